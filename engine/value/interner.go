@@ -1,0 +1,112 @@
+package value
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+const shardBits = 6
+
+// An interner numbers distinct sequences. It holds no pointer per sequence,
+// so the garbage collector has nothing to trace, and reading takes no lock.
+type interner[T byte | Value] struct {
+	shards [1 << shardBits]shard[T]
+}
+
+type shard[T byte | Value] struct {
+	mu    sync.Mutex
+	slots []uint64 // hash<<32 | index+1, by open addressing
+	count int
+	arena atomic.Pointer[arena[T]]
+	_     [16]byte // fills the cache line
+}
+
+// An arena holds sequence i at data[bounds[i]:bounds[i+1]]. It is replaced by
+// a larger copy when full, and what it holds never changes.
+type arena[T byte | Value] struct {
+	data   []T
+	bounds []uint32
+}
+
+var errFull = errors.New("too many distinct values for one query")
+
+// at returns the sequence numbered id. The caller must not change it.
+func (in *interner[T]) at(id uint32) []T {
+	return in.shards[id%(1<<shardBits)].arena.Load().at(id >> shardBits)
+}
+
+func (a *arena[T]) at(i uint32) []T {
+	from, to := a.bounds[i], a.bounds[i+1]
+	return a.data[from:to:to]
+}
+
+// intern returns the number of seq, which it copies if it is new.
+func (in *interner[T]) intern(seq []T, hash uint64) uint32 {
+	number := uint32(hash % (1 << shardBits))
+	s := &in.shards[number]
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if 4*s.count >= 3*len(s.slots) {
+		s.rehash()
+	}
+	hash >>= 32
+	mask := uint64(len(s.slots) - 1)
+	for i := hash & mask; ; i = (i + 1) & mask {
+		slot := s.slots[i]
+		if slot == 0 {
+			s.push(seq)
+			slot = hash<<32 | uint64(s.count)
+			s.slots[i] = slot
+		} else if slot>>32 != hash || !slices.Equal(s.arena.Load().at(uint32(slot)-1), seq) {
+			continue
+		}
+		return (uint32(slot)-1)<<shardBits | number
+	}
+}
+
+func (s *shard[T]) push(seq []T) {
+	a := s.arena.Load()
+	if a == nil {
+		a = &arena[T]{bounds: []uint32{0}}
+	}
+	from := int(a.bounds[s.count])
+	to := from + len(seq)
+	if s.count >= MaxOrdinal>>(shardBits+1) || to >= 1<<31 {
+		panic(Fault{errFull})
+	}
+	if to > len(a.data) || s.count+1 == len(a.bounds) {
+		a = &arena[T]{atLeast(a.data, to), atLeast(a.bounds, s.count+2)}
+		s.arena.Store(a)
+	}
+	copy(a.data[from:], seq)
+	s.count++
+	a.bounds[s.count] = uint32(to)
+}
+
+// atLeast returns s if it has n elements, and otherwise a copy with room to spare.
+func atLeast[T byte | Value | uint32](s []T, n int) []T {
+	if n <= len(s) {
+		return s
+	}
+	larger := make([]T, n+n/2+16)
+	copy(larger, s)
+	return larger
+}
+
+func (s *shard[T]) rehash() {
+	old := s.slots
+	s.slots = make([]uint64, max(16, 2*len(old)))
+	mask := uint64(len(s.slots) - 1)
+	for _, slot := range old {
+		if slot == 0 {
+			continue
+		}
+		i := slot >> 32 & mask
+		for s.slots[i] != 0 {
+			i = (i + 1) & mask
+		}
+		s.slots[i] = slot
+	}
+}

@@ -1,0 +1,186 @@
+package value
+
+import (
+	"hash/maphash"
+	"math"
+	"unsafe"
+)
+
+// A Dictionary holds the symbols of stored data, so that a [Pool] need not
+// load them. It must be safe for concurrent use; it fails by panicking with a [Fault].
+type Dictionary interface {
+	// Len bounds the dictionary's numbers. It is at most MaxOrdinal/2.
+	Len() int
+	// Find returns the one number that stands for name in stored columns.
+	Find(name string) (id int, ok bool)
+	// Name is the inverse of Find.
+	Name(id int) string
+}
+
+// A Pool interns values. It is safe for concurrent use. The strings and slices
+// that it returns are its own, and must not be changed; those passed in are copied.
+type Pool struct {
+	dictionary Dictionary
+	stored     uint32 // symbols below this number are the dictionary's
+	seed       maphash.Seed
+	symbols    interner[byte]
+	graphs     interner[byte]
+	objects    interner[Value] // the Kind, then the parts
+}
+
+// NewPool returns a pool whose first symbols are those of d, which may be nil.
+func NewPool(d Dictionary) *Pool {
+	p := &Pool{dictionary: d, seed: maphash.MakeSeed()}
+	if d != nil {
+		p.stored = uint32(d.Len())
+	}
+	return p
+}
+
+// Kind returns the kind of v.
+func (p *Pool) Kind(v Value) Kind {
+	switch v.tag() {
+	case tagInt:
+		return Int
+	case tagSymbol:
+		return Symbol
+	case tagGraph:
+		return Graph
+	case tagObject:
+		return Kind(p.objects.at(uint32(v.Ordinal()))[0])
+	}
+	return v.AnchorKind()
+}
+
+// Int returns the value of n.
+func (p *Pool) Int(n int64) Value {
+	if -intBias <= n && n < intBias {
+		return SmallInt(int(n))
+	}
+	return p.object(Int, []Value{Value(n >> 32), Value(n)}, nil)
+}
+
+// AsInt returns the integer that v is, if it is one.
+func (p *Pool) AsInt(v Value) (int64, bool) {
+	if v.tag() == tagInt {
+		return int64(v.Ordinal() - intBias), true
+	}
+	bits, ok := p.bits(v, Int)
+	return int64(bits), ok
+}
+
+// Float returns the value of f, which must be finite. It differs from every integer.
+func (p *Pool) Float(f float64) Value {
+	if f == 0 {
+		f = 0 // there is one zero
+	}
+	bits := math.Float64bits(f)
+	return p.object(Float, []Value{Value(bits >> 32), Value(bits)}, nil)
+}
+
+// AsFloat returns the number that v is, be it a float or an integer.
+func (p *Pool) AsFloat(v Value) (float64, bool) {
+	if n, ok := p.AsInt(v); ok {
+		return float64(n), true
+	}
+	bits, ok := p.bits(v, Float)
+	return math.Float64frombits(bits), ok
+}
+
+// Symbol returns the symbol with the given name.
+func (p *Pool) Symbol(name string) Value {
+	if p.stored > 0 {
+		if id, ok := p.dictionary.Find(name); ok {
+			return StoredSymbol(id)
+		}
+	}
+	return tagSymbol + Value(p.stored+p.symbols.intern(bytesOf(name), maphash.String(p.seed, name)))
+}
+
+// SymbolBytes is Symbol for a name built in a buffer.
+func (p *Pool) SymbolBytes(name []byte) Value { return p.Symbol(stringOf(name)) }
+
+// AsSymbol returns the name of v, if it is a symbol. The name of a stored
+// symbol lives only as long as the dictionary is open.
+func (p *Pool) AsSymbol(v Value) (string, bool) {
+	if v.tag() != tagSymbol {
+		return "", false
+	}
+	id := uint32(v.Ordinal())
+	if id < p.stored {
+		return p.dictionary.Name(int(id)), true
+	}
+	return stringOf(p.symbols.at(id - p.stored)), true
+}
+
+// Graph returns the graph whose printed form is text.
+func (p *Pool) Graph(text string) Value {
+	return tagGraph + Value(p.graphs.intern(bytesOf(text), maphash.String(p.seed, text)))
+}
+
+// AsGraph returns the printed form of v, if it is a graph.
+func (p *Pool) AsGraph(v Value) (string, bool) {
+	if v.tag() != tagGraph {
+		return "", false
+	}
+	return stringOf(p.graphs.at(uint32(v.Ordinal()))), true
+}
+
+// Term returns the compound term functor(args...). The functor is a symbol,
+// and differs from the term of no arguments.
+func (p *Pool) Term(functor Value, args ...Value) Value {
+	return p.object(Term, []Value{functor}, args)
+}
+
+// AsTerm returns the parts of v, if it is a compound term.
+func (p *Pool) AsTerm(v Value) (functor Value, args []Value, ok bool) {
+	parts, ok := p.parts(v, Term)
+	if !ok {
+		return None, nil, false
+	}
+	return parts[0], parts[1:], true
+}
+
+// List returns the list of the given items.
+func (p *Pool) List(items ...Value) Value { return p.object(List, items, nil) }
+
+// AsList returns the items of v, if it is a list.
+func (p *Pool) AsList(v Value) ([]Value, bool) { return p.parts(v, List) }
+
+func (p *Pool) object(k Kind, first, rest []Value) Value {
+	var buf [16]Value
+	seq := append(append(append(buf[:0], Value(k)), first...), rest...)
+	return tagObject + Value(p.objects.intern(seq, Hash(seq)))
+}
+
+func (p *Pool) parts(v Value, k Kind) ([]Value, bool) {
+	if v.tag() != tagObject {
+		return nil, false
+	}
+	seq := p.objects.at(uint32(v.Ordinal()))
+	if Kind(seq[0]) != k {
+		return nil, false
+	}
+	return seq[1:], true
+}
+
+func (p *Pool) bits(v Value, k Kind) (uint64, bool) {
+	parts, ok := p.parts(v, k)
+	if !ok {
+		return 0, false
+	}
+	return uint64(parts[0])<<32 | uint64(parts[1]), true
+}
+
+// Hash mixes the words of a tuple. Like the words, it is good for one run only.
+func Hash(tuple []Value) uint64 {
+	var h uint64
+	for _, v := range tuple {
+		h = (h ^ uint64(v)) * 0x9E3779B97F4A7C15
+		h ^= h >> 32
+	}
+	return h
+}
+
+func bytesOf(s string) []byte  { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+func stringOf(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
