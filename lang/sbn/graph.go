@@ -37,7 +37,8 @@ type Edge struct {
 	Kind  ArgumentKind
 	// Target is the number of the concept or box. In a dangling graph it may be out of range.
 	Target int
-	// Text is the constant as written, or the name without its quotes.
+	// Text is the constant as written, the name without its quotes, or an index
+	// as written if it dangles.
 	Text string
 }
 
@@ -51,3 +52,24 @@ const (
 	ToConstant
 	ToName
 )
+
+// String returns the concept's token, such as like.v.02.
+func (c *Concept) String() string { return c.Lemma + "." + c.Pos + "." + c.Sense }
+
+// Dangles reports whether e names a concept or box that g lacks.
+func (g *Graph) Dangles(e Edge) bool {
+	switch e.Kind {
+	case ToConcept:
+		return e.Target < 0 || e.Target >= len(g.Concepts)
+	case ToBox:
+		return e.Target < 0 || e.Target >= len(g.Boxes)
+	}
+	return false
+}
+
+// Parent returns the box from which a separator's edge leads to box b, if one does.
+// A separator that counts back too far hangs from box 0; too far forward, it has no edge.
+func (g *Graph) Parent(b int) (parent int, ok bool) {
+	from := g.Boxes[b].From
+	return max(from, 0), b > 0 && from != b && from < len(g.Boxes)
+}

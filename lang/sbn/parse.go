@@ -1,0 +1,143 @@
+package sbn
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+)
+
+// MaxLength is the size in bytes of the longest meaning that [Parse] accepts.
+const MaxLength = 1 << 18
+
+// document is the grammar. SBN is flat and participle pays dearly for each
+// capture, so there is just one, of the tokens that the grammar accepted.
+type document struct {
+	Accepted []lexer.Token `parser:"@( ( Concept ( Label Argument )* | Separator Index )* )"`
+}
+
+var parser = sync.OnceValue(func() *participle.Parser[document] {
+	return participle.MustBuild[document](participle.Lexer(definition{}), participle.UseLookahead(0))
+})
+
+// Parse reads one meaning, without comments, in the dialect of PMB 4 or 5.
+//
+// The graph is never nil. With an error, which is an [*Error] for the reason
+// [Empty] or [Syntax], it holds what came before the fault. A graph that
+// parses may still be ill-formed: see [Graph.Check].
+func Parse(text string) (*Graph, error) {
+	if len(text) > MaxLength {
+		return build(nil), fault(Syntax, "the meaning has %d bytes, and the limit is %d", len(text), MaxLength)
+	}
+	tokens, err := lexer.Upgrade(&scanner{text: text})
+	if err != nil {
+		return build(nil), err
+	}
+	if tokens.Peek().EOF() {
+		return build(nil), fault(Empty, "the meaning is empty")
+	}
+	doc, err := parser().ParseFromLexer(tokens)
+	if err != nil {
+		return build(doc.Accepted), syntaxError(doc.Accepted, tokens.Peek())
+	}
+	return build(doc.Accepted), nil
+}
+
+// syntaxError says why the grammar stopped at a token.
+func syntaxError(accepted []lexer.Token, at *lexer.Token) *Error {
+	var last lexer.Token
+	if len(accepted) > 0 {
+		last = accepted[len(accepted)-1]
+	}
+	switch {
+	case at.Type == unclosedToken:
+		return fault(Syntax, "the name that starts with %s is not closed", at.Value)
+	case last.Type == labelToken:
+		return fault(Syntax, "%s has no argument", last.Value)
+	case last.Type == separatorToken:
+		return fault(Syntax, "%s has no index, such as <1", last.Value)
+	case at.Type == labelToken:
+		return fault(Syntax, "%s has no concept before it in its box", at.Value)
+	}
+	return fault(Syntax, "%q is no concept, label or separator", at.Value)
+}
+
+// build makes the graph of tokens that the grammar accepted. A last label or
+// separator that lacks its argument is left out.
+func build(tokens []lexer.Token) *Graph {
+	var count [strayToken]int
+	for i := range tokens {
+		count[tokens[i].Type]++
+	}
+	g := &Graph{
+		Concepts: make([]Concept, 0, count[conceptToken]),
+		Boxes:    make([]Box, 1, 1+count[indexToken]),
+	}
+	edges := make([]Edge, 0, count[argumentToken])
+	for i := range tokens {
+		switch word := tokens[i].Value; tokens[i].Type {
+		case conceptToken:
+			dot := strings.LastIndexByte(word, '.')
+			g.Concepts = append(g.Concepts, Concept{
+				Lemma: word[:dot-2], Pos: word[dot-1 : dot], Sense: word[dot+1:], Box: len(g.Boxes) - 1,
+			})
+			edges = edges[len(edges):]
+		case argumentToken:
+			edges = append(edges, g.edge(tokens[i-1].Value, word))
+			g.Concepts[len(g.Concepts)-1].Edges = edges[:len(edges):len(edges)]
+		case indexToken:
+			g.Boxes = append(g.Boxes, Box{
+				Separator: tokens[i-1].Value, From: len(g.Boxes) + distance(word), Signed: isSigned(word),
+			})
+		}
+	}
+	for _, c := range g.Concepts {
+		for i, e := range c.Edges {
+			if e.Kind <= ToBox && !g.Dangles(e) {
+				c.Edges[i].Text = ""
+			}
+		}
+	}
+	return g
+}
+
+// edge reads an edge of the latest concept.
+func (g *Graph) edge(label, argument string) Edge {
+	switch {
+	case argument[0] == '"':
+		name := argument[1 : len(argument)-1]
+		if strings.ContainsAny(name, "\t\n\r") || strings.Contains(name, "  ") {
+			name = squeeze(argument)
+			name = name[1 : len(name)-1]
+		}
+		return Edge{Label: label, Kind: ToName, Text: name}
+	case !isIndex(argument):
+		return Edge{Label: label, Kind: ToConstant, Text: argument}
+	case isSigned(argument):
+		return Edge{Label: label, Kind: ToConcept, Target: len(g.Concepts) - 1 + distance(argument), Text: argument}
+	}
+	return Edge{Label: label, Kind: ToBox, Target: len(g.Boxes) - 1 + distance(argument), Text: argument}
+}
+
+// squeeze joins the words of text by single spaces.
+func squeeze(text string) string {
+	var words []string
+	s := scanner{text: text}
+	for word := s.word(); word != ""; word = s.word() {
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}
+
+func isSigned(index string) bool { return index[0] == '-' || index[0] == '+' }
+
+// distance returns how far an index counts forward.
+func distance(index string) int {
+	n, _ := strconv.ParseUint(index[1:], 10, 30) // a huge index saturates, and dangles all the same
+	if index[0] == '-' || index[0] == '<' {
+		return -int(n)
+	}
+	return int(n)
+}
