@@ -1,0 +1,144 @@
+// Package builtins holds the predicates that are written in Go, and the rule
+// files that ship with graft.
+//
+// The predicates are general mechanisms; linguistic policy belongs in rules/.
+// They take Prolog's names where Prolog has one, and positions count from 0.
+// Each is a pure relation, so a predicate has several modes only where every
+// mode gives the same rows.
+package builtins
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
+)
+
+// A Topic is a group of built-ins, as help and the reference list them.
+type Topic struct {
+	Name     string
+	Builtins []engine.Builtin
+}
+
+// Topics returns every built-in, by subject.
+func Topics() []Topic {
+	return []Topic{
+		{"Text", textBuiltins()},
+		{"Words", wordBuiltins()},
+		{"Regular expressions", regexpBuiltins()},
+		{"Numbers", numberBuiltins()},
+		{"Kinds of value", kindBuiltins()},
+		{"Terms", termBuiltins()},
+		{"Lists", listBuiltins()},
+		{"Sampling", hashBuiltins()},
+	}
+}
+
+// All returns every built-in.
+func All() []engine.Builtin {
+	var all []engine.Builtin
+	for _, topic := range Topics() {
+		all = append(all, topic.Builtins...)
+	}
+	return all
+}
+
+//go:embed rules/*.dl
+var rules embed.FS
+
+// Rules returns the shipped rule files. The one named R is the file R.dl.
+func Rules() fs.FS {
+	files, _ := fs.Sub(rules, "rules") // fails only on a malformed path
+	return files
+}
+
+// Limits on the values that built-ins build or walk. They lie far above real
+// data, and stop a rule that doubles a value for ever.
+const (
+	maxTextBytes = 1 << 24
+	maxItems     = 1 << 20 // in a list, or subterms in a term
+)
+
+var (
+	errLongText  = fmt.Errorf("the text would be longer than %d MiB", maxTextBytes>>20)
+	errLongList  = fmt.Errorf("the list would have more than %d items", maxItems)
+	errLargeTerm = fmt.Errorf("the term has more than %d subterms", maxItems)
+)
+
+// define describes a built-in whose signature is written "name(A, B)".
+func define(signature, doc, example string, modes ...engine.Mode) engine.Builtin {
+	name, params, _ := strings.Cut(strings.TrimSuffix(signature, ")"), "(")
+	return engine.Builtin{Name: name, Params: strings.Split(params, ", "), Doc: doc, Example: example, Modes: modes}
+}
+
+// function is a mode with at most one solution.
+func function(pattern string, solve func(*engine.Call) error) engine.Mode {
+	return engine.Mode{Pattern: pattern, Solve: solve}
+}
+
+// generator is a mode that usually has about so many solutions.
+func generator(pattern string, rows float64, solve func(*engine.Call) error) engine.Mode {
+	return engine.Mode{Pattern: pattern, Rows: rows, Solve: solve}
+}
+
+// condition is a mode with no outputs.
+func condition(pattern string, holds func(*engine.Call) bool) engine.Mode {
+	return function(pattern, func(c *engine.Call) error {
+		if holds(c) {
+			c.Yield()
+		}
+		return nil
+	})
+}
+
+// costing tells the planner that a call takes about so many nanoseconds.
+func costing(nanoseconds float64, m engine.Mode) engine.Mode {
+	m.Cost = nanoseconds
+	return m
+}
+
+// textOf returns the name of a symbol, or the numeral of a number.
+func textOf(c *engine.Call, v value.Value) (string, bool) {
+	if s, ok := c.AsSymbol(v); ok {
+		return s, true
+	}
+	if _, ok := c.AsFloat(v); ok {
+		return string(c.AppendLiteral(nil, v, nil)), true
+	}
+	return "", false
+}
+
+// indexOf returns an integer that could be a position or a length: one from -1 up.
+func indexOf(c *engine.Call, v value.Value) (int, bool) {
+	n, ok := c.AsInt(v)
+	return int(n), ok && -1 <= n && n <= maxTextBytes
+}
+
+// yieldText yields the symbol whose name is in c.Bytes, in NFC.
+func yieldText(c *engine.Call) error {
+	if len(c.Bytes) > maxTextBytes {
+		return errLongText
+	}
+	c.Yield(c.SymbolBytes(norm.NFC.Bytes(c.Bytes)))
+	return nil
+}
+
+// yieldList yields the list whose items are in c.Values.
+func yieldList(c *engine.Call) error {
+	if len(c.Values) > maxItems {
+		return errLongList
+	}
+	c.Yield(c.List(c.Values...))
+	return nil
+}
+
+// scratch returns a copy of items in c.Values.
+func scratch(c *engine.Call, items []value.Value) []value.Value {
+	c.Values = append(c.Values[:0], items...)
+	return c.Values
+}

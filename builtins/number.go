@@ -1,0 +1,158 @@
+package builtins
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/graft/graft/engine"
+)
+
+// As in arithmetic, a result that is undefined or out of range gives no row.
+func numberBuiltins() []engine.Builtin {
+	return []engine.Builtin{
+		define("between(Low, High, N)", "N is an integer from Low to High, both included.",
+			`between(1, 3, N)`,
+			costing(5, condition("+++", isBetween)),
+			generator("++-", 10, countUp)),
+		define("abs(X, Size)", "Size is X without its sign.", `abs(2 - 5, Distance)`,
+			costing(5, function("+-", absolute))),
+		define("round(X, N)", "N is the integer nearest to X; a half goes away from zero.", `round(2.5, N)`,
+			function("+-", toInteger(math.Round))),
+		define("round(X, Places, Y)", "Y is the float nearest to X that has so many decimal places.", `round(3.14159, 2, Y)`,
+			function("++-", floatOfTwo(roundToPlaces))),
+		define("floor(X, N)", "N is the greatest integer that is not above X.", `floor(2.7, N)`,
+			function("+-", toInteger(math.Floor))),
+		define("ceiling(X, N)", "N is the least integer that is not below X.", `ceiling(2.1, N)`,
+			function("+-", toInteger(math.Ceil))),
+		define("to_float(X, Float)", "Float is the number X as a float.", `to_float(3, X)`,
+			function("+-", floatOfOne(func(x float64) float64 { return x }))),
+		define("sqrt(X, Root)", "Root is the square root of X.", `sqrt(2, Root)`,
+			function("+-", floatOfOne(math.Sqrt))),
+		define("exp(X, Y)", "Y is e to the power X.", `exp(1, E)`,
+			function("+-", floatOfOne(math.Exp))),
+		define("log(X, Y)", "Y is the natural logarithm of X.", `log(10, Y)`,
+			function("+-", floatOfOne(math.Log))),
+		define("log(Base, X, Y)", "Y is the logarithm of X to the given Base.", `log(2, 8, Bits)`,
+			function("++-", floatOfTwo(logarithm))),
+		define("pow(Base, Exponent, Y)", "Y is Base to the power Exponent: an integer if both are and Exponent is not negative.", `pow(2, 10, Y)`,
+			function("++-", power)),
+		define("least(A, B, Least)", "Least is whichever of A and B comes first in the order of all values.", `least(3, 2.5, X)`,
+			costing(5, function("++-", extreme(-1)))),
+		define("greatest(A, B, Greatest)", "Greatest is whichever of A and B comes last in the order of all values.", `greatest(3, 2.5, X)`,
+			costing(5, function("++-", extreme(+1)))),
+	}
+}
+
+// twoInts returns the first two arguments, if they are integers.
+func twoInts(c *engine.Call) (a, b int64, ok bool) {
+	a, okA := c.AsInt(c.Args[0])
+	b, okB := c.AsInt(c.Args[1])
+	return a, b, okA && okB
+}
+
+func isBetween(c *engine.Call) bool {
+	low, high, ok := twoInts(c)
+	n, okN := c.AsInt(c.Args[2])
+	return ok && okN && low <= n && n <= high
+}
+
+func countUp(c *engine.Call) error {
+	n, high, ok := twoInts(c)
+	for ok && n <= high && c.Yield(c.Int(n)) && n < math.MaxInt64 {
+		n++
+	}
+	return nil
+}
+
+func absolute(c *engine.Call) error {
+	if n, ok := c.AsInt(c.Args[0]); ok {
+		if n != math.MinInt64 {
+			c.Yield(c.Int(max(n, -n)))
+		}
+	} else if x, ok := c.AsFloat(c.Args[0]); ok {
+		yieldFloat(c, math.Abs(x))
+	}
+	return nil
+}
+
+func yieldFloat(c *engine.Call, x float64) {
+	if !math.IsNaN(x) && !math.IsInf(x, 0) {
+		c.Yield(c.Float(x))
+	}
+}
+
+func toInteger(round func(float64) float64) func(*engine.Call) error {
+	return func(c *engine.Call) error {
+		if _, ok := c.AsInt(c.Args[0]); ok {
+			c.Yield(c.Args[0])
+		} else if x, ok := c.AsFloat(c.Args[0]); ok && math.Abs(x) < 1<<63 {
+			c.Yield(c.Int(int64(round(x))))
+		}
+		return nil
+	}
+}
+
+func floatOfOne(f func(float64) float64) func(*engine.Call) error {
+	return func(c *engine.Call) error {
+		if x, ok := c.AsFloat(c.Args[0]); ok {
+			yieldFloat(c, f(x))
+		}
+		return nil
+	}
+}
+
+func floatOfTwo(f func(x, y float64) float64) func(*engine.Call) error {
+	return func(c *engine.Call) error {
+		x, okX := c.AsFloat(c.Args[0])
+		y, okY := c.AsFloat(c.Args[1])
+		if okX && okY {
+			yieldFloat(c, f(x, y))
+		}
+		return nil
+	}
+}
+
+func roundToPlaces(x, places float64) float64 {
+	scale := math.Pow(10, math.Trunc(places))
+	if !(math.Abs(x*scale) < 1<<53) {
+		return x // it has no digits beyond those places
+	}
+	return math.Round(x*scale) / scale
+}
+
+// logarithm is exact on the powers of the usual bases.
+func logarithm(base, x float64) float64 {
+	if base <= 0 {
+		return math.NaN()
+	}
+	y := math.Log2(x) / math.Log2(base)
+	if whole := math.Round(y); math.Pow(base, whole) == x && base != 1 {
+		return whole
+	}
+	return y
+}
+
+func power(c *engine.Call) error {
+	base, exponent, ok := twoInts(c)
+	if !ok || exponent < 0 {
+		return floatOfTwo(math.Pow)(c)
+	}
+	if exponent >= 64 && (base < -1 || base > 1) {
+		return nil
+	}
+	if y := new(big.Int).Exp(big.NewInt(base), big.NewInt(exponent), nil); y.IsInt64() {
+		c.Yield(c.Int(y.Int64()))
+	}
+	return nil
+}
+
+func extreme(sign int) func(*engine.Call) error {
+	return func(c *engine.Call) error {
+		if c.Compare(c.Args[0], c.Args[1])*sign > 0 {
+			c.Yield(c.Args[0])
+		} else {
+			c.Yield(c.Args[1])
+		}
+		return nil
+	}
+}

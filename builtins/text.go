@@ -1,0 +1,311 @@
+package builtins
+
+import (
+	"errors"
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
+)
+
+func textBuiltins() []engine.Builtin {
+	return []engine.Builtin{
+		define("string_length(Text, Length)", "Text has Length characters (code points).",
+			`string_length("naïve", N)`,
+			function("+-", measureText(utf8.RuneCountInString))),
+		define("string_lower(Text, Lower)", "Lower is Text in lower case.",
+			`string_lower("New York", Lower)`,
+			function("+-", mapCase(unicode.ToLower, math.MaxInt))),
+		define("string_upper(Text, Upper)", "Upper is Text in upper case.",
+			`string_upper("New York", Upper)`,
+			function("+-", mapCase(unicode.ToUpper, math.MaxInt))),
+		define("upcase_first(Text, Result)", "Result is Text with its first character a capital.",
+			`upcase_first("so does Mary.", Sentence)`,
+			function("+-", mapCase(unicode.ToTitle, 1))),
+		define("downcase_first(Text, Result)", "Result is Text with its first character in lower case.",
+			`downcase_first("The dog saw Tom", Clause)`,
+			function("+-", mapCase(unicode.ToLower, 1))),
+		define("starts_with(Text, Prefix)", "Text begins with Prefix.",
+			`starts_with(unhappy, un)`,
+			condition("++", relateTexts(strings.HasPrefix))),
+		define("ends_with(Text, Suffix)", "Text ends with Suffix.",
+			`ends_with(walking, ing)`,
+			condition("++", relateTexts(strings.HasSuffix))),
+		define("string_contains(Text, Part)", "Part occurs in Text.",
+			`string_contains("what is the capital ?", capital)`,
+			condition("++", relateTexts(strings.Contains))),
+		define("string_concat(Front, Back, Whole)", "The symbol Whole is the symbol Front and then the symbol Back. Given Whole, it finds the others.",
+			`string_concat(Stem, ing, walking)`,
+			costing(100, function("++-", concatenate)),
+			costing(100, function("+-+", cutAffix(0, strings.CutPrefix))),
+			costing(100, function("-++", cutAffix(1, strings.CutSuffix))),
+			costing(1000, generator("--+", 10, cutAnywhere))),
+		define("atomic_list_concat(Parts, Text)", "Text joins a list of symbols and numbers.",
+			`atomic_list_concat([like, ".v.0", 2], Synset)`,
+			costing(150, function("+-", func(c *engine.Call) error { return join(c, "", false) }))),
+		define("atomic_list_concat(Parts, Separator, Text)", "Text joins a list of symbols and numbers, with Separator between them.",
+			`atomic_list_concat([new, york], "_", Name)`,
+			costing(150, function("++-", joinWithSeparator))),
+		define("split_string(Text, Separator, Parts)", "Parts lists the symbols between the occurrences of Separator in Text. An empty Separator splits it into characters.",
+			`split_string("like.v.02", ".", Parts)`,
+			costing(500, function("++-", splitAtSeparator))),
+		define("string_replace(Text, Old, New, Result)", "Result is Text with each occurrence of Old replaced by New.",
+			`string_replace(ice_cream, "_", " ", Phrase)`,
+			costing(150, function("+++-", replaceText))),
+		define("substring(Text, Start, End, Part)", "Part has the characters of Text from offset Start up to, not including, End, as in token_at.",
+			`substring("Tom swims.", 4, 9, Word)`,
+			costing(100, function("+++-", substring))),
+		define("splice_string(Text, Start, End, New, Result)", "Result is Text with New in place of the characters from offset Start up to, not including, End.",
+			`splice_string("Tom swims.", 0, 3, "Mary", Sentence)`,
+			costing(150, function("++++-", spliceString))),
+		define("string_index(Text, Part, Start)", "Part occurs in Text at the character offset Start.",
+			`string_index(banana, an, Start)`,
+			generator("++-", 1.5, occurrences)),
+		define("number_string(Number, Text)", "Number is what the decimal numeral Text stands for. For the other direction, use term_string.",
+			`number_string(N, "02")`,
+			function("-+", parseNumber)),
+		define("edit_distance(A, B, Distance)", "It takes Distance insertions, deletions or changes of a character to turn A into B. Each may have up to 10,000 bytes.",
+			`edit_distance(colour, color, N)`,
+			costing(500, function("++-", editDistance))),
+	}
+}
+
+// twoTexts returns the texts of the first two arguments.
+func twoTexts(c *engine.Call) (a, b string, ok bool) {
+	a, okA := textOf(c, c.Args[0])
+	b, okB := textOf(c, c.Args[1])
+	return a, b, okA && okB
+}
+
+func measureText(measure func(string) int) func(*engine.Call) error {
+	return func(c *engine.Call) error {
+		if s, ok := textOf(c, c.Args[0]); ok {
+			c.Yield(value.SmallInt(measure(s)))
+		}
+		return nil
+	}
+}
+
+// mapCase changes the characters that start within the first n bytes.
+func mapCase(change func(rune) rune, n int) func(*engine.Call) error {
+	return func(c *engine.Call) error {
+		s, ok := textOf(c, c.Args[0])
+		if !ok {
+			return nil
+		}
+		c.Bytes = c.Bytes[:0]
+		for i, r := range s {
+			if i >= n {
+				c.Bytes = append(c.Bytes, s[i:]...)
+				break
+			}
+			c.Bytes = utf8.AppendRune(c.Bytes, change(r))
+		}
+		if name, _ := c.AsSymbol(c.Args[0]); name == string(c.Bytes) {
+			c.Yield(c.Args[0]) // spares a search of the dictionary
+			return nil
+		}
+		return yieldText(c)
+	}
+}
+
+func relateTexts(holds func(a, b string) bool) func(*engine.Call) bool {
+	return func(c *engine.Call) bool {
+		a, b, ok := twoTexts(c)
+		return ok && holds(a, b)
+	}
+}
+
+func concatenate(c *engine.Call) error {
+	front, okFront := c.AsSymbol(c.Args[0])
+	back, okBack := c.AsSymbol(c.Args[1])
+	if !okFront || !okBack {
+		return nil
+	}
+	c.Bytes = append(append(c.Bytes[:0], front...), back...)
+	return yieldText(c)
+}
+
+// cutAffix yields what is left of string_concat's Whole without the given argument.
+func cutAffix(given int, cut func(s, affix string) (string, bool)) func(*engine.Call) error {
+	return func(c *engine.Call) error {
+		affix, okAffix := c.AsSymbol(c.Args[given])
+		whole, okWhole := c.AsSymbol(c.Args[2])
+		if rest, found := cut(whole, affix); okAffix && okWhole && found {
+			c.Yield(c.Symbol(rest))
+		}
+		return nil
+	}
+}
+
+func cutAnywhere(c *engine.Call) error {
+	whole, ok := c.AsSymbol(c.Args[2])
+	if !ok {
+		return nil
+	}
+	for i := range whole {
+		if !c.Yield(c.Symbol(whole[:i]), c.Symbol(whole[i:])) {
+			return nil
+		}
+	}
+	c.Yield(c.Args[2], c.Symbol(""))
+	return nil
+}
+
+func joinWithSeparator(c *engine.Call) error {
+	separator, ok := textOf(c, c.Args[1])
+	if !ok {
+		return nil
+	}
+	return join(c, separator, false)
+}
+
+// join yields the items of the first argument as one text.
+func join(c *engine.Call, separator string, skipEmpty bool) error {
+	items, ok := c.AsList(c.Args[0])
+	if !ok {
+		return nil
+	}
+	c.Bytes = c.Bytes[:0]
+	between := ""
+	for _, item := range items {
+		s, ok := textOf(c, item)
+		switch {
+		case !ok:
+			return nil
+		case len(c.Bytes) > maxTextBytes:
+			return errLongText
+		case s != "" || !skipEmpty:
+			c.Bytes = append(append(c.Bytes, between...), s...)
+			between = separator
+		}
+	}
+	return yieldText(c)
+}
+
+func splitAtSeparator(c *engine.Call) error {
+	s, separator, ok := twoTexts(c)
+	if !ok {
+		return nil
+	}
+	return yieldSymbols(c, strings.SplitSeq(s, separator))
+}
+
+// yieldSymbols yields the list of the symbols with the given names.
+func yieldSymbols(c *engine.Call, names iter.Seq[string]) error {
+	c.Values = c.Values[:0]
+	for name := range names {
+		c.Values = append(c.Values, c.Symbol(name))
+	}
+	return yieldList(c)
+}
+
+func replaceText(c *engine.Call) error {
+	s, old, ok := twoTexts(c)
+	replacement, okNew := textOf(c, c.Args[2])
+	if !ok || !okNew {
+		return nil
+	}
+	c.Bytes = c.Bytes[:0]
+	for old != "" && len(c.Bytes) <= maxTextBytes {
+		before, after, found := strings.Cut(s, old)
+		if !found {
+			break
+		}
+		c.Bytes = append(append(c.Bytes, before...), replacement...)
+		s = after
+	}
+	c.Bytes = append(c.Bytes, s...)
+	return yieldText(c)
+}
+
+// cutCharacters divides the first argument at the offsets in the next two.
+func cutCharacters(c *engine.Call) (before, inside, after string, ok bool) {
+	s, okText := textOf(c, c.Args[0])
+	start, okStart := indexOf(c, c.Args[1])
+	end, okEnd := indexOf(c, c.Args[2])
+	if !okText || !okStart || !okEnd {
+		return "", "", "", false
+	}
+	before, rest, okStart := cutAfter(s, start)
+	inside, after, okEnd = cutAfter(rest, end-start)
+	return before, inside, after, okStart && okEnd
+}
+
+// cutAfter divides s after n characters, if it has so many.
+func cutAfter(s string, n int) (front, back string, ok bool) {
+	for i := range s {
+		if n == 0 {
+			return s[:i], s[i:], true
+		}
+		n--
+	}
+	return s, "", n == 0
+}
+
+func substring(c *engine.Call) error {
+	if _, inside, _, ok := cutCharacters(c); ok {
+		c.Yield(c.Symbol(inside))
+	}
+	return nil
+}
+
+func spliceString(c *engine.Call) error {
+	before, _, after, ok := cutCharacters(c)
+	inside, okNew := textOf(c, c.Args[3])
+	if !ok || !okNew {
+		return nil
+	}
+	c.Bytes = append(append(append(c.Bytes[:0], before...), inside...), after...)
+	return yieldText(c)
+}
+
+func occurrences(c *engine.Call) error {
+	s, part, ok := twoTexts(c)
+	if !ok {
+		return nil
+	}
+	offset := 0
+	for i := range s {
+		if strings.HasPrefix(s[i:], part) && !c.Yield(value.SmallInt(offset)) {
+			break
+		}
+		offset++
+	}
+	return nil
+}
+
+func parseNumber(c *engine.Call) error {
+	s, ok := textOf(c, c.Args[1])
+	if !ok || strings.Trim(s, "0123456789+-.eE") != "" { // strconv also reads "inf" and "0x1p4"
+		return nil
+	}
+	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
+		c.Yield(c.Int(n))
+	} else if f, err := strconv.ParseFloat(s, 64); err == nil {
+		c.Yield(c.Float(f))
+	}
+	return nil
+}
+
+func editDistance(c *engine.Call) error {
+	const maxBytes = 10_000 // the time is quadratic, and a call cannot be cancelled
+	a, b, ok := twoTexts(c)
+	if !ok {
+		return nil
+	}
+	if max(len(a), len(b)) > maxBytes {
+		return errLongComparison
+	}
+	c.Yield(value.SmallInt(levenshtein.ComputeDistance(a, b)))
+	return nil
+}
+
+var errLongComparison = errors.New("cannot compare texts of more than 10,000 bytes")

@@ -1,0 +1,144 @@
+package builtins
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
+)
+
+func regexpBuiltins() []engine.Builtin {
+	all := []engine.Builtin{
+		define("re_match(Pattern, Text)", `The regular expression Pattern matches somewhere in Text. The syntax is RE2's: ^ and $ anchor it, (?i) ignores case, and \pL is a letter of any script.`,
+			`re_match("^un.*able$", unthinkable)`,
+			costing(300, function("++", withRegexp(1, matchRegexp)))),
+		define("re_find(Pattern, Text, Start, Match)", "Match is one of the successive matches of Pattern in Text, at the character offset Start.",
+			`re_find("[a-z]+ing", "singing and dancing", Start, Match)`,
+			costing(1000, generator("++--", 1.5, withRegexp(1, findRegexp)))),
+		define("re_groups(Pattern, Text, Groups)", `Groups lists what the parentheses of Pattern capture in one of its successive matches in Text. A group that takes no part gives "".`,
+			`re_groups("^(.+)_([12])$", next_to_2, [Relation, Side])`,
+			costing(1000, generator("++-", 1.5, withRegexp(1, captureGroups)))),
+		define("re_replace(Pattern, With, Text, Result)", "Result is Text with every match of Pattern replaced by With, in which ${1} stands for the first group.",
+			`re_replace("([^aeiou])y$", "${1}ies", city, Plural)`,
+			costing(1000, function("+++-", withRegexp(2, replaceRegexp)))),
+		define("re_split(Pattern, Text, Parts)", "Parts lists the symbols between the matches of Pattern in Text.",
+			`re_split("[-_]", "mother-in_law", Parts)`,
+			costing(1000, function("++-", withRegexp(1, splitRegexp)))),
+	}
+	for i := range all {
+		all[i].Check = checkPattern
+	}
+	return all
+}
+
+func checkPattern(pool *value.Pool, args []value.Value) error {
+	pattern, ok := pool.AsSymbol(args[0])
+	if !ok {
+		return nil
+	}
+	_, err := compiled.get(pattern)
+	return err
+}
+
+// A regexpCache keeps recent patterns compiled. It is emptied when full, since
+// patterns may come from data.
+type regexpCache struct {
+	patterns sync.Map // string to *regexp.Regexp
+	added    atomic.Uint32
+}
+
+var compiled regexpCache
+
+func (cache *regexpCache) get(pattern string) (*regexp.Regexp, error) {
+	const capacity = 4096
+	if re, ok := cache.patterns.Load(pattern); ok {
+		return re.(*regexp.Regexp), nil
+	}
+	owned := strings.Clone(pattern) // a stored symbol dies with its store
+	re, err := regexp.Compile(owned)
+	if err != nil {
+		return nil, fmt.Errorf("invalid regular expression: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+	}
+	if cache.added.Add(1)%capacity == 0 {
+		cache.patterns.Clear()
+	}
+	cache.patterns.Store(owned, re)
+	return re, nil
+}
+
+// withRegexp calls solve with the pattern in the first argument and the text in another.
+func withRegexp(textArg int, solve func(c *engine.Call, re *regexp.Regexp, text string) error) func(*engine.Call) error {
+	return func(c *engine.Call) error {
+		pattern, okPattern := textOf(c, c.Args[0])
+		text, okText := textOf(c, c.Args[textArg])
+		if !okPattern || !okText {
+			return nil
+		}
+		re, err := compiled.get(pattern)
+		if err != nil {
+			return err
+		}
+		return solve(c, re, text)
+	}
+}
+
+func matchRegexp(c *engine.Call, re *regexp.Regexp, text string) error {
+	if re.MatchString(text) {
+		c.Yield()
+	}
+	return nil
+}
+
+func findRegexp(c *engine.Call, re *regexp.Regexp, text string) error {
+	counted, offset := 0, 0
+	for _, match := range re.FindAllStringIndex(text, -1) {
+		offset += utf8.RuneCountInString(text[counted:match[0]])
+		counted = match[0]
+		if !c.Yield(value.SmallInt(offset), c.Symbol(text[match[0]:match[1]])) {
+			break
+		}
+	}
+	return nil
+}
+
+func captureGroups(c *engine.Call, re *regexp.Regexp, text string) error {
+	for _, match := range re.FindAllStringSubmatch(text, -1) {
+		c.Values = c.Values[:0]
+		for _, group := range match[1:] {
+			c.Values = append(c.Values, c.Symbol(group))
+		}
+		if !c.Yield(c.List(c.Values...)) {
+			break
+		}
+	}
+	return nil
+}
+
+func replaceRegexp(c *engine.Call, re *regexp.Regexp, text string) error {
+	template, ok := textOf(c, c.Args[1])
+	if !ok {
+		return nil
+	}
+	references := strings.Count(template, "$")
+	c.Bytes = c.Bytes[:0]
+	copied := 0
+	for _, match := range re.FindAllStringSubmatchIndex(text, -1) {
+		if len(c.Bytes)+references*(match[1]-match[0]) > maxTextBytes {
+			return errLongText
+		}
+		c.Bytes = re.ExpandString(append(c.Bytes, text[copied:match[0]]...), template, text, match)
+		copied = match[1]
+	}
+	c.Bytes = append(c.Bytes, text[copied:]...)
+	return yieldText(c)
+}
+
+func splitRegexp(c *engine.Call, re *regexp.Regexp, text string) error {
+	return yieldSymbols(c, slices.Values(re.Split(text, -1)))
+}
