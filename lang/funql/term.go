@@ -1,6 +1,8 @@
 // Package funql reads and writes FunQL, the variable-free programs of GeoQuery and SCAN.
 package funql
 
+import "iter"
+
 // A Term is a program or a part of one. Its nodes are numbered in preorder from 0.
 type Term struct {
 	Kind Kind
@@ -18,3 +20,23 @@ const (
 	Number
 	Compound
 )
+
+// Preorder yields t and its subterms, each before its arguments. A nil term has none.
+func (t *Term) Preorder() iter.Seq[*Term] {
+	return func(yield func(*Term) bool) { t.walk(yield) }
+}
+
+func (t *Term) walk(yield func(*Term) bool) bool {
+	if t == nil {
+		return true
+	}
+	if !yield(t) {
+		return false
+	}
+	for _, arg := range t.Args {
+		if !arg.walk(yield) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,150 @@
+package funql
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// DetectStyle returns the style in which most of the programs are spelled.
+func DetectStyle(programs iter.Seq[string]) Style {
+	survey := survey{
+		open: poll{}, close: poll{}, empty: poll{}, comma: poll{}, nameComma: poll{}, quote: poll{},
+		quoted: map[argument]int{},
+	}
+	for program := range programs {
+		survey.add(program)
+	}
+	return survey.style()
+}
+
+// A poll counts the spellings of one mark.
+type poll map[string]int
+
+func (p poll) winner() (best string) {
+	for spelling, votes := range p {
+		if votes > p[best] || votes == p[best] && spelling < best {
+			best = spelling
+		}
+	}
+	return best
+}
+
+// An argument is a name under a functor.
+type argument struct{ functor, name string }
+
+// A survey counts a corpus's habits. Each int is the votes for less the votes against.
+type survey struct {
+	open, close, empty, comma, nameComma, quote poll
+	padded, loose                               int
+	quoted                                      map[argument]int // plain names only
+}
+
+func (s *survey) add(program string) {
+	var (
+		scan     = scanner{src: program}
+		functors = make([]string, 0, 16)
+		previous string // the last token
+		start    int    // where it ended
+	)
+	for {
+		token, err := scan.Next()
+		if err != nil || token.EOF() {
+			return
+		}
+		ahead := strings.TrimLeft(program[scan.offset:], " ")
+		spaced := program[start : len(program)-len(ahead)]
+		switch token.Value {
+		case "(":
+			functors = append(functors, previous)
+			if strings.HasPrefix(ahead, ")") {
+				s.empty.vote(program[start : start+len(spaced)+1])
+			} else {
+				s.open.vote(spaced)
+			}
+		case ")":
+			functors = functors[:max(len(functors)-1, 0)]
+			if previous != "(" {
+				s.close.vote(program[start:scan.offset])
+			}
+		case ",":
+			if previous == ")" {
+				s.comma.vote(spaced)
+			} else {
+				s.nameComma.vote(spaced)
+			}
+		default:
+			if len(functors) > 0 && !strings.HasPrefix(ahead, "(") {
+				s.addName(functors[len(functors)-1], token.Value)
+			}
+		}
+		previous, start = token.Value, scan.offset
+	}
+}
+
+// vote ignores a spelling with a tab or the like, which would break an output line.
+func (p poll) vote(spelling string) {
+	if strings.Trim(spelling, " (),") == "" {
+		p[spelling]++
+	}
+}
+
+func (s *survey) addName(functor, token string) {
+	name, padded := token, false
+	opening, _ := quotesOf(token)
+	if opening != "" {
+		name, padded = unquote(token)
+		s.quote[opening]++
+		s.padded += ballot(padded)
+	}
+	switch {
+	case isPlain(name):
+		s.quoted[argument{functor, name}] += ballot(opening != "")
+	case !isNumeral(name):
+		s.loose += ballot(opening == "")
+	}
+}
+
+func ballot(yes bool) int {
+	if yes {
+		return 1
+	}
+	return -1
+}
+
+func (s *survey) style() Style {
+	style := Style{
+		Open: s.open.winner(), Close: s.close.winner(), Empty: s.empty.winner(),
+		Comma: s.comma.winner(), NameComma: s.nameComma.winner(),
+		Quote: s.quote.winner(), Padded: s.padded > 0,
+		Loose: s.loose > 0 || len(s.quote) == 0 && len(s.quoted) > 0,
+	}
+	// A mark that the corpus lacks follows the others.
+	style.Comma = cmp.Or(style.Comma, style.NameComma)
+	if style.Open == " ( " {
+		style.Empty, style.Comma = cmp.Or(style.Empty, " ( )"), cmp.Or(style.Comma, " , ")
+	}
+
+	// Each distinct name has one vote, or _ alone would outvote the cities.
+	quoting := map[string]int{}
+	for arg, votes := range s.quoted {
+		if arg.name != "_" {
+			quoting[arg.functor] += ballot(votes > 0)
+		}
+	}
+	maps.DeleteFunc(quoting, func(_ string, votes int) bool { return votes <= 0 })
+	style.Quoting = slices.Sorted(maps.Keys(quoting))
+	bare := map[string]bool{}
+	for arg, votes := range s.quoted {
+		if quoting[arg.functor] > 0 && votes < 0 {
+			bare[arg.name] = true
+		}
+	}
+	if len(quoting) > 0 {
+		bare["_"] = true
+	}
+	style.Bare = slices.Sorted(maps.Keys(bare))
+	return style
+}
