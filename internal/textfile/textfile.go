@@ -1,0 +1,121 @@
+// Package textfile turns the bytes of a file, as people save it, into text.
+package textfile
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Limits in bytes, after decompression. A line may be a whole JSON array.
+const (
+	MaxLine = 64 << 20
+	MaxSize = 1 << 30
+)
+
+const chunkSize = 32 << 10
+
+// ReadFile is [Read] for the file at path.
+func ReadFile(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	return Read(path, f)
+}
+
+// Read returns the text of r in NFC, with \n ending its lines and no byte-order mark.
+// The bytes are UTF-8, or UTF-16 after a byte-order mark, and may be gzipped.
+// Errors start with name and, where one is at fault, the line.
+func Read(name string, r io.Reader) (string, error) {
+	raw := bufio.NewReaderSize(r, chunkSize)
+	r = raw
+	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
+		var err error
+		if r, err = gzip.NewReader(raw); err != nil {
+			return "", fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	text, err := readBounded(name, transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	if err != nil {
+		return "", err
+	}
+	if strings.Contains(text, "\r") {
+		text = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
+	}
+	// Files joined by cat keep their marks.
+	text = strings.ReplaceAll(text, "\n\ufeff", "\n")
+	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+		return "", notText(name, text)
+	}
+	return norm.NFC.String(text), nil
+}
+
+// readBounded reads all of r, but stops as soon as a limit is passed.
+func readBounded(name string, r io.Reader) (string, error) {
+	var (
+		chunks     []string
+		size, line int
+		buf        = make([]byte, chunkSize)
+	)
+	for {
+		n, err := fill(r, buf)
+		chunks = append(chunks, string(buf[:n]))
+		size += n
+		line += n
+		if end := bytes.LastIndexByte(buf[:n], '\n'); end >= 0 {
+			line = n - end
+		} else if bytes.IndexByte(buf[:n], '\r') >= 0 {
+			line = 0
+		}
+		switch {
+		case line > MaxLine:
+			number := 1
+			for _, chunk := range chunks {
+				number += strings.Count(chunk, "\n")
+			}
+			return "", fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", name, number, MaxLine>>20)
+		case size > MaxSize:
+			return "", fmt.Errorf("%s: the file is larger than the limit of %d GiB; split it", name, MaxSize>>30)
+		case err == io.EOF: //nolint:errorlint // io.Reader returns EOF itself
+			return strings.Join(chunks, ""), nil
+		case err != nil:
+			return "", fmt.Errorf("%s: %w", name, err)
+		}
+	}
+}
+
+// fill is io.ReadFull, except that the end of the input is io.EOF, and so is
+// not confused with a truncated gzip stream.
+func fill(r io.Reader, buf []byte) (n int, err error) {
+	for n < len(buf) && err == nil {
+		var more int
+		more, err = r.Read(buf[n:])
+		n += more
+	}
+	return n, err
+}
+
+func notText(name, text string) error {
+	offset := 0
+	for {
+		r, size := utf8.DecodeRuneInString(text[offset:])
+		if r == 0 || r == utf8.RuneError && size == 1 {
+			return fmt.Errorf("%s:%d: byte 0x%02X is not UTF-8 text; save the file as UTF-8", name, LineAt(text, offset), text[offset])
+		}
+		offset += size
+	}
+}
+
+// LineAt returns the line, from 1, that holds the byte at offset.
+func LineAt(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }
