@@ -1,0 +1,112 @@
+package render
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// A Located table has cells that stand for documents or for parts of them.
+type Located interface {
+	Table
+	// Locate returns where a cell is, if it is anywhere.
+	Locate(row, column int) (Location, bool)
+}
+
+// A Location is a run of characters in a document's text. Start and End count
+// code points, and are equal for a whole document or a node that has no words.
+type Location struct {
+	Document, Text string
+	Start, End     int
+}
+
+// A hit is a row's sentence, cut in three around the words of its first node.
+type hit struct{ document, before, match, after string }
+
+// writeConcordance writes each row's sentence, lined up on the words of the
+// row's first node. Those of its other nodes in that sentence are put in brackets.
+func (w *Writer) writeConcordance(heading string, t Table) error {
+	g := w.gridOf(t)
+	if g.shown == 0 {
+		w.writeGrid(heading, g)
+		return nil
+	}
+	located, ok := t.(Located)
+	if !ok {
+		return errNothingLocated
+	}
+	var documents, before, matches, after []string
+	absorbed := make([]int, len(g.columns))
+	for row := range g.shown {
+		h := hitOf(located, row, absorbed)
+		documents, before = append(documents, Harmless(h.document)), append(before, Harmless(h.before))
+		matches, after = append(matches, Harmless(h.match)), append(after, Harmless(h.after))
+	}
+	if slices.Max(documents) == "" {
+		return errNothingLocated
+	}
+	columns := []column{newColumn("document", documents), newColumn("", before), newColumn("match", matches), newColumn("", after)}
+	columns[0].style, columns[1].right, columns[2].style = Faint, true, Match
+	for i, c := range g.columns {
+		if absorbed[i] < g.shown {
+			columns = append(columns, c)
+		}
+	}
+	g.columns = columns
+	if w.screen.IsTerminal() {
+		clipContext(&columns[1], &columns[3], g.width()-w.screen.Width)
+	}
+	w.writeGrid(heading, g)
+	return nil
+}
+
+var errNothingLocated = errors.New("a concordance needs a column of nodes or documents, as V is in: concept(V, _, like, v, _)")
+
+// hitOf marks up a row's sentence, and counts in absorbed the cells that need no column beside it.
+func hitOf(t Located, row int, absorbed []int) hit {
+	var sentence Location
+	var marks []Location
+	for column := range absorbed {
+		at, ok := t.Locate(row, column)
+		if !ok {
+			continue
+		}
+		if sentence.Document == "" {
+			sentence = at
+		}
+		if at.Document == sentence.Document && at.Text == sentence.Text {
+			absorbed[column]++
+			if at.Start < at.End {
+				marks = append(marks, at)
+			}
+		}
+	}
+	if len(marks) == 0 {
+		return hit{document: sentence.Document, after: sentence.Text}
+	}
+	characters := strings.Split(sentence.Text, "")
+	key := marks[0]
+	for _, mark := range marks[1:] {
+		if mark != key {
+			characters[mark.Start] = "[" + characters[mark.Start]
+			characters[mark.End-1] += "]"
+		}
+	}
+	part := func(characters []string) string { return strings.TrimSpace(strings.Join(characters, "")) }
+	return hit{sentence.Document, part(characters[:key.Start]), part(characters[key.Start:key.End]), part(characters[key.End:])}
+}
+
+// clipContext takes up to excess columns from the far ends of the words around the matches.
+func clipContext(before, after *column, excess int) {
+	for ; excess > 0 && max(before.width, after.width) > narrowest; excess-- {
+		if before.width > after.width {
+			before.width--
+		} else {
+			after.width--
+		}
+	}
+	for row := range before.cells {
+		before.cells[row] = clipStart(before.cells[row], before.width)
+		after.cells[row] = clipEnd(after.cells[row], after.width)
+	}
+}

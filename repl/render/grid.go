@@ -1,0 +1,175 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+const (
+	gutter = 2
+	// narrowest is the width below which a column is not wrapped.
+	narrowest = 12
+	// tallest is the most lines of a cell on screen, unless its row is the only one.
+	tallest = 6
+)
+
+// A grid is the part of a table that is shown, as harmless text.
+type grid struct {
+	columns      []column
+	shown, total int
+}
+
+type column struct {
+	name  string
+	cells []string
+	width int
+	right bool
+	style Style
+}
+
+func newColumn(name string, cells []string) column {
+	c := column{name: name, cells: cells, width: width(name)}
+	for _, cell := range cells {
+		c.width = max(c.width, width(cell))
+	}
+	return c
+}
+
+// A Labelled table has fuller text for people than for programs.
+type Labelled interface {
+	Table
+	// Label returns what to show in place of a cell's text, or "".
+	Label(row, column int) string
+}
+
+func (w *Writer) gridOf(t Table) grid {
+	g := grid{shown: t.Len(), total: t.Len()}
+	if w.screen.Rows > 0 {
+		g.shown = min(g.shown, w.screen.Rows)
+	}
+	labelled, _ := t.(Labelled)
+	var text []byte
+	for i, name := range t.Columns() {
+		cells := make([]string, g.shown)
+		for row := range cells {
+			if labelled != nil {
+				cells[row] = Harmless(labelled.Label(row, i))
+			}
+			if cells[row] == "" {
+				text, _ = t.AppendCell(text[:0], row, i)
+				cells[row] = Harmless(string(text))
+			}
+		}
+		c := newColumn(Harmless(name), cells)
+		c.right = isNumeric(t, i, g.shown)
+		g.columns = append(g.columns, c)
+	}
+	return g
+}
+
+// width returns the length of the grid's lines.
+func (g grid) width() int {
+	total := -gutter
+	for _, c := range g.columns {
+		total += gutter + c.width
+	}
+	return total
+}
+
+// fit narrows the widest columns of text until the grid fits, and reports whether it does.
+func (g grid) fit(screenWidth int) bool {
+	for i := range g.columns {
+		g.columns[i].width = min(g.columns[i].width, screenWidth)
+	}
+	for excess := g.width() - screenWidth; excess > 0; excess-- {
+		widest := &column{width: narrowest}
+		for i, c := range g.columns {
+			if !c.right && c.width > widest.width {
+				widest = &g.columns[i]
+			}
+		}
+		if widest.cells == nil {
+			return false
+		}
+		widest.width--
+	}
+	return true
+}
+
+func (w *Writer) writeGrid(heading string, g grid) {
+	for line := range strings.Lines(heading) {
+		fmt.Fprintln(w.out, w.screen.Paint(Bold, Harmless(strings.TrimSuffix(line, "\n"))))
+	}
+	height := tallest
+	if g.total == 1 || w.screen.Rows == 0 {
+		height = math.MaxInt
+	}
+	if w.screen.IsTerminal() && (w.screen.Width < narrowest || !g.fit(w.screen.Width)) {
+		w.writeRecords(g, height)
+	} else {
+		w.writeRow(g, height, func(c column) (string, Style) { return c.name, Bold })
+		w.writeRow(g, height, func(c column) (string, Style) { return strings.Repeat("─", c.width), Faint })
+		for row := range g.shown {
+			w.writeRow(g, height, func(c column) (string, Style) { return c.cells[row], c.style })
+		}
+	}
+	if g.shown < g.total {
+		note := fmt.Sprintf("… the first %d of %s rows", g.shown, humanize.Comma(int64(g.total)))
+		fmt.Fprintln(w.out, w.screen.Paint(Faint, note))
+	}
+}
+
+// writeRow writes a cell of each column, on as many lines as the longest needs.
+func (w *Writer) writeRow(g grid, height int, cell func(column) (string, Style)) {
+	parts, styles, lines := make([][]string, len(g.columns)), make([]Style, len(g.columns)), 1
+	for i, c := range g.columns {
+		var text string
+		if text, styles[i] = cell(c); width(text) <= c.width {
+			parts[i] = []string{text}
+		} else {
+			parts[i] = wrap(text, c.width, height)
+		}
+		lines = max(lines, len(parts[i]))
+	}
+	for line := range lines {
+		owed := 0 // spaces are written only when text follows them
+		for i, c := range g.columns {
+			if i > 0 {
+				owed += gutter
+			}
+			if line >= len(parts[i]) || parts[i][line] == "" {
+				owed += c.width
+				continue
+			}
+			text := parts[i][line]
+			padding := c.width - width(text)
+			if c.right {
+				owed, padding = owed+padding, 0
+			}
+			w.out.WriteString(spaces(owed))
+			w.out.WriteString(w.screen.Paint(styles[i], text))
+			owed = padding
+		}
+		w.out.WriteByte('\n')
+	}
+}
+
+// writeRecords writes a line for each cell, when the columns cannot stand side by side.
+func (w *Writer) writeRecords(g grid, height int) {
+	longest := slices.MaxFunc(g.columns, func(a, b column) int { return width(a.name) - width(b.name) })
+	names := column{width: min(width(longest.name), max(w.screen.Width/2, narrowest)), style: Bold}
+	values := column{width: max(w.screen.Width-names.width-gutter, narrowest)}
+	for row := range g.shown {
+		if row > 0 {
+			w.out.WriteByte('\n')
+		}
+		for _, c := range g.columns {
+			names.name, values.name, values.style = c.name, c.cells[row], c.style
+			w.writeRow(grid{columns: []column{names, values}}, height, func(c column) (string, Style) { return c.name, c.style })
+		}
+	}
+}

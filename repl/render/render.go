@@ -1,0 +1,170 @@
+// Package render writes tables of typed cells, for people and for programs.
+//
+// Whatever the format, a cell's text stays text: it cannot move the cursor,
+// start a formula, or break out of its row.
+package render
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A Table is a grid of cells. Its methods may be called from several goroutines at once.
+type Table interface {
+	Columns() []string
+	Len() int
+	// AppendCell appends a cell's text to buf.
+	AppendCell(buf []byte, row, column int) ([]byte, Kind)
+}
+
+// A Kind says how a cell's text is to be read.
+type Kind uint8
+
+// The kinds of cell.
+const (
+	Words  Kind = iota
+	Number      // spelt as in JSON
+	List        // only in a [Nested] table
+)
+
+// A Nested table has cells that are lists.
+type Nested interface {
+	Table
+	// Items returns the elements of a [List] cell as a table of one column.
+	Items(row, column int) Nested
+}
+
+// A Format is a way to write tables. A *Format is a command-line flag.
+type Format string
+
+// The formats.
+const (
+	Aligned     Format = "table"
+	TSV         Format = "tsv"
+	CSV         Format = "csv"
+	JSONLines   Format = "jsonl"
+	Markdown    Format = "markdown"
+	LaTeX       Format = "latex"
+	XLSX        Format = "xlsx"
+	Bars        Format = "bars"
+	Concordance Format = "concordance"
+)
+
+// Formats lists the names of the formats.
+func Formats() []string {
+	return []string{"table", "tsv", "csv", "jsonl", "markdown", "latex", "xlsx", "bars", "concordance"}
+}
+
+// Set chooses the format of that name.
+func (f *Format) Set(name string) error {
+	if !slices.Contains(Formats(), name) {
+		return fmt.Errorf("the formats are %s", strings.Join(Formats(), ", "))
+	}
+	*f = Format(name)
+	return nil
+}
+
+func (f *Format) String() string { return string(*f) }
+
+// Type is the word for a format in a flag's help.
+func (f *Format) Type() string { return "FORMAT" }
+
+// FormatOf returns the format that a file's extension stands for, or else TSV.
+func FormatOf(path string) Format {
+	switch extension := strings.ToLower(filepath.Ext(path)); extension {
+	case ".csv", ".jsonl", ".xlsx":
+		return Format(extension[1:])
+	case ".json":
+		return JSONLines
+	case ".md":
+		return Markdown
+	case ".tex":
+		return LaTeX
+	default:
+		return TSV
+	}
+}
+
+// A Writer writes any number of tables as one document.
+type Writer struct {
+	out      *bufio.Writer // keeps its first error, which Flush reports
+	format   Format
+	screen   Screen
+	written  int
+	workbook *workbook
+}
+
+// NewWriter returns a writer to w, which is shown on screen. It must be closed.
+func NewWriter(w io.Writer, format Format, screen Screen) *Writer {
+	return &Writer{out: bufio.NewWriter(w), format: format, screen: screen}
+}
+
+// Write adds a table under a heading, which may be empty or have several lines.
+func (w *Writer) Write(heading string, t Table) error {
+	if w.written > 0 && w.format != JSONLines && w.format != XLSX {
+		w.out.WriteByte('\n')
+	}
+	w.written++
+	if err := w.write(heading, t); err != nil {
+		return err
+	}
+	return w.out.Flush()
+}
+
+func (w *Writer) write(heading string, t Table) error {
+	switch w.format {
+	case TSV:
+		return w.writeSeparated(heading, t, '\t', appendTSV)
+	case CSV:
+		return w.writeSeparated(heading, t, ',', appendCSV)
+	case JSONLines:
+		return w.writeJSONLines(heading, t)
+	case Markdown:
+		return w.writeMarkdown(heading, t)
+	case LaTeX:
+		return w.writeLaTeX(heading, t)
+	case XLSX:
+		return w.writeSheet(heading, t)
+	case Bars:
+		return w.writeBars(heading, t)
+	case Concordance:
+		return w.writeConcordance(heading, t)
+	default:
+		w.writeGrid(heading, w.gridOf(t))
+		return nil
+	}
+}
+
+// Close ends the document. It leaves the underlying writer open.
+func (w *Writer) Close() error {
+	if w.workbook != nil {
+		if err := w.workbook.close(); err != nil {
+			return err
+		}
+	}
+	return w.out.Flush()
+}
+
+func firstLine(s string) string {
+	line, _, _ := strings.Cut(s, "\n")
+	return line
+}
+
+// isNumeric reports whether a column has numbers, and otherwise only empty cells.
+func isNumeric(t Table, column, rows int) bool {
+	var text []byte
+	var kind Kind
+	found := false
+	for row := range rows {
+		if text, kind = t.AppendCell(text[:0], row, column); kind == Number {
+			found = true
+		} else if len(text) > 0 {
+			return false
+		}
+	}
+	return found
+}
