@@ -35,6 +35,7 @@ func Topics() []Topic {
 		{"Kinds of value", kindBuiltins()},
 		{"Terms", termBuiltins()},
 		{"Lists", listBuiltins()},
+		{"SBN graphs", graphBuiltins()},
 		{"Sampling", hashBuiltins()},
 	}
 }

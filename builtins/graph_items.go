@@ -1,0 +1,263 @@
+package builtins
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/lang/sbn"
+)
+
+// SBN's relative indices change whenever a concept moves, so graphs are edited
+// as lists of items that name concepts and boxes by ids of the rule's choosing.
+// Only graph_build turns ids back into indices.
+
+// A graphItem is a concept, an edge, or the separator that opens a box.
+type graphItem struct {
+	kind itemKind
+	// id names the concept or box, or the concept that the edge leaves.
+	id value.Value
+	// label is the lemma, the edge's label or the separator.
+	label value.Value
+	// target is the part of speech, the edge's argument, or the box that the separator leaves.
+	target value.Value
+	sense  value.Value
+}
+
+type itemKind int
+
+const (
+	conceptItem itemKind = iota
+	boxItem
+	roleItem
+	embedsItem
+	constantItem
+	nameItem
+)
+
+var (
+	itemFunctors = [...]string{conceptItem: "concept", boxItem: "box", roleItem: "role", embedsItem: "embeds", constantItem: "constant", nameItem: "name"}
+	edgeKinds    = [...]itemKind{sbn.ToConcept: roleItem, sbn.ToBox: embedsItem, sbn.ToConstant: constantItem, sbn.ToName: nameItem}
+)
+
+func (k itemKind) arity() int {
+	if k == conceptItem {
+		return 4
+	}
+	return 3
+}
+
+// errNoPieces marks an argument of the wrong kind, which gives no rows.
+var errNoPieces = errors.New("not pieces of a graph")
+
+// withItems solves a call whose first argument is pieces of a graph.
+func withItems(solve func(*engine.Call, []graphItem) error) func(*engine.Call) error {
+	return func(c *engine.Call) error {
+		all, err := readItems(c, c.Args[0])
+		if err == nil {
+			err = solve(c, all)
+		}
+		if errors.Is(err, errNoPieces) {
+			return nil
+		}
+		return err
+	}
+}
+
+// editingItems solves a call that turns its first argument into a list of items.
+func editingItems(edit func(*engine.Call, []graphItem) ([]graphItem, error)) func(*engine.Call) error {
+	return withItems(func(c *engine.Call, all []graphItem) error {
+		edited, err := edit(c, all)
+		if err != nil {
+			return err
+		}
+		var functors [len(itemFunctors)]value.Value
+		c.Values = c.Values[:0]
+		for _, item := range edited {
+			if functors[item.kind] == value.None {
+				functors[item.kind] = c.Symbol(itemFunctors[item.kind])
+			}
+			args := [...]value.Value{item.id, item.label, item.target, item.sense}
+			c.Values = append(c.Values, c.Term(functors[item.kind], args[:item.kind.arity()]...))
+		}
+		return yieldList(c)
+	})
+}
+
+// readItems flattens a graph, an item or a list of such pieces.
+func readItems(c *engine.Call, pieces value.Value) ([]graphItem, error) {
+	all := make([]graphItem, 0, 48)
+	pending := append(make([]value.Value, 0, 48), pieces)
+	for seen := 0; len(pending) > 0; seen++ {
+		if seen+len(pending)+len(all) > 2*maxItems {
+			return nil, errLongList
+		}
+		piece := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if list, ok := c.AsList(piece); ok {
+			pending = append(pending, list...)
+			slices.Reverse(pending[len(pending)-len(list):])
+		} else if text, ok := c.AsGraph(piece); ok {
+			g, err := sbn.Parse(text)
+			if err != nil {
+				return nil, errNoPieces
+			}
+			all = appendGraphItems(c, all, g)
+		} else {
+			item, err := readItem(c, piece)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, item)
+		}
+	}
+	return all, nil
+}
+
+func readItem(c *engine.Call, term value.Value) (graphItem, error) {
+	functor, args, ok := c.AsTerm(term)
+	if !ok {
+		return graphItem{}, errNoPieces
+	}
+	name, _ := c.AsSymbol(functor)
+	kind := itemKind(slices.Index(itemFunctors[:], name))
+	if kind < 0 || len(args) != kind.arity() {
+		return graphItem{}, fmt.Errorf("%s/%d is no item of a graph; write concept/4, role/3, constant/3, name/3, embeds/3 or box/3", name, len(args))
+	}
+	item := graphItem{kind: kind, id: args[0], label: args[1], target: args[2]}
+	if kind == conceptItem {
+		item.sense = args[3]
+	}
+	return item, nil
+}
+
+func appendGraphItems(c *engine.Call, all []graphItem, g *sbn.Graph) []graphItem {
+	number := func(n int) value.Value { return c.Int(int64(n)) }
+	next := 0
+	for b, box := range g.Boxes {
+		if b > 0 {
+			all = append(all, graphItem{kind: boxItem, id: number(b), label: c.Symbol(box.Separator), target: number(box.From)})
+		}
+		for ; next < len(g.Concepts) && g.Concepts[next].Box == b; next++ {
+			concept := &g.Concepts[next]
+			all = append(all, graphItem{conceptItem, number(next), c.Symbol(concept.Lemma), c.Symbol(concept.Pos), senseValue(c, concept.Sense)})
+			for _, e := range concept.Edges {
+				target := number(e.Target)
+				switch e.Kind {
+				case sbn.ToName:
+					target = c.Symbol(e.Text)
+				case sbn.ToConstant:
+					target = constantValue(c, e.Text)
+				case sbn.ToConcept, sbn.ToBox:
+				}
+				all = append(all, graphItem{kind: edgeKinds[e.Kind], id: number(next), label: c.Symbol(e.Label), target: target})
+			}
+		}
+	}
+	return all
+}
+
+// senseValue and constantValue give a number only where it is written back as
+// it was read, so that editing one part of a graph never respells another.
+func senseValue(c *engine.Call, digits string) value.Value {
+	if n, err := strconv.ParseInt(digits, 10, 64); err == nil && senseText(strconv.FormatInt(n, 10)) == digits {
+		return c.Int(n)
+	}
+	return c.Symbol(digits)
+}
+
+func senseText(digits string) string {
+	if len(digits) == 1 {
+		return "0" + digits
+	}
+	return digits
+}
+
+func constantValue(c *engine.Call, text string) value.Value {
+	if strings.Trim(text, "0123456789.") != "" {
+		return c.Symbol(text)
+	}
+	number := value.None
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		number = c.Int(n)
+	} else if f, err := strconv.ParseFloat(text, 64); err == nil {
+		number = c.Float(f)
+	}
+	if numeral, ok := textOf(c, number); ok && numeral == text {
+		return number
+	}
+	return c.Symbol(text)
+}
+
+// buildGraph yields the graph of some items.
+func buildGraph(c *engine.Call, all []graphItem) error {
+	g := &sbn.Graph{Boxes: make([]sbn.Box, 1, 4)}
+	concepts, boxes := map[value.Value]int{}, map[value.Value]int{firstBox(): 0}
+	sound := true
+	text := func(v value.Value) string {
+		s, ok := textOf(c, v)
+		sound = sound && ok
+		return s
+	}
+	number := func(numbers map[value.Value]int, id value.Value) int {
+		n, ok := numbers[id]
+		sound = sound && ok
+		return n
+	}
+	for _, item := range all {
+		if item.kind == boxItem {
+			boxes[item.id] = len(g.Boxes)
+			g.Boxes = append(g.Boxes, sbn.Box{Separator: text(item.label)})
+		} else if item.kind == conceptItem {
+			concepts[item.id] = len(g.Concepts)
+			sense := text(item.sense)
+			if c.Kind(item.sense) == value.Int {
+				sense = senseText(sense)
+			}
+			g.Concepts = append(g.Concepts, sbn.Concept{Lemma: text(item.label), Pos: text(item.target), Sense: sense, Box: len(g.Boxes) - 1})
+		}
+	}
+	if len(concepts) != len(g.Concepts) || len(boxes) != len(g.Boxes) {
+		return nil
+	}
+	for _, item := range all {
+		edge := sbn.Edge{Label: text(item.label), Kind: sbn.ArgumentKind(slices.Index(edgeKinds[:], item.kind))}
+		switch item.kind {
+		case conceptItem:
+			continue
+		case boxItem:
+			g.Boxes[boxes[item.id]].From = number(boxes, item.target)
+			continue
+		case roleItem:
+			edge.Target = number(concepts, item.target)
+		case embedsItem:
+			edge.Target = number(boxes, item.target)
+		case constantItem, nameItem:
+			edge.Text = text(item.target)
+		}
+		if from := number(concepts, item.id); sound {
+			g.Concepts[from].Edges = append(g.Concepts[from].Edges, edge)
+		}
+	}
+	if printed := g.String(); sound && readsBack(printed, g) {
+		c.Yield(c.Graph(printed))
+	}
+	return nil
+}
+
+// firstBox is the id of the box in which a graph starts.
+func firstBox() value.Value { return value.SmallInt(0) }
+
+// readsBack reports whether text parses as g. It does not if, say, a lemma has
+// a space in it or a constant looks like an index.
+func readsBack(text string, g *sbn.Graph) bool {
+	read, err := sbn.Parse(text)
+	return err == nil && slices.Equal(read.Boxes, g.Boxes) &&
+		slices.EqualFunc(read.Concepts, g.Concepts, func(a, b sbn.Concept) bool {
+			return a.Lemma == b.Lemma && a.Pos == b.Pos && a.Sense == b.Sense && slices.Equal(a.Edges, b.Edges)
+		})
+}
