@@ -75,7 +75,7 @@ func (f *Format) Type() string { return "FORMAT" }
 
 // FormatOf returns the format that a file's extension stands for, or else TSV.
 func FormatOf(path string) Format {
-	switch extension := strings.ToLower(filepath.Ext(path)); extension {
+	switch extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(path, ".gz"))); extension {
 	case ".csv", ".jsonl", ".xlsx":
 		return Format(extension[1:])
 	case ".json":

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/graft/graft/repl/render"
+)
+
+// An app is what every command runs in. Commands use its streams and never
+// the process's own, and return errors rather than exit, since the REPL runs them too.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	storePath      string
+	timeout        time.Duration
+}
+
+// A usageError is a mistake in the command line itself.
+type usageError struct {
+	error
+	command string
+}
+
+// usagef returns an error that makes graft exit with the code for wrong usage.
+func usagef(cmd *cobra.Command, format string, args ...any) error {
+	return &usageError{fmt.Errorf(format, args...), cmd.CommandPath()}
+}
+
+// root returns a fresh tree of commands, whose flags have their default values.
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "graft",
+		Short:         "Query, augment and score corpora of meaning representations, in Datalog",
+		Version:       version(),
+		Args:          cobra.NoArgs,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.storePath, "db", cmp.Or(a.storePath, os.Getenv("GRAFT_DB"), "graft.db"), "`PATH` of the store; GRAFT_DB sets the default")
+	flags.DurationVar(&a.timeout, "timeout", a.timeout, "give up after this `TIME`, such as 30s or 5m")
+	cobra.EnableCommandSorting = false
+	root.AddCommand(a.commands()...)
+	return root
+}
+
+// execute runs one command line.
+func (a *app) execute(ctx context.Context, args []string) error {
+	root, started := a.root(), false
+	for _, cmd := range root.Commands() {
+		work := cmd.RunE
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			started = true
+			return a.interruptibly(cmd.Context(), func(ctx context.Context) error {
+				cmd.SetContext(ctx)
+				return work(cmd, args)
+			})
+		}
+	}
+	root.SetArgs(append([]string{}, args...)) // nil would stand for the process's own
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		return usagef(cmd, "%w", err)
+	}
+	return err
+}
+
+// interruptibly does work under a context that Ctrl-C and --timeout cancel.
+// A second Ctrl-C ends the process.
+func (a *app) interruptibly(ctx context.Context, work func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	if a.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, a.timeout)
+		defer cancel()
+	}
+	switch err := work(ctx); {
+	case err == nil || ctx.Err() == nil:
+		return err
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return fmt.Errorf("timed out after %v (--timeout)", a.timeout)
+	default:
+		return errors.New("interrupted")
+	}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// report prints an error.
+func (a *app) report(err error) { render.Message(a.stderr, render.Failure, "error", err.Error()) }
+
+// warn prints something that the user may want to mend.
+func (a *app) warn(message string) { render.Message(a.stderr, render.Notice, "warning", message) }
+
+// notef prints a line, such as a summary, that is not part of the result.
+func (a *app) notef(format string, args ...any) {
+	fmt.Fprintln(a.stderr, render.HarmlessLines(fmt.Sprintf(format, args...)))
+}
+
+// progress shows on a terminal that long work is going on, until it is stopped.
+func (a *app) progress(label string) *render.Progress { return render.StartProgress(a.stderr, label) }

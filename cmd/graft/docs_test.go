@@ -1,0 +1,154 @@
+//go:build unix
+
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/google/shlex"
+
+	"github.com/graft/graft/internal/testenv"
+)
+
+var (
+	fencedBlock = regexp.MustCompile("(?ms)^```(console|prolog)\n(.*?)^```$")
+	namedFile   = regexp.MustCompile(`^% (\S+\.dl)\n`)
+	heredoc     = regexp.MustCompile(`<<'?(\w+)'?`)
+	duration    = regexp.MustCompile(`\b[0-9]+(\\?\.[0-9]+)? m?s\b`)
+	lineEnd     = regexp.MustCompile(`(?m)[ \t]+$`)
+)
+
+// TestDocs runs the console blocks of the README and the docs in a terminal.
+//
+// The blocks of a page run in order in one folder, which starts empty. A prolog
+// block that opens with "% NAME.dl" is saved there. In the output, a line "..."
+// stands for any lines, and a time such as "3 ms" for any time.
+// With GRAFT_UPDATE=1, output that differs is written into the page.
+func TestDocs(t *testing.T) {
+	pages, err := filepath.Glob("../../docs/*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	readme, _ := filepath.Glob("../../README.md")
+	for _, page := range append(pages, readme...) {
+		t.Run(strings.TrimSuffix(filepath.Base(page), ".md"), func(t *testing.T) {
+			t.Parallel()
+			checkPage(t, page)
+		})
+	}
+}
+
+func checkPage(t *testing.T, path string) {
+	page, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := &reader{t: t, dir: t.TempDir()}
+	updated := fencedBlock.ReplaceAllStringFunc(string(page), func(block string) string {
+		parts := fencedBlock.FindStringSubmatch(block)
+		if parts[1] == "console" {
+			return "```console\n" + r.follow(parts[2]) + "```"
+		}
+		if name := namedFile.FindStringSubmatch(parts[2]); name != nil {
+			writeFile(t, filepath.Join(r.dir, name[1]), parts[2])
+		}
+		return block
+	})
+	if updated != string(page) {
+		writeFile(t, path, updated)
+	}
+}
+
+func writeFile(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// A reader types the examples of one page.
+type reader struct {
+	t   *testing.T
+	dir string
+}
+
+// follow runs a console block, and returns it as it should stand.
+func (r *reader) follow(block string) string {
+	var result strings.Builder
+	for _, step := range stepsOf(block) {
+		got := r.perform(step.input)
+		if data := os.Getenv("GRAFT_DATA"); data != "" {
+			got = strings.ReplaceAll(got, data, "$GRAFT_DATA")
+		}
+		switch {
+		case matches(got, step.output):
+		case updating():
+			step.output = got
+		default:
+			r.t.Errorf("%sprints:\n%s\nbut the page says:\n%s", step.input, got, step.output)
+		}
+		result.WriteString(step.input + step.output)
+	}
+	return result.String()
+}
+
+func (r *reader) perform(input string) string {
+	command, ok := strings.CutPrefix(input, "$ ")
+	if !ok {
+		r.t.Fatalf("a console block must start with a prompt, not %q", input)
+	}
+	if strings.Contains(command, "$GRAFT_DATA") {
+		testenv.Data(r.t)
+	}
+	got, err := startTerminal(r.t, r.dir, command).finish()
+	if _, exited := errors.AsType[*exec.ExitError](err); exited && !strings.Contains(got, "error:") {
+		r.t.Errorf("%s%s%v", input, got, err)
+	}
+	return got
+}
+
+// A step is a command with its prompt, and what it prints.
+type step struct{ input, output string }
+
+func stepsOf(block string) []step {
+	var steps []step
+	for line := range strings.Lines(block) {
+		last := len(steps) - 1
+		switch {
+		case last >= 0 && continues(steps[last].input):
+			steps[last].input += line
+		case last < 0 || strings.HasPrefix(line, "$ "):
+			steps = append(steps, step{input: line})
+		default:
+			steps[last].output += line
+		}
+	}
+	return steps
+}
+
+// continues reports whether a shell would ask for another line.
+func continues(command string) bool {
+	if end := heredoc.FindStringSubmatch(command); end != nil {
+		return !strings.HasSuffix(command, "\n"+end[1]+"\n")
+	}
+	_, openQuote := shlex.Split(command)
+	return openQuote != nil || strings.HasSuffix(command, "\\\n") || strings.HasSuffix(command, "|\n")
+}
+
+func matches(got, want string) bool {
+	var pattern strings.Builder
+	for line := range strings.Lines(lineEnd.ReplaceAllString(want, "")) {
+		if line == "...\n" {
+			pattern.WriteString(`(?:.*\n)*`)
+		} else {
+			pattern.WriteString(duration.ReplaceAllLiteralString(regexp.QuoteMeta(line), `[0-9.]+ m?s`))
+		}
+	}
+	return regexp.MustCompile(`\A` + pattern.String() + `\z`).MatchString(lineEnd.ReplaceAllString(got, ""))
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/graft/graft/internal/outfile"
+	"github.com/graft/graft/repl/render"
+)
+
+// writeTo calls write with stdout if path is empty or -, and otherwise with a
+// file that appears whole or not at all, and is neither the store nor one of inputs.
+func (a *app) writeTo(ctx context.Context, path string, inputs []string, write func(io.Writer) error) error {
+	if isStdout(path) {
+		return write(cancellable{ctx, a.stdout})
+	}
+	return outfile.Write(path, append([]string{a.storePath}, inputs...), func(w io.Writer) error {
+		return write(cancellable{ctx, w})
+	})
+}
+
+func isStdout(path string) bool { return path == "" || path == "-" }
+
+// A cancellable writer fails once its context is done.
+type cancellable struct {
+	ctx context.Context
+	w   io.Writer
+}
+
+func (c cancellable) Write(p []byte) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.w.Write(p)
+}
+
+// A tableOutput is where and how a command prints its tables.
+type tableOutput struct {
+	app    *app
+	cmd    *cobra.Command
+	format render.Format
+	path   string
+	// inputs are the files that the command reads, which -o must not replace.
+	inputs []string
+}
+
+// tableFlags gives a command --format and -o.
+func (a *app) tableFlags(cmd *cobra.Command) *tableOutput {
+	o := &tableOutput{app: a, cmd: cmd}
+	cmd.Flags().VarP(&o.format, "format", "f", strings.Join(render.Formats(), ", ")+
+		" (default: by the extension of -o, table on a terminal, tsv elsewhere)")
+	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to this `FILE`")
+	completeFlag(cmd, "format", cobra.FixedCompletions(render.Formats(), cobra.ShellCompDirectiveNoFileComp))
+	return o
+}
+
+func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
+	if err := cmd.RegisterFlagCompletionFunc(name, complete); err != nil {
+		panic(err) // there is no such flag
+	}
+}
+
+// print writes one table.
+func (o *tableOutput) print(t render.Table) error {
+	return o.printAll(func(w *render.Writer) error { return w.Write("", t) })
+}
+
+// printAll writes any number of tables as one document.
+func (o *tableOutput) printAll(write func(*render.Writer) error) error {
+	format, screen := o.resolve()
+	if format == render.XLSX && screen.IsTerminal() {
+		return usagef(o.cmd, "a spreadsheet cannot be shown on a terminal: add -o FILE.xlsx")
+	}
+	return o.app.writeTo(o.cmd.Context(), o.path, o.inputs, func(out io.Writer) error {
+		w := render.NewWriter(out, format, screen)
+		if err := write(w); err != nil {
+			return err
+		}
+		return w.Close()
+	})
+}
+
+// resolve returns the format that applies, and the screen that will show it.
+func (o *tableOutput) resolve() (render.Format, render.Screen) {
+	var screen render.Screen
+	if isStdout(o.path) {
+		screen = render.ScreenOf(o.app.stdout)
+	}
+	switch {
+	case o.format != "":
+		return o.format, screen
+	case screen.IsTerminal():
+		return render.Aligned, screen
+	default:
+		return render.FormatOf(o.path), screen
+	}
+}
