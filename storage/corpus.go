@@ -1,0 +1,113 @@
+// Package storage keeps corpora in one bbolt file.
+//
+// A corpus is immutable and self-contained: tables of 32-bit words cut into
+// segments, a blob for each segment, and a table of symbols. What the words
+// mean is the caller's affair. A [Builder] makes a corpus in memory, in the
+// very form in which a [Store] keeps it. Reading is lazy, and nothing is used
+// before its checksum has been verified. docs/store.md gives the format.
+package storage
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// An Entry is what the catalogue says of a corpus.
+type Entry struct {
+	Name string `json:"name"`
+	// ID is random, and differs between two loads of one file.
+	ID       string `json:"id"`
+	Segments int    `json:"segments"`
+	Symbols  int    `json:"symbols"`
+	Bytes    int64  `json:"bytes"`
+	// Tables omits those that have no rows.
+	Tables map[string]Shape `json:"tables"`
+	// Notes are the builder's caller's.
+	Notes json.RawMessage `json:"notes"`
+}
+
+// Shape is the size of a table.
+type Shape struct {
+	Rows    int `json:"rows"`
+	Columns int `json:"columns"`
+}
+
+// A Corpus is safe for concurrent use. If it came from a [View], then it and
+// the strings that it returns die with the view.
+type Corpus struct {
+	Entry
+	origin origin
+	// fetch returns the pack with the given key, or nil.
+	fetch func(key string) ([]byte, error)
+	// packs is set if the corpus is in memory.
+	packs map[string][]byte
+
+	blobs, names, index *series
+	tables              map[string]func() *Table
+}
+
+const (
+	blobSeries  = ".blobs"
+	nameSeries  = ".names"
+	indexSeries = ".index"
+)
+
+func newCorpus(entry Entry, from origin, fetch func(key string) ([]byte, error)) *Corpus {
+	c := &Corpus{Entry: entry, origin: from, fetch: fetch, tables: make(map[string]func() *Table, len(entry.Tables))}
+	c.blobs = c.series(blobSeries, c.Segments)
+	c.names = c.series(nameSeries, divideUp(c.Symbols, namesPerChunk))
+	c.index = c.series(indexSeries, divideUp(slotsFor(c.Symbols), slotsPerChunk))
+	for name, shape := range c.Tables {
+		c.tables[name] = sync.OnceValue(func() *Table { return c.newTable(name, shape) })
+	}
+	return c
+}
+
+// Table returns the named table, or nil if it has no rows.
+func (c *Corpus) Table(name string) *Table {
+	if table := c.tables[name]; table != nil {
+		return table()
+	}
+	return nil
+}
+
+var decompressor = sync.OnceValue(func() *zstd.Decoder {
+	d, _ := zstd.NewReader(nil) // only an option can fail
+	return d
+})
+
+// Blob returns a copy of a segment's blob.
+func (c *Corpus) Blob(segment int) ([]byte, error) {
+	chunk, err := c.blobs.chunk(segment)
+	if err != nil {
+		return nil, err
+	}
+	blob, err := decompressor().DecodeAll(chunk, nil)
+	if err != nil {
+		return nil, c.blobs.damaged(segment, "cannot be decompressed")
+	}
+	return blob, nil
+}
+
+// verify checks every chunk.
+func (c *Corpus) verify(ctx context.Context) error {
+	all := []*series{c.blobs, c.names, c.index}
+	for _, name := range sortedKeys(c.Tables) {
+		table := c.Table(name)
+		all = append(append(all, table.summary), table.columns...)
+	}
+	for _, s := range all {
+		for i := range s.length {
+			if _, err := s.chunk(i); err != nil {
+				return err
+			}
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,36 @@
+package storage
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+)
+
+// The failures that a caller may want to tell apart, with [errors.Is].
+var (
+	ErrNoStore  = errors.New("no store")
+	ErrNotStore = errors.New("not a graft store")
+	ErrNoCorpus = errors.New("no corpus")
+	ErrExists   = errors.New("already exists")
+	ErrBusy     = errors.New("busy")
+	ErrDamaged  = errors.New("damaged")
+)
+
+// An origin names a store in messages.
+type origin string
+
+func (o origin) damaged(format string, args ...any) error {
+	return fmt.Errorf("the store %s is %w: %s", o, ErrDamaged, fmt.Sprintf(format, args...))
+}
+
+// guard runs f, which reads the mapped file. bbolt answers damage with a
+// panic, and the system answers a truncated file with a memory fault.
+func (o origin) guard(f func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if r := recover(); r != nil {
+			err = o.damaged("it cannot be read (%v)", r)
+		}
+	}()
+	return f()
+}

@@ -1,0 +1,238 @@
+package storage
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"sync"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+// A file has one bucket for each corpus, named by its ID, and headBucket,
+// which has the format's version and the catalogue.
+const (
+	formatVersion = 1
+
+	headBucket   = "graft"
+	formatKey    = "format"
+	catalogueKey = "catalogue"
+)
+
+// File returns the store at path. It holds the file open only during a call
+// or for a [View], and only Put creates it.
+func File(path string) Store { return &file{path: path, patience: 5 * time.Second} }
+
+type file struct {
+	path string
+	// patience is how long to wait for the file's lock.
+	patience time.Duration
+	// turnstile is held by a writer, and passed through by readers, so that a
+	// stream of overlapping readers cannot keep a writer out.
+	turnstile sync.RWMutex
+}
+
+func (f *file) View(ctx context.Context) (*View, error) {
+	f.turnstile.RLock()
+	defer f.turnstile.RUnlock()
+	return f.view(ctx)
+}
+
+// A handle is a file open for reading.
+type handle struct {
+	origin
+	db    *bolt.DB
+	tx    *bolt.Tx
+	pages *pages
+
+	mu     sync.Mutex // guards tx
+	closed bool
+}
+
+func (f *file) view(ctx context.Context) (*View, error) {
+	db, raw, err := f.open(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	h := &handle{origin: origin(f.path), db: db}
+	v := &View{file: h}
+	err = h.guard(func() (err error) {
+		if h.tx, err = db.Begin(false); err != nil {
+			return err
+		}
+		if h.pages, err = newPages(h.origin, raw, h.tx); err != nil {
+			return err
+		}
+		if err := h.pages.checkHead(h.tx); err != nil {
+			return err
+		}
+		entries, err := readCatalogue(h.origin, h.tx)
+		for _, entry := range entries {
+			v.Corpora = append(v.Corpora, newCorpus(entry, h.origin, h.fetcher(entry.ID)))
+		}
+		return err
+	})
+	if err != nil {
+		h.close()
+		return nil, err
+	}
+	return v, nil
+}
+
+// fetcher returns the function that finds the packs of a corpus.
+func (h *handle) fetcher(id string) func(key string) ([]byte, error) {
+	var bucket *bolt.Bucket
+	return func(key string) ([]byte, error) {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		if h.closed {
+			return nil, fmt.Errorf("%s: %w", h.origin, fs.ErrClosed)
+		}
+		if bucket == nil {
+			b := h.tx.Bucket([]byte(id))
+			if b == nil {
+				return nil, nil
+			}
+			if err := h.pages.checkSearchable(b); err != nil {
+				return nil, err
+			}
+			bucket = b
+		}
+		return bucket.Get([]byte(key)), nil
+	}
+}
+
+func (h *handle) close() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.tx != nil && !h.closed {
+		h.tx.Rollback()
+	}
+	h.closed = true
+	return h.db.Close()
+}
+
+// open opens and locks the file, which must exist.
+func (f *file) open(ctx context.Context, write bool) (db *bolt.DB, raw *os.File, err error) {
+	info, err := os.Stat(f.path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil, fmt.Errorf("%w at %s: graft load creates one", ErrNoStore, f.path)
+	case err != nil:
+		return nil, nil, err
+	case !info.Mode().IsRegular():
+		return nil, nil, fmt.Errorf("%s is %w: it is not a regular file", f.path, ErrNotStore)
+	case info.Size() == 0:
+		return nil, nil, fmt.Errorf("%s is %w: it is empty; remove it, or name another file", f.path, ErrNotStore)
+	}
+	options := &bolt.Options{
+		ReadOnly:     !write,
+		NoStatistics: true,
+		Timeout:      time.Nanosecond, // one try: bbolt's own wait is coarse, and cannot be cancelled
+		OpenFile: func(path string, flag int, mode os.FileMode) (_ *os.File, err error) {
+			raw, err = os.OpenFile(path, flag&^os.O_CREATE, mode)
+			return raw, err
+		},
+	}
+	for start := time.Now(); ; time.Sleep(2 * time.Millisecond) {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		err = origin(f.path).guard(func() (err error) {
+			db, err = bolt.Open(f.path, 0, options)
+			return err
+		})
+		if err == nil {
+			return db, raw, nil
+		}
+		if raw != nil {
+			raw.Close() // in case bbolt panicked
+		}
+		if !errors.Is(err, bolterrors.ErrTimeout) || time.Since(start) > f.patience {
+			return nil, nil, f.explain(err, write)
+		}
+	}
+}
+
+// explain rewords bbolt's reason for not opening the file.
+func (f *file) explain(err error, write bool) error {
+	var system *fs.PathError
+	switch busy := errors.Is(err, bolterrors.ErrTimeout); {
+	case busy && write:
+		return fmt.Errorf("the store %s is %w: a query or another change still has it open after %v", f.path, ErrBusy, f.patience)
+	case busy:
+		return fmt.Errorf("the store %s is %w: it is still being changed after %v", f.path, ErrBusy, f.patience)
+	case errors.Is(err, bolterrors.ErrInvalid), errors.Is(err, bolterrors.ErrVersionMismatch):
+		return fmt.Errorf("%s is %w, or its beginning is damaged", f.path, ErrNotStore)
+	case errors.Is(err, bolterrors.ErrChecksum):
+		return origin(f.path).damaged("its header fails its checksum")
+	case errors.As(err, &system), errors.Is(err, ErrDamaged):
+		return err
+	}
+	return fmt.Errorf("cannot open the store %s: %w", f.path, err)
+}
+
+func readCatalogue(o origin, tx *bolt.Tx) (entries []Entry, err error) {
+	head := tx.Bucket([]byte(headBucket))
+	if head == nil {
+		return nil, fmt.Errorf("%s is %w: it is another program's bbolt file, or damaged", o, ErrNotStore)
+	}
+	format := head.Get([]byte(formatKey))
+	switch version, _ := strconv.Atoi(string(format[:min(len(format), 9)])); {
+	case version > formatVersion:
+		return nil, fmt.Errorf("the store %s has format %d, and this graft reads only format %d: use a newer graft", o, version, formatVersion)
+	case version != formatVersion:
+		return nil, o.damaged("its format's version is missing")
+	}
+	data := head.Get([]byte(catalogueKey))
+	if len(data) < 4 || wordAt(data, 0) != checksum(0, data[4:]) || json.Unmarshal(data[4:], &entries) != nil {
+		return nil, o.damaged("its catalogue fails its checksum")
+	}
+	return entries, nil
+}
+
+func writeCatalogue(tx *bolt.Tx, corpora catalogue) error {
+	entries := make([]Entry, len(corpora))
+	for i, c := range corpora {
+		entries[i] = c.Entry
+	}
+	data, err := json.Marshal(entries)
+	if err != nil {
+		return err
+	}
+	head, err := tx.CreateBucketIfNotExists([]byte(headBucket))
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		head.Put([]byte(formatKey), []byte(strconv.Itoa(formatVersion))),
+		head.Put([]byte(catalogueKey), append(appendWords(nil, checksum(0, data)), data...)))
+}
+
+// Check verifies the file's structure and every chunk of every corpus.
+// It reports each damaged corpus.
+func (v *View) Check(ctx context.Context) error {
+	var problems []error
+	if v.file != nil {
+		problems = append(problems, v.file.checkStructure(), v.file.pages.checkMetas())
+	}
+	for _, c := range v.Corpora {
+		problems = append(problems, c.verify(ctx))
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return errors.Join(problems...)
+}
+
+func (h *handle) checkStructure() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.guard(func() error { return h.pages.checkAll(h.tx) })
+}

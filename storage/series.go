@@ -1,0 +1,112 @@
+package storage
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"sync/atomic"
+)
+
+// A series is a named sequence of chunks. Chunks are kept in packs of
+// packSize, and a pack is one bbolt value: small values would waste half a
+// page each, and cost a search each.
+//
+// A pack has the end offset and the checksum of each of its chunks, and then
+// the chunks. A checksum also covers the corpus's identity, the pack's key and
+// the chunk's place, so sound bytes in the wrong place do not pass.
+type series struct {
+	corpus *Corpus
+	name   string
+	length int
+	packs  []atomic.Pointer[pack] // fetched on demand
+}
+
+const packSize = 64
+
+type pack struct {
+	key      string
+	data     []byte
+	verified atomic.Uint64 // a bit for each chunk
+}
+
+func packKey(series string, number int) string {
+	return string(binary.BigEndian.AppendUint32([]byte(series+"\x00"), uint32(number)))
+}
+
+func checksum(seed uint32, data []byte) uint32 {
+	return crc32.Update(seed, crc32.MakeTable(crc32.Castagnoli), data)
+}
+
+// packSeed begins the checksums of a pack: chunk i continues from packSeed+i.
+func packSeed(corpusID, key string) uint32 { return checksum(0, []byte(corpusID+key)) }
+
+func encodePack(seed uint32, chunks [][]byte) []byte {
+	size := 8 * len(chunks)
+	for _, chunk := range chunks {
+		size += len(chunk)
+	}
+	data := make([]byte, 8*len(chunks), size)
+	for i, chunk := range chunks {
+		data = append(data, chunk...)
+		binary.LittleEndian.PutUint32(data[8*i:], uint32(len(data)))
+		binary.LittleEndian.PutUint32(data[8*i+4:], checksum(seed+uint32(i), chunk))
+	}
+	return data
+}
+
+func (c *Corpus) series(name string, length int) *series {
+	return &series{c, name, length, make([]atomic.Pointer[pack], divideUp(length, packSize))}
+}
+
+func divideUp(n, d int) int { return (n + d - 1) / d }
+
+// chunk returns chunk i, which it verifies the first time.
+func (s *series) chunk(i int) ([]byte, error) {
+	p, place := s.packs[uint(i)/packSize].Load(), int(uint(i)%packSize)
+	if p == nil || p.verified.Load()&(1<<place) == 0 {
+		var err error
+		if p, err = s.verify(i); err != nil {
+			return nil, err
+		}
+	}
+	from, to := s.extent(p, i)
+	return p.data[from:to:to], nil
+}
+
+func (s *series) extent(p *pack, i int) (from, to int) {
+	place := int(uint(i) % packSize)
+	if place == 0 {
+		return 8 * min(packSize, s.length-i), int(wordAt(p.data, 0))
+	}
+	return int(wordAt(p.data, 2*place-2)), int(wordAt(p.data, 2*place))
+}
+
+func (s *series) verify(i int) (p *pack, err error) {
+	slot, place := &s.packs[i/packSize], i%packSize
+	err = s.corpus.origin.guard(func() error {
+		if slot.Load() == nil {
+			key := packKey(s.name, i/packSize)
+			data, err := s.corpus.fetch(key)
+			if err != nil {
+				return err
+			}
+			slot.CompareAndSwap(nil, &pack{key: key, data: data})
+		}
+		p = slot.Load()
+		if len(p.data) < 8*(place+1) {
+			return s.damaged(i, "is missing")
+		}
+		from, to := s.extent(p, i)
+		seed := packSeed(s.corpus.ID, p.key) + uint32(place)
+		if from > to || to > len(p.data) || checksum(seed, p.data[from:to]) != wordAt(p.data, 2*place+1) {
+			return s.damaged(i, "fails its checksum")
+		}
+		p.verified.Or(1 << place)
+		return nil
+	})
+	return p, err
+}
+
+func (s *series) damaged(i int, how string) error {
+	return s.corpus.origin.damaged("in corpus %s, chunk %d of %s %s; load the corpus again with --replace",
+		s.corpus.Name, i, s.name, how)
+}

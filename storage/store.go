@@ -1,0 +1,128 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A Store holds corpora under their names. It is safe for concurrent use.
+type Store interface {
+	// View returns the store as it is now.
+	View(ctx context.Context) (*View, error)
+	// Put adds corpora that a [Builder] made: all of them, or none.
+	// A name in use is an error unless replace is set.
+	Put(ctx context.Context, replace bool, corpora ...*Corpus) error
+	// Drop removes a corpus.
+	Drop(ctx context.Context, name string) error
+}
+
+// A View is one state of a store. A view of a file keeps writers out until it is closed.
+type View struct {
+	// Corpora are in order of name.
+	Corpora []*Corpus
+	file    *handle // nil in memory
+}
+
+// Corpus returns the named corpus.
+func (v *View) Corpus(name string) (*Corpus, error) {
+	i, err := catalogue(v.Corpora).find(name)
+	if err != nil {
+		return nil, err
+	}
+	return v.Corpora[i], nil
+}
+
+// Close releases the view. Its corpora must no longer be in use.
+func (v *View) Close() error {
+	if v.file == nil {
+		return nil
+	}
+	return v.file.close()
+}
+
+// A catalogue lists corpora in order of name. It is never changed in place.
+type catalogue []*Corpus
+
+func (c catalogue) search(name string) (int, bool) {
+	return slices.BinarySearchFunc(c, name, func(a *Corpus, name string) int { return cmp.Compare(a.Name, name) })
+}
+
+func (c catalogue) find(name string) (int, error) {
+	if i, ok := c.search(name); ok {
+		return i, nil
+	}
+	if len(c) == 0 {
+		return 0, fmt.Errorf("%w named %q: the store is empty", ErrNoCorpus, name)
+	}
+	var names []string
+	for _, corpus := range c {
+		names = append(names, corpus.Name)
+	}
+	return 0, fmt.Errorf("%w named %q: the store has %s", ErrNoCorpus, name, strings.Join(names, ", "))
+}
+
+func (c catalogue) with(corpora []*Corpus, replace bool) (catalogue, error) {
+	c = slices.Clone(c)
+	for _, corpus := range corpora {
+		switch i, found := c.search(corpus.Name); {
+		case !found:
+			c = slices.Insert(c, i, corpus)
+		case slices.Contains(corpora, c[i]):
+			return nil, fmt.Errorf("two new corpora are both named %s", corpus.Name)
+		case replace:
+			c[i] = corpus
+		default:
+			return nil, ExistsError(corpus.Name)
+		}
+	}
+	return c, nil
+}
+
+// ExistsError says that a name is in use.
+func ExistsError(name string) error {
+	return fmt.Errorf("corpus %s %w; use --replace to overwrite it", name, ErrExists)
+}
+
+func (c catalogue) without(name string) (catalogue, error) {
+	i, err := c.find(name)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Delete(slices.Clone(c), i, i+1), nil
+}
+
+// Memory returns an empty store that has no file.
+func Memory() Store { return new(memory) }
+
+type memory struct {
+	mu      sync.Mutex
+	corpora catalogue
+}
+
+func (m *memory) View(context.Context) (*View, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return &View{Corpora: slices.Clone(m.corpora)}, nil
+}
+
+func (m *memory) Put(_ context.Context, replace bool, corpora ...*Corpus) error {
+	return m.update(func(c catalogue) (catalogue, error) { return c.with(corpora, replace) })
+}
+
+func (m *memory) Drop(_ context.Context, name string) error {
+	return m.update(func(c catalogue) (catalogue, error) { return c.without(name) })
+}
+
+func (m *memory) update(change func(catalogue) (catalogue, error)) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	changed, err := change(m.corpora)
+	if err == nil {
+		m.corpora = changed
+	}
+	return err
+}

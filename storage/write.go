@@ -1,0 +1,205 @@
+package storage
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// transactionSize bounds the bytes that one transaction writes, since bbolt
+// holds them in memory until it commits.
+const transactionSize = 32 << 20
+
+func (f *file) Put(ctx context.Context, replace bool, corpora ...*Corpus) error {
+	f.turnstile.Lock()
+	defer f.turnstile.Unlock()
+	add := func(c catalogue) (catalogue, error) { return c.with(corpora, replace) }
+	err := f.update(ctx, add)
+	if errors.Is(err, ErrNoStore) {
+		if err = f.create(ctx, add); errors.Is(err, fs.ErrExist) { // another process was quicker
+			err = f.update(ctx, add)
+		}
+	}
+	if err == nil {
+		f.removeDrafts()
+	}
+	return err
+}
+
+func (f *file) Drop(ctx context.Context, name string) error {
+	f.turnstile.Lock()
+	defer f.turnstile.Unlock()
+	return f.update(ctx, func(c catalogue) (catalogue, error) { return c.without(name) })
+}
+
+// update changes the catalogue of a file that exists.
+func (f *file) update(ctx context.Context, change func(catalogue) (catalogue, error)) error {
+	// bbolt trusts the list of free pages from the moment that it opens a file
+	// for writing, and with a damaged list it would overwrite other corpora.
+	v, err := f.view(ctx)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(v.file.checkStructure(), v.Close()); err != nil {
+		return err
+	}
+
+	db, _, err := f.open(ctx, true)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	o := origin(f.path)
+	return o.guard(func() error {
+		var before catalogue
+		err := db.View(func(tx *bolt.Tx) error {
+			entries, err := readCatalogue(o, tx)
+			for _, entry := range entries {
+				before = append(before, &Corpus{Entry: entry})
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		after, err := change(before)
+		if err != nil {
+			return err
+		}
+		return f.failed(write(ctx, db, before, after))
+	})
+}
+
+func (f *file) failed(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	var system *fs.PathError
+	if errors.As(err, &system) {
+		err = system.Err // its path may be a draft's
+	}
+	return fmt.Errorf("cannot write the store %s: %w", f.path, err)
+}
+
+// write takes a file from one catalogue to another. New corpora go in first,
+// unseen, and one transaction then changes the catalogue, so that a crash at
+// any point leaves one state or the other, and at worst some buckets to sweep.
+func write(ctx context.Context, db *bolt.DB, before, after catalogue) error {
+	db.AllocSize = 0 // grow the file by no more than it needs
+	if err := db.Update(func(tx *bolt.Tx) error { return sweep(tx, before) }); err != nil {
+		return err
+	}
+	for _, c := range after {
+		for keys := sortedKeys(c.packs); len(keys) > 0; {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			err := db.Update(func(tx *bolt.Tx) (err error) {
+				keys, err = writePacks(tx, c, keys)
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	err := db.Update(func(tx *bolt.Tx) error {
+		return errors.Join(sweep(tx, after), writeCatalogue(tx, after))
+	})
+	if err == nil {
+		// If bbolt finds its latest meta page damaged, it silently takes the one
+		// before. An empty transaction makes both describe the new state.
+		// The change stands even if this fails.
+		_ = db.Update(func(*bolt.Tx) error { return nil })
+	}
+	return err
+}
+
+// writePacks writes some of a corpus's packs, and returns the keys of the rest.
+func writePacks(tx *bolt.Tx, c *Corpus, keys []string) ([]string, error) {
+	bucket, err := tx.CreateBucketIfNotExists([]byte(c.ID))
+	if err != nil {
+		return nil, err
+	}
+	bucket.FillPercent = 1
+	for size := 0; size < transactionSize && len(keys) > 0; keys = keys[1:] {
+		data := c.packs[keys[0]]
+		if err := bucket.Put([]byte(keys[0]), data); err != nil {
+			return nil, err
+		}
+		size += len(data)
+	}
+	return keys, nil
+}
+
+// sweep deletes the buckets of corpora that are not in the catalogue.
+func sweep(tx *bolt.Tx, keep catalogue) error {
+	var orphans []string
+	err := tx.ForEach(func(name []byte, _ *bolt.Bucket) error {
+		id := string(name)
+		if id != headBucket && !slices.ContainsFunc(keep, func(c *Corpus) bool { return c.ID == id }) {
+			orphans = append(orphans, id)
+		}
+		return nil
+	})
+	for _, id := range orphans {
+		err = errors.Join(err, tx.DeleteBucket([]byte(id)))
+	}
+	return err
+}
+
+// create makes the file as a draft beside it, so that it appears whole or not at all.
+// The error is [fs.ErrExist] if the file has appeared meanwhile.
+func (f *file) create(ctx context.Context, change func(catalogue) (catalogue, error)) error {
+	corpora, err := change(nil)
+	if err != nil {
+		return err
+	}
+	draft := filepath.Join(filepath.Dir(f.path), f.draftPrefix()+rand.Text())
+	defer os.Remove(draft)
+	db, err := bolt.Open(draft, 0o666, &bolt.Options{NoStatistics: true, NoSync: true, NoGrowSync: true})
+	if err != nil {
+		return f.failed(err)
+	}
+	if err = write(ctx, db, nil, corpora); err == nil {
+		err = db.Sync()
+	}
+	if err := errors.Join(err, db.Close()); err != nil {
+		return f.failed(err)
+	}
+	if os.Link(draft, f.path) != nil {
+		if _, err := os.Lstat(f.path); err == nil {
+			return fs.ErrExist
+		}
+		if err := os.Rename(draft, f.path); err != nil { // the file system has no links
+			return f.failed(err)
+		}
+	}
+	if dir, err := os.Open(filepath.Dir(f.path)); err == nil {
+		_ = dir.Sync() // not every system can
+		dir.Close()
+	}
+	return nil
+}
+
+func (f *file) draftPrefix() string { return "." + filepath.Base(f.path) + ".draft-" }
+
+// removeDrafts removes what killed processes left. Now that the file exists,
+// a live process has no use for its draft either.
+func (f *file) removeDrafts() {
+	dir := filepath.Dir(f.path)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), f.draftPrefix()) {
+			os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
