@@ -9,11 +9,13 @@ import (
 
 const (
 	conceptToken lexer.TokenType = iota + 1
-	separatorToken
-	labelToken
-	argumentToken // an index, a name or a constant, after a label
-	indexToken    // an index after a separator
-	unclosedToken // the first word of a name that never ends
+	edgeToken                    // a role or operator with its argument
+	openingToken                 // a separator with its index
+
+	// The grammar accepts none of the rest.
+	labelToken     // a role or operator with no argument
+	unclosedToken  // one with a name that never ends
+	separatorToken // a separator with no index
 	strayToken
 )
 
@@ -22,12 +24,7 @@ type definition struct{}
 
 func (definition) Symbols() map[string]lexer.TokenType {
 	return map[string]lexer.TokenType{
-		"EOF":       lexer.EOF,
-		"Concept":   conceptToken,
-		"Separator": separatorToken,
-		"Label":     labelToken,
-		"Argument":  argumentToken,
-		"Index":     indexToken,
+		"EOF": lexer.EOF, "Concept": conceptToken, "Edge": edgeToken, "Opening": openingToken,
 	}
 }
 
@@ -36,13 +33,13 @@ func (definition) Lex(_ string, r io.Reader) (lexer.Lexer, error) {
 	return &scanner{text: string(text)}, err
 }
 
-// A scanner splits text at white space, except within names. A word's type
-// depends on the token before it: A is a label, but in "EQU A" it is a constant.
-// Every word gets some type, so that all errors are the grammar's to find.
+// A scanner splits text at white space. An argument can be told only by what
+// precedes it (A is a label, but in "EQU A" a constant), so it makes one token
+// with its label, as does an index with its separator. Every word gets some
+// type, and errors are the grammar's to find.
 type scanner struct {
-	text     string
-	offset   int
-	previous lexer.TokenType
+	text   string
+	offset int
 }
 
 func (s *scanner) Next() (lexer.Token, error) { return s.token(), nil }
@@ -56,22 +53,50 @@ func (s *scanner) token() lexer.Token {
 		kind = lexer.EOF
 	case isConcept(word):
 		kind = conceptToken
-	case s.previous == labelToken && word[0] == '"':
-		kind = unclosedToken
-		if s.closeName(word) {
-			kind, word = argumentToken, s.text[start:s.offset]
-		}
-	case s.previous == labelToken && !IsSeparator(word):
-		kind = argumentToken
-	case s.previous == separatorToken && isIndex(word):
-		kind = indexToken
 	case len(word) >= 4 && all(word, isCapital):
-		kind = separatorToken
+		kind = s.index()
 	case isCapital(word[0]) && all(word, continuesLabel):
-		kind = labelToken
+		kind = s.argument()
 	}
-	s.previous = kind
-	return lexer.Token{Type: kind, Value: word, Pos: lexer.Position{Offset: start}}
+	return lexer.Token{Type: kind, Value: s.text[start:s.offset]}
+}
+
+// index moves past the index of the separator just read, if it has one.
+func (s *scanner) index() lexer.TokenType {
+	ahead := *s
+	if !isIndex(ahead.word()) {
+		return separatorToken
+	}
+	s.offset = ahead.offset
+	return openingToken
+}
+
+// argument moves past the argument of the label just read, if it has one.
+func (s *scanner) argument() lexer.TokenType {
+	ahead := *s
+	word := ahead.word()
+	if word == "" || isConcept(word) || IsSeparator(word) {
+		return labelToken
+	}
+	if word[0] == '"' {
+		for word = word[1:]; !strings.HasSuffix(word, `"`); {
+			if word = ahead.word(); word == "" || isConcept(word) {
+				return unclosedToken
+			}
+		}
+	}
+	s.offset = ahead.offset
+	return edgeToken
+}
+
+// cut splits an edge or an opening after its first word.
+func cut(token string) (label, argument string) {
+	s := scanner{text: token}
+	label = s.word()
+	for s.offset < len(token) && isSpace(token[s.offset]) {
+		s.offset++
+	}
+	return label, token[s.offset:]
 }
 
 // word returns the next run of bytes that are not white space, or "" at the end.
@@ -88,25 +113,12 @@ func (s *scanner) word() string {
 	return text[start:end]
 }
 
-// closeName moves to the end of the name that opens with the word just read.
-// If a concept or the end of the text comes first, it stays put and reports false.
-func (s *scanner) closeName(opening string) bool {
-	ahead := *s
-	for word := opening[1:]; !strings.HasSuffix(word, `"`); {
-		if word = ahead.word(); word == "" || isConcept(word) {
-			return false
-		}
-	}
-	*s = ahead
-	return true
-}
-
 // CutComment splits a line of the multi-line layout at the first lone % outside a name.
 func CutComment(line string) (code, comment string, found bool) {
 	s := scanner{text: line}
 	for t := s.token(); !t.EOF(); t = s.token() {
-		if t.Value == "%" {
-			return line[:t.Pos.Offset], line[s.offset:], true
+		if _, argument := cut(t.Value); t.Value == "%" || argument == "%" {
+			return line[:s.offset-1], line[s.offset:], true
 		}
 	}
 	return line, "", false

@@ -15,7 +15,7 @@ const MaxLength = 1 << 18
 // document is the grammar. SBN is flat and participle pays dearly for each
 // capture, so there is just one, of the tokens that the grammar accepted.
 type document struct {
-	Accepted []lexer.Token `parser:"@( ( Concept ( Label Argument )* | Separator Index )* )"`
+	Accepted []lexer.Token `parser:"@( ( Concept Edge* )* ( Opening ( Concept Edge* )* )* )"`
 }
 
 var parser = sync.OnceValue(func() *participle.Parser[document] {
@@ -40,42 +40,37 @@ func Parse(text string) (*Graph, error) {
 	}
 	doc, err := parser().ParseFromLexer(tokens)
 	if err != nil {
-		return build(doc.Accepted), syntaxError(doc.Accepted, tokens.Peek())
+		return build(doc.Accepted), syntaxError(tokens.Peek())
 	}
 	return build(doc.Accepted), nil
 }
 
 // syntaxError says why the grammar stopped at a token.
-func syntaxError(accepted []lexer.Token, at *lexer.Token) *Error {
-	var last lexer.Token
-	if len(accepted) > 0 {
-		last = accepted[len(accepted)-1]
-	}
-	switch {
-	case at.Type == unclosedToken:
-		return fault(Syntax, "the name that starts with %s is not closed", at.Value)
-	case last.Type == labelToken:
-		return fault(Syntax, "%s has no argument", last.Value)
-	case last.Type == separatorToken:
-		return fault(Syntax, "%s has no index, such as <1", last.Value)
-	case at.Type == labelToken:
+func syntaxError(at *lexer.Token) *Error {
+	switch at.Type {
+	case unclosedToken:
+		return fault(Syntax, "the name after %s is not closed", at.Value)
+	case labelToken:
+		return fault(Syntax, "%s has no argument", at.Value)
+	case separatorToken:
+		return fault(Syntax, "%s has no index, such as <1", at.Value)
+	case edgeToken:
 		return fault(Syntax, "%s has no concept before it in its box", at.Value)
 	}
 	return fault(Syntax, "%q is no concept, label or separator", at.Value)
 }
 
-// build makes the graph of tokens that the grammar accepted. A last label or
-// separator that lacks its argument is left out.
+// build makes the graph of tokens that the grammar accepted.
 func build(tokens []lexer.Token) *Graph {
-	var count [strayToken]int
+	var count [openingToken + 1]int
 	for i := range tokens {
 		count[tokens[i].Type]++
 	}
 	g := &Graph{
 		Concepts: make([]Concept, 0, count[conceptToken]),
-		Boxes:    make([]Box, 1, 1+count[indexToken]),
+		Boxes:    make([]Box, 1, 1+count[openingToken]),
 	}
-	edges := make([]Edge, 0, count[argumentToken])
+	edges := make([]Edge, 0, count[edgeToken])
 	for i := range tokens {
 		switch word := tokens[i].Value; tokens[i].Type {
 		case conceptToken:
@@ -84,13 +79,12 @@ func build(tokens []lexer.Token) *Graph {
 				Lemma: word[:dot-2], Pos: word[dot-1 : dot], Sense: word[dot+1:], Box: len(g.Boxes) - 1,
 			})
 			edges = edges[len(edges):]
-		case argumentToken:
-			edges = append(edges, g.edge(tokens[i-1].Value, word))
+		case edgeToken:
+			edges = append(edges, g.edge(cut(word)))
 			g.Concepts[len(g.Concepts)-1].Edges = edges[:len(edges):len(edges)]
-		case indexToken:
-			g.Boxes = append(g.Boxes, Box{
-				Separator: tokens[i-1].Value, From: len(g.Boxes) + distance(word), Signed: isSigned(word),
-			})
+		case openingToken:
+			separator, index := cut(word)
+			g.Boxes = append(g.Boxes, Box{separator, len(g.Boxes) + distance(index), isSigned(index)})
 		}
 	}
 	for _, c := range g.Concepts {
@@ -107,12 +101,8 @@ func build(tokens []lexer.Token) *Graph {
 func (g *Graph) edge(label, argument string) Edge {
 	switch {
 	case argument[0] == '"':
-		name := argument[1 : len(argument)-1]
-		if strings.ContainsAny(name, "\t\n\r") || strings.Contains(name, "  ") {
-			name = squeeze(argument)
-			name = name[1 : len(name)-1]
-		}
-		return Edge{Label: label, Kind: ToName, Text: name}
+		name := squeeze(argument)
+		return Edge{Label: label, Kind: ToName, Text: name[1 : len(name)-1]}
 	case !isIndex(argument):
 		return Edge{Label: label, Kind: ToConstant, Text: argument}
 	case isSigned(argument):
@@ -123,7 +113,7 @@ func (g *Graph) edge(label, argument string) Edge {
 
 // squeeze joins the words of text by single spaces.
 func squeeze(text string) string {
-	var words []string
+	words := make([]string, 0, 4)
 	s := scanner{text: text}
 	for word := s.word(); word != ""; word = s.word() {
 		words = append(words, word)

@@ -34,11 +34,11 @@ var cases = []struct {
 	{`x.n.01 Agent y.n.01`, Syntax, "Agent has no argument", `x.n.01`},
 	{`x.n.01 Agent NEGATION <1`, Syntax, "Agent has no argument", `x.n.01`},
 	{`x.n.01 Name "Uni-Kassel.n.01 EQU -1`, Syntax, "Name has no argument", `x.n.01`},
-	{`x.n.01 Name "a y.n.01 b"`, Syntax, `the name that starts with "a is not closed`, `x.n.01`},
-	{`x.n.01 Name "`, Syntax, `the name that starts with " is not closed`, `x.n.01`},
+	{`x.n.01 Name "a y.n.01 b"`, Syntax, `the name after Name is not closed`, `x.n.01`},
+	{`x.n.01 Name "`, Syntax, `the name after Name is not closed`, `x.n.01`},
 	{`x.n.01 NEGATION y.n.01`, Syntax, "NEGATION has no index, such as <1", `x.n.01`},
 	{`NEGATION`, Syntax, "NEGATION has no index, such as <1", nothing},
-	{`x.n.01 NEGATION <1 Agent -1`, Syntax, "Agent has no concept before it in its box", `x.n.01 NEGATION <1`},
+	{`x.n.01 NEGATION <1 Agent -1`, Syntax, "Agent -1 has no concept before it in its box", `x.n.01 NEGATION <1`},
 	{`x.n.01 Agent +5 YearOfYear 1`, UnknownLabel, "YearOfYear is no known role or operator", ""},
 	{`x.n.01 NEVER <1`, UnknownLabel, "NEVER is no known separator", ""},
 	{`x.n.01 EQU +0 EQU -007`, Dangling, "EQU -007 of x.n.01 points outside the meaning", ""},
@@ -94,6 +94,7 @@ func TestCutComment(t *testing.T) {
 		{`time.n.08 TSU now `, ` will be [5-12]`},
 		{`x.n.01 Name "100 % Wool" Value 5% `, ` "100 % Wool"`},
 		{`x.n.01 Name "open `, ` open`},
+		{`x.n.01 Name `, ` no argument`},
 		{``, ``},
 	} {
 		if code, comment, found := CutComment(c[0] + "%" + c[1]); !found || code != c[0] || comment != c[1] {
