@@ -27,6 +27,18 @@ type Corpus struct {
 // The store keeps it as JSON.
 type Spelling struct {
 	Notation Notation `json:"notation"`
+	// Style is how a FunQL corpus writes its programs.
+	Style funql.Style `json:"style,omitzero"`
+	// Keys are those of a JSON or CSV file.
+	Keys Keys `json:"keys,omitzero"`
+}
+
+// Keys are the names under which a file holds the parts of a record.
+// A part that the file lacks has none.
+type Keys struct {
+	ID      string `json:"id,omitempty"`
+	Text    string `json:"text,omitempty"`
+	Meaning string `json:"meaning,omitempty"`
 }
 
 // A Record is an utterance and its meaning, not yet parsed.

@@ -51,7 +51,7 @@ func (s *scanner) token() lexer.Token {
 	switch {
 	case word == "":
 		kind = lexer.EOF
-	case isConcept(word):
+	case IsConcept(word):
 		kind = conceptToken
 	case len(word) >= 4 && all(word, isCapital):
 		kind = s.index()
@@ -75,12 +75,12 @@ func (s *scanner) index() lexer.TokenType {
 func (s *scanner) argument() lexer.TokenType {
 	ahead := *s
 	word := ahead.word()
-	if word == "" || isConcept(word) || IsSeparator(word) {
+	if word == "" || IsConcept(word) || IsSeparator(word) {
 		return labelToken
 	}
 	if word[0] == '"' {
 		for word = word[1:]; !strings.HasSuffix(word, `"`); {
-			if word = ahead.word(); word == "" || isConcept(word) {
+			if word = ahead.word(); word == "" || IsConcept(word) {
 				return unclosedToken
 			}
 		}
@@ -124,8 +124,8 @@ func CutComment(line string) (code, comment string, found bool) {
 	return line, "", false
 }
 
-// isConcept matches .+\.[nvarx]\.[0-9]+
-func isConcept(word string) bool {
+// IsConcept reports whether word is a concept: it matches .+\.[nvarx]\.[0-9]+
+func IsConcept(word string) bool {
 	i := len(word)
 	for i > 0 && isDigit(word[i-1]) {
 		i--

@@ -1,0 +1,50 @@
+package corpora
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/lang/funql"
+	"github.com/graft/graft/lang/sbn"
+)
+
+// Analyze parses a record's meaning, splits its text and ties the two together.
+// It is safe for concurrent use.
+func Analyze(notation Notation, record Record) Document {
+	d := Document{Record: record, Tokens: Tokenize(notation, record.Text)}
+	if notation == SBN {
+		d.analyzeGraph()
+	} else {
+		d.analyzeProgram()
+	}
+	return d
+}
+
+func (d *Document) analyzeProgram() {
+	var err error
+	d.Term, err = funql.Parse(d.Meaning)
+	switch {
+	case strings.TrimSpace(d.Meaning) == "":
+		d.IllFormed = string(sbn.Empty)
+	case err != nil:
+		d.IllFormed = string(sbn.Syntax)
+	case len(d.Spans) > 0 && checkTree(d.Spans, len(d.Tokens)) == nil:
+		d.Extents, d.Leaves = tie(d.Term, d.Spans)
+	}
+}
+
+func (d *Document) analyzeGraph() {
+	var err error
+	d.Graph, err = sbn.ParseChecked(d.Meaning)
+	d.IllFormed = string(sbn.ReasonOf(err))
+	if len(d.Spans) == 0 {
+		return
+	}
+	d.Extents = slices.Repeat([]Extent{Unaligned}, len(d.Graph.Concepts))
+	for _, span := range d.Spans {
+		if concept, err := strconv.Atoi(span.Type); err == nil && 0 <= concept && concept < len(d.Extents) && span.within(len(d.Tokens)) {
+			d.Extents[concept] = Extent{span.From, span.To}
+		}
+	}
+}

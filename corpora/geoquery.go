@@ -1,0 +1,44 @@
+package corpora
+
+import "strings"
+
+// readGeoQuery reads the raw corpus, in which a record is the lines id:, nl:
+// and mrl:, and then productions, which the program makes redundant.
+func (f *file) readGeoQuery() error {
+	var (
+		record Record
+		start  int // the record's first line, or 0 between records
+		seen   = map[string]bool{}
+	)
+	finish := func() (err error) {
+		if start > 0 {
+			err = f.add(start, record)
+		}
+		record, start = Record{}, 0
+		clear(seen)
+		return err
+	}
+	for i, line := range splitLines(f.text) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
+		if key != "id" && key != "nl" && key != "mrl" {
+			continue
+		}
+		if seen[key] || key == "id" {
+			if err := finish(); err != nil {
+				return err
+			}
+		}
+		if seen[key] = true; start == 0 {
+			start = i + 1
+		}
+		switch key {
+		case "id":
+			record.ID = value
+		case "nl":
+			record.Text = value
+		case "mrl":
+			record.Meaning = value
+		}
+	}
+	return finish()
+}

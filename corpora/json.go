@@ -1,0 +1,246 @@
+package corpora
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/graft/graft/internal/textfile"
+)
+
+const blanks = " \t\n"
+
+// isJSON reports whether text opens an object, or an array of them.
+func isJSON(text string) bool {
+	text = strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(text, blanks), "["), blanks)
+	inside, ok := strings.CutPrefix(text, "{")
+	inside = strings.TrimLeft(inside, blanks)
+	return ok && (strings.HasPrefix(inside, `"`) || strings.HasPrefix(inside, "'") || strings.HasPrefix(inside, "}"))
+}
+
+// An object is a JSON record and the line on which it starts.
+type object struct {
+	gjson.Result
+	line int
+}
+
+func (f *file) readJSON() error {
+	objects, err := f.objects()
+	if err != nil || len(objects) == 0 {
+		return err
+	}
+	columns := columnsOf(objects[:min(len(objects), sampleSize)])
+	roles, err := assignRoles(columns, f.options)
+	if err != nil {
+		return f.errorf(objects[0].line, "%w", err)
+	}
+	f.keys = keysOf(columns, roles)
+	known := map[string]role{}
+	for i, c := range columns {
+		known[plainKey(c.name)] = max(known[plainKey(c.name)], roles[i])
+	}
+	roleOf := map[string]role{}
+	for _, o := range objects {
+		var record Record
+		o.ForEach(func(key, value gjson.Result) bool {
+			r, ok := roleOf[key.Str]
+			if !ok {
+				if r = known[plainKey(key.Str)]; usualRole(key.Str) >= spansRole && r == fieldRole {
+					r = usualRole(key.Str)
+				}
+				roleOf[key.Str] = r
+			}
+			err = record.set(r, key.Str, textOf(value), compact(value))
+			return err == nil
+		})
+		if err != nil {
+			return f.errorf(o.line, "%w", err)
+		}
+		record.adoptSynonyms(o, f.keys)
+		if err := f.add(o.line, record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// adoptSynonyms takes the text or meaning from a field, in a record that
+// calls it otherwise than the rest of its file.
+func (record *Record) adoptSynonyms(o object, keys Keys) {
+	adopt := func(part *string, r role, key string) {
+		if *part != "" || o.Get(gjson.Escape(key)).Exists() {
+			return
+		}
+		if i := slices.IndexFunc(record.Fields, func(f Field) bool { return usualRole(f.Key) == r }); i >= 0 {
+			*part = textOf(gjson.Parse(record.Fields[i].JSON))
+			record.Fields = slices.Delete(record.Fields, i, i+1)
+		}
+	}
+	adopt(&record.Text, textRole, keys.Text)
+	adopt(&record.Meaning, meaningRole, keys.Meaning)
+}
+
+// objects returns the file's records, whether they stand one after another,
+// in an array, or in an array that is wrapped as in {"data": [...]}.
+func (f *file) objects() ([]object, error) {
+	// The standard decoder checks the syntax and bounds the nesting, which gjson does not.
+	var values []gjson.Result
+	for decoder := json.NewDecoder(strings.NewReader(f.text)); ; {
+		var raw json.RawMessage
+		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, f.jsonError(int(decoder.InputOffset()), err)
+		}
+		end := int(decoder.InputOffset())
+		value := gjson.Parse(f.text[end-len(raw) : end])
+		value.Index = end - len(raw)
+		values = append(values, value)
+	}
+	if len(values) == 1 {
+		values[0] = unwrap(values[0])
+	}
+	var (
+		objects      []object
+		line, offset = 1, 0
+		err          error
+	)
+	add := func(_, value gjson.Result) bool {
+		line, offset = line+strings.Count(f.text[offset:value.Index], "\n"), value.Index
+		objects = append(objects, object{value, line})
+		if err = f.checkSize(line, len(value.Raw)); !value.IsObject() {
+			err = f.errorf(line, "%w: a record must be a JSON object", errNoCorpus)
+		}
+		return err == nil
+	}
+	for i := 0; i < len(values) && err == nil; i++ {
+		if values[i].IsArray() {
+			values[i].ForEach(add)
+		} else {
+			add(gjson.Result{}, values[i])
+		}
+	}
+	return objects, err
+}
+
+// unwrap returns the one array of objects in value, unless value is itself a record.
+func unwrap(value gjson.Result) gjson.Result {
+	var arrays []gjson.Result
+	isRecord := !value.IsObject()
+	value.ForEach(func(key, member gjson.Result) bool {
+		if member.IsArray() && isJSON(member.Raw) {
+			arrays = append(arrays, member)
+		}
+		isRecord = isRecord || usualRole(key.Str) >= meaningRole || parses(member.Str)
+		return !isRecord
+	})
+	if isRecord || len(arrays) != 1 {
+		return value
+	}
+	return arrays[0]
+}
+
+// jsonError places an error in the value that follows offset.
+func (f *file) jsonError(offset int, err error) error {
+	rest := strings.TrimLeft(f.text[offset:], blanks)
+	offset = len(f.text) - len(rest)
+	first, _, _ := strings.Cut(rest, "\n")
+	// A record on one line is at fault itself, wherever the decoder gave up.
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(rest), new(json.RawMessage))); ok {
+		if err = syntax; rest[0] == '[' || len(strings.TrimSpace(first)) == 1 {
+			offset += max(int(syntax.Offset)-1, 0)
+		}
+	}
+	return f.errorf(textfile.LineAt(f.text, offset), "broken JSON: %w", err)
+}
+
+// columnsOf gathers the keys of the objects, in order, with their strings.
+func columnsOf(objects []object) (columns []column) {
+	index := map[string]int{}
+	for _, o := range objects {
+		o.ForEach(func(key, value gjson.Result) bool {
+			i, ok := index[plainKey(key.Str)]
+			if !ok {
+				i, columns = len(columns), append(columns, column{name: key.Str})
+				index[plainKey(key.Str)] = i
+			}
+			if value.Type == gjson.String {
+				columns[i].values = append(columns[i].values, value.Str)
+			}
+			return true
+		})
+	}
+	return columns
+}
+
+// textOf returns a string's content in NFC, the words of an array of strings,
+// nothing for null, and any other value as written.
+func textOf(value gjson.Result) string {
+	switch {
+	case value.Type == gjson.Null:
+		return ""
+	case value.Type == gjson.String:
+		return norm.NFC.String(value.Str)
+	case value.IsArray() && value.Get("0").Type == gjson.String:
+		var words []string
+		for _, word := range value.Array() {
+			words = append(words, word.String())
+		}
+		return norm.NFC.String(strings.Join(words, " "))
+	}
+	return value.Raw
+}
+
+// compact returns a value's JSON on one line.
+func compact(value gjson.Result) string {
+	if strings.Contains(value.Raw, "\n") {
+		return value.Get("@ugly").Raw
+	}
+	return value.Raw
+}
+
+var errSpans = errors.New(`expected a list like [{"span": [0, 2], "type": "loc_2"}]`)
+
+func parseSpans(text string) (spans []Span, err error) {
+	if text == "" {
+		return nil, nil
+	}
+	list := gjson.Parse(text)
+	if !list.IsArray() {
+		return nil, errSpans
+	}
+	list.ForEach(func(_, item gjson.Result) bool {
+		first, last, _ := strings.Cut(strings.Trim(item.Get("span").Raw, "[]"), ",")
+		from, fromErr := strconv.Atoi(strings.TrimSpace(first))
+		to, toErr := strconv.Atoi(strings.TrimSpace(last))
+		span := Span{from, to, textOf(item.Get("type"))}
+		if spans = append(spans, span); fromErr != nil || toErr != nil || span.Type == "" {
+			err = errSpans
+		}
+		return err == nil
+	})
+	return spans, err
+}
+
+// AppendJSON appends s as a JSON string, escaping no more than JSON demands.
+func AppendJSON(buf []byte, s string) []byte {
+	buf = append(buf, '"')
+	start := 0
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c == '"' || c == '\\' {
+			buf, start = append(buf, s[start:i]...), i+1
+			if short := strings.IndexByte("\"\\\n\r\t", c); short >= 0 {
+				buf = append(buf, '\\', `"\nrt`[short])
+			} else {
+				buf = append(buf, '\\', 'u', '0', '0', '0'+c>>4, "0123456789abcdef"[c&15])
+			}
+		}
+	}
+	return append(append(buf, s[start:]...), '"')
+}

@@ -1,0 +1,205 @@
+package corpora
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/lang/funql"
+	"github.com/graft/graft/lang/sbn"
+)
+
+// A Layout is a way to arrange records in files.
+type Layout string
+
+// The layouts.
+const (
+	JSONL     Layout = "jsonl"     // an object on each line, or an array of them
+	TSV       Layout = "tsv"       // text<TAB>meaning, or any columns under a header
+	CSV       Layout = "csv"       // with commas, semicolons or bars
+	Lines     Layout = "lines"     // a bare meaning on each line
+	Parallel  Layout = "parallel"  // a file of utterances and one of meanings
+	Blocks    Layout = "blocks"    // the PMB's id, text, SBN and blank line
+	Multiline Layout = "multiline" // the PMB's concept on each line, with comments
+	GeoQuery  Layout = "geoquery"  // id:, nl: and mrl: lines
+)
+
+// parseAs splits the value of [ReadOptions.As].
+func parseAs(as string) (layout Layout, notation Notation, err error) {
+	for name := range strings.SplitSeq(strings.ToLower(as), ",") {
+		switch name = strings.TrimSpace(name); name {
+		case "":
+		case string(FunQL), string(SBN):
+			notation = Notation(name)
+		default:
+			layout = layoutNamed(name)
+			if layout == "" {
+				return "", "", fmt.Errorf("unknown format %q: the layouts are jsonl, tsv, csv, lines, parallel, blocks, multiline and geoquery, and the notations funql and sbn", name)
+			}
+		}
+	}
+	return layout, notation, nil
+}
+
+func layoutNamed(name string) Layout {
+	switch layout := Layout(name); layout {
+	case JSONL, TSV, CSV, Lines, Parallel, Blocks, Multiline, GeoQuery:
+		return layout
+	case "json":
+		return JSONL
+	case "pmb":
+		return Blocks
+	case "multi-line":
+		return Multiline
+	}
+	return ""
+}
+
+func (f *file) readLayout() error {
+	switch f.layout {
+	case JSONL:
+		return f.readJSON()
+	case CSV:
+		return f.readCSV()
+	case Parallel:
+		return f.readParallel()
+	case Blocks:
+		return f.readBlocks()
+	case Multiline:
+		return f.readMultiline()
+	case GeoQuery:
+		return f.readGeoQuery()
+	}
+	return f.readTSV()
+}
+
+// sampleSize is the number of lines or records by which a file is judged.
+const sampleSize = 50
+
+// head returns the file's first lines that are not blank, trimmed.
+func (f *file) head() (lines []string) {
+	for line := range strings.Lines(f.text) {
+		if line = strings.TrimSpace(line); line != "" {
+			if lines = append(lines, line[:min(len(line), MaxRecord)]); len(lines) == sampleSize {
+				break
+			}
+		}
+	}
+	return lines
+}
+
+// recognise tells the layout from the first lines.
+func (f *file) recognise() Layout {
+	head := f.head()
+	switch {
+	case isReleaseFile(f.Path):
+		return Multiline
+	case len(head) == 0:
+		return Lines
+	case strings.Contains(head[0], "\t") && parses(afterLastTab(head[0])):
+		return TSV
+	case isJSON(f.text):
+		return JSONL
+	case strings.HasPrefix(head[0], "%%%"), slices.ContainsFunc(head, hasAlignment):
+		return Multiline
+	case slices.ContainsFunc(head[:min(len(head), 5)], isPMBID), hasBlockShape(f.text):
+		return Blocks
+	case slices.ContainsFunc(head, func(line string) bool { return strings.HasPrefix(line, "mrl:") }):
+		return GeoQuery
+	}
+	if f.delimiter(",;|\t") != '\t' {
+		return CSV
+	}
+	return TSV
+}
+
+// isPlain reports whether the file may be one of a parallel pair.
+func (f *file) isPlain() bool { return f.layout == TSV || f.layout == Lines }
+
+func (f *file) hasBareMeanings() bool {
+	head := f.head()
+	return 2*count(head, parses) > len(head) && !strings.Contains(head[0], "\t")
+}
+
+func (f *file) isProse() bool {
+	head := f.head()
+	return 2*count(head, func(line string) bool { return parses(afterLastTab(line)) }) < len(head) &&
+		2*count(head, resemblesMeaning) < len(head)
+}
+
+func afterLastTab(line string) string { return line[strings.LastIndexByte(line, '\t')+1:] }
+
+func count[T any](items []T, holds func(T) bool) (n int) {
+	for _, item := range items {
+		if holds(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// notationOf returns the notation in which most of the first meanings to parse do so.
+func notationOf(records []Record) Notation {
+	votes := map[Notation]int{}
+	for i := 0; i < len(records) && votes[FunQL]+votes[SBN] < sampleSize; i++ {
+		votes[parsesAs(records[i].Meaning)]++
+	}
+	switch {
+	case votes[FunQL] > votes[SBN]:
+		return FunQL
+	case votes[SBN] > 0:
+		return SBN
+	}
+	return ""
+}
+
+// parsesAs returns the notation that s is in, if any. A lone word is a FunQL
+// term, but no evidence of a program.
+func parsesAs(s string) Notation {
+	if len(s) > MaxRecord {
+		return ""
+	}
+	if resemblesSBN(s) {
+		if _, err := sbn.Parse(s); err == nil {
+			return SBN
+		}
+	}
+	if strings.HasSuffix(s, ")") {
+		if _, err := funql.Parse(s); err == nil {
+			return FunQL
+		}
+	}
+	return ""
+}
+
+func parses(s string) bool { return parsesAs(strings.TrimSpace(s)) != "" }
+
+// resemblesMeaning reports whether s starts as a meaning does, be it broken or not.
+func resemblesMeaning(s string) bool {
+	functor, _, applied := strings.Cut(s, "(")
+	return applied && len(strings.Fields(functor)) == 1 || resemblesSBN(s)
+}
+
+// resemblesSBN reports whether s starts with a concept or a separator.
+func resemblesSBN(s string) bool {
+	for word := range strings.FieldsSeq(s) {
+		return sbn.IsConcept(word) || sbn.IsSeparator(word) && strings.ContainsAny(s, "<>-+")
+	}
+	return false
+}
+
+// OutputLayout returns the layout called name or, if name is empty, the one
+// that path's extension suggests. The default is TSV.
+func OutputLayout(name, path string) (Layout, error) {
+	if name == "" {
+		byExtension := map[string]Layout{".json": JSONL, ".jsonl": JSONL, ".ndjson": JSONL, ".csv": CSV, ".src": Parallel, ".tgt": Parallel}
+		return cmp.Or(byExtension[extensionOf(path)], TSV), nil
+	}
+	switch layout := layoutNamed(strings.ToLower(name)); layout {
+	case "", Multiline, GeoQuery:
+		return "", fmt.Errorf("cannot write a corpus as %q: choose tsv, jsonl, csv, parallel, blocks or lines", name)
+	default:
+		return layout, nil
+	}
+}

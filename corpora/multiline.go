@@ -1,0 +1,207 @@
+package corpora
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/graft/graft/lang/sbn"
+)
+
+// A gloss is a line's comment: the words that express it, and where they stand in the text.
+type gloss struct {
+	words      string
+	start, end int // in characters; both 0 if the comment does not say
+	concept    int // the line's first, or -1
+}
+
+// parseGloss reads a comment such as "will be [5-12]".
+func parseGloss(comment string) (g gloss, placed bool) {
+	g.words = strings.TrimSpace(comment)
+	if open := strings.LastIndexByte(g.words, '['); open >= 0 && strings.HasSuffix(g.words, "]") {
+		from, to, _ := strings.Cut(g.words[open+1:len(g.words)-1], "-")
+		if placed = isDigits(from) && isDigits(to); placed {
+			g.start, _ = strconv.Atoi(from)
+			g.end, _ = strconv.Atoi(to)
+			g.words = g.words[:open]
+		}
+	}
+	// A tilde joins the words of one token, as in so~that.
+	g.words = strings.Join(strings.Fields(strings.ReplaceAll(g.words, "~", " ")), " ")
+	return g, placed
+}
+
+func hasAlignment(line string) bool {
+	code, comment, _ := sbn.CutComment(line)
+	_, placed := parseGloss(comment)
+	return placed && resemblesSBN(code) && !strings.Contains(strings.TrimSpace(code), "\t")
+}
+
+// A passage is a document of the multi-line layout, while its lines are read.
+type passage struct {
+	line     int // its first, or 0 if it has none yet
+	id       string
+	words    []string // of its meaning
+	concepts int
+	glosses  []gloss
+	size     int
+}
+
+func (f *file) readMultiline() error {
+	var p passage
+	finish := func() (err error) {
+		if len(p.words) > 0 || p.id != "" {
+			err = f.add(p.line, f.recordOf(&p))
+		}
+		p = passage{words: p.words[:0], glosses: p.glosses[:0]}
+		return err
+	}
+	single, number := isReleaseFile(f.Path), 0
+	for line := range strings.Lines(f.text) {
+		line = strings.TrimSpace(line)
+		number++
+		// Documents joined by cat have no blank line between them.
+		if len(p.words) > 0 && (line == "" && !single || strings.HasPrefix(line, "%%% This output")) || len(p.words) == 0 && p.id != "" && strings.HasPrefix(line, "%%% This output") {
+			if err := finish(); err != nil {
+				return err
+			}
+		}
+		if line == "" {
+			continue
+		}
+		if p.line == 0 {
+			p.line = number
+		}
+		if p.size += len(line); p.size > MaxRecord {
+			return f.checkSize(p.line, p.size)
+		}
+		p.addLine(line)
+	}
+	if single && len(f.records) == 0 {
+		if id := idInPath(f.Path); id != "" {
+			p.id = id
+		}
+	}
+	return finish()
+}
+
+func (p *passage) addLine(line string) {
+	if strings.HasPrefix(line, "%%%") {
+		if p.id == "" {
+			p.id = idIn(line)
+		}
+		return
+	}
+	code, comment, _ := sbn.CutComment(line)
+	g, _ := parseGloss(comment)
+	g.concept = -1
+	for word := range strings.FieldsSeq(code) {
+		if p.words = append(p.words, word); sbn.IsConcept(word) {
+			if g.concept < 0 {
+				g.concept = p.concepts
+			}
+			p.concepts++
+		}
+	}
+	if g.words != "" {
+		p.glosses = append(p.glosses, g)
+	}
+}
+
+// idIn returns the first id, such as p20/d3193, among the paths in s.
+func idIn(s string) string {
+	previous := ""
+	for part := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '/' || r == ' ' }) {
+		if strings.HasPrefix(part, "d") && isPMBID(previous+"/"+part) {
+			return previous + "/" + part
+		}
+		previous = part
+	}
+	return ""
+}
+
+func idInPath(path string) string {
+	path, _ = filepath.Abs(path)
+	folder := filepath.Dir(path)
+	return idIn(filepath.Base(filepath.Dir(folder)) + "/" + filepath.Base(folder))
+}
+
+func (f *file) recordOf(p *passage) Record {
+	record := Record{ID: p.id, Meaning: strings.Join(p.words, " ")}
+	// Comments with no place stay behind the line before.
+	for i := 1; i < len(p.glosses); i++ {
+		if p.glosses[i].end == 0 {
+			p.glosses[i].start = p.glosses[i-1].start
+		}
+	}
+	slices.SortStableFunc(p.glosses, func(a, b gloss) int { return a.start - b.start })
+	if f.partner != nil {
+		record.Text = strings.TrimSpace(f.partner.text)
+	} else {
+		record.Text = joinGlosses(p.glosses)
+	}
+	if len(record.Text) <= MaxRecord {
+		record.Spans = locateGlosses(record.Text, p.glosses)
+	}
+	return record
+}
+
+// repeats reports whether g gives the same words as the gloss before it.
+func (g gloss) repeats(before gloss) bool {
+	return g.end > 0 && g.start == before.start && g.end == before.end
+}
+
+// joinGlosses rebuilds a text from its glosses, which are in order.
+func joinGlosses(glosses []gloss) string {
+	var (
+		text   strings.Builder
+		before gloss
+	)
+	for _, g := range glosses {
+		if g.repeats(before) {
+			continue
+		}
+		if text.Len() > 0 && (g.end == 0 || g.start != before.end) {
+			text.WriteByte(' ')
+		}
+		text.WriteString(g.words)
+		before = g
+	}
+	return text.String()
+}
+
+// locateGlosses returns each glossed concept's tokens. It searches for the words,
+// since the comments' offsets count the text before it was trimmed and normalised.
+func locateGlosses(text string, glosses []gloss) (spans []Span) {
+	var (
+		tokens                = Tokenize(SBN, text)
+		position, first, last int // in code points
+		before                gloss
+	)
+	tokenAt := func(position int) int {
+		i, _ := slices.BinarySearchFunc(tokens, position, func(t Token, position int) int { return t.End - 1 - position })
+		return i
+	}
+	for _, g := range glosses {
+		if !g.repeats(before) {
+			first = -1
+			for word := range strings.FieldsSeq(g.words) {
+				skipped, rest, found := strings.Cut(text, word)
+				if !found {
+					return spans
+				}
+				if position += utf8.RuneCountInString(skipped); first < 0 {
+					first = position
+				}
+				position += utf8.RuneCountInString(word)
+				text, last = rest, position-1
+			}
+		}
+		if before = g; g.concept >= 0 {
+			spans = append(spans, Span{tokenAt(first), tokenAt(last), strconv.Itoa(g.concept)})
+		}
+	}
+	return spans
+}

@@ -1,0 +1,151 @@
+package corpora
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/lang/funql"
+	"github.com/graft/graft/lang/sbn"
+)
+
+func dataPath(t testing.TB, path string) string { return filepath.Join(testenv.Data(t), path) }
+
+func readPaths(t testing.TB, paths ...string) *Corpus {
+	t.Helper()
+	var inputs []Input
+	for _, path := range paths {
+		inputs = append(inputs, Input{Path: path})
+	}
+	c, warnings, err := Read(t.Context(), inputs, ReadOptions{})
+	if err != nil || len(warnings) > 0 {
+		t.Fatal(err, warnings)
+	}
+	return c
+}
+
+func TestRealCounts(t *testing.T) {
+	for path, want := range map[string]int{
+		"geoquery/query-split/train.json":        519,
+		"geoquery/raw/geoFunql-en.corpus":        880,
+		"scan/dev_right_spans.json":              3045,
+		"pmb/5.1.0/en":                           11990,
+		"pmb/5.1.0/de/train-silver.sbn":          6946,
+		"pmb/5.1.0/seq2seq":                      1195,
+		"pmb/4.0.0/en-dev.sbn":                   1167,
+		"pmb/predictions/en-standard.llama2.sbn": 1132,
+		"geoquery/subs-reference":                28711,
+	} {
+		if got := len(readPaths(t, dataPath(t, path)).Records); got != want {
+			t.Errorf("%s has %d records, want %d", path, got, want)
+		}
+	}
+}
+
+// Every real file reads without a warning, and its meanings survive printing.
+func TestRealMeaningsRoundTrip(t *testing.T) {
+	root := dataPath(t, ".")
+	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+		if !strings.HasSuffix(path, ".json") && !strings.HasSuffix(path, ".sbn") && !strings.HasSuffix(path, "en.corpus") {
+			return err
+		}
+		t.Run(strings.TrimPrefix(path, root), func(t *testing.T) {
+			t.Parallel()
+			c := readPaths(t, path)
+			respelled := 0
+			for _, r := range c.Records {
+				if c.Notation == SBN {
+					checkGraphRoundTrip(t, r)
+				} else if checkProgramRoundTrip(t, r, &c.Style) != r.Meaning {
+					respelled++
+				}
+			}
+			// The raw corpus is not consistent in the space around its commas.
+			if respelled > 0 && !strings.HasSuffix(path, ".corpus") || respelled > 20 {
+				t.Errorf("%d programs are not written as they came", respelled)
+			}
+		})
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func checkGraphRoundTrip(t *testing.T, r Record) {
+	if g, err := sbn.Parse(r.Meaning); err == nil {
+		if again, err := sbn.Parse(g.String()); err != nil || again.String() != g.String() {
+			t.Errorf("record %s is printed as %s: %v", r.ID, g, err)
+		}
+	}
+}
+
+func checkProgramRoundTrip(t *testing.T, r Record, style *funql.Style) (printed string) {
+	term, err := funql.Parse(r.Meaning)
+	if err != nil {
+		t.Fatalf("record %s: %v", r.ID, err)
+	}
+	printed = style.Format(term)
+	if printed != r.Meaning {
+		if again, err := funql.Parse(printed); err != nil || again.String() != term.String() {
+			t.Errorf("record %s is printed as %s: %v", r.ID, printed, err)
+		}
+	}
+	return printed
+}
+
+// Once word pieces are recounted, each of SCAN's leaves is the word it is named after.
+func TestRealSCANLeaves(t *testing.T) {
+	for _, r := range readPaths(t, dataPath(t, "scan/dev_right_spans.json")).Records {
+		d := Analyze(FunQL, r)
+		for i, node := range slices.Collect(d.Term.Preorder()) {
+			if leaf := d.Leaves[i]; leaf == Unaligned || leaf.From != leaf.To || "i_"+d.Tokens[leaf.From].Word != node.Name || d.Extents[i] == Unaligned {
+				t.Fatalf("%q: %s has leaf %v and span %v", r.Text, node.Name, leaf, d.Extents[i])
+			}
+		}
+	}
+}
+
+// Every GeoQuery tree ends with its text and has an assignment that breaks no span.
+func TestRealGeoQueryTrees(t *testing.T) {
+	c := readPaths(t, dataPath(t, "geoquery/query-split"), dataPath(t, "geoquery/question-split"))
+	for _, r := range c.Records {
+		checkTies(t, r)
+	}
+}
+
+func checkTies(t *testing.T, r Record) {
+	d := Analyze(FunQL, r)
+	if d.Extents == nil || d.Extents[0] != (Extent{0, len(d.Tokens) - 1}) {
+		t.Fatalf("%q has extents %v", r.Text, d.Extents)
+	}
+	tying := newTying(d.Term, slices.Compact(sortedSpans(r.Spans)))
+	if tying.search(0, 0); tying.bestFaults > 0 {
+		t.Errorf("%q: %d faults in tying %v to %s", r.Text, tying.bestFaults, r.Spans, r.Meaning)
+	}
+}
+
+func TestGeoSample(t *testing.T) {
+	c, err := Sample("geo")
+	if err != nil || len(c.Records) < 60 {
+		t.Fatal(c, err)
+	}
+	for _, r := range c.Records {
+		checkTies(t, r)
+	}
+}
+
+func BenchmarkRead(b *testing.B) {
+	for _, path := range []string{"pmb/5.1.0/en/train-gold.sbn", "pmb/4.0.0/en-dev.sbn", "pmb/5.1.0/seq2seq/en-test.sbn", "scan/dev_right_spans.json", "scan/train_right.json"} {
+		b.Run(filepath.Base(path), func(b *testing.B) {
+			records := 0
+			for b.Loop() {
+				records += len(readPaths(b, dataPath(b, path)).Records)
+			}
+			b.ReportMetric(float64(records)/b.Elapsed().Seconds(), "records/s")
+		})
+	}
+}

@@ -1,0 +1,254 @@
+package corpora
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/lang/funql"
+)
+
+// A span tree names categories, not nodes, and a program may use a category
+// twice. Tying gives each leaf a node of its category such that the leaves
+// under every span form a connected piece of the program. Nodes that no leaf
+// takes (answer, all, a predicate with no words) conduct: a piece may pass
+// through them. The search is depth-first over the leaves from left to right,
+// and judges a span as soon as its last leaf is placed. Where no assignment
+// connects every span, the one that breaks fewest is taken.
+
+// tieEffort bounds the steps of the search, after which the best assignment
+// so far stands. Real records take a few hundred.
+const tieEffort = 2_000_000
+
+func (s Span) within(tokens int) bool { return 0 <= s.From && s.From <= s.To && s.To < tokens }
+
+// outermostFirst orders spans as a walk of their tree does.
+func outermostFirst(a, b Span) int { return cmp.Or(a.From-b.From, b.To-a.To) }
+
+// checkTree says why spans are no tree over so many tokens.
+func checkTree(spans []Span, tokens int) error {
+	var open []Span
+	leafEnd := -1
+	for _, span := range slices.Compact(sortedSpans(spans)) {
+		for len(open) > 0 && open[len(open)-1].To < span.From {
+			open = open[:len(open)-1]
+		}
+		switch {
+		case !span.within(tokens):
+			return fmt.Errorf("span [%d, %d] is not within the %d words", span.From, span.To, tokens)
+		case len(open) > 0 && open[len(open)-1].To < span.To, span.Type != Inner && span.From <= leafEnd:
+			return fmt.Errorf("span [%d, %d] overlaps another", span.From, span.To)
+		case span.Type != Inner:
+			leafEnd = span.To
+		}
+		open = append(open, span)
+	}
+	return nil
+}
+
+func sortedSpans(spans []Span) []Span {
+	spans = slices.Clone(spans)
+	slices.SortFunc(spans, func(a, b Span) int { return cmp.Or(outermostFirst(a, b), strings.Compare(a.Type, b.Type)) })
+	return spans
+}
+
+// A programNode is a subterm. Nodes are numbered in preorder, so a subtree is a range.
+type programNode struct {
+	*funql.Term
+	parent, end int
+}
+
+func flatten(nodes []programNode, t *funql.Term, parent int) []programNode {
+	self := len(nodes)
+	nodes = append(nodes, programNode{Term: t, parent: parent})
+	for _, arg := range t.Args {
+		nodes = flatten(nodes, arg, self)
+	}
+	nodes[self].end = len(nodes)
+	return nodes
+}
+
+// entityOf splits a category such as stateid#'texas'.
+func entityOf(category string) (functor, name string, ok bool) {
+	functor, name, ok = strings.Cut(category, "#")
+	if len(name) >= 2 && name[0] == name[len(name)-1] && (name[0] == '\'' || name[0] == '"') {
+		name = name[1 : len(name)-1]
+	}
+	return functor, name, ok
+}
+
+func (n programNode) hasCategory(category string) bool {
+	if n.Name == category {
+		return true
+	}
+	functor, name, ok := entityOf(category)
+	return ok && n.Name == functor && len(n.Args) > 0 && n.Args[0].Kind != funql.Compound && n.Args[0].Name == name
+}
+
+// A group is a span with the range of leaves under it, first up to end.
+type group struct {
+	Extent
+	first, end int
+}
+
+type tying struct {
+	nodes      []programNode
+	leaves     []Span
+	candidates [][]int // the nodes that each leaf may take
+	groups     []group // outermost first
+	nodeOf     []int   // by leaf; -1 if it has none
+	leafOf     []int   // by node; likewise
+
+	best       []int // the best nodeOf so far
+	bestFaults int
+	effort     int
+}
+
+// tie returns, for each node of the program, the words of its subtree and those
+// of its predicate alone. The spans must pass checkTree.
+func tie(program *funql.Term, spans []Span) (extents, leaves []Extent) {
+	t := newTying(program, slices.Compact(sortedSpans(spans)))
+	t.search(0, 0)
+	leaves = slices.Repeat([]Extent{Unaligned}, len(t.nodes))
+	if t.best == nil {
+		return slices.Clone(leaves), leaves
+	}
+	for leaf, node := range t.best {
+		if node >= 0 {
+			t.leafOf[node] = leaf
+			leaves[node] = Extent{t.leaves[leaf].From, t.leaves[leaf].To}
+		}
+	}
+	return t.extents(), leaves
+}
+
+func newTying(program *funql.Term, spans []Span) *tying {
+	t := &tying{nodes: flatten(nil, program, -1), bestFaults: 1 << 30}
+	for _, span := range spans {
+		if span.Type == Inner {
+			continue
+		}
+		var candidates []int
+		for i := 0; i < len(t.nodes) && t.effort < tieEffort; i, t.effort = i+1, t.effort+1 {
+			if t.nodes[i].hasCategory(span.Type) {
+				candidates = append(candidates, i)
+			}
+		}
+		t.leaves, t.candidates = append(t.leaves, span), append(t.candidates, candidates)
+	}
+	leafAt := func(token int) int {
+		i, _ := slices.BinarySearchFunc(t.leaves, token, func(leaf Span, token int) int { return leaf.To - token })
+		return i
+	}
+	for _, span := range spans {
+		g := group{Extent{span.From, span.To}, leafAt(span.From), leafAt(span.To + 1)}
+		if g.first < g.end && t.leaves[g.first].From >= span.From {
+			t.groups = append(t.groups, g)
+		}
+	}
+	t.nodeOf = make([]int, len(t.leaves))
+	t.leafOf = slices.Repeat([]int{-1}, len(t.nodes))
+	return t
+}
+
+// search places the leaves from the given one on. Faults counts the broken
+// spans and unplaced leaves so far; it can only grow.
+func (t *tying) search(leaf, faults int) {
+	if faults >= t.bestFaults || t.effort > tieEffort {
+		return
+	}
+	if leaf == len(t.leaves) {
+		t.best, t.bestFaults = append(make([]int, 0, leaf), t.nodeOf...), faults
+		return
+	}
+	placed := false
+	for _, node := range t.candidates[leaf] {
+		if t.leafOf[node] < 0 {
+			t.nodeOf[leaf], t.leafOf[node], placed = node, leaf, true
+			t.search(leaf+1, t.broken(leaf+1)+t.unplaced(leaf))
+			t.leafOf[node] = -1
+		}
+	}
+	if !placed {
+		t.nodeOf[leaf] = -1
+		t.search(leaf+1, faults+1)
+	}
+}
+
+func (t *tying) unplaced(end int) (n int) {
+	for _, node := range t.nodeOf[:end] {
+		if node < 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// broken counts the spans, among those over leaves before end, that are not connected.
+func (t *tying) broken(end int) (n int) {
+	for _, g := range t.groups {
+		if g.end <= end && g.end-g.first > 1 && !t.connected(g) {
+			n++
+		}
+	}
+	return n
+}
+
+// connected reports whether no other leaf's node lies between those of the group.
+func (t *tying) connected(g group) bool {
+	top := -1 // their lowest common ancestor
+	for _, node := range t.nodeOf[g.first:g.end] {
+		if top < 0 {
+			top = node
+		}
+		for node >= 0 && (node < top || node >= t.nodes[top].end) {
+			top = t.nodes[top].parent
+		}
+	}
+	for _, node := range t.nodeOf[g.first:g.end] {
+		for ; node >= top && node >= 0; node = t.nodes[node].parent {
+			t.effort++
+			if other := t.leafOf[node]; other >= 0 && (other < g.first || other >= g.end) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// extents gives the whole program the outermost span, and any other subtree the
+// smallest span that holds its leaves and no others. A subtree gets none if the
+// tree leaves out a branch of it, whose words might lie anywhere, or if it only
+// wraps another in a predicate that has no words.
+func (t *tying) extents() []Extent {
+	type summary struct {
+		first, end, count int  // of the leaves below
+		branches          int  // arguments that have leaves
+		lacking           bool // some compound below has none
+	}
+	smallest := make(map[[2]int]Extent, len(t.groups))
+	for _, g := range t.groups {
+		smallest[[2]int{g.first, g.end}] = g.Extent
+	}
+	extents := slices.Repeat([]Extent{Unaligned}, len(t.nodes))
+	below := slices.Repeat([]summary{{first: len(t.leaves)}}, len(t.nodes))
+	for i, node := range slices.Backward(t.nodes) {
+		s, leaf := below[i], t.leafOf[i]
+		if leaf >= 0 {
+			s.first, s.end, s.count = min(s.first, leaf), max(s.end, leaf+1), s.count+1
+		}
+		s.lacking = s.lacking || s.count == 0 && node.Kind == funql.Compound
+		if extent, ok := smallest[[2]int{s.first, s.end}]; ok && s.count == s.end-s.first && !s.lacking && (leaf >= 0 || s.branches > 1) {
+			extents[i] = extent
+		}
+		if i > 0 {
+			p := &below[node.parent]
+			*p = summary{min(p.first, s.first), max(p.end, s.end), p.count + s.count, p.branches + min(s.count, 1), p.lacking || s.lacking}
+		}
+	}
+	if len(t.groups) > 0 && t.groups[0].end-t.groups[0].first == len(t.leaves) {
+		extents[0] = t.groups[0].Extent
+	}
+	return extents
+}

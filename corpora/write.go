@@ -1,0 +1,252 @@
+package corpora
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/graft/graft/internal/outfile"
+)
+
+// An Output is where and how records are written.
+type Output struct {
+	Layout Layout
+	// Path names the file, which appears whole or not at all. Parallel files are
+	// PATH.src and PATH.tgt. With no Path, records go to Writer.
+	Path   string
+	Writer io.Writer
+	// Protected lists the files that must not be overwritten: the store and the inputs.
+	Protected []string
+}
+
+// Paths returns the files that [Write] makes.
+func (o Output) Paths() []string {
+	switch {
+	case o.Path == "":
+		return nil
+	case o.Layout != Parallel:
+		return []string{o.Path}
+	}
+	stem := strings.TrimSuffix(o.Path, ".gz")
+	zip := o.Path[len(stem):]
+	stem = strings.TrimSuffix(strings.TrimSuffix(stem, ".src"), ".tgt")
+	return []string{stem + ".src" + zip, stem + ".tgt" + zip}
+}
+
+// Check returns any error that [Write] would give before its first record.
+func (o Output) Check() error {
+	if o.Layout == Parallel && o.Path == "" {
+		return errors.New("parallel files cannot go to standard output; -o NAME writes NAME.src and NAME.tgt")
+	}
+	for _, path := range o.Paths() {
+		if err := outfile.Check(path, o.Protected); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// KeepsSpans reports whether the layout has room for span trees and fields.
+func (l Layout) KeepsSpans() bool { return l == JSONL || l == CSV }
+
+// Write writes records so that [Read] gives back the same texts and meanings,
+// and where the layout has room, the same ids, spans and fields. It stops at the
+// first error that records yields. A record may be reused once it is yielded.
+func Write(out Output, spelling Spelling, records iter.Seq2[*Record, error]) error {
+	if err := out.Check(); err != nil {
+		return err
+	}
+	if out.Layout == Blocks && spelling.Notation != SBN {
+		return errors.New("the blocks layout is for SBN; choose tsv, jsonl, csv or parallel")
+	}
+	write := func(files []io.Writer) error {
+		e := encoder{spelling}
+		e.Keys.Text, e.Keys.Meaning = cmp.Or(e.Keys.Text, "text"), cmp.Or(e.Keys.Meaning, "meaning")
+		if out.Layout == CSV {
+			return e.writeCSV(files[0], records)
+		}
+		return e.writeLines(files, out.Layout, records)
+	}
+	if out.Path != "" {
+		return outfile.WriteAll(out.Paths(), out.Protected, write)
+	}
+	buffer := bufio.NewWriterSize(out.Writer, 64<<10)
+	if err := write([]io.Writer{buffer}); err != nil {
+		return err
+	}
+	return buffer.Flush()
+}
+
+type encoder struct{ Spelling }
+
+func (e encoder) writeLines(files []io.Writer, layout Layout, records iter.Seq2[*Record, error]) error {
+	var (
+		buf    []byte
+		number int
+	)
+	for r, err := range records {
+		if err != nil {
+			return err
+		}
+		number++
+		buf = buf[:0]
+		switch layout {
+		case JSONL:
+			buf = e.appendObject(buf, r)
+		case Lines:
+			buf = append(buf, r.Meaning...)
+		case Blocks:
+			buf, err = appendBlock(buf, r, number)
+		case Parallel:
+			if strings.Contains(r.Text, "\n") {
+				return errLineBreak(number, layout)
+			}
+			buf = append(append(buf, r.Text...), '\n')
+			_, err = files[0].Write(buf)
+			buf = append(buf[:0], r.Meaning...)
+		default:
+			buf = appendTSV(buf, r)
+		}
+		if err != nil {
+			return err
+		}
+		buf = append(buf, '\n')
+		if _, err := files[len(files)-1].Write(buf); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func errLineBreak(number int, layout Layout) error {
+	return fmt.Errorf("the text of record %d has a line break that the %s layout cannot hold; choose tsv, jsonl or csv", number, layout)
+}
+
+func appendBlock(buf []byte, r *Record, number int) ([]byte, error) {
+	if _, more, broken := strings.Cut(r.Text, "\n"); broken {
+		if r.Meaning == "" || slices.ContainsFunc(strings.Split(more, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" || resemblesSBN(line) }) {
+			return nil, errLineBreak(number, Blocks)
+		}
+	}
+	id := r.ID
+	if !isOtherID(id) || strings.Contains(id, "\n") {
+		id = strconv.Itoa(number)
+	}
+	for _, line := range [...]string{id, r.Text, r.Meaning} {
+		buf = append(append(buf, line...), '\n')
+	}
+	return buf, nil
+}
+
+// appendTSV writes a row raw, as trainers expect, unless [quotedRow] would misread it.
+func appendTSV(buf []byte, r *Record) []byte {
+	if !needsQuotes(r.Text) && !opensQuote(r.Meaning) {
+		return append(append(append(buf, r.Text...), '\t'), r.Meaning...)
+	}
+	return fmt.Appendf(buf, "\"%s\"\t\"%s\"", strings.ReplaceAll(r.Text, `"`, `""`), strings.ReplaceAll(r.Meaning, `"`, `""`))
+}
+
+func needsQuotes(text string) bool {
+	if strings.IndexByte(text, '\t') >= 0 || strings.IndexByte(text, '\n') >= 0 {
+		return true
+	}
+	if !opensQuote(text) {
+		return false
+	}
+	enclosed := strings.HasSuffix(text, `"`) && !strings.Contains(strings.Trim(text, `"`), `"`)
+	return strings.Count(text, `"`)%2 == 1 || strings.Contains(text, `""`) || enclosed && strings.Contains(text, ",")
+}
+
+func (e encoder) spansKey(r *Record) string {
+	switch {
+	case e.Notation == SBN:
+		return alignmentKey
+	case r.Induced:
+		return inducedKey
+	}
+	return goldKey
+}
+
+// appendObject spaces its JSON as the released files do.
+func (e encoder) appendObject(buf []byte, r *Record) []byte {
+	separator := "{"
+	key := func(name string) []byte {
+		buf = append(AppendJSON(append(buf, separator...), name), ": "...)
+		separator = ", "
+		return buf
+	}
+	if e.Keys.ID != "" && r.ID != "" {
+		buf = AppendJSON(key(e.Keys.ID), r.ID)
+	}
+	buf = AppendJSON(key(e.Keys.Text), r.Text)
+	buf = AppendJSON(key(e.Keys.Meaning), r.Meaning)
+	for _, field := range r.Fields {
+		if !e.isTaken(field.Key) {
+			buf = append(key(field.Key), field.JSON...)
+		}
+	}
+	if len(r.Spans) > 0 {
+		buf = appendSpans(key(e.spansKey(r)), r.Spans)
+	}
+	if r.Confidence > 0 {
+		buf = strconv.AppendFloat(key(confidenceKey), r.Confidence, 'g', -1, 64)
+	}
+	return append(buf, '}')
+}
+
+// isTaken reports whether a field's key is that of a record's own part.
+func (e encoder) isTaken(key string) bool {
+	return key == e.Keys.Text || key == e.Keys.Meaning || key != "" && key == e.Keys.ID
+}
+
+func appendSpans(buf []byte, spans []Span) []byte {
+	separator := `[{"span": [`
+	for _, span := range spans {
+		buf = strconv.AppendInt(append(buf, separator...), int64(span.From), 10)
+		buf = strconv.AppendInt(append(buf, ", "...), int64(span.To), 10)
+		buf = AppendJSON(append(buf, `], "type": `...), span.Type)
+		separator = `}, {"span": [`
+	}
+	return append(buf, "}]"...)
+}
+
+// writeCSV gives a column to every key of the records' JSON. It holds the rows
+// back, since the header must name them all.
+func (e encoder) writeCSV(w io.Writer, records iter.Seq2[*Record, error]) error {
+	header := slices.DeleteFunc([]string{e.Keys.ID, e.Keys.Text, e.Keys.Meaning}, func(key string) bool { return key == "" })
+	var (
+		rows [][]string
+		buf  []byte
+	)
+	for r, err := range records {
+		if err != nil {
+			return err
+		}
+		cells := make([]string, len(header))
+		buf = e.appendObject(buf[:0], r)
+		gjson.ParseBytes(buf).ForEach(func(key, value gjson.Result) bool {
+			i := slices.Index(header, key.Str)
+			if i < 0 {
+				i, header, cells = len(header), append(header, key.Str), append(cells, "")
+			}
+			if cells[i] = value.Raw; value.Type == gjson.String {
+				cells[i] = value.Str
+			}
+			return true
+		})
+		rows = append(rows, cells)
+	}
+	for i, cells := range rows {
+		rows[i] = append(cells, make([]string, len(header)-len(cells))...)
+	}
+	return csv.NewWriter(w).WriteAll(slices.Insert(rows, 0, header))
+}
