@@ -34,3 +34,7 @@ func (o origin) guard(f func() error) (err error) {
 	}()
 	return f()
 }
+
+// Guard runs f, which reads the corpus, and returns an error instead of
+// crashing should another program cut the file short meanwhile.
+func (c *Corpus) Guard(f func() error) error { return c.origin.guard(f) }

@@ -1,0 +1,294 @@
+package corpora
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/lang/funql"
+	"github.com/graft/graft/lang/sbn"
+	"github.com/graft/graft/storage"
+)
+
+// A Word is a stored value: a [Tag] and a number. Documents, nodes and boxes
+// are numbered from 0 within their corpus.
+type Word uint32
+
+// A Tag says what a word's number stands for.
+type Tag uint8
+
+// The tags.
+const (
+	SymbolTag  Tag = iota // one of the corpus's symbols
+	NumeralTag            // a number, spelled by that symbol as strconv reads it
+	IntegerTag            // itself, below MaxInteger
+	DocTag
+	NodeTag
+	BoxTag
+)
+
+const (
+	numberBits = 29
+
+	// MaxInteger bounds the integers that a word holds in itself, and the
+	// symbols, documents, nodes and boxes of a corpus.
+	MaxInteger = 1 << (numberBits - 1)
+)
+
+// Word returns the word with this tag and number n.
+func (t Tag) Word(n int) Word { return Word(t)<<numberBits + Word(n) }
+
+// Tag returns the word's tag.
+func (w Word) Tag() Tag { return Tag(w >> numberBits) }
+
+// Number returns the word without its tag.
+func (w Word) Number() int { return int(w % (1 << numberBits)) }
+
+// A Relation is one of a stored corpus's tables. Its rows are distinct, and
+// in order of the first column.
+type Relation uint8
+
+// The relations. Each is as users know it, but for those with a comment.
+const (
+	DocRelation Relation = iota
+	TextRelation
+	TokenRelation
+	TokenAtRelation
+	MeaningRelation // the root's place among the segment's nodes, or 0 in SBN
+	IllFormedRelation
+	FieldRelation
+	ConfidenceRelation
+	NodeRelation
+	ChildRelation
+	SubtermRelation // 0 for a constant, and otherwise 1 + the number of arguments
+	SpanRelation
+	LeafRelation
+	LexiconRelation
+	ConceptRelation
+	PositionRelation
+	BoxRelation
+	InBoxRelation
+	LinkRelation
+	RoleRelation
+	ConstantRelation
+	EmbedsRelation
+	ArcRelation
+	RepeatRelation // a document, and that it is the nth with its id, from 2
+
+	// Relations is the number of relations.
+	Relations
+)
+
+var tables = [Relations]struct {
+	name    string
+	columns int
+}{
+	{"doc", 3}, {"text", 2}, {"token", 3}, {"token_at", 4}, {"meaning", 2}, {"ill_formed", 2}, {"field", 3}, {"confidence", 2},
+	{"node", 3}, {"child", 3}, {"subterm", 2}, {"span", 3}, {"leaf", 3}, {"lexicon", 4},
+	{"concept", 5}, {"position", 2}, {"box", 2}, {"in_box", 2}, {"link", 3}, {"role", 3}, {"constant", 3}, {"embeds", 3}, {"arc", 3},
+	{"repeat", 2},
+}
+
+// String returns the name of the relation's table.
+func (r Relation) String() string { return tables[r].name }
+
+// facts are those of one segment. Its symbols, nodes and boxes are numbered
+// from 0 until the segments before it are known.
+type facts struct {
+	symbols storage.Symbols
+	rows    [Relations][]Word
+	ids     []Word
+	nodes   int
+	boxes   int
+	pending [Relations][][3]Word // the rows of one document that may be out of order, or repeated
+}
+
+func (f *facts) reset() {
+	f.symbols.Reset()
+	for r := range f.rows {
+		f.rows[r] = f.rows[r][:0]
+	}
+	f.ids, f.nodes, f.boxes = f.ids[:0], 0, 0
+}
+
+func (f *facts) add(r Relation, row ...Word) { f.rows[r] = append(f.rows[r], row...) }
+
+func (f *facts) addLater(r Relation, a, b, c Word) {
+	f.pending[r] = append(f.pending[r], [3]Word{a, b, c})
+}
+
+func (f *facts) addPending() {
+	for r, rows := range f.pending {
+		slices.SortFunc(rows, func(a, b [3]Word) int {
+			if a[0] != b[0] {
+				return cmp.Compare(a[0], b[0])
+			}
+			return cmp.Compare(uint64(a[1])<<32|uint64(a[2]), uint64(b[1])<<32|uint64(b[2]))
+		})
+		for _, row := range slices.Compact(rows) {
+			f.add(Relation(r), row[0], row[1], row[2])
+		}
+		f.pending[r] = rows[:0]
+	}
+}
+
+func integer(n int) Word { return IntegerTag.Word(n) }
+
+func (f *facts) symbol(name string) Word { return SymbolTag.Word(int(f.symbols.Intern(name))) }
+
+func (f *facts) numeral(text string) Word { return NumeralTag.Word(int(f.symbols.Intern(text))) }
+
+func (f *facts) float(x float64) Word {
+	if x == 0 {
+		x = 0 // there is one zero
+	}
+	return f.numeral(strconv.FormatFloat(x, 'e', -1, 64))
+}
+
+// number returns the number that text spells. One too large to hold stays a symbol.
+func (f *facts) number(text string) Word {
+	if strings.ContainsAny(text, ".eE") {
+		if x, err := strconv.ParseFloat(text, 64); err == nil {
+			return f.float(x)
+		}
+	} else if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		if 0 <= n && n < MaxInteger {
+			return integer(int(n))
+		}
+		return f.numeral(strconv.FormatInt(n, 10))
+	}
+	return f.symbol(text)
+}
+
+func (f *facts) addDocument(doc, corpus Word, d *Document) {
+	id := f.symbol(d.ID)
+	f.ids = append(f.ids, id)
+	f.add(DocRelation, doc, corpus, id)
+	f.add(TextRelation, doc, f.symbol(d.Text))
+	for i, token := range d.Tokens {
+		f.add(TokenRelation, doc, integer(i), f.symbol(token.Word))
+		f.add(TokenAtRelation, doc, integer(i), integer(token.Start), integer(token.End))
+	}
+	if d.IllFormed != "" {
+		f.add(IllFormedRelation, doc, f.symbol(d.IllFormed))
+	}
+	for _, field := range d.Fields {
+		f.addLater(FieldRelation, doc, f.symbol(field.Key), f.fieldValue(field.JSON))
+	}
+	if d.Induced && d.Confidence > 0 {
+		f.add(ConfidenceRelation, doc, f.float(d.Confidence))
+	}
+	f.addExtents(SpanRelation, d.Extents)
+	f.addExtents(LeafRelation, d.Leaves)
+	switch {
+	case d.Term != nil:
+		f.add(MeaningRelation, doc, integer(f.nodes))
+		f.addTerm(doc, d.Term)
+	case d.hasGraph():
+		f.add(MeaningRelation, doc, integer(0))
+		f.addGraph(doc, d.Graph)
+	}
+	f.addPending()
+}
+
+func (d *Document) hasGraph() bool {
+	return d.Graph != nil && (len(d.Graph.Concepts) > 0 || len(d.Graph.Boxes) > 1)
+}
+
+// fieldValue returns a string's text, a number, or else the JSON itself.
+func (f *facts) fieldValue(value string) Word {
+	var text string
+	if strings.HasPrefix(value, `"`) && json.Unmarshal([]byte(value), &text) == nil {
+		return f.symbol(text)
+	}
+	return f.number(value)
+}
+
+// addExtents adds those of the nodes that come next.
+func (f *facts) addExtents(r Relation, extents []Extent) {
+	for i, e := range extents {
+		if e != Unaligned {
+			f.add(r, NodeTag.Word(f.nodes+i), integer(e.From), integer(e.To))
+		}
+	}
+}
+
+func (f *facts) addTerm(doc Word, t *funql.Term) Word {
+	node := NodeTag.Word(f.nodes)
+	f.nodes++
+	name, shape := f.symbol, 0
+	switch t.Kind {
+	case funql.Number:
+		name = f.number
+	case funql.Compound:
+		shape = 1 + len(t.Args)
+	}
+	f.add(NodeRelation, node, doc, name(t.Name))
+	f.add(SubtermRelation, node, integer(shape))
+	for i, arg := range t.Args {
+		f.addLater(ChildRelation, node, integer(i), f.addTerm(doc, arg))
+	}
+	return node
+}
+
+func (f *facts) addGraph(doc Word, g *sbn.Graph) {
+	firstNode, firstBox := NodeTag.Word(f.nodes), BoxTag.Word(f.boxes)
+	f.nodes += len(g.Concepts)
+	f.boxes += len(g.Boxes)
+	for b, box := range g.Boxes {
+		f.add(BoxRelation, firstBox+Word(b), doc)
+		if parent, ok := g.Parent(b); ok {
+			f.addLater(LinkRelation, firstBox+Word(parent), f.symbol(box.Separator), firstBox+Word(b))
+		}
+	}
+	for i := range g.Concepts {
+		c, node := &g.Concepts[i], firstNode+Word(i)
+		f.add(ConceptRelation, node, doc, f.symbol(c.Lemma), f.symbol(c.Pos), f.number(c.Sense))
+		f.add(PositionRelation, node, integer(i))
+		f.add(InBoxRelation, node, firstBox+Word(c.Box))
+		for _, e := range c.Edges {
+			switch label := f.symbol(e.Label); {
+			case e.Kind == sbn.ToName:
+				f.addLater(ConstantRelation, node, label, f.symbol(e.Text))
+			case e.Kind == sbn.ToConstant, g.Dangles(e):
+				f.addLater(ConstantRelation, node, label, f.bareConstant(e.Text))
+			case e.Kind == sbn.ToBox:
+				f.addLater(EmbedsRelation, node, label, firstBox+Word(e.Target))
+			default:
+				f.addRole(node, e.Label, label, firstNode+Word(e.Target))
+			}
+		}
+	}
+}
+
+func (f *facts) addRole(from Word, name string, label, to Word) {
+	f.addLater(RoleRelation, from, label, to)
+	if role, inverted := sbn.Invert(name); inverted {
+		from, label, to = to, f.symbol(role), from
+	}
+	f.addLater(ArcRelation, from, label, to)
+}
+
+// bareConstant takes 4, -7 and 0.5 for numbers, but not +1, .5 or 1e3.
+func (f *facts) bareConstant(text string) Word {
+	if digits := strings.TrimPrefix(text, "-"); strings.Trim(digits, "0123456789") == "" || isDecimal(digits) {
+		return f.number(text)
+	}
+	return f.symbol(text)
+}
+
+func isDecimal(s string) bool {
+	return strings.Trim(s, "0123456789") == "." && s[0] != '.' && s[len(s)-1] != '.'
+}
+
+func (f *facts) addLexicon(corpus Word, lexicon []LexiconEntry) {
+	seen := make(map[[2]Word]bool, len(lexicon))
+	for _, entry := range lexicon {
+		if key := [2]Word{f.symbol(entry.Phrase), f.symbol(entry.Category)}; !seen[key] {
+			seen[key] = true
+			f.add(LexiconRelation, corpus, key[0], key[1], f.float(entry.Probability))
+		}
+	}
+}

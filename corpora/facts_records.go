@@ -1,0 +1,226 @@
+package corpora
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"runtime"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/graft/graft/storage"
+)
+
+// A segment's blob holds what the facts do not tell of each record: its
+// meaning as written, the printed form of its graph if that differs, its spans,
+// whether and how surely they were induced, and its fields. Numbers are
+// varints, and a string is its length and then its bytes.
+type recordWriter struct {
+	data, printed []byte
+}
+
+func (w *recordWriter) number(n int64) { w.data = binary.AppendVarint(w.data, n) }
+
+func (w *recordWriter) text(s string) {
+	w.number(int64(len(s)))
+	w.data = append(w.data, s...)
+}
+
+func (w *recordWriter) add(d *Document) {
+	w.text(d.Meaning)
+	w.printed = w.printed[:0]
+	if d.hasGraph() {
+		if w.printed = d.Graph.Append(w.printed); string(w.printed) == d.Meaning {
+			w.printed = w.printed[:0]
+		}
+	}
+	w.text(string(w.printed))
+	w.number(int64(len(d.Spans)))
+	for _, span := range d.Spans {
+		w.number(int64(span.From))
+		w.number(int64(span.To))
+		w.text(span.Type)
+	}
+	if d.Induced {
+		w.number(1)
+	} else {
+		w.number(0)
+	}
+	w.number(int64(math.Float64bits(d.Confidence)))
+	w.number(int64(len(d.Fields)))
+	for _, field := range d.Fields {
+		w.text(field.Key)
+		w.text(field.JSON)
+	}
+}
+
+// A recordReader returns strings that share its data.
+type recordReader struct {
+	data   []byte
+	broken bool
+}
+
+func (r *recordReader) number() int64 {
+	n, size := binary.Varint(r.data)
+	if size <= 0 {
+		r.broken = true
+		return 0
+	}
+	r.data = r.data[size:]
+	return n
+}
+
+// length reads the number of things that follow, each of a byte or more.
+func (r *recordReader) length() int {
+	n := r.number()
+	if n < 0 || n > int64(len(r.data)) {
+		r.broken = true
+		return 0
+	}
+	return int(n)
+}
+
+func (r *recordReader) text() string {
+	n := r.length()
+	s := unsafe.String(unsafe.SliceData(r.data), n)
+	r.data = r.data[n:]
+	return s
+}
+
+func (r *recordReader) read(record *Record) (printed string) {
+	record.Meaning = r.text()
+	if printed = r.text(); printed == "" {
+		printed = record.Meaning
+	}
+	if n := r.length(); n > 0 {
+		record.Spans = make([]Span, n)
+		for i := range record.Spans {
+			record.Spans[i] = Span{int(r.number()), int(r.number()), r.text()}
+		}
+	}
+	record.Induced = r.number() != 0
+	record.Confidence = math.Float64frombits(uint64(r.number()))
+	for range r.length() {
+		record.Fields = append(record.Fields, Field{r.text(), r.text()})
+	}
+	return printed
+}
+
+// readBlob calls visit with each record of a segment, less its id and text.
+func readBlob(c *storage.Corpus, segment int, visit func(record Record, printed string)) error {
+	blob, err := c.Blob(segment)
+	if err != nil {
+		return err
+	}
+	documents, err := c.Table(DocRelation.String()).Rows(segment)
+	if err != nil {
+		return err
+	}
+	r := recordReader{data: blob}
+	for range documents {
+		var record Record
+		printed := r.read(&record)
+		visit(record, printed)
+	}
+	if r.broken || len(r.data) > 0 {
+		return fmt.Errorf("corpus %s is %w: the records of segment %d cannot be decoded", c.Name, storage.ErrDamaged, segment)
+	}
+	return nil
+}
+
+// Graphs returns the printed form of each record's graph in a segment of an SBN corpus.
+func Graphs(c *storage.Corpus, segment int) ([]string, error) {
+	graphs := make([]string, 0, SegmentSize)
+	err := readBlob(c, segment, func(_ Record, printed string) { graphs = append(graphs, printed) })
+	return graphs, err
+}
+
+// Records returns a segment's records as they were given to [Build].
+// They outlive the store's view.
+func Records(c *storage.Corpus, segment int) (records []Record, err error) {
+	ids, err := spellings(c, DocRelation, segment, 2)
+	if err != nil {
+		return nil, err
+	}
+	texts, err := spellings(c, TextRelation, segment, 1)
+	if err != nil {
+		return nil, err
+	}
+	records = make([]Record, 0, len(ids))
+	err = readBlob(c, segment, func(record Record, _ string) {
+		record.ID, record.Text = ids[len(records)], texts[len(records)]
+		records = append(records, record)
+	})
+	return records, err
+}
+
+// spellings returns a copy of the text of each word in a column of symbols or numerals.
+func spellings(c *storage.Corpus, r Relation, segment, column int) ([]string, error) {
+	words, err := storage.Column[Word](c.Table(r.String()), segment, column)
+	if err != nil {
+		return nil, err
+	}
+	texts := make([]string, len(words))
+	for i, w := range words {
+		name, err := c.Symbol(w.Number())
+		if err != nil {
+			return nil, err
+		}
+		texts[i] = strings.Clone(name)
+	}
+	return texts, nil
+}
+
+// Restore is the inverse of [Build].
+func Restore(ctx context.Context, c *storage.Corpus) (*Corpus, error) {
+	notes, err := NotesOf(c)
+	if err != nil {
+		return nil, err
+	}
+	restored := &Corpus{Spelling: notes.Spelling, Records: make([]Record, c.Tables[DocRelation.String()].Rows)}
+	g, ctx := errgroup.WithContext(ctx)
+	g.SetLimit(runtime.GOMAXPROCS(0))
+	g.Go(func() error {
+		return c.Guard(func() (err error) {
+			restored.Lexicon, err = restoreLexicon(c)
+			return err
+		})
+	})
+	for segment := range c.Segments {
+		g.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return c.Guard(func() error {
+				records, err := Records(c, segment)
+				copy(restored.Records[segment*SegmentSize:], records)
+				return err
+			})
+		})
+	}
+	if err := g.Wait(); err != nil {
+		return nil, err
+	}
+	return restored, nil
+}
+
+func restoreLexicon(c *storage.Corpus) (lexicon []LexiconEntry, err error) {
+	var columns [3][]string
+	for i := range columns {
+		if columns[i], err = spellings(c, LexiconRelation, 0, 1+i); err != nil {
+			return nil, err
+		}
+	}
+	for i, phrase := range columns[0] {
+		p, err := strconv.ParseFloat(columns[2][i], 64)
+		if err != nil {
+			return nil, err
+		}
+		lexicon = append(lexicon, LexiconEntry{phrase, columns[1][i], p})
+	}
+	return lexicon, nil
+}

@@ -1,0 +1,174 @@
+// Package graft is an embedded Datalog engine over meaning representations:
+// FunQL programs, and SBN graphs from the Parallel Meaning Bank.
+//
+// [Open] a store, [DB.Load] corpora into it, and query them.
+package graft
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/storage"
+)
+
+// The failures of a store that a caller may want to tell apart, with [errors.Is].
+var (
+	ErrNoStore  = storage.ErrNoStore  // the file does not exist
+	ErrNotStore = storage.ErrNotStore // the file is something else
+	ErrNoCorpus = storage.ErrNoCorpus // no corpus has that name
+	ErrExists   = storage.ErrExists   // a corpus has that name already
+	ErrBusy     = storage.ErrBusy     // another reader or writer kept the file for five seconds
+	ErrDamaged  = storage.ErrDamaged  // the file was cut short or altered
+)
+
+// A DB is a store of corpora. It is safe for concurrent use, and needs no closing.
+//
+// Any number of readers, in any processes, may share a store's file, but a
+// change needs it alone for the moment of writing. A session counts as a reader
+// until it is closed.
+type DB struct {
+	store storage.Store
+	path  string
+}
+
+// Open returns the store in the named file. The file need not exist:
+// [DB.Load] creates it, and nothing else does.
+func Open(path string) (*DB, error) {
+	if path == "" {
+		return nil, errors.New("the store's path is empty")
+	}
+	return &DB{storage.File(path), path}, nil
+}
+
+// Memory returns an empty store that has no file.
+func Memory() *DB { return &DB{store: storage.Memory()} }
+
+// Samples returns a store in memory with the embedded samples: geo, in FunQL, and pmb, in SBN.
+func Samples() (*DB, error) {
+	var samples []named
+	for _, name := range []string{"geo", "pmb"} {
+		corpus, err := corpora.Sample(name)
+		if err != nil {
+			return nil, err
+		}
+		samples = append(samples, named{name, corpus})
+	}
+	db := Memory()
+	return db, db.put(context.Background(), false, samples...)
+}
+
+// Path returns the name of the store's file, or "" if it is in memory.
+func (db *DB) Path() string { return db.path }
+
+// Exists reports false just if the store's file is missing.
+func (db *DB) Exists() bool {
+	_, err := os.Stat(db.path)
+	return db.path == "" || !errors.Is(err, fs.ErrNotExist)
+}
+
+// A Corpus describes a stored corpus.
+type Corpus struct {
+	Name string
+	// Notation is "funql" or "sbn".
+	Notation string
+	// Nodes counts FunQL subterms or SBN concepts.
+	Documents, Tokens, Nodes int
+	// IllFormed counts the documents with a broken meaning, and Reasons divides them by reason.
+	IllFormed int
+	Reasons   map[string]int
+	// Aligned counts the documents in which some node has a span, and Induced
+	// those whose spans were learned.
+	Aligned, Induced int
+	// Bytes is the room that the corpus takes in the store.
+	Bytes int64
+}
+
+func describe(c *storage.Corpus) (Corpus, error) {
+	notes, err := corpora.NotesOf(c)
+	rows := func(r corpora.Relation) int { return c.Tables[r.String()].Rows }
+	return Corpus{
+		Name:      c.Name,
+		Notation:  string(notes.Spelling.Notation),
+		Documents: rows(corpora.DocRelation),
+		Tokens:    rows(corpora.TokenRelation),
+		Nodes:     rows(corpora.NodeRelation) + rows(corpora.ConceptRelation),
+		IllFormed: rows(corpora.IllFormedRelation),
+		Reasons:   notes.IllFormed,
+		Aligned:   notes.Aligned,
+		Induced:   notes.Induced,
+		Bytes:     c.Bytes,
+	}, err
+}
+
+// Corpora lists the stored corpora in order of name.
+func (db *DB) Corpora(ctx context.Context) ([]Corpus, error) {
+	s, err := db.snapshot(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	list := make([]Corpus, len(s.corpora))
+	for i, c := range s.corpora {
+		if list[i], err = describe(c); err != nil {
+			return nil, err
+		}
+	}
+	return list, nil
+}
+
+// Drop removes a corpus. Later loads reuse its room; the file does not shrink.
+func (db *DB) Drop(ctx context.Context, name string) error { return db.store.Drop(ctx, name) }
+
+// Check reads the whole store, and returns an error for each damaged corpus, joined.
+func (db *DB) Check(ctx context.Context) error {
+	s, err := db.snapshot(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	return s.view.Check(ctx)
+}
+
+// A snapshot is some corpora as they are now. It keeps writers out of the
+// file until it is closed, and then its corpora must no longer be in use.
+type snapshot struct {
+	corpora []*storage.Corpus
+	view    *storage.View
+}
+
+// snapshot returns the named corpora in order of name, or all if none is named.
+func (db *DB) snapshot(ctx context.Context, names []string) (*snapshot, error) {
+	view, err := db.store.View(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot{view: view}
+	if len(names) == 0 {
+		s.corpora = view.Corpora
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		c, err := view.Corpus(name)
+		if err != nil {
+			view.Close()
+			return nil, err
+		}
+		s.corpora = append(s.corpora, c)
+	}
+	return s, nil
+}
+
+func (s *snapshot) close() error { return s.view.Close() }
+
+// records returns a stored corpus as it was put.
+func (db *DB) records(ctx context.Context, name string) (*corpora.Corpus, error) {
+	s, err := db.snapshot(ctx, []string{name})
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	return corpora.Restore(ctx, s.corpora[0])
+}

@@ -1,0 +1,349 @@
+// Package bank presents stored corpora to the engine as one database.
+//
+// The corpora's segments are laid end to end, so turning a stored document,
+// node, box or integer into a value is one addition, which the decoder does
+// anyway. So it is with the symbols of the largest corpus; the rest are
+// translated when first met.
+package bank
+
+import (
+	"fmt"
+	"runtime/debug"
+	"strconv"
+	"sync"
+	"sync/atomic"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/storage"
+)
+
+// A Bank is an [engine.Database]. It is safe for concurrent use, for as long as its corpora are.
+type Bank struct {
+	pool       *value.Pool
+	dictionary dictionary
+	parts      []*part
+	segments   []segment
+	bounds     [3][]int // for Doc, Node and Box
+	statistics [corpora.Relations]lazy[engine.Statistics]
+}
+
+var _ engine.Database = (*Bank)(nil)
+
+// A part is one corpus of a bank.
+type part struct {
+	*storage.Corpus
+	notation corpora.Notation
+	tables   [corpora.Relations]*storage.Table
+	// shifts has what to add to a word of each tag to get its value. It is None
+	// where words must be translated.
+	shifts [8]value.Value
+	// firstSymbol is where the dictionary's numbers for this corpus start.
+	firstSymbol       int
+	symbols, numerals translations
+}
+
+// New returns the bank of the given corpora, whose documents come in that order.
+func New(stored ...*storage.Corpus) (*Bank, error) {
+	b := new(Bank)
+	segments := 0
+	for _, c := range stored {
+		segments += c.Segments
+	}
+	b.segments = make([]segment, 0, segments)
+	for i := range b.bounds {
+		b.bounds[i] = make([]int, 1, segments+1)
+	}
+	for _, c := range stored {
+		if err := c.Guard(func() error { return b.add(c) }); err != nil {
+			return nil, err
+		}
+	}
+	b.dictionary = newDictionary(b.parts)
+	if max(b.bounds[0][segments], b.bounds[1][segments], b.bounds[2][segments], 2*b.dictionary.Len()) > value.MaxOrdinal {
+		return nil, fmt.Errorf("one query cannot see over %d nodes, or half as many symbols; choose fewer corpora with --in", value.MaxOrdinal)
+	}
+	b.pool = value.NewPool(&b.dictionary)
+	return b, nil
+}
+
+func (b *Bank) add(c *storage.Corpus) error {
+	p := &part{Corpus: c, notation: corpora.FunQL}
+	for r := range corpora.Relations {
+		p.tables[r] = c.Table(r.String())
+	}
+	nodes := corpora.NodeRelation
+	if notes, err := corpora.NotesOf(c); err != nil {
+		return err
+	} else if notes.Spelling.Notation == corpora.SBN {
+		p.notation, nodes = corpora.SBN, corpora.ConceptRelation
+	}
+	p.setShift(corpora.IntegerTag, value.SmallInt(0))
+	first := len(b.segments)
+	for i, r := range [...]corpora.Relation{corpora.DocRelation, nodes, corpora.BoxRelation} {
+		total := b.bounds[i][first]
+		p.setShift(corpora.DocTag+corpora.Tag(i), value.Anchor(value.Doc+value.Kind(i), total))
+		for number := range c.Segments {
+			rows, err := p.tables[r].Rows(number)
+			if err != nil {
+				return err
+			}
+			total += rows
+			b.bounds[i] = append(b.bounds[i], total)
+		}
+	}
+	b.segments = b.segments[:first+c.Segments]
+	for number := range c.Segments {
+		b.segments[first+number].part, b.segments[first+number].number = p, number
+	}
+	b.parts = append(b.parts, p)
+	return nil
+}
+
+func (p *part) setShift(tag corpora.Tag, first value.Value) {
+	p.shifts[tag] = first - value.Value(tag.Word(0))
+}
+
+// Pool returns the pool of the bank's values.
+func (b *Bank) Pool() *value.Pool { return b.pool }
+
+// Segments implements [engine.Database].
+func (b *Bank) Segments() int { return len(b.segments) }
+
+// Bounds implements [engine.Database].
+func (b *Bank) Bounds(kind value.Kind) []int { return b.bounds[kind-value.Doc] }
+
+// Rows implements [engine.Database].
+func (b *Bank) Rows(relation, segment int) (int, error) {
+	s := &b.segments[segment]
+	return s.tables[relation].Rows(s.number)
+}
+
+// isMeaning reports whether a column holds terms or graphs. They are built on demand.
+func isMeaning(relation, column int) bool {
+	r := corpora.Relation(relation)
+	return column == 1 && (r == corpora.MeaningRelation || r == corpora.SubtermRelation)
+}
+
+// Read implements [engine.Database].
+func (b *Bank) Read(relation, segment, column int, dst []value.Value, stride int) error {
+	s := &b.segments[segment]
+	if !isMeaning(relation, column) {
+		return b.read(s, corpora.Relation(relation), column, dst, stride)
+	}
+	read := b.meanings
+	if corpora.Relation(relation) == corpora.SubtermRelation {
+		read = b.subterms
+	}
+	values, err := read(s)
+	for i, v := range values {
+		dst[i*stride] = v
+	}
+	return err
+}
+
+func (b *Bank) read(s *segment, r corpora.Relation, column int, dst []value.Value, stride int) error {
+	table := s.tables[r]
+	rows, err := table.Rows(s.number)
+	if rows == 0 {
+		return err
+	}
+	low, high, err := table.Range(s.number, column)
+	if err != nil {
+		return err
+	}
+	if tag := corpora.Word(low).Tag(); tag == corpora.Word(high).Tag() && s.shifts[tag] != value.None {
+		return storage.Read(table, s.number, column, dst, stride, s.shifts[tag])
+	}
+	if err := storage.Read(table, s.number, column, dst, stride, 0); err != nil {
+		return err
+	}
+	for i := 0; i < rows*stride; i += stride {
+		w := corpora.Word(dst[i])
+		if shift := s.shifts[w.Tag()]; shift != value.None {
+			dst[i] += shift
+		} else if dst[i], err = b.translate(s.part, w); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// value returns the value of a word.
+func (b *Bank) value(p *part, w corpora.Word) (value.Value, error) {
+	if shift := p.shifts[w.Tag()]; shift != value.None {
+		return value.Value(w) + shift, nil
+	}
+	return b.translate(p, w)
+}
+
+// translate returns the value of a symbol or numeral.
+func (b *Bank) translate(p *part, w corpora.Word) (value.Value, error) {
+	known := &p.symbols
+	if w.Tag() == corpora.NumeralTag {
+		known = &p.numerals
+	}
+	slot := known.slot(w.Number(), p.Symbols)
+	if v := slot.Load(); v != 0 {
+		return value.Value(v), nil
+	}
+	name, err := p.Symbol(w.Number())
+	if err != nil {
+		return value.None, err
+	}
+	var v value.Value
+	if w.Tag() == corpora.SymbolTag {
+		v, err = b.dictionary.canonical(p, w.Number(), name)
+	} else {
+		v, err = b.number(name)
+	}
+	if err == nil {
+		slot.Store(uint32(v))
+	}
+	return v, err
+}
+
+func (b *Bank) number(numeral string) (value.Value, error) {
+	if n, err := strconv.ParseInt(numeral, 10, 64); err == nil {
+		return b.pool.Int(n), nil
+	}
+	f, err := strconv.ParseFloat(numeral, 64)
+	return b.pool.Float(f), err
+}
+
+// MayHold implements [engine.Database].
+func (b *Bank) MayHold(relation, segment, column int, v value.Value) (bool, error) {
+	s := &b.segments[segment]
+	table := s.tables[relation]
+	if rows, err := table.Rows(s.number); rows == 0 {
+		return false, err
+	}
+	if isMeaning(relation, column) {
+		return (b.pool.Kind(v) == value.Graph) == (s.notation == corpora.SBN), nil
+	}
+	least, greatest, err := table.Range(s.number, column)
+	if err != nil {
+		return false, err
+	}
+	low, high := corpora.Word(least), corpora.Word(greatest)
+	within := func(tag corpora.Tag) bool {
+		w := corpora.Word(v - s.shifts[tag])
+		return w.Tag() == tag && low <= w && w <= high
+	}
+	switch kind := b.pool.Kind(v); kind {
+	case value.Symbol:
+		id, err := b.dictionary.numberIn(s.part, v)
+		w := corpora.SymbolTag.Word(id)
+		return id >= 0 && low <= w && w <= high, err
+	case value.Int, value.Float:
+		return within(corpora.IntegerTag) || low.Tag() <= corpora.NumeralTag && corpora.NumeralTag <= high.Tag(), nil
+	case value.Doc, value.Node, value.Box:
+		return within(corpora.DocTag + corpora.Tag(kind-value.Doc)), nil
+	}
+	return false, nil
+}
+
+// Statistics implements [engine.Database].
+func (b *Bank) Statistics(relation int) (engine.Statistics, error) {
+	return b.statistics[relation].get(func() (engine.Statistics, error) {
+		declared := Schema()[relation]
+		total := engine.Statistics{Columns: make([]engine.ColumnStatistics, len(declared.Columns))}
+		for _, p := range b.parts {
+			if p.tables[relation] == nil {
+				continue
+			}
+			total.Rows += p.Tables[declared.Name].Rows
+			for column := range total.Columns {
+				err := p.Guard(func() error { return b.addStatistics(&total.Columns[column], p, relation, column) })
+				if err != nil {
+					return engine.Statistics{}, err
+				}
+			}
+		}
+		return total, nil
+	})
+}
+
+func (b *Bank) addStatistics(total *engine.ColumnStatistics, p *part, relation, column int) error {
+	declared := Schema()[relation]
+	if isMeaning(relation, column) {
+		total.Distinct += p.Tables[declared.Name].Rows
+		return nil
+	}
+	s, err := p.tables[relation].Statistics(column)
+	if err != nil {
+		return err
+	}
+	if declared.Columns[column].Anchor != value.Invalid {
+		total.Distinct += s.Distinct
+		return nil
+	}
+	// Corpora share most of their words, but few of their ids and texts.
+	if r := corpora.Relation(relation); r == corpora.DocRelation || r == corpora.TextRelation {
+		total.Distinct += s.Distinct
+	} else {
+		total.Distinct = max(total.Distinct, s.Distinct)
+	}
+	if total.Common == nil {
+		total.Common = make(map[value.Value]int, len(s.Common))
+	}
+	for _, f := range s.Common {
+		v, err := b.value(p, corpora.Word(f.Word))
+		if err != nil {
+			return err
+		}
+		total.Common[v] += int(f.Rows)
+	}
+	total.Distinct = max(total.Distinct, len(total.Common))
+	return nil
+}
+
+// Guard runs f, which uses a bank's values outside the engine. The methods
+// that return no error, such as those of the pool, panic if they meet damage
+// in the store; Guard returns that as an error.
+func Guard(f func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch r := recover().(type) {
+		case nil:
+		case value.Fault:
+			err = r.Err
+		case interface{ Addr() uintptr }:
+			err = fmt.Errorf("the store is %w: it was cut short while in use", storage.ErrDamaged)
+		default:
+			panic(r)
+		}
+	}()
+	return f()
+}
+
+// must turns an error into a [value.Fault].
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(value.Fault{Err: err})
+	}
+	return v
+}
+
+// A lazy value is computed when first needed. A failure is not kept.
+type lazy[T any] struct {
+	mu    sync.Mutex
+	value atomic.Pointer[T]
+}
+
+func (l *lazy[T]) get(compute func() (T, error)) (T, error) {
+	if v := l.value.Load(); v != nil {
+		return *v, nil
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if v := l.value.Load(); v != nil {
+		return *v, nil
+	}
+	v, err := compute()
+	if err == nil {
+		l.value.Store(&v)
+	}
+	return v, err
+}

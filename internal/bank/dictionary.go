@@ -1,0 +1,95 @@
+package bank
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"sync/atomic"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/engine/value"
+)
+
+// A dictionary is a [value.Dictionary] over several symbol tables. It lays
+// them end to end, the largest first, and a name's first number is the one in use.
+type dictionary struct {
+	parts []*part
+	size  int
+}
+
+func newDictionary(parts []*part) dictionary {
+	d := dictionary{parts: slices.Clone(parts)}
+	slices.SortStableFunc(d.parts, func(a, b *part) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	for i, p := range d.parts {
+		if i == 0 {
+			p.setShift(corpora.SymbolTag, value.StoredSymbol(0))
+		}
+		p.firstSymbol = d.size
+		d.size += p.Symbols
+	}
+	return d
+}
+
+func (d *dictionary) Len() int { return d.size }
+
+func (d *dictionary) Find(name string) (int, bool) {
+	for _, p := range d.parts {
+		if id := must(p.Find(name)); id >= 0 {
+			return p.firstSymbol + id, true
+		}
+	}
+	return 0, false
+}
+
+func (d *dictionary) Name(id int) string {
+	p := d.owner(id)
+	return must(p.Symbol(id - p.firstSymbol))
+}
+
+func (d *dictionary) owner(id int) *part {
+	if first := d.parts[0]; id < first.Symbols {
+		return first
+	}
+	return d.parts[sort.Search(len(d.parts), func(i int) bool { return d.parts[i].firstSymbol > id })-1]
+}
+
+// canonical returns the value of p's symbol id, which has the given name.
+func (d *dictionary) canonical(p *part, id int, name string) (value.Value, error) {
+	for _, earlier := range d.parts[:slices.Index(d.parts, p)] {
+		if found, err := earlier.Find(name); found >= 0 || err != nil {
+			return value.StoredSymbol(earlier.firstSymbol + found), err
+		}
+	}
+	return value.StoredSymbol(p.firstSymbol + id), nil
+}
+
+// numberIn is the inverse of canonical. It returns -1 if p lacks the symbol.
+func (d *dictionary) numberIn(p *part, symbol value.Value) (int, error) {
+	id := symbol.Ordinal()
+	if id >= p.firstSymbol+p.Symbols {
+		return -1, nil
+	}
+	if id >= p.firstSymbol {
+		return id - p.firstSymbol, nil
+	}
+	owner := d.owner(id)
+	name, err := owner.Symbol(id - owner.firstSymbol)
+	if err != nil {
+		return -1, err
+	}
+	return p.Find(name)
+}
+
+// translations remember a value for some of a corpus's symbols.
+type translations struct {
+	slots atomic.Pointer[[]atomic.Uint32]
+}
+
+// slot returns the place for symbol id, of so many. It holds 0 until it is set.
+func (t *translations) slot(id, symbols int) *atomic.Uint32 {
+	if t.slots.Load() == nil {
+		slots := make([]atomic.Uint32, symbols)
+		t.slots.CompareAndSwap(nil, &slots)
+	}
+	return &(*t.slots.Load())[id]
+}

@@ -1,0 +1,145 @@
+package bank
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/storage"
+)
+
+// A Location says where a document, node or box is. Numbers are from 0.
+type Location struct {
+	Corpus   *storage.Corpus
+	Notation corpora.Notation
+	// Record is the document's number in the corpus.
+	Record int
+	// Number is that of the node (in preorder, for FunQL) or box in its document.
+	Number int
+}
+
+// places has the columns that locate and name one kind of anchor in a segment.
+type places struct {
+	ids, repeats      []corpora.Word // of documents; repeats is nil, or 0 for the first with an id
+	docs              []corpora.Word // of nodes and boxes
+	firsts            []int32        // the first row of each document in docs
+	lemma, pos, sense []corpora.Word // of concepts
+}
+
+func (s *segment) placesOf(kind value.Kind) *places {
+	return must(s.places[kind-value.Doc].get(func() (*places, error) {
+		p := new(places)
+		switch {
+		case kind == value.Doc:
+			p.ids = must(s.words(corpora.DocRelation, 2))
+			p.repeats = make([]corpora.Word, len(p.ids))
+			counts := must(s.words(corpora.RepeatRelation, 1))
+			for i, doc := range must(s.words(corpora.RepeatRelation, 0)) {
+				p.repeats[doc.Number()%corpora.SegmentSize] = counts[i]
+			}
+			return p, nil
+		case kind == value.Box:
+			p.docs = must(s.words(corpora.BoxRelation, 1))
+		case s.notation == corpora.FunQL:
+			p.docs = must(s.words(corpora.NodeRelation, 1))
+		default:
+			p.docs = must(s.words(corpora.ConceptRelation, 1))
+			p.lemma = must(s.words(corpora.ConceptRelation, 2))
+			p.pos = must(s.words(corpora.ConceptRelation, 3))
+			p.sense = must(s.words(corpora.ConceptRelation, 4))
+		}
+		p.firsts = make([]int32, corpora.SegmentSize)
+		for row, doc := range slices.Backward(p.docs) {
+			p.firsts[doc.Number()%corpora.SegmentSize] = int32(row)
+		}
+		return p, nil
+	}))
+}
+
+// locate also returns the anchor's segment, and its place among the segment's anchors of that kind.
+func (b *Bank) locate(anchor value.Value) (at Location, s *segment, row int) {
+	kind := anchor.AnchorKind()
+	bounds := b.Bounds(kind)
+	next, _ := slices.BinarySearch(bounds, anchor.Ordinal()+1)
+	s, row = &b.segments[next-1], anchor.Ordinal()-bounds[next-1]
+	at = Location{Corpus: s.Corpus, Notation: s.notation, Record: s.number*corpora.SegmentSize + row}
+	if kind != value.Doc {
+		p := s.placesOf(kind)
+		at.Record = p.docs[row].Number()
+		at.Number = row - int(p.firsts[at.Record%corpora.SegmentSize])
+	}
+	return at, s, row
+}
+
+// Locate says where a document, node or box is. Call it under [Guard].
+func (b *Bank) Locate(anchor value.Value) Location {
+	at, _, _ := b.locate(anchor)
+	return at
+}
+
+// Record returns the record of the document that an anchor is, or is in.
+func (b *Bank) Record(anchor value.Value) (record corpora.Record, err error) {
+	err = Guard(func() error {
+		at, s, _ := b.locate(anchor)
+		records := must(s.records.get(func() ([]corpora.Record, error) { return corpora.Records(s.Corpus, s.number) }))
+		record = records[at.Record%corpora.SegmentSize]
+		return nil
+	})
+	return record, err
+}
+
+// Document is Record, analysed afresh.
+func (b *Bank) Document(anchor value.Value) (*corpora.Document, error) {
+	record, err := b.Record(anchor)
+	if err != nil {
+		return nil, err
+	}
+	d := corpora.Analyze(b.Locate(anchor).Notation, record)
+	return &d, nil
+}
+
+// AppendName is a [value.Namer]. Call it under [Guard]. No two anchors have one name:
+//
+//	p80/d2022             a document, by its id
+//	p80/d2022~2           the second document of its corpus with that id
+//	en:p80/d2022          with the corpus, if the bank has several
+//	p80/d2022#3:like.v.02 concept 3
+//	p80/d2022#b1          box 1
+//	12#2:state(all)       node 2 of a program
+func (b *Bank) AppendName(buf []byte, anchor value.Value) []byte {
+	at, s, row := b.locate(anchor)
+	if len(b.parts) > 1 {
+		buf = append(append(buf, s.Name...), ':')
+	}
+	docs, doc := s.placesOf(value.Doc), at.Record%corpora.SegmentSize
+	buf = s.appendWord(buf, docs.ids[doc])
+	if nth := docs.repeats[doc]; nth != 0 {
+		buf = s.appendWord(append(buf, '~'), nth)
+	}
+	switch anchor.AnchorKind() {
+	case value.Doc:
+		return buf
+	case value.Box:
+		return strconv.AppendInt(append(buf, "#b"...), int64(at.Number), 10)
+	}
+	buf = append(strconv.AppendInt(append(buf, '#'), int64(at.Number), 10), ':')
+	if s.notation == corpora.FunQL {
+		return b.pool.AppendLiteral(buf, must(b.subterms(s))[row], nil)
+	}
+	concepts := s.placesOf(value.Node)
+	buf = append(s.appendWord(buf, concepts.lemma[row]), '.')
+	buf = append(s.appendWord(buf, concepts.pos[row]), '.')
+	if sense := concepts.sense[row]; sense.Tag() == corpora.IntegerTag && sense.Number() < 10 {
+		buf = append(buf, '0')
+	}
+	return s.appendWord(buf, concepts.sense[row])
+}
+
+// appendWord appends a symbol or number.
+func (p *part) appendWord(buf []byte, w corpora.Word) []byte {
+	if w.Tag() == corpora.IntegerTag {
+		return strconv.AppendInt(buf, int64(w.Number()), 10)
+	}
+	return append(buf, must(p.Symbol(w.Number()))...)
+}

@@ -1,0 +1,90 @@
+package bank
+
+import (
+	"slices"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/storage"
+)
+
+// A segment keeps what is costly to work out from its columns.
+type segment struct {
+	*part
+	number int // in its corpus
+
+	subterms, meanings lazy[[]value.Value]
+	records            lazy[[]corpora.Record]
+	places             [3]lazy[*places] // of documents, nodes and boxes
+}
+
+// column returns the values of a stored column.
+func (b *Bank) column(s *segment, r corpora.Relation, column int) ([]value.Value, error) {
+	rows, err := s.tables[r].Rows(s.number)
+	if err != nil {
+		return nil, err
+	}
+	values := make([]value.Value, rows)
+	return values, b.read(s, r, column, values, 1)
+}
+
+func (s *segment) words(r corpora.Relation, column int) ([]corpora.Word, error) {
+	return storage.Column[corpora.Word](s.tables[r], s.number, column)
+}
+
+// subterms returns the term under each FunQL node. Nodes are in preorder, so
+// going backwards, a node's arguments are the terms last built.
+func (b *Bank) subterms(s *segment) ([]value.Value, error) {
+	return s.subterms.get(func() ([]value.Value, error) {
+		terms, err := b.column(s, corpora.NodeRelation, 2)
+		if err != nil {
+			return nil, err
+		}
+		shapes, err := s.words(corpora.SubtermRelation, 1)
+		if err != nil {
+			return nil, err
+		}
+		stack := make([]value.Value, len(terms))
+		top := len(stack)
+		for i, shape := range slices.Backward(shapes) {
+			if arity := shape.Number() - 1; arity >= 0 {
+				terms[i] = b.pool.Term(terms[i], stack[top:top+arity]...)
+				top += arity
+			}
+			top--
+			stack[top] = terms[i]
+		}
+		return terms, nil
+	})
+}
+
+// meanings returns the second column of the relation meaning.
+func (b *Bank) meanings(s *segment) ([]value.Value, error) {
+	return s.meanings.get(func() ([]value.Value, error) {
+		if s.notation == corpora.SBN {
+			graphs, err := corpora.Graphs(s.Corpus, s.number)
+			if err != nil {
+				return nil, err
+			}
+			return s.pick(0, func(doc int) value.Value { return b.pool.Graph(graphs[doc%corpora.SegmentSize]) })
+		}
+		terms, err := b.subterms(s)
+		if err != nil {
+			return nil, err
+		}
+		return s.pick(1, func(root int) value.Value { return terms[root] })
+	})
+}
+
+// pick returns the meaning for each number in a stored column of the relation meaning.
+func (s *segment) pick(column int, meaning func(int) value.Value) ([]value.Value, error) {
+	words, err := s.words(corpora.MeaningRelation, column)
+	if err != nil {
+		return nil, err
+	}
+	values := make([]value.Value, len(words))
+	for i, w := range words {
+		values[i] = meaning(w.Number())
+	}
+	return values, nil
+}
