@@ -27,12 +27,17 @@ const (
 
 // File returns the store at path. It holds the file open only during a call
 // or for a [View], and only Put creates it.
-func File(path string) Store { return &file{path: path, patience: 5 * time.Second} }
+func File(path string) Store {
+	return &file{path: path, patience: 5 * time.Second, transactionSize: 32 << 20}
+}
 
 type file struct {
 	path string
 	// patience is how long to wait for the file's lock.
 	patience time.Duration
+	// transactionSize bounds the bytes that one transaction writes, since bbolt
+	// holds them in memory until it commits.
+	transactionSize int
 	// turnstile is held by a writer, and passed through by readers, so that a
 	// stream of overlapping readers cannot keep a writer out.
 	turnstile sync.RWMutex

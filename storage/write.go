@@ -14,10 +14,6 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// transactionSize bounds the bytes that one transaction writes, since bbolt
-// holds them in memory until it commits.
-const transactionSize = 32 << 20
-
 func (f *file) Put(ctx context.Context, replace bool, corpora ...*Corpus) error {
 	f.turnstile.Lock()
 	defer f.turnstile.Unlock()
@@ -74,7 +70,7 @@ func (f *file) update(ctx context.Context, change func(catalogue) (catalogue, er
 		if err != nil {
 			return err
 		}
-		return f.failed(write(ctx, db, before, after))
+		return f.failed(f.write(ctx, db, before, after))
 	})
 }
 
@@ -92,7 +88,7 @@ func (f *file) failed(err error) error {
 // write takes a file from one catalogue to another. New corpora go in first,
 // unseen, and one transaction then changes the catalogue, so that a crash at
 // any point leaves one state or the other, and at worst some buckets to sweep.
-func write(ctx context.Context, db *bolt.DB, before, after catalogue) error {
+func (f *file) write(ctx context.Context, db *bolt.DB, before, after catalogue) error {
 	db.AllocSize = 0 // grow the file by no more than it needs
 	if err := db.Update(func(tx *bolt.Tx) error { return sweep(tx, before) }); err != nil {
 		return err
@@ -103,7 +99,7 @@ func write(ctx context.Context, db *bolt.DB, before, after catalogue) error {
 				return err
 			}
 			err := db.Update(func(tx *bolt.Tx) (err error) {
-				keys, err = writePacks(tx, c, keys)
+				keys, err = f.writePacks(tx, c, keys)
 				return err
 			})
 			if err != nil {
@@ -124,13 +120,13 @@ func write(ctx context.Context, db *bolt.DB, before, after catalogue) error {
 }
 
 // writePacks writes some of a corpus's packs, and returns the keys of the rest.
-func writePacks(tx *bolt.Tx, c *Corpus, keys []string) ([]string, error) {
+func (f *file) writePacks(tx *bolt.Tx, c *Corpus, keys []string) ([]string, error) {
 	bucket, err := tx.CreateBucketIfNotExists([]byte(c.ID))
 	if err != nil {
 		return nil, err
 	}
 	bucket.FillPercent = 1
-	for size := 0; size < transactionSize && len(keys) > 0; keys = keys[1:] {
+	for size := 0; size < f.transactionSize && len(keys) > 0; keys = keys[1:] {
 		data := c.packs[keys[0]]
 		if err := bucket.Put([]byte(keys[0]), data); err != nil {
 			return nil, err
@@ -169,7 +165,7 @@ func (f *file) create(ctx context.Context, change func(catalogue) (catalogue, er
 	if err != nil {
 		return f.failed(err)
 	}
-	if err = write(ctx, db, nil, corpora); err == nil {
+	if err = f.write(ctx, db, nil, corpora); err == nil {
 		err = db.Sync()
 	}
 	if err := errors.Join(err, db.Close()); err != nil {
