@@ -4,19 +4,32 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
 // The released span trees count BERT word pieces, not words, which shows as a
 // root span longer than the utterance. The file itself says how to count: a
-// word has the same number of pieces everywhere, that number is 1 in a record
-// with no excess, and no span starts or ends inside a word. For each record
-// with an excess we find the piece offsets at which each word can start. Words
-// whose width that settles are learned, and help with other records. Where
-// doubt remains, an entity's leaf is pinned to the words of its name.
+// word has the same number of pieces everywhere, and that number is 1 in a
+// record with no excess. For each record with an excess we find the piece offsets
+// at which each word can start. Words whose width that settles are learned, and
+// help with other records. Where doubt remains, weaker evidence is let in.
 
-// maxPieceStates bounds the table for one record.
-const maxPieceStates = 1 << 16
+// An evidence is how much a counting may assume. Each includes those before it.
+type evidence int
+
+const (
+	counts     evidence = iota // nothing but the known widths
+	boundaries                 // no span ends inside a word, unless it has punctuation (state's)
+	names                      // an entity's leaf covers the words of its name
+	longest                    // the word that splits is the longest unknown one, and lies in a leaf
+)
+
+// Bounds on the work: the table for one record, and the passes over a file.
+const (
+	maxPieceStates = 1 << 12
+	maxRounds      = 8
+)
 
 var errPieces = errors.New("the spans run past the last word, and do not fit any one way of counting word pieces")
 
@@ -59,17 +72,17 @@ func repairSpans(records []Record, report func(record int, err error)) {
 
 // settle recounts the pending records that it can, and returns the others.
 func settle(records []Record, words [][]string, pending []int, widths map[string]int) []int {
-	attempt := func(widths map[string]int, pin bool) {
-		pending = slices.DeleteFunc(pending, func(i int) bool { return recount(records[i].Spans, words[i], widths, pin) })
+	attempt := func(widths map[string]int, e evidence) {
+		pending = slices.DeleteFunc(pending, func(i int) bool { return recount(records[i].Spans, words[i], widths, e) })
 	}
-	for _, pin := range []bool{false, true} {
-		for known := -1; known < len(widths); {
+	for e := counts; e <= longest; e++ {
+		for round, known := 0, -1; known < len(widths) && round < maxRounds; round++ {
 			known = len(widths)
-			attempt(widths, pin)
+			attempt(widths, e)
 		}
 	}
 	// A file may mix trees that count words with trees that count pieces.
-	attempt(nil, true)
+	attempt(map[string]int{}, names)
 	return pending
 }
 
@@ -81,39 +94,37 @@ func pieceCount(spans []Span) (n int) {
 }
 
 // recount rewrites spans in words if there is just one way to, and reports
-// whether it did. It adds the widths that it finds to widths, unless that is nil.
-func recount(spans []Span, words []string, widths map[string]int, pin bool) bool {
+// whether it did. It adds the widths that it finds to widths.
+func recount(spans []Span, words []string, widths map[string]int, e evidence) bool {
 	pieces := pieceCount(spans)
 	excess := pieces - len(words)
 	if len(words)*(excess+1) > maxPieceStates || len(words) == 0 || slices.ContainsFunc(spans, func(s Span) bool { return !s.within(pieces) }) {
 		return false
 	}
-	c := counting{words: words, widths: widths, excess: excess, cut: make([]bool, pieces+1)}
-	for _, span := range spans {
-		c.cut[span.From], c.cut[span.To+1] = true, true
-		if pin {
-			c.pin(span)
-		}
-	}
+	c := newCounting(spans, words, widths, e)
 	starts := c.starts()
-	wordAt := make([]int, pieces+1) // one more than the word that starts there; -1 if several can
-	for i, offsets := range starts {
-		if widths != nil && i > 0 && len(offsets) == 1 && len(starts[i-1]) == 1 {
-			widths[words[i-1]] = offsets[0] - starts[i-1][0]
+	wordAt := make([]int, pieces) // one more than the word that has the piece; -1 if several can
+	for i, word := range words {
+		if len(starts[i]) == 1 && len(starts[i+1]) == 1 {
+			widths[word] = starts[i+1][0] - starts[i][0]
 		}
-		for _, offset := range offsets {
-			if wordAt[offset] == 0 {
-				wordAt[offset] = i + 1
-			} else {
-				wordAt[offset] = -1
+		for _, start := range starts[i] {
+			for _, end := range c.endsAmong(starts[i+1], i, start) {
+				for piece := start; piece < end; piece++ {
+					if wordAt[piece] == 0 {
+						wordAt[piece] = i + 1
+					} else if wordAt[piece] != i+1 {
+						wordAt[piece] = -1
+					}
+				}
 			}
 		}
 	}
-	if slices.ContainsFunc(spans, func(s Span) bool { return wordAt[s.From] <= 0 || wordAt[s.To+1] <= 0 }) {
+	if slices.ContainsFunc(spans, func(s Span) bool { return wordAt[s.From] <= 0 || wordAt[s.To] <= 0 }) {
 		return false
 	}
 	for i, span := range spans {
-		spans[i].From, spans[i].To = wordAt[span.From]-1, wordAt[span.To+1]-2
+		spans[i].From, spans[i].To = wordAt[span.From]-1, wordAt[span.To]-1
 	}
 	return true
 }
@@ -122,9 +133,36 @@ func recount(spans []Span, words []string, widths map[string]int, pin bool) bool
 type counting struct {
 	words  []string
 	widths map[string]int
-	excess int
-	cut    []bool      // by offset: some word starts here
+	cut    []bool      // by offset: a span starts or ends here
 	pinned map[int]int // by word: the offset at which it starts
+	// A word of unknown width splits only if it has minLength letters, and only at pieces that are splittable.
+	minLength  int
+	splittable []bool
+}
+
+func newCounting(spans []Span, words []string, widths map[string]int, e evidence) *counting {
+	pieces := pieceCount(spans)
+	c := &counting{
+		words: words, widths: widths, pinned: map[int]int{},
+		cut: make([]bool, pieces+1), splittable: slices.Repeat([]bool{e < longest}, pieces),
+	}
+	for _, span := range spans {
+		if e >= boundaries {
+			c.cut[span.From], c.cut[span.To+1] = true, true
+		}
+		if e >= names {
+			c.pin(span)
+		}
+		for piece := span.From; piece <= span.To && span.Type != Inner; piece++ {
+			c.splittable[piece] = true
+		}
+	}
+	for _, word := range words {
+		if _, known := widths[word]; e == longest && !known {
+			c.minLength = max(c.minLength, utf8.RuneCountInString(word))
+		}
+	}
+	return c
 }
 
 // pin ties an entity's leaf to its name, if the text has that just once.
@@ -138,27 +176,35 @@ func (c *counting) pin(leaf Span) {
 		}
 	}
 	if len(found) == 1 {
-		if c.pinned == nil {
-			c.pinned = map[int]int{}
-		}
 		c.pinned[found[0]], c.pinned[found[0]+len(parts)] = leaf.From, leaf.To+1
 	}
 }
 
 // ends returns the offsets at which word i can end if it starts at start.
 func (c *counting) ends(i, start int) (ends []int) {
-	width, known := c.widths[c.words[i]]
+	word := c.words[i]
+	width, known := c.widths[word]
 	pin, pinned := c.pinned[i+1]
-	last := min(start+utf8.RuneCountInString(c.words[i]), i+1+c.excess)
+	length := utf8.RuneCountInString(word)
+	// Each later word needs a piece.
+	last := min(start+length, len(c.cut)-len(c.words)+i)
 	for end := start + 1; end <= last; end++ {
 		if (!known || end-start == width) && (!pinned || end == pin) {
 			ends = append(ends, end)
 		}
-		if c.cut[end] {
+		if c.cut[end] && !strings.ContainsFunc(word, unicode.IsPunct) || !known && (length < c.minLength || !c.splittable[start]) {
 			break
 		}
 	}
 	return ends
+}
+
+// endsAmong returns those of the word's ends that are in allowed, which is sorted.
+func (c *counting) endsAmong(allowed []int, i, start int) []int {
+	return slices.DeleteFunc(c.ends(i, start), func(end int) bool {
+		_, found := slices.BinarySearch(allowed, end)
+		return !found
+	})
 }
 
 // starts returns the offsets at which each word, and then the end of the text,
@@ -175,12 +221,7 @@ func (c *counting) starts() [][]int {
 	}
 	starts[len(c.words)] = slices.DeleteFunc(starts[len(c.words)], func(end int) bool { return end != len(c.cut)-1 })
 	for i := range slices.Backward(c.words) {
-		starts[i] = slices.DeleteFunc(starts[i], func(start int) bool {
-			return !slices.ContainsFunc(c.ends(i, start), func(end int) bool {
-				_, found := slices.BinarySearch(starts[i+1], end)
-				return found
-			})
-		})
+		starts[i] = slices.DeleteFunc(starts[i], func(start int) bool { return len(c.endsAmong(starts[i+1], i, start)) == 0 })
 	}
 	return starts
 }

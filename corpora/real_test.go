@@ -37,7 +37,7 @@ func TestRealCounts(t *testing.T) {
 		"pmb/5.1.0/seq2seq":                      1195,
 		"pmb/4.0.0/en-dev.sbn":                   1167,
 		"pmb/predictions/en-standard.llama2.sbn": 1132,
-		"geoquery/subs-reference":                28711,
+		"geoquery/subs-reference":                29199,
 	} {
 		if got := len(readPaths(t, dataPath(t, path)).Records); got != want {
 			t.Errorf("%s has %d records, want %d", path, got, want)
