@@ -30,6 +30,7 @@ func Topics() []Topic {
 	return []Topic{
 		{"Text", textBuiltins()},
 		{"Words", wordBuiltins()},
+		{"English", inflectionBuiltins()},
 		{"Regular expressions", regexpBuiltins()},
 		{"Numbers", numberBuiltins()},
 		{"Kinds of value", kindBuiltins()},

@@ -1,0 +1,228 @@
+// Package align ties the concepts of an SBN graph to the words that express them.
+//
+// SBN is written roughly in the order of its text, so most of the work is a
+// weighted longest common subsequence of the graph's concepts and separators
+// with the text's words. A concept matches its name, its number, a form of its
+// lemma or a fitting pronoun; a separator matches a conjunction or a comma.
+// When the graph has a predicate twice and the text has it once, the names,
+// pronouns and clause boundaries around the word decide which concept gets it,
+// and a tie goes to the earlier. The concepts left over then take the nearest
+// free word that matches, in any order, and last a word that merely resembles them.
+//
+// Pronouns, inflection and numerals are English. In other languages only
+// names, digits and shared words are found.
+package align
+
+import (
+	"bytes"
+	"slices"
+	"sync"
+
+	"github.com/graft/graft/lang/sbn"
+)
+
+// Concepts returns the first and last word of each concept, or -1 and -1.
+//
+// No word goes to two concepts, except that a contraction or a hyphenated word
+// has one for each part, and that the holder of a Role, such as the person who
+// is a teacher, shares the role's words if it has none of its own.
+func Concepts[Extent ~struct{ From, To int }](g *sbn.Graph, words []string) []Extent {
+	a := aligners.Get().(*aligner)
+	defer aligners.Put(a)
+	a.read(words)
+	a.describe(g)
+	a.alignInOrder()
+	a.alignLeftovers(a.crossing)
+	a.alignLeftovers(a.resembling)
+
+	extents := make([]Extent, len(g.Concepts))
+	for i := range g.Concepts {
+		it := &a.items[a.itemOf[i]]
+		if it.from >= 0 && it.pronounWeight == hintWeight && a.pieces[it.from].taken {
+			it.from = -1 // a tense yields its word to the verb be
+		}
+		for _, e := range g.Concepts[i].Edges {
+			if it.from < 0 && e.Kind == sbn.ToConcept && e.Label == "Role" && 0 <= e.Target && e.Target < len(extents) {
+				it = &a.items[a.itemOf[e.Target]]
+			}
+		}
+		if extents[i] = (Extent{-1, -1}); it.from >= 0 {
+			extents[i] = Extent{a.pieces[it.from].token, a.pieces[it.to].token}
+		}
+	}
+	return extents
+}
+
+// An aligner holds one document's working state. Its buffers are reused.
+type aligner struct {
+	text
+	items   []item
+	itemOf  []int  // for each concept
+	phrases []byte // backs the items' phrases
+	scores  []weight
+}
+
+var aligners = sync.Pool{New: func() any { return new(aligner) }}
+
+// A long document is aligned a window at a time, which keeps the work linear.
+const (
+	windowItems  = 256
+	windowPieces = 2 * windowItems
+)
+
+func (a *aligner) alignInOrder() {
+	at := 0
+	for items := a.items; len(items) > 0; {
+		// The end of a window lacks context, so it is aligned again with the next.
+		window, keep := items, len(items)
+		if len(items) > windowItems {
+			window, keep = items[:windowItems], windowItems/2
+		}
+		at = a.alignWindow(window, keep, at, min(len(a.pieces)-at, windowPieces))
+		items = items[keep:]
+	}
+}
+
+// alignWindow finds the heaviest ordered matching of the items with n pieces from
+// start, records it for the first keep items, and returns the next free piece.
+func (a *aligner) alignWindow(items []item, keep, start, n int) int {
+	// scores[i*width+j] is the best that items[i:] can do with the pieces from start+j.
+	width := n + 1
+	size := (len(items) + 1) * width
+	a.scores = slices.Grow(a.scores[:0], size)[:size]
+	scores := a.scores
+	clear(scores[size-width:])
+	gain := func(i, j int, m match) weight {
+		w := m.weight * windowItems * 16
+		if !m.landmark {
+			w -= weight(i) // ties go to the earlier concept
+		}
+		return w + scores[(i+1)*width+min(j+m.pieces, n)]
+	}
+	pieces := a.pieces[start : start+n]
+	for i := len(items) - 1; i >= 0; i-- {
+		it, row, below := &items[i], scores[i*width:][:width], scores[(i+1)*width:][:width]
+		filter := it.filter()
+		row[n] = 0
+		for j := n - 1; j >= 0; j-- {
+			row[j] = max(row[j+1], below[j])
+			if filter.passes(&pieces[j]) {
+				if m := a.match(it, start+j); m.pieces > 0 {
+					row[j] = max(row[j], gain(i, j, m))
+				}
+			}
+		}
+	}
+
+	next := start
+	for i, j := 0, 0; i < keep && j < n; {
+		score := scores[i*width+j]
+		if score == scores[(i+1)*width+j] {
+			i++
+		} else if m := a.match(&items[i], start+j); m.pieces > 0 && gain(i, j, m) == score {
+			if !m.landmark {
+				a.tie(&items[i], start+j, m)
+			}
+			i, j = i+1, j+m.pieces
+			next = start + j
+		} else {
+			j++
+		}
+	}
+	return next
+}
+
+// A filter quickly rules out most of the pieces that an item cannot match.
+type filter struct {
+	classes class
+	initial byte
+}
+
+func (it *item) filter() filter {
+	f := filter{classes: it.pronouns | it.landmarks, initial: 0xff}
+	if it.number >= 0 {
+		f.classes |= numeral
+	}
+	if it.phrase != nil {
+		f.classes, f.initial = f.classes|irregular, it.phrase[0]
+	}
+	return f
+}
+
+func (f filter) passes(p *piece) bool { return p.class&f.classes != 0 || p.initial == f.initial }
+
+func (a *aligner) tie(it *item, at int, m match) {
+	it.from, it.to = at, at+m.pieces-1
+	for i := it.from; i <= it.to; i++ {
+		a.pieces[i].taken = m.weight > hintWeight
+	}
+}
+
+// alignLeftovers gives each concept that has no words the free match nearest to
+// those of the concept before it.
+func (a *aligner) alignLeftovers(find func(it *item, at, distance int) match) {
+	near := 0
+	for i := range a.items {
+		it := &a.items[i]
+		if it.concept < 0 {
+			continue
+		}
+		if it.from < 0 && (it.phrase != nil || it.pronounWeight == pronounWeight && it.pronouns != 0) {
+			a.tieNearest(it, near, find)
+		}
+		if it.from >= 0 {
+			near = it.to
+		}
+	}
+}
+
+func (a *aligner) tieNearest(it *item, near int, find func(it *item, at, distance int) match) {
+	for distance := range min(len(a.pieces), windowItems) {
+		for _, at := range [...]int{near + distance, near - distance} {
+			if at < 0 || at >= len(a.pieces) || a.pieces[at].taken {
+				continue
+			}
+			if m := find(it, at, distance); m.pieces > 0 && !slices.ContainsFunc(a.pieces[at:at+m.pieces], isTaken) {
+				a.tie(it, at, m)
+				return
+			}
+		}
+	}
+}
+
+func isTaken(p piece) bool { return p.taken }
+
+// crossing accepts a content word anywhere, and a pronoun or light verb close by.
+func (a *aligner) crossing(it *item, at, distance int) match {
+	const reach = 5
+	m := a.match(it, at)
+	doubtful := m.weight < pronounWeight || a.pieces[at].class&(modal|preposition) != 0
+	if m.landmark || doubtful || m.weight < wordWeight && distance > reach {
+		return match{}
+	}
+	return m
+}
+
+// resembling accepts a word that starts as the phrase does, as Italian does for
+// Italy, or that is one word of it. A phrase that was found elsewhere is a copy,
+// and gets nothing.
+func (a *aligner) resembling(it *item, at, _ int) match {
+	const least = 4
+	word := a.word(at)
+	if len(word) < least-1 || it.phrase == nil || a.pieces[at].class&^irregular != 0 {
+		return match{}
+	}
+	shared := commonPrefix(word, it.phrase)
+	similar := shared >= least && 2*shared >= min(len(word), len(it.phrase))
+	part := it.head < len(it.phrase) && (shared == it.head && shared == len(word) || len(word) >= least && bytes.HasSuffix(it.phrase, word))
+	if !similar && !part {
+		return match{}
+	}
+	i := a.itemOf[it.concept]
+	for _, other := range a.items[max(i-windowItems, 0):min(i+windowItems, len(a.items))] {
+		if other.from >= 0 && bytes.Equal(other.phrase, it.phrase) {
+			return match{}
+		}
+	}
+	return match{weight: vagueWeight, pieces: 1}
+}

@@ -1,0 +1,240 @@
+package align
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/lang/sbn"
+)
+
+// A weight says how strongly a match argues for an alignment.
+type weight int32
+
+const (
+	hintWeight    weight = 2 // a tense or a modal box at an auxiliary
+	standInWeight weight = 3 // a predicate at the auxiliary that could stand for it
+	vagueWeight   weight = 4 // a word that more often has another use
+	pronounWeight weight = 10
+	lightWeight   weight = 12 // be, do or have
+	wordWeight    weight = 16
+	// A clause boundary outweighs a word, or else an adverb out of order would
+	// pull its verb's word over to the copy in the next clause.
+	boundaryWeight weight = 24
+)
+
+// An item is a concept or a separator, with the words that could express it.
+type item struct {
+	concept int // or -1 for a separator
+
+	// phrase is the folded name, constant or lemma; head is the length of its first word.
+	phrase []byte
+	head   int
+	verb   bool
+	named  bool
+	number int // or -1
+
+	// pronouns express the concept. landmarks only hold its place in the order.
+	pronouns, landmarks           class
+	pronounWeight, landmarkWeight weight
+
+	from, to int // the pieces found, or -1
+}
+
+// describe lists the graph's concepts and separators in the order written.
+func (a *aligner) describe(g *sbn.Graph) {
+	a.items, a.phrases, a.itemOf = a.items[:0], a.phrases[:0], a.itemOf[:0]
+	box := 0
+	for i := range g.Concepts {
+		c := &g.Concepts[i]
+		for box < c.Box && box+1 < len(g.Boxes) {
+			box++
+			if g.Boxes[box].From != box {
+				a.items = append(a.items, separatorItem(g.Boxes[box].Separator))
+			}
+		}
+		a.itemOf = append(a.itemOf, len(a.items))
+		a.items = append(a.items, item{concept: i, number: -1, from: -1, to: -1})
+		a.describeConcept(&a.items[len(a.items)-1], c)
+	}
+}
+
+func separatorItem(separator string) item {
+	it := item{concept: -1, number: -1, landmarks: connective, landmarkWeight: hintWeight}
+	switch separator {
+	case "NEGATION":
+		it.landmarks |= negation
+	case "POSSIBILITY", "NECESSITY":
+		it.landmarks = modal
+	case "CONJUNCTION":
+	default:
+		it.landmarkWeight = boundaryWeight
+	}
+	return it
+}
+
+func (a *aligner) describeConcept(it *item, c *sbn.Concept) {
+	phrase := c.Lemma
+	it.pronounWeight = pronounWeight
+	if c.Pos == "n" {
+		it.pronouns = pronounsFor(c.Lemma)
+	} else if c.Pos != "r" {
+		it.verb = c.Pos == "v"
+		it.landmarks, it.landmarkWeight = auxiliary|modal|infinitive, standInWeight
+	}
+	for i := range c.Edges {
+		switch e := &c.Edges[i]; {
+		case e.Kind == sbn.ToName && e.Text != "?" && c.Pos == "n":
+			phrase, it.named, it.pronouns = e.Text, true, 0
+		case e.Kind == sbn.ToConstant && c.Pos == "n":
+			phrase = it.describeConstant(e, phrase)
+		case e.Kind != sbn.ToConcept:
+		case e.Label == "Role":
+			phrase, it.pronouns = it.nameOnly(phrase), 0
+		case e.Label == "ANA" && it.pronouns == 0:
+			it.pronouns = thing
+		case e.Label == "Sub" && c.Lemma == "entity":
+			it.pronouns, it.pronounWeight = group, hintWeight
+		case e.Label == "Time" && 0 <= e.Target && e.Target < it.concept:
+			// A tense is written before its predicate when an auxiliary carries it.
+			if tense := &a.items[a.itemOf[e.Target]]; tense.phrase == nil && tense.pronouns == 0 {
+				tense.pronouns, tense.pronounWeight = auxiliary|modal, hintWeight
+			}
+		}
+	}
+	a.setPhrase(it, phrase)
+}
+
+// nameOnly returns the phrase if it is a name, since the lemma will not be spoken.
+func (it *item) nameOnly(phrase string) string {
+	if it.named {
+		return phrase
+	}
+	return ""
+}
+
+// describeConstant returns the concept's phrase in the light of one of its constants.
+func (it *item) describeConstant(e *sbn.Edge, phrase string) string {
+	switch e.Text {
+	case "speaker", "hearer":
+		if e.Label != "EQU" && e.Label != "Sub" {
+			return phrase
+		}
+		if it.pronouns = hearer; e.Text == "speaker" {
+			it.pronouns = speaker | speakers
+		}
+		return ""
+	case "now":
+		if phrase == "time" {
+			return ""
+		}
+	case "?", "+", "-":
+	default:
+		if phrase == "time" || phrase == "quantity" || phrase == "measure" || phrase == "entity" || phrase == "number" {
+			hour, _ := strings.CutSuffix(e.Text, ":00")
+			if n, err := strconv.Atoi(hour); err == nil && n >= 0 {
+				it.number = n
+			}
+			it.pronouns = 0
+			return e.Text
+		}
+	}
+	return phrase
+}
+
+func pronounsFor(lemma string) class {
+	switch lemma {
+	case "male":
+		return male
+	case "female":
+		return female
+	case "person":
+		return people | vague
+	case "entity", "thing":
+		return thing | vague
+	case "location":
+		return place
+	}
+	return 0
+}
+
+func (a *aligner) setPhrase(it *item, phrase string) {
+	start := len(a.phrases)
+	head := strings.IndexFunc(phrase, func(r rune) bool { return r == '_' || r == ' ' || r == '-' || r == '~' || r == '.' || r == ':' })
+	if head < 0 {
+		head = len(phrase)
+	}
+	a.phrases = fold(a.phrases, phrase[:head])
+	it.head = len(a.phrases) - start
+	a.phrases = fold(a.phrases, phrase[head:])
+	if len(a.phrases) > start {
+		it.phrase = a.phrases[start:]
+	}
+}
+
+// A match is a run of pieces that suits an item.
+type match struct {
+	weight   weight
+	pieces   int
+	landmark bool // the pieces do not express the item
+}
+
+// match returns the best match for the item that starts at the given piece, or the zero match.
+func (t *text) match(it *item, at int) match {
+	p := &t.pieces[at]
+	if it.phrase != nil && (p.initial == it.phrase[0] || p.lemmas != nil) {
+		if n := t.says(it, at); n > 0 {
+			return match{weight: t.weigh(at), pieces: n}
+		}
+	}
+	if p.class&numeral != 0 && it.number >= 0 {
+		if n := t.counts(at, it.number); n > 0 {
+			return match{weight: lightWeight, pieces: n}
+		}
+	}
+	switch shared := p.class & it.pronouns; {
+	case shared == vague:
+		return match{weight: vagueWeight, pieces: 1}
+	case shared != 0:
+		return match{weight: it.pronounWeight, pieces: 1}
+	case p.class&it.landmarks != 0:
+		return match{weight: it.landmarkWeight, pieces: 1, landmark: true}
+	}
+	return match{}
+}
+
+// says returns how many pieces say the item's phrase. A phrasal verb that is
+// parted from its particle is said by the verb alone.
+func (t *text) says(it *item, at int) int {
+	compound := it.head < len(it.phrase)
+	if n := t.spells(at, it.phrase, compound || it.named); n > 0 || !compound || it.head == 0 {
+		return n
+	}
+	if t.spells(at, it.phrase[:it.head], false) != 1 {
+		return 0
+	}
+	if at+1 < len(t.pieces) {
+		if n := t.spells(at+1, it.phrase[it.head:], true); n > 0 {
+			return 1 + n
+		}
+	}
+	if it.verb {
+		return 1
+	}
+	return 0
+}
+
+// weigh discounts a word that may be an auxiliary, the more so before another.
+func (t *text) weigh(at int) weight {
+	switch class := t.pieces[at].class; {
+	case class&(modal|preposition) != 0:
+		return pronounWeight
+	case class&auxiliary == 0:
+		return wordWeight
+	}
+	for _, next := range t.pieces[at+1 : min(at+3, len(t.pieces))] {
+		if next.class&auxiliary != 0 {
+			return lightWeight - 1
+		}
+	}
+	return lightWeight
+}

@@ -1,0 +1,96 @@
+package align
+
+import (
+	_ "embed"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/graft/graft/corpora/english"
+)
+
+// A class is a set of kinds of function word. words.txt lists their members.
+type class uint32
+
+const (
+	speaker class = 1 << iota
+	speakers
+	hearer
+	male
+	female
+	people
+	thing
+	vague // a pronoun that is as often a determiner or a relative
+	place
+	group
+	connective
+	negation
+	auxiliary
+	modal
+	infinitive
+	preposition
+	numeral
+	irregular // a form of some lemma that no spelling rule gives
+)
+
+// classNames is in the order of the constants.
+const classNames = "speaker speakers hearer male female people thing vague place group connective negation auxiliary modal infinitive preposition"
+
+// An entry is what is known of a word.
+type entry struct {
+	class  class
+	number int      // if the class is numeral
+	lemmas []string // if it is irregular
+}
+
+//go:embed words.txt
+var wordsText string
+
+type lexicon map[string]*entry
+
+var loadLexicon = sync.OnceValue(func() lexicon {
+	words := make(lexicon, 1024)
+	for word, lemmas := range english.Irregular() {
+		words[word] = &entry{class: irregular, lemmas: lemmas}
+	}
+	classes := map[string]class{}
+	for i, name := range strings.Fields(classNames) {
+		classes[name] = 1 << i
+	}
+	for line := range strings.Lines(wordsText) {
+		if line[0] == '#' || line[0] == '\n' {
+			continue
+		}
+		for list := range strings.SplitSeq(line, ",") {
+			words.add(strings.Fields(list), classes)
+		}
+	}
+	return words
+})
+
+func (l lexicon) add(fields []string, classes map[string]class) {
+	switch fields[0] {
+	case "=":
+		for _, word := range fields[2:] {
+			l.entry(word).class |= irregular
+			l.entry(word).lemmas = append(l.entry(word).lemmas, fields[1])
+		}
+	case "+":
+		first, _ := strconv.Atoi(fields[1]) // the file is embedded, and tested
+		for i, word := range fields[2:] {
+			l.entry(word).class |= numeral
+			l.entry(word).number = first + i
+		}
+	default:
+		for _, word := range fields[1:] {
+			l.entry(word).class |= classes[fields[0]]
+		}
+	}
+}
+
+func (l lexicon) entry(word string) *entry {
+	if l[word] == nil {
+		l[word] = new(entry)
+	}
+	return l[word]
+}
