@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graft/graft"
 	"github.com/graft/graft/repl/render"
 )
 
@@ -24,6 +25,8 @@ type app struct {
 	stdout, stderr io.Writer
 	storePath      string
 	timeout        time.Duration
+	useSamples     bool
+	samples        func() (*graft.DB, error)
 }
 
 // A usageError is a mistake in the command line itself.
@@ -43,7 +46,6 @@ func (a *app) root() *cobra.Command {
 		Use:           "graft",
 		Short:         "Query, augment and score corpora of meaning representations, in Datalog",
 		Version:       version(),
-		Args:          cobra.NoArgs,
 		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -53,6 +55,7 @@ func (a *app) root() *cobra.Command {
 	root.SetErr(a.stderr)
 	flags := root.PersistentFlags()
 	flags.StringVar(&a.storePath, "db", cmp.Or(a.storePath, os.Getenv("GRAFT_DB"), "graft.db"), "`PATH` of the store; GRAFT_DB sets the default")
+	flags.BoolVar(&a.useSamples, "samples", a.useSamples, "use the embedded sample corpora, geo and pmb, in place of the store")
 	flags.DurationVar(&a.timeout, "timeout", a.timeout, "give up after this `TIME`, such as 30s or 5m")
 	cobra.EnableCommandSorting = false
 	root.AddCommand(a.commands()...)
@@ -63,6 +66,14 @@ func (a *app) root() *cobra.Command {
 func (a *app) execute(ctx context.Context, args []string) error {
 	root, started := a.root(), false
 	for _, cmd := range root.Commands() {
+		if check := cmd.Args; check != nil {
+			cmd.Args = func(cmd *cobra.Command, args []string) error {
+				if check(cmd, args) != nil {
+					return fmt.Errorf("expected %s, but got %s", cmd.Use, render.Count(len(args), "argument"))
+				}
+				return nil
+			}
+		}
 		work := cmd.RunE
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
 			started = true

@@ -6,6 +6,9 @@ import "github.com/spf13/cobra"
 // in the order in which help lists them.
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
-		// One line each.
+		a.loadCommand(),
+		a.listCommand(),
+		a.dropCommand(),
+		a.checkCommand(),
 	}
 }

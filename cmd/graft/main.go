@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
+
+	"github.com/graft/graft"
 )
 
 // The exit codes.
@@ -24,7 +27,7 @@ func run(args []string) int {
 	deferCollection()
 	// Writing to a closed pipe then gives an error, so deferred clean-up still runs.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, samples: sync.OnceValues(graft.Samples)}
 	err := a.execute(context.Background(), args)
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return exitSuccess

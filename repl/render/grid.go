@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/dustin/go-humanize"
 )
 
 const (
@@ -118,7 +116,7 @@ func (w *Writer) writeGrid(heading string, g grid) {
 		}
 	}
 	if g.shown < g.total {
-		note := fmt.Sprintf("… the first %d of %s rows", g.shown, humanize.Comma(int64(g.total)))
+		note := fmt.Sprintf("… the first %d of %s", g.shown, Count(g.total, "row"))
 		fmt.Fprintln(w.out, w.screen.Paint(Faint, note))
 	}
 }

@@ -3,6 +3,9 @@ package render
 import (
 	"math"
 	"strconv"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // A Cell is one entry of a [Plain] table. The zero Cell is empty.
@@ -48,4 +51,9 @@ func (p *Plain) Len() int { return len(p.rows) }
 func (p *Plain) AppendCell(buf []byte, row, column int) ([]byte, Kind) {
 	cell := p.rows[row][column]
 	return append(buf, cell.text...), cell.kind
+}
+
+// Count returns a number and its noun, as in "1 row" and "2,500 rows".
+func Count(n int, noun string) string {
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }
