@@ -1,0 +1,170 @@
+// Package smatch finds how many triples of a predicted SBN graph can match a
+// gold graph under one map between their variables, and proves that no map
+// matches more.
+//
+// The problem is a quadratic assignment, and NP-hard. Most real pairs are
+// settled at once, because mapping the variables in order matches every triple
+// whose label the gold graph has. The rest go to branch and bound. Its upper
+// bound is a Lagrangian relaxation, in which the two ends of an edge are matched
+// apart and share the reward; subgradient steps shift the shares until the ends
+// agree. Each relaxed solution is also a real map, and hill climbing from it
+// gives the lower bound. Pairs of variables that cannot be in a better map are
+// ruled out by their reduced costs, and the search branches only if a whole
+// triple still lies between the bounds.
+package smatch
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+)
+
+const (
+	// DefaultEffort is a limit on the steps of one search, some seconds' worth.
+	// A step is a look at one cell of a matrix, so a limit gives the same result on every machine.
+	DefaultEffort = 2_000_000_000
+
+	// MaxCells bounds the memory of a search: the square of the larger graph's
+	// variables, plus the pairs of edges that have the same label. Graphs of about
+	// a thousand concepts reach it, and are compared in order only.
+	MaxCells = 2_000_000
+)
+
+// Unmapped is the image of a variable that has none.
+const Unmapped = -1
+
+// A Result is the best map found.
+type Result struct {
+	// The best map of all matches from Matched to AtMost triples.
+	Matched, AtMost int
+	// Image has the gold variable of each predicted one, or [Unmapped].
+	Image []int
+}
+
+// Proved reports whether Matched is known to be the maximum.
+func (r Result) Proved() bool { return r.Matched == r.AtMost }
+
+var searches = sync.Pool{New: func() any { return new(search) }}
+
+// Match finds the map that matches most triples. If effort runs out or ctx
+// ends first, or the graphs exceed [MaxCells], the result may not be proved.
+func Match(ctx context.Context, gold, predicted *Triples, effort int) Result {
+	r := Result{AtMost: ceiling(gold, predicted), Image: inOrder(gold, predicted)}
+	matches(gold, predicted, r.Image, func(_, _ int) { r.Matched++ })
+	if r.Proved() || cells(gold, predicted) > MaxCells {
+		return r
+	}
+	s := searches.Get().(*search)
+	defer searches.Put(s)
+	s.build(gold, predicted)
+	s.effort, s.grain = effort, triple
+	image := pad(r.Image, s.size)
+	best, bound := s.run(ctx, image, worth(r.AtMost)*triple)
+	return Result{int(best / triple), int(bound / triple), unpad(image, gold, predicted)}
+}
+
+// Align is [Match] for readers of the map. Among maps that match as many
+// triples it prefers, with bounded effort, one that pairs like with like: the
+// same lemma, then the same part of speech, then a near position. It leaves a
+// variable unmapped unless its pair matches some triple or shares a lemma.
+func Align(ctx context.Context, gold, predicted *Triples, effort int) Result {
+	r := Match(ctx, gold, predicted, effort)
+	ideal := slices.Equal(gold.Nodes, predicted.Nodes) && slices.Equal(r.Image, inOrder(gold, predicted))
+	if size := cells(gold, predicted); !ideal && size <= MaxCells {
+		s := searches.Get().(*search)
+		defer searches.Put(s)
+		s.build(gold, predicted)
+		s.effort, s.grain = min(effort, tieEffort*size), likenessGrain
+		for p := range predicted.Nodes {
+			for g := range gold.Nodes {
+				s.own[p*s.size+g] += likeness(gold, predicted, g, p) * likenessGrain
+			}
+		}
+		image := pad(r.Image, s.size)
+		best, _ := s.run(ctx, image, worth(r.AtMost+1)*triple)
+		r.Matched, r.Image = int(best/triple), unpad(image, gold, predicted)
+	}
+	useful := make([]bool, len(r.Image))
+	matches(gold, predicted, r.Image, func(from, to int) { useful[from], useful[to] = true, true })
+	for p, g := range r.Image {
+		if g != Unmapped && !useful[p] && likeness(gold, predicted, g, p) < sameLemma {
+			r.Image[p] = Unmapped
+		}
+	}
+	return r
+}
+
+const (
+	tieEffort = 200 // steps for each cell
+
+	// Likeness is counted in grains so small that all of a map's are worth less than a triple.
+	likenessGrain       = triple >> 19
+	sameLemma     worth = 128
+	samePos       worth = 32
+	samePlace     worth = 31 // less one for each place apart
+)
+
+func likeness(gold, predicted *Triples, g, p int) (sum worth) {
+	if g < gold.Boxes != (p < predicted.Boxes) {
+		return 0
+	}
+	apart := g - p
+	if g >= gold.Boxes {
+		apart -= gold.Boxes - predicted.Boxes
+		goldLemma, goldPos := lemmaAndPos(gold.Nodes[g])
+		lemma, pos := lemmaAndPos(predicted.Nodes[p])
+		if lemma == goldLemma {
+			sum += sameLemma
+		}
+		if pos == goldPos {
+			sum += samePos
+		}
+	}
+	return sum + max(0, samePlace-worth(max(apart, -apart)))
+}
+
+func lemmaAndPos(concept string) (string, byte) {
+	dot := strings.LastIndexByte(concept, '.')
+	return concept[:dot-len(".n")], concept[dot-1]
+}
+
+// inOrder maps the nth box to the nth box, and likewise the concepts.
+func inOrder(gold, predicted *Triples) []int {
+	image := filled(nil, len(predicted.Nodes), Unmapped)
+	for b := range min(gold.Boxes, predicted.Boxes) {
+		image[b] = b
+	}
+	for p, g := predicted.Boxes, gold.Boxes; p < len(image) && g < len(gold.Nodes); p, g = p+1, g+1 {
+		image[p] = g
+	}
+	return image
+}
+
+// pad extends a map to a permutation of size variables.
+func pad(image []int, size int) []int {
+	padded, taken := filled(nil, size, Unmapped), make([]bool, size)
+	for p, g := range image {
+		if g != Unmapped {
+			padded[p], taken[g] = g, true
+		}
+	}
+	next := 0
+	for p := range padded {
+		if padded[p] == Unmapped {
+			next += slices.Index(taken[next:], false)
+			padded[p], taken[next] = next, true
+		}
+	}
+	return padded
+}
+
+func unpad(image []int, gold, predicted *Triples) []int {
+	image = image[:len(predicted.Nodes)]
+	for p, g := range image {
+		if g >= len(gold.Nodes) {
+			image[p] = Unmapped
+		}
+	}
+	return image
+}

@@ -1,0 +1,168 @@
+package smatch
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/lang/sbn"
+)
+
+// The labels that Smatch adds to those of SBN.
+const (
+	BoxLabel    = "box"
+	MemberLabel = "member"
+)
+
+// Triples is a graph as Smatch sees it: a set of triples over variables.
+// The boxes are the first variables, in order, and the concepts follow.
+type Triples struct {
+	Boxes int
+	// Nodes has each variable's label: [BoxLabel], or a concept in lower case.
+	Nodes []string
+	// Attributes and Edges are sorted by their fields, in order, and distinct.
+	Attributes []Attribute
+	Edges      []Edge
+}
+
+// An Attribute ties a concept to a constant or name, unquoted and in lower case.
+type Attribute struct {
+	Label, Value string
+	Of           int
+}
+
+// An Edge is a separator, a role, an operator or a box's hold on a member.
+type Edge struct {
+	Label    string
+	From, To int
+}
+
+// TriplesOf returns the triples of g, which need not be well-formed:
+// an index that dangles counts as a constant.
+func TriplesOf(g *sbn.Graph) *Triples {
+	boxes := len(g.Boxes)
+	t := &Triples{
+		Boxes:      boxes,
+		Nodes:      make([]string, 0, boxes+len(g.Concepts)),
+		Attributes: make([]Attribute, 0, len(g.Concepts)),
+		Edges:      make([]Edge, 0, boxes+2*len(g.Concepts)),
+	}
+	for b, box := range g.Boxes {
+		t.Nodes = append(t.Nodes, BoxLabel)
+		if parent, ok := g.Parent(b); ok {
+			t.Edges = append(t.Edges, Edge{box.Separator, parent, b})
+		}
+	}
+	for i := range g.Concepts {
+		c, v := &g.Concepts[i], boxes+i
+		t.Nodes = append(t.Nodes, strings.ToLower(c.String()))
+		t.Edges = append(t.Edges, Edge{MemberLabel, c.Box, v})
+		for _, e := range c.Edges {
+			switch {
+			case e.Kind == sbn.ToName || e.Kind == sbn.ToConstant || g.Dangles(e):
+				t.Attributes = append(t.Attributes, Attribute{e.Label, attributeValue(e), v})
+			case e.Kind == sbn.ToBox:
+				t.Edges = append(t.Edges, orient(e.Label, v, e.Target))
+			default:
+				t.Edges = append(t.Edges, orient(e.Label, v, boxes+e.Target))
+			}
+		}
+	}
+	t.normalize()
+	return t
+}
+
+func (t *Triples) normalize() {
+	slices.SortFunc(t.Attributes, func(a, b Attribute) int { return cmp.Or(compareAttributes(a, b), a.Of-b.Of) })
+	slices.SortFunc(t.Edges, compareEdges)
+	t.Attributes, t.Edges = slices.Compact(t.Attributes), slices.Compact(t.Edges)
+}
+
+// Len returns the number of triples.
+func (t *Triples) Len() int { return len(t.Nodes) + len(t.Attributes) + len(t.Edges) }
+
+func attributeValue(e sbn.Edge) string {
+	text := e.Text
+	if n := len(text); e.Kind == sbn.ToConstant && n >= 2 && text[0] == '\'' && text[n-1] == '\'' {
+		text = text[1 : n-1]
+	}
+	return strings.ToLower(text)
+}
+
+func orient(label string, from, to int) Edge {
+	if role, inverted := sbn.Invert(label); inverted {
+		return Edge{role, to, from}
+	}
+	return Edge{label, from, to}
+}
+
+func compareAttributes(a, b Attribute) int {
+	return cmp.Or(strings.Compare(a.Label, b.Label), strings.Compare(a.Value, b.Value))
+}
+
+func compareLabels(a, b Edge) int { return strings.Compare(a.Label, b.Label) }
+
+func compareEdges(a, b Edge) int { return cmp.Or(compareLabels(a, b), a.From-b.From, a.To-b.To) }
+
+// commonRuns calls visit with each run of equal items that two sorted lists share.
+func commonRuns[T any](a, b []T, compare func(T, T) int, visit func(a, b []T)) {
+	run := func(items []T) int {
+		n := 1
+		for n < len(items) && compare(items[0], items[n]) == 0 {
+			n++
+		}
+		return n
+	}
+	for len(a) > 0 && len(b) > 0 {
+		switch order := compare(a[0], b[0]); {
+		case order < 0:
+			a = a[1:]
+		case order > 0:
+			b = b[1:]
+		default:
+			i, j := run(a), run(b)
+			visit(a[:i], b[:j])
+			a, b = a[i:], b[j:]
+		}
+	}
+}
+
+// Overlap returns the size of the intersection of two sorted bags.
+func Overlap[T any](a, b []T, compare func(T, T) int) (n int) {
+	commonRuns(a, b, compare, func(a, b []T) { n += min(len(a), len(b)) })
+	return n
+}
+
+// ceiling returns how many triples would match if variables did not matter.
+func ceiling(gold, predicted *Triples) int {
+	goldNodes, predictedNodes := slices.Clone(gold.Nodes), slices.Clone(predicted.Nodes)
+	slices.Sort(goldNodes)
+	slices.Sort(predictedNodes)
+	return Overlap(goldNodes, predictedNodes, strings.Compare) +
+		Overlap(gold.Attributes, predicted.Attributes, compareAttributes) +
+		Overlap(gold.Edges, predicted.Edges, compareLabels)
+}
+
+// matches calls visit with the variables of each predicted triple that image
+// turns into a gold triple. For a node or an attribute they are the same.
+func matches(gold, predicted *Triples, image []int, visit func(from, to int)) {
+	for v, label := range predicted.Nodes {
+		if image[v] != Unmapped && gold.Nodes[image[v]] == label {
+			visit(v, v)
+		}
+	}
+	commonRuns(gold.Attributes, predicted.Attributes, compareAttributes, func(gold, predicted []Attribute) {
+		for _, a := range predicted {
+			if _, ok := slices.BinarySearchFunc(gold, image[a.Of], func(g Attribute, v int) int { return g.Of - v }); ok {
+				visit(a.Of, a.Of)
+			}
+		}
+	})
+	commonRuns(gold.Edges, predicted.Edges, compareLabels, func(gold, predicted []Edge) {
+		for _, e := range predicted {
+			if _, ok := slices.BinarySearchFunc(gold, Edge{e.Label, image[e.From], image[e.To]}, compareEdges); ok {
+				visit(e.From, e.To)
+			}
+		}
+	})
+}
