@@ -1,0 +1,258 @@
+// Package induce learns span trees for utterances that are paired with FunQL
+// programs, by hard EM. It knows no language and no set of predicates.
+//
+// A program is first cut into units, the things that words may express
+// (units.go). A first guess at the words of each unit comes from co-occurrence
+// (cooccurrence.go) and from spelling (anchors.go). Then two steps alternate
+// until the trees settle. The E step finds each record's best tree among
+// those that compose to its own program (scores.go, grammar.go, chart.go). The M step
+// counts which words the trees gave to which units, and on which side of a
+// predicate its arguments stood (model.go). A record is always parsed with its
+// own counts left out, so an early mistake cannot vouch for itself.
+package induce
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/graft/graft/corpora"
+)
+
+// The limits on a record. They keep one chart to a fraction of a second.
+const (
+	MaxWords      = 120
+	MaxPredicates = 64
+)
+
+// MaxRounds bounds the rounds of EM.
+const MaxRounds = 10
+
+// Why a record has no tree.
+var (
+	illFormed    = "the program is ill-formed"
+	noWords      = "the utterance is empty"
+	tooManyWords = fmt.Sprintf("the utterance has more than %d words", MaxWords)
+	tooManyUnits = fmt.Sprintf("the program has more than %d predicates", MaxPredicates)
+	tooWide      = "the program has too many arguments for the chart"
+	unexpressed  = "most predicates found no words"
+)
+
+// Options steer [Trees].
+type Options struct {
+	// Lexicon has phrases that are known to express a category. Probabilities are ignored.
+	Lexicon []corpora.LexiconEntry
+	// Seed breaks ties between equally good trees.
+	Seed uint64
+	// Keep reports whether a document's own tree stands, and serves as evidence
+	// for the others. If it is nil, none does.
+	Keep func(*corpora.Document) bool
+	// Progress, if set, is called after each round with the number of trees that changed.
+	Progress func(round, changed int)
+}
+
+// A Result is what was learned.
+type Result struct {
+	// Trees has an entry for each document.
+	Trees []Tree
+	// Lexicon is sorted by category, then by falling probability.
+	Lexicon []corpora.LexiconEntry
+	// Unused has the entries of [Options.Lexicon] whose phrase and category meet in no record.
+	Unused []corpora.LexiconEntry
+	Rounds int
+}
+
+// A Tree is one document's outcome. It has Spans or a Failure, or is Kept.
+type Tree struct {
+	Spans      []corpora.Span
+	Confidence float64
+	Failure    string
+	Kept       bool
+}
+
+// An example is a record as the learner sees it.
+type example struct {
+	document int
+	words    []word
+	units    []unit
+	// grammar is nil if the leaves were given.
+	grammar *grammar
+	// anchors has, for each unit, the phrases that spelling or the user's lexicon ties to it.
+	anchors [][]anchor
+	// leaves has each unit's words in the current tree; it is nil before the first round.
+	leaves []window
+	// constituents has the words of the current tree's inner nodes, children first.
+	constituents []constituent
+}
+
+// A window is the words from a position up to, not including, another.
+type window struct{ from, to int }
+
+func (w window) len() int                   { return w.to - w.from }
+func (w window) has(at int) bool            { return w.from <= at && at < w.to }
+func (w window) overlaps(other window) bool { return w.from < other.to && other.from < w.to }
+
+// Trees learns a span tree for each FunQL document. The result depends only
+// on the documents and options, not on the number of cores.
+func Trees(ctx context.Context, documents []corpora.Document, options Options) (*Result, error) {
+	result := &Result{Trees: make([]Tree, len(documents))}
+	vocabulary := &vocabulary{}
+	examples := newExamples(documents, vocabulary, options.Keep, result.Trees)
+	result.Unused = findAnchors(examples, vocabulary, options.Lexicon)
+
+	model := newModel(examples, vocabulary, options.Seed)
+	for previous := len(examples) + 1; result.Rounds < MaxRounds; {
+		result.Rounds++
+		changed, err := reparse(ctx, examples, model)
+		if err != nil {
+			return nil, err
+		}
+		model.count(examples)
+		if options.Progress != nil {
+			options.Progress(result.Rounds, changed)
+		}
+		// A few records may trade readings for ever.
+		if changed == 0 || changed >= previous {
+			break
+		}
+		previous = changed
+	}
+
+	var learned []*example
+	for _, e := range examples {
+		tree := &result.Trees[e.document]
+		if tree.Kept {
+			learned = append(learned, e)
+			continue
+		}
+		if 2*e.silentUnits() > len(e.units) || len(e.units) == 0 {
+			tree.Failure = unexpressed
+			continue
+		}
+		tree.Confidence = model.confidence(e)
+		tree.Spans = e.spans()
+		learned = append(learned, e)
+	}
+	result.Lexicon = lexiconOf(learned, vocabulary)
+	return result, nil
+}
+
+// newExamples prepares the documents that can be learned from, and notes in
+// trees which are kept and why others are refused.
+func newExamples(documents []corpora.Document, v *vocabulary, keep func(*corpora.Document) bool, trees []Tree) []*example {
+	var usable []*corpora.Document
+	var examples []*example
+	for i := range documents {
+		d := &documents[i]
+		failure := refusal(d)
+		if trees[i].Kept = keep != nil && keep(d); !trees[i].Kept {
+			trees[i].Failure = failure
+		}
+		if failure == "" {
+			usable = append(usable, d)
+			examples = append(examples, &example{document: i, words: v.wordsOf(d.Tokens)})
+		}
+	}
+
+	signature := newSignature(usable, examples, v)
+	grammars := grammarCache{}
+	return slices.DeleteFunc(examples, func(e *example) bool {
+		d, tree := &documents[e.document], &trees[e.document]
+		e.units = signature.units(d.Term, v)
+		switch {
+		case tree.Kept:
+			e.leaves = givenLeaves(d, e.units)
+			return e.leaves == nil
+		case len(e.units) > MaxPredicates:
+			tree.Failure = tooManyUnits
+		default:
+			if e.grammar = grammars.fit(e.units, len(e.words)); e.grammar == nil {
+				tree.Failure = tooWide
+			}
+		}
+		return tree.Failure != ""
+	})
+}
+
+func refusal(d *corpora.Document) string {
+	switch {
+	case d.Term == nil || d.IllFormed != "":
+		return illFormed
+	case len(d.Tokens) == 0:
+		return noWords
+	case len(d.Tokens) > MaxWords:
+		return tooManyWords
+	}
+	return ""
+}
+
+func givenLeaves(d *corpora.Document, units []unit) []window {
+	if d.Leaves == nil {
+		return nil
+	}
+	leaves := make([]window, len(units))
+	for i, u := range units {
+		if leaf := d.Leaves[u.node]; leaf != corpora.Unaligned {
+			leaves[i] = window{leaf.From, leaf.To + 1}
+		}
+	}
+	return leaves
+}
+
+// reparse is the E step. It returns the number of examples whose leaves changed.
+func reparse(ctx context.Context, examples []*example, m *model) (int, error) {
+	var next, changed atomic.Int64
+	var workers errgroup.Group
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() error {
+			var c chart
+			for ctx.Err() == nil {
+				i := int(next.Add(1)) - 1
+				if i >= len(examples) {
+					break
+				}
+				if e := examples[i]; e.grammar != nil {
+					previous := e.leaves
+					e.leaves, e.constituents = c.parse(e, m.scores(e))
+					if !slices.Equal(previous, e.leaves) {
+						changed.Add(1)
+					}
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	err := workers.Wait()
+	return int(changed.Load()), err
+}
+
+func (e *example) silentUnits() int {
+	n := 0
+	for _, leaf := range e.leaves {
+		if leaf.len() == 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// owners gives the unit that each word expresses, or none.
+func (e *example) owners() []int {
+	owners := make([]int, len(e.words))
+	for i := range owners {
+		owners[i] = none
+	}
+	for u, leaf := range e.leaves {
+		for i := leaf.from; i < leaf.to; i++ {
+			owners[i] = u
+		}
+	}
+	return owners
+}
+
+// none stands for a missing unit or piece.
+const none = -1

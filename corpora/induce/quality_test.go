@@ -1,0 +1,257 @@
+package induce_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/induce"
+	"github.com/graft/graft/internal/testenv"
+)
+
+func read(t testing.TB, path string) []corpora.Record {
+	t.Helper()
+	corpus, _, err := corpora.Read(t.Context(), []corpora.Input{{Path: filepath.Join(testenv.Data(t), path)}}, corpora.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return corpus.Records
+}
+
+func learn(t testing.TB, records []corpora.Record, options induce.Options) *induce.Result {
+	t.Helper()
+	documents := make([]corpora.Document, len(records))
+	for i, r := range records {
+		documents[i] = corpora.Analyze(corpora.FunQL, r)
+	}
+	result, err := induce.Trees(t.Context(), documents, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func leavesOf(spans []corpora.Span) []corpora.Span {
+	var leaves []corpora.Span
+	for _, s := range spans {
+		if s.Type != corpora.Inner && !slices.Contains(leaves, s) {
+			leaves = append(leaves, s)
+		}
+	}
+	return leaves
+}
+
+// agreement compares induced leaves with gold ones. Two agree if they have one category and a word in common.
+type agreement struct{ records, trees, gold, induced, agreed int }
+
+func (a *agreement) add(gold, induced []corpora.Span) {
+	a.records++
+	if induced != nil {
+		a.trees++
+	}
+	unmatched := leavesOf(gold)
+	a.gold += len(unmatched)
+	for _, leaf := range leavesOf(induced) {
+		a.induced++
+		i := slices.IndexFunc(unmatched, func(g corpora.Span) bool {
+			return g.Type == leaf.Type && g.From <= leaf.To && leaf.From <= g.To
+		})
+		if i >= 0 {
+			a.agreed++
+			unmatched = slices.Delete(unmatched, i, i+1)
+		}
+	}
+}
+
+func (a agreement) f1() float64       { return 2 * float64(a.agreed) / float64(a.gold+a.induced) }
+func (a agreement) coverage() float64 { return float64(a.trees) / float64(a.records) }
+
+func (a agreement) String() string {
+	return fmt.Sprintf("%d of %d trees, precision %.3f, recall %.3f, F1 %.3f",
+		a.trees, a.records, float64(a.agreed)/float64(a.induced), float64(a.agreed)/float64(a.gold), a.f1())
+}
+
+// withheld learns trees for records without showing their own, and compares.
+func withheld(t testing.TB, gold []corpora.Record) agreement {
+	t.Helper()
+	bare := slices.Clone(gold)
+	for i := range bare {
+		bare[i].Spans = nil
+	}
+	var a agreement
+	for i, tree := range learn(t, bare, induce.Options{}).Trees {
+		a.add(gold[i].Spans, tree.Spans)
+	}
+	return a
+}
+
+// A labelled word has the number of its gold leaf, or -1.
+type labelled struct {
+	word string
+	leaf int
+}
+
+// A language turns an English utterance into that of an artificial language.
+type language func(words []labelled, random *rand.Rand) []labelled
+
+// translate also takes the quotes off names, and the final mark off utterances.
+func translate(records []corpora.Record, changes ...language) []corpora.Record {
+	random := rand.New(rand.NewPCG(1, 2))
+	var translated []corpora.Record
+	for _, r := range records {
+		leaves := leavesOf(r.Spans)
+		var words []labelled
+		for i, word := range strings.Fields(strings.TrimRight(r.Text, "?. ")) {
+			words = append(words, labelled{word, slices.IndexFunc(leaves, func(s corpora.Span) bool { return s.From <= i && i <= s.To })})
+		}
+		for _, change := range changes {
+			words = change(words, random)
+		}
+		record := corpora.Record{Meaning: strings.ReplaceAll(r.Meaning, "'", "")}
+		for i, w := range words {
+			record.Text = strings.TrimSpace(record.Text + " " + w.word)
+			if i > 0 && w.leaf >= 0 && w.leaf == words[i-1].leaf {
+				record.Spans[len(record.Spans)-1].To = i
+			} else if w.leaf >= 0 {
+				record.Spans = append(record.Spans, corpora.Span{From: i, To: i, Type: leaves[w.leaf].Type})
+			}
+		}
+		translated = append(translated, record)
+	}
+	return translated
+}
+
+func respell(spell func(word string, random *rand.Rand) string) language {
+	return func(words []labelled, random *rand.Rand) []labelled {
+		for i := range words {
+			words[i].word = spell(words[i].word, random)
+		}
+		return words
+	}
+}
+
+// ciphered leaves no word, and no name, that resembles the program.
+var ciphered = respell(func(word string, _ *rand.Rand) string {
+	return strings.Map(func(r rune) rune { return r - 'a' + 'а' }, word)
+})
+
+// suffixed gives each word of over three letters one of six endings.
+var suffixed = respell(func(word string, random *rand.Rand) string {
+	if len([]rune(word)) <= 3 {
+		return word
+	}
+	return word + []string{"", "ssa", "n", "lle", "sta", "ien"}[random.IntN(6)]
+})
+
+var prefixed = respell(func(word string, random *rand.Rand) string {
+	if len([]rune(word)) <= 3 {
+		return word
+	}
+	return []string{"", "wa", "ki", "ma"}[random.IntN(4)] + word
+})
+
+// respelled changes letters as a neighbouring language might.
+var respelled = respell(func(word string, _ *rand.Rand) string {
+	return strings.NewReplacer("c", "k", "ia", "ien", "new", "neu", "th", "d", "x", "j", "y", "í").Replace(word)
+})
+
+// phrases groups the words of each leaf.
+func phrases(words []labelled) [][]labelled {
+	var groups [][]labelled
+	for i, w := range words {
+		if i == 0 || w.leaf < 0 || w.leaf != words[i-1].leaf {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], w)
+	}
+	return groups
+}
+
+func headFinal(words []labelled, _ *rand.Rand) []labelled {
+	groups := phrases(words)
+	slices.Reverse(groups)
+	return slices.Concat(groups...)
+}
+
+// scrambled exchanges two neighbouring phrases of each utterance.
+func scrambled(words []labelled, random *rand.Rand) []labelled {
+	groups := phrases(words)
+	i := random.IntN(len(groups) - 1)
+	groups[i], groups[i+1] = groups[i+1], groups[i]
+	return slices.Concat(groups...)
+}
+
+// terse has no articles, copula or prepositions, so that many predicates have no words.
+func terse(words []labelled, _ *rand.Rand) []labelled {
+	return slices.DeleteFunc(words, func(w labelled) bool {
+		return slices.Contains([]string{"the", "is", "are", "in", "of"}, w.word)
+	})
+}
+
+func TestAgreesWithGoldLeaves(t *testing.T) {
+	train := read(t, "geoquery/query-split/train.json")
+	for _, c := range []struct {
+		name    string
+		records []corpora.Record
+		least   float64
+	}{
+		{"query-split train", train, 0.95},
+		{"100 records", train[:100], 0.94},
+		{"unquoted", translate(train), 0.95},
+		{"ciphered", translate(train, ciphered), 0.95},
+		{"ciphered, 100 records", translate(train[:100], ciphered), 0.94},
+		{"respelled", translate(train, respelled), 0.95},
+		{"head-final", translate(train, ciphered, headFinal), 0.95},
+		{"scrambled", translate(train, ciphered, scrambled), 0.94},
+		{"suffixed", translate(train, suffixed), 0.95},
+		{"suffixed, ciphered", translate(train, suffixed, ciphered), 0.95},
+		{"prefixed, ciphered", translate(train, prefixed, ciphered), 0.94},
+		{"terse", translate(train, terse, ciphered), 0.94},
+		{"terse, suffixed, head-final", translate(train, terse, suffixed, ciphered, headFinal), 0.94},
+		{"SCAN", read(t, "scan/dev_right_spans.json"), 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			a := withheld(t, c.records)
+			t.Log(a)
+			if a.f1() < c.least || a.coverage() < 0.98 {
+				t.Errorf("want F1 of %.2f and trees for 98%%", c.least)
+			}
+		})
+	}
+}
+
+// No setting was chosen with this file in view.
+func TestAgreesOnHeldOutQuestions(t *testing.T) {
+	a := withheld(t, read(t, "geoquery/question-split/test.json"))
+	t.Log(a)
+	if a.f1() < 0.95 || a.coverage() < 0.98 {
+		t.Error("want F1 of 0.95 and trees for 98%")
+	}
+}
+
+// In this split "around" never goes with "right", so co-occurrence alone confuses it with "left".
+func TestEverySCANWordFindsItsNode(t *testing.T) {
+	records := read(t, "scan/train_around_right.json")
+	english := slices.Clone(records)
+	for i := range records {
+		records[i].Text = strings.Map(func(r rune) rune {
+			if r == ' ' {
+				return r
+			}
+			return r - 'a' + 'а'
+		}, records[i].Text)
+	}
+	for i, tree := range learn(t, records, induce.Options{}).Trees {
+		english[i].Spans = tree.Spans
+		d := corpora.Analyze(corpora.FunQL, english[i])
+		for n, node := range slices.Collect(d.Term.Preorder()) {
+			if leaf := d.Leaves[n]; leaf.From < 0 || leaf.From != leaf.To || "i_"+d.Tokens[leaf.From].Word != node.Name {
+				t.Fatalf("%s: %s has the words %v", d.Text, node.Name, leaf)
+			}
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package induce
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// scores is what the model thinks of each unit of one example, as logarithms
+// of odds against words that mean nothing.
+type scores []unitScores
+
+type unitScores struct {
+	// silent is the score of having no words; phrases has all that do better.
+	silent  float32
+	phrases []scoredPhrase
+	// sides scores where the unit stands to its parent.
+	sides [2]float32
+}
+
+type scoredPhrase struct {
+	window
+	score float32
+}
+
+// These were set on GeoQuery's training questions, in English and in the
+// artificial languages of the tests. None is delicate.
+const (
+	// priorWeight is how many trees the co-occurrence estimate is worth.
+	priorWeight = 2
+	// stemShare is the part of the evidence for a word that comes from its stem.
+	stemShare = 0.5
+	// silentPrior is the chance that a unit has no words, before any evidence.
+	silentPrior = 0.02
+	// wordCost is what a leaf must gain over words of no meaning.
+	wordCost = 1
+	// specificity weighs how seldom the word occurs without the sense.
+	specificity = 0.5
+	// anchorScore is added to a phrase for an anchor of strength 1.
+	anchorScore = 6
+	// lengthScore is added for each further word of a phrase.
+	lengthScore = 0.5
+	orderWeight = 1.2
+	// longestPhrase bounds a learned phrase, in words.
+	longestPhrase = 4
+)
+
+// scores weighs an example's choices by the trees of all the others.
+// A phrase scores as its best word does.
+func (m *model) scores(e *example) scores {
+	all := make(scores, len(e.units))
+	words := make([]float64, len(e.words))
+	for u, unit := range e.units {
+		silent := m.scoreWords(e, u, words)
+		s := unitScores{silent: float32(silent), sides: m.scoreSides(e, u)}
+		offer := func(w window, score float64) {
+			if score += lengthScore * float64(w.len()-1); score > silent {
+				s.phrases = append(s.phrases, scoredPhrase{w, float32(score)})
+			}
+		}
+		offerLonger := func(w window, score float64) {
+			for end := min(w.to+longestQualifier, len(e.words)); unit.qualified && w.to < end && m.mayBeName(e.words[w.to]); {
+				w.to++
+				offer(w, score)
+			}
+		}
+		for _, a := range e.anchors[u] {
+			score := max(slices.Max(words[a.from:a.to]), silent) + anchorScore*a.strength
+			offer(a.window, score)
+			offerLonger(a.window, score)
+		}
+		// A name that is spelled out has all its words already.
+		longest := longestPhrase
+		if unit.isName && len(e.anchors[u]) > 0 {
+			longest = 1
+		}
+		for from := range e.words {
+			for w := (window{from, from + 1}); ; w.to++ {
+				offer(w, slices.Max(words[w.from:w.to]))
+				offerLonger(w, slices.Max(words[w.from:w.to]))
+				if w.len() == longest || w.to == len(e.words) || !m.bonds[bond{unit.sense, e.words[w.to-1], e.words[w.to]}] {
+					break
+				}
+			}
+		}
+		all[u] = s
+	}
+	return all
+}
+
+// longestQualifier bounds the words that an entity's further name adds to its leaf.
+const longestQualifier = 2
+
+func (m *model) mayBeName(w word) bool {
+	return m.letters[w] != "" && (m.occurrences[w] <= 2 || m.inName[w])
+}
+
+// scoreWords sets the score of each word as a unit's leaf, and returns that of
+// silence. In the main, a word's score is the log of how much likelier it is in
+// the sense's leaves than in the corpus at large.
+func (m *model) scoreWords(e *example, u int, words []float64) (silent float64) {
+	s := e.units[u].sense
+	uses, silences := m.uses[s], m.silences[s]
+	var own []word
+	for other, leaf := range e.leaves {
+		if e.units[other].sense == s {
+			uses--
+			if leaf.len() == 0 {
+				silences--
+			}
+			own = append(own, e.words[leaf.from:leaf.to]...)
+		}
+	}
+	for at, w := range e.words {
+		withWord, withStem := pair[word]{s, w}, pair[stem]{s, m.stemOf[w]}
+		asWord, asStem := m.leafWords[withWord], m.leafStems[withStem]
+		for _, o := range own {
+			if o == w {
+				asWord--
+			}
+			if m.stemOf[o] == withStem.form {
+				asStem--
+			}
+		}
+		asStem *= m.occurrences[w] / m.stemOccurrences[withStem.form]
+		evidence := (1-stemShare)*(asWord+priorWeight*m.wordPrior[withWord]) +
+			stemShare*(asStem+priorWeight*m.stemPrior[withStem]) + m.stranded(s, w) + tiny
+		share := evidence / m.available(s, w)
+		words[at] = math.Log(share*m.tokens/(uses+priorWeight)) + specificity*math.Log(min(1, share)) - wordCost + m.jitter(s, w)
+	}
+	return math.Log((silences + priorWeight*silentPrior) / (uses + priorWeight))
+}
+
+// jitter is too small to do more than break ties.
+func (m *model) jitter(s sense, w word) float64 {
+	return 1e-3 * float64(rand.NewPCG(m.seed, uint64(s)<<32|uint64(w)).Uint64()) / math.MaxUint64
+}
+
+func (m *model) scoreSides(e *example, u int) (scores [2]float32) {
+	if e.units[u].parent == none {
+		return scores
+	}
+	sides := m.sides[e.argument(u)]
+	if side, ok := e.side(u); ok {
+		sides[side]--
+	}
+	for side, n := range sides {
+		overall := (m.allSides[side] + 1) / (m.allSides[before] + m.allSides[after] + 2)
+		scores[side] = float32(orderWeight * math.Log((n+0.5+2*overall)/(sides[before]+sides[after]+3)))
+	}
+	return scores
+}
+
+// confidence is the product, over the units, of the chance of each one's leaf
+// against its rivals: no words, or another word that the tree leaves free.
+// Having no words is never likelier than it is for the sense at large.
+func (m *model) confidence(e *example) float64 {
+	owners := e.owners()
+	confidence := 1.0
+	for u, s := range m.scores(e) {
+		leaf, silent := e.leaves[u], math.Exp(float64(s.silent))
+		var chosen, rivals float64
+		for _, p := range s.phrases {
+			odds := math.Exp(float64(p.score))
+			if p.overlaps(leaf) {
+				chosen = max(chosen, odds)
+			} else if p.len() == 1 && owners[p.from] == none {
+				rivals += odds
+			}
+		}
+		if leaf.len() == 0 {
+			confidence *= silent / max(silent+rivals, 1)
+		} else {
+			confidence *= chosen / (chosen + silent + rivals)
+		}
+	}
+	return rounded(confidence)
+}
