@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -177,6 +178,8 @@ func (f *file) explain(err error, write bool) error {
 		return fmt.Errorf("%s is %w, or its beginning is damaged", f.path, ErrNotStore)
 	case errors.Is(err, bolterrors.ErrChecksum):
 		return origin(f.path).damaged("its header fails its checksum")
+	case strings.Contains(err.Error(), "too small"): // bbolt has no error to compare with
+		return origin(f.path).damaged("it is cut short")
 	case errors.As(err, &system), errors.Is(err, ErrDamaged):
 		return err
 	}

@@ -22,7 +22,7 @@ func randomCorpus(name string, seed uint64, segments int) *Corpus {
 	r := rand.New(rand.NewPCG(seed, 0))
 	b := NewBuilder(segments)
 	for segment := range segments {
-		for _, shape := range sortedKeys(columnShapes) {
+		for _, shape := range []string{"ascending", "counting", "lemmas", "nodes"} {
 			b.SetRows(shape, segment, 2, randomColumn(r, shape, 2*r.IntN(300)))
 		}
 		for range 30 {
