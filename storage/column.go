@@ -21,7 +21,7 @@ const (
 	padding    = 8
 
 	// narrow is the greatest width at which one load yields four fields.
-	narrow     = 14
+	narrow     = 16
 	maxEntries = 256
 )
 
@@ -38,7 +38,14 @@ func (h header) size() int {
 	return size
 }
 
-func widthOf(greatest uint32) uint8 { return uint8(bits.Len32(greatest)) }
+// widthOf rounds up so that four narrow fields, or two wide ones, are whole bytes.
+func widthOf(greatest uint32) uint8 {
+	width := uint8(bits.Len32(greatest))
+	if width <= narrow {
+		return (width + 1) &^ 1
+	}
+	return (width + 3) &^ 3
+}
 
 // encodeColumn returns the smallest chunk for words, which it overwrites.
 // They lie between low and high, and there is at least one.
@@ -157,120 +164,147 @@ func decodeColumn(chunk []byte, rows int, dst []uint32, stride int, shift uint32
 	if stride < 1 || (rows-1)*stride >= len(dst) {
 		panic("storage: the buffer is too small for the column")
 	}
-	out := strided{unsafe.Pointer(&dst[0]), 4 * uintptr(stride)}
+	if h.width > 32 || h.width != widthOf(uint32(1<<h.width-1)) {
+		return false
+	}
+	out := strided{unsafe.Pointer(&dst[0]), 4 * uintptr(stride), uintptr(rows)}
 	body := chunk[headerSize:]
 	switch {
 	case h.scheme == schemeOffset && h.width == 0:
-		out.count(rows, h.base+shift, 0)
-	case h.scheme == schemeOffset && h.width <= 32:
-		fieldsOf(body, h).addTo(out, h.base+shift)
+		out.count(h.base+shift, 0)
+	case h.scheme == schemeOffset:
+		out.add(fieldsOf(body, h.width), h.base+shift)
 	case h.scheme == schemeDelta && h.width == 0:
-		out.count(rows, h.base+shift, h.extra)
+		out.count(h.base+shift, h.extra)
 	case h.scheme == schemeDelta && h.width <= narrow:
-		fieldsOf(body, h).accumulate(out, h.base+shift, h.extra)
+		out.accumulate(fieldsOf(body, h.width), h.base+shift, h.extra)
 	case h.scheme == schemeDictionary && h.width <= 8 && h.extra <= maxEntries:
 		var entries [maxEntries]uint32
 		for i := range int(h.extra) {
 			entries[i] = wordAt(body, i) + shift
 		}
-		fieldsOf(body[4*h.extra:], h).lookUp(out, &entries)
+		out.lookUp(fieldsOf(body[4*h.extra:], h.width), &entries)
 	default:
 		return false
 	}
 	return true
 }
 
-// strided is a column of a row-major buffer. Rows are addressed by byte offset.
-type strided struct {
-	first unsafe.Pointer
-	step  uintptr
-}
-
-func (s strided) set(offset uintptr, w uint32) { *(*uint32)(unsafe.Add(s.first, offset)) = w }
-
-func (s strided) count(rows int, w, step uint32) {
-	for at, end := uintptr(0), uintptr(rows)*s.step; at < end; at += s.step {
-		w += step
-		s.set(at, w)
-	}
-}
-
 type fields struct {
-	first       unsafe.Pointer
-	rows, width uintptr
+	first unsafe.Pointer
+	width uintptr
+	mask  uint32
 }
 
-func fieldsOf(data []byte, h header) fields {
-	return fields{unsafe.Pointer(&data[0]), uintptr(h.rows), uintptr(h.width)}
+func fieldsOf(data []byte, width uint8) fields {
+	return fields{unsafe.Pointer(&data[0]), uintptr(width), 1<<width - 1}
 }
 
-// from returns the 57 or more bits that start at the given one.
-func (f fields) from(bit uintptr) uint64 {
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(f.first, bit/8))[:]) >> (bit % 8)
+func load(first unsafe.Pointer, offset uintptr) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(first, offset))[:])
 }
 
-func (f fields) addTo(out strided, base uint32) {
-	var at, bit uintptr
-	width, mask := f.width&63, uint32(uint64(1)<<f.width-1)
-	if width <= narrow {
-		for end := f.rows &^ 3 * width; bit < end; bit += 4 * width {
-			x := f.from(bit)
-			out.set(at, base+uint32(x)&mask)
-			x, at = x>>width, at+out.step
-			out.set(at, base+uint32(x)&mask)
-			x, at = x>>width, at+out.step
-			out.set(at, base+uint32(x)&mask)
-			x, at = x>>width, at+out.step
-			out.set(at, base+uint32(x)&mask)
-			at += out.step
-		}
+func (f fields) at(row uintptr) uint32 {
+	bit := row * f.width
+	return uint32(load(f.first, bit/8)>>(bit%8)) & f.mask
+}
+
+// strided is a column of a row-major buffer.
+type strided struct {
+	first      unsafe.Pointer
+	step, rows uintptr // step is in bytes
+}
+
+func store(p unsafe.Pointer, offset uintptr, w uint32) { *(*uint32)(unsafe.Add(p, offset)) = w }
+
+func (s strided) count(w, step uint32) {
+	for at, end := uintptr(0), s.rows/2*2*s.step; at < end; at += 2 * s.step {
+		p := unsafe.Add(s.first, at)
+		store(p, 0, w+step)
+		w += 2 * step
+		store(p, s.step, w)
 	}
-	for end := f.rows * width; bit < end; bit, at = bit+width, at+out.step {
-		out.set(at, base+uint32(f.from(bit))&mask)
-	}
-}
-
-func (f fields) accumulate(out strided, w, step uint32) {
-	var at, bit uintptr
-	width, mask := f.width&63, uint32(1)<<f.width-1
-	if step == 0 {
-		for end := f.rows &^ 3 * width; bit < end; bit += 4 * width {
-			x := f.from(bit)
-			w += uint32(x) & mask
-			out.set(at, w)
-			x, at = x>>width, at+out.step
-			w += uint32(x) & mask
-			out.set(at, w)
-			x, at = x>>width, at+out.step
-			w += uint32(x) & mask
-			out.set(at, w)
-			x, at = x>>width, at+out.step
-			w += uint32(x) & mask
-			out.set(at, w)
-			at += out.step
-		}
-	}
-	for end := f.rows * width; bit < end; bit, at = bit+width, at+out.step {
-		w += step + uint32(f.from(bit))&mask
-		out.set(at, w)
+	if s.rows%2 == 1 {
+		store(s.first, (s.rows-1)*s.step, w+step)
 	}
 }
 
-func (f fields) lookUp(out strided, entries *[maxEntries]uint32) {
-	var at, bit uintptr
-	width, mask := f.width&63, uint8(uint(1)<<f.width-1)
-	for end := f.rows &^ 3 * width; bit < end; bit += 4 * width {
-		x := f.from(bit)
-		out.set(at, entries[uint8(x)&mask])
-		x, at = x>>width, at+out.step
-		out.set(at, entries[uint8(x)&mask])
-		x, at = x>>width, at+out.step
-		out.set(at, entries[uint8(x)&mask])
-		x, at = x>>width, at+out.step
-		out.set(at, entries[uint8(x)&mask])
-		at += out.step
+// The loops below decode the rows in fours, and leave the rest to a plain loop.
+// They load each group twice, or else the compiler would hold back all four
+// stores until the end, and run out of registers.
+
+func (s strided) add(f fields, base uint32) {
+	if f.width <= narrow {
+		s.addFours(f, base)
+	} else {
+		s.addPairs(f, base)
 	}
-	for end := f.rows * out.step; at < end; bit, at = bit+width, at+out.step {
-		out.set(at, entries[uint8(f.from(bit))&mask])
+	for row := s.rows &^ 3; row < s.rows; row++ {
+		store(s.first, row*s.step, base+f.at(row))
+	}
+}
+
+func (s strided) addFours(f fields, base uint32) {
+	width, group, size := f.width&63, f.width/2, s.rows/4*f.width/2
+	for from, to := uintptr(0), uintptr(0); from < size; from, to = from+group, to+4*s.step {
+		x, p := load(f.first, from), unsafe.Add(s.first, to)
+		store(p, 0, base+uint32(x)&f.mask)
+		store(p, s.step, base+uint32(x>>width)&f.mask)
+		x, p = load(f.first, from)>>width>>width, unsafe.Add(p, 2*s.step)
+		store(p, 0, base+uint32(x)&f.mask)
+		store(p, s.step, base+uint32(x>>width)&f.mask)
+	}
+}
+
+func (s strided) addPairs(f fields, base uint32) {
+	width, group, size := f.width&63, f.width/4, s.rows/2*f.width/4
+	for from, to := uintptr(0), uintptr(0); from < size; from, to = from+group, to+2*s.step {
+		x, p := load(f.first, from), unsafe.Add(s.first, to)
+		store(p, 0, base+uint32(x)&f.mask)
+		store(p, s.step, base+uint32(x>>width)&f.mask)
+	}
+}
+
+func (s strided) accumulate(f fields, w, step uint32) {
+	w = s.accumulateFours(f, w, step)
+	for row := s.rows &^ 3; row < s.rows; row++ {
+		w += step + f.at(row)
+		store(s.first, row*s.step, w)
+	}
+}
+
+func (s strided) accumulateFours(f fields, w, step uint32) uint32 {
+	width, group, size := f.width&63, f.width/2, s.rows/4*f.width/2
+	for from, to := uintptr(0), uintptr(0); from < size; from, to = from+group, to+4*s.step {
+		x, p := load(f.first, from), unsafe.Add(s.first, to)
+		w += step + uint32(x)&f.mask
+		store(p, 0, w)
+		w += step + uint32(x>>width)&f.mask
+		store(p, s.step, w)
+		x, p = load(f.first, from)>>width>>width, unsafe.Add(p, 2*s.step)
+		w += step + uint32(x)&f.mask
+		store(p, 0, w)
+		w += step + uint32(x>>width)&f.mask
+		store(p, s.step, w)
+	}
+	return w
+}
+
+func (s strided) lookUp(f fields, entries *[maxEntries]uint32) {
+	s.lookUpFours(f, entries)
+	for row := s.rows &^ 3; row < s.rows; row++ {
+		store(s.first, row*s.step, entries[uint8(f.at(row))])
+	}
+}
+
+func (s strided) lookUpFours(f fields, entries *[maxEntries]uint32) {
+	width, group, size, mask := f.width&63, f.width/2, s.rows/4*f.width/2, uint8(f.mask)
+	for from, to := uintptr(0), uintptr(0); from < size; from, to = from+group, to+4*s.step {
+		x, p := load(f.first, from), unsafe.Add(s.first, to)
+		store(p, 0, entries[uint8(x)&mask])
+		store(p, s.step, entries[uint8(x>>width)&mask])
+		x, p = load(f.first, from)>>width>>width, unsafe.Add(p, 2*s.step)
+		store(p, 0, entries[uint8(x)&mask])
+		store(p, s.step, entries[uint8(x>>width)&mask])
 	}
 }
