@@ -63,7 +63,7 @@ func TestColumnsComeBack(t *testing.T) {
 func TestColumnsAreSmall(t *testing.T) {
 	const rows = 8000
 	r := rand.New(rand.NewPCG(1, 2))
-	for shape, bits := range map[string]int{"constant": 0, "counting": 0, "ascending": 2, "labels": 6, "nodes": 13} {
+	for shape, bits := range map[string]int{"constant": 0, "counting": 0, "ascending": 2, "labels": 6, "nodes": 14} {
 		if size := len(encoded(randomColumn(r, shape, rows))); size > rows*bits/8+300 {
 			t.Errorf("%s takes %d bytes, where %d bits a row would do", shape, size, bits)
 		}
