@@ -1,0 +1,106 @@
+package datalog
+
+import (
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+)
+
+// The grammar is LL(1). Goals and terms share it, since an opening bracket
+// does not show which of them follows.
+
+type statementRule struct {
+	Clause    *clauseRule    `parser:"( @@"`
+	Query     *queryRule     `parser:"| '?-':Mark @@"`
+	Directive *directiveRule `parser:"| @@ ) '.':Mark"`
+}
+
+type clauseRule struct {
+	Head *operandRule `parser:"@@"`
+	Body *bodyRule    `parser:"( ':-':Mark @@ )?"`
+}
+
+type queryRule struct {
+	Body   *bodyRule      `parser:"@@"`
+	Select []*columnRule  `parser:"( 'select':Keyword @@ ( ',':Mark @@ )* )?"`
+	Order  []*sortKeyRule `parser:"( 'order':Keyword 'by':Keyword @@ ( ',':Mark @@ )* )?"`
+	Limit  *operandRule   `parser:"( 'limit':Keyword @@ )?"`
+}
+
+type columnRule struct {
+	Value *expressionRule `parser:"@@"`
+	As    lexer.Token     `parser:"( 'as':Keyword @( Variable | Name ) )?"`
+}
+
+type sortKeyRule struct {
+	Value      *expressionRule `parser:"@@"`
+	Descending bool            `parser:"( @'desc':Keyword | 'asc':Keyword )?"`
+}
+
+type directiveRule struct {
+	Name string            `parser:"@Directive"`
+	Args []*expressionRule `parser:"( @@ ( ',':Mark )? )*"`
+}
+
+type bodyRule struct {
+	Conjuncts []*expressionRule `parser:"@@ ( ',':Mark @@ )*"`
+	Else      *bodyRule         `parser:"( ';':Mark @@ )?"`
+}
+
+type expressionRule struct {
+	First *operandRule     `parser:"@@"`
+	Rest  []*operationRule `parser:"@@*"`
+}
+
+type operationRule struct {
+	Op      lexer.Token  `parser:"@Operator"`
+	Operand *operandRule `parser:"@@"`
+}
+
+// An operandRule has only the common operands, because participle pays for every field.
+type operandRule struct {
+	Token   lexer.Token       `parser:"  @( Variable | Name | Number | Param )"`
+	Functor lexer.Token       `parser:"| @Functor"`
+	Args    []*expressionRule `parser:"  ( @@ ( ',':Mark @@ )* )? ')':Mark"`
+	Other   *rareOperandRule  `parser:"| @@"`
+}
+
+type rareOperandRule struct {
+	Pos       lexer.Position
+	Group     *bodyRule         `parser:"  '(':Mark @@ ')':Mark"`
+	Prefix    string            `parser:"| @Prefix"`
+	Operand   *operandRule      `parser:"  @@"`
+	Items     []*expressionRule `parser:"| '[':Mark ( @@ ( ',':Mark @@ )*"`
+	Tail      *expressionRule   `parser:"  ( '|':Mark @@ )? )? ']':Mark"`
+	Aggregate string            `parser:"| @Aggregate"`
+	Tuple     []*expressionRule `parser:"  @@ ( ',':Mark @@ )* ':':Mark"`
+	Body      *bodyRule         `parser:"  @@ '}':Mark"`
+}
+
+var grammar = sync.OnceValue(func() *participle.Parser[statementRule] {
+	return participle.MustBuild[statementRule](participle.Lexer(definition{}), participle.UseLookahead(0))
+})
+
+// definition tells participle the token types. The tokens come from a [tokenStream].
+type definition struct{}
+
+func (definition) Symbols() map[string]lexer.TokenType { return tokenTypes }
+
+func (definition) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
+
+type tokenStream struct {
+	tokens []lexer.Token
+	end    int
+}
+
+func (s *tokenStream) Next() (lexer.Token, error) {
+	if len(s.tokens) == 0 {
+		return lexer.EOFToken(lexer.Position{Offset: s.end}), nil
+	}
+	t := s.tokens[0]
+	s.tokens = s.tokens[1:]
+	return t, nil
+}

@@ -1,0 +1,335 @@
+package datalog
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/alecthomas/participle/v2/lexer"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Limits on what is parsed, far above any real rule file.
+const (
+	MaxSourceBytes     = 64 << 20
+	MaxStatementTokens = 100_000
+	MaxNesting         = 200
+)
+
+const (
+	tokenName lexer.TokenType = iota + 1
+	tokenVariable
+	tokenParam
+	tokenNumber
+	tokenFunctor   // a name and the ( that touches it
+	tokenAggregate // a name and the { after it
+	tokenPrefix    // - not distinct
+	tokenOperator
+	tokenKeyword // a word where an operator could stand
+	tokenDirective
+	tokenMark
+)
+
+var tokenTypes = map[string]lexer.TokenType{
+	"EOF": lexer.EOF, "Name": tokenName, "Variable": tokenVariable, "Param": tokenParam, "Number": tokenNumber,
+	"Functor": tokenFunctor, "Aggregate": tokenAggregate, "Prefix": tokenPrefix, "Operator": tokenOperator,
+	"Keyword": tokenKeyword, "Directive": tokenDirective, "Mark": tokenMark,
+}
+
+// signs lists the punctuation, longest first, each with its usual spelling.
+var signs = []struct {
+	written, meant string
+	kind           lexer.TokenType
+}{
+	{",", ",", tokenMark}, {"(", "(", tokenMark}, {")", ")", tokenMark}, {".", ".", tokenMark},
+	{":-", ":-", tokenMark}, {"?-", "?-", tokenMark}, {":", ":", tokenMark}, {";", ";", tokenMark}, {"|", "|", tokenMark},
+	{"[", "[", tokenMark}, {"]", "]", tokenMark}, {"}", "}", tokenMark},
+	{"=:=", "=:=", tokenOperator}, {`=\=`, `=\=`, tokenOperator}, {`\==`, "!=", tokenOperator}, {`\=`, "!=", tokenOperator},
+	{"!=", "!=", tokenOperator}, {"==", "=", tokenOperator}, {"=<", "=<", tokenOperator}, {"<=", "=<", tokenOperator},
+	{">=", ">=", tokenOperator}, {"=", "=", tokenOperator}, {"<", "<", tokenOperator}, {">", ">", tokenOperator},
+	{"//", "//", tokenOperator}, {"/", "/", tokenOperator}, {"+", "+", tokenOperator}, {"-", "-", tokenOperator},
+	{"*", "*", tokenOperator}, {`\+`, "not", tokenPrefix},
+}
+
+// A scanner cuts a source into the tokens of one statement after another.
+type scanner struct {
+	*Source
+	offset       int
+	tokens       []lexer.Token // of the current statement
+	open         []int         // the depth inside each of its unclosed brackets
+	prefixes     int           // how many prefix operators have just been seen
+	afterOperand bool          // an operator may come next, and an operand may not
+	comment      [2]int        // the extent of the last block of % comments
+}
+
+func (s *scanner) at(offset int) Pos { return Pos{s.Source, offset} }
+
+// statement returns the next statement's tokens, or none at the end. The last
+// is a full stop, unless the source ends first.
+func (s *scanner) statement() (Writing, []lexer.Token, *Error) {
+	s.tokens, s.open, s.afterOperand = make([]lexer.Token, 0, 8), s.open[:0], false
+	s.prefixes, s.comment = 0, [2]int{}
+	if err := s.skipSpace(); err != nil {
+		return Writing{}, nil, err
+	}
+	writing := Writing{Pos: s.at(s.offset), Doc: s.doc()}
+	for s.offset < len(s.Text) {
+		if len(s.tokens) == MaxStatementTokens {
+			return writing, nil, writing.Errorf("statement has more than %d tokens", MaxStatementTokens)
+		}
+		if err := s.token(); err != nil {
+			return writing, nil, err
+		}
+		writing.Text = s.Text[writing.Offset:s.offset]
+		if isMark(s.tokens[len(s.tokens)-1], ".") {
+			break
+		}
+		if err := s.skipSpace(); err != nil {
+			return writing, nil, err
+		}
+	}
+	return writing, s.tokens, nil
+}
+
+func isMark(t lexer.Token, mark string) bool { return t.Type == tokenMark && t.Value == mark }
+
+func (s *scanner) skipSpace() *Error {
+	for s.offset < len(s.Text) {
+		rest := s.Text[s.offset:]
+		switch r, size := utf8.DecodeRuneInString(rest); {
+		case unicode.IsSpace(r) || r == '\uFEFF':
+			s.offset += size
+		case r == '%':
+			line, _, _ := strings.Cut(rest, "\n")
+			if s.opensLine() {
+				if !s.followsComment() {
+					s.comment[0] = s.offset
+				}
+				s.comment[1] = s.offset + len(line)
+			}
+			s.offset += len(line)
+		case strings.HasPrefix(rest, "/*"):
+			end := strings.Index(rest[2:], "*/")
+			if end < 0 {
+				return s.at(s.offset).Errorf(unclosedComment)
+			}
+			s.offset += end + 4
+		default:
+			return nil
+		}
+	}
+	return nil
+}
+
+const unclosedComment = "comment is never closed"
+
+func (s *scanner) opensLine() bool {
+	before := strings.TrimRight(s.Text[:s.offset], " \t\uFEFF")
+	return before == "" || before[len(before)-1] == '\n'
+}
+
+func (s *scanner) followsComment() bool {
+	return s.comment[1] > 0 && strings.Count(s.Text[s.comment[1]:s.offset], "\n") == 1
+}
+
+func (s *scanner) doc() string {
+	if !s.followsComment() {
+		return ""
+	}
+	var lines []string
+	for line := range strings.Lines(s.Text[s.comment[0]:s.comment[1]]) {
+		lines = append(lines, strings.TrimPrefix(strings.TrimLeft(strings.TrimSpace(line), "%"), " "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// emit adds a token that takes up the next size bytes.
+func (s *scanner) emit(kind lexer.TokenType, text string, size int) *Error {
+	t := lexer.Token{Type: kind, Value: text, Pos: lexer.Position{Offset: s.offset}}
+	s.tokens = append(s.tokens, t)
+	s.offset += size
+	closes := kind == tokenMark && strings.Contains(")]}", text)
+	s.afterOperand = closes || kind <= tokenNumber ||
+		kind == tokenKeyword && (text == "order" || text == "asc" || text == "desc")
+	if s.tokens[0].Type == tokenDirective {
+		s.afterOperand = false // its arguments stand side by side
+	}
+	switch {
+	case kind == tokenPrefix:
+		s.prefixes++
+	case closer(t) != "":
+		s.open, s.prefixes = append(s.open, s.depth()+1), 0
+	case closes && len(s.open) > 0:
+		s.open = s.open[:len(s.open)-1]
+	default:
+		s.prefixes = 0
+	}
+	if s.depth() > MaxNesting {
+		return s.at(t.Pos.Offset).Errorf("this is nested more than %d deep", MaxNesting)
+	}
+	return nil
+}
+
+func (s *scanner) depth() int {
+	if len(s.open) == 0 {
+		return s.prefixes
+	}
+	return s.open[len(s.open)-1] + s.prefixes
+}
+
+// closer returns the bracket that closes t, if t opens one.
+func closer(t lexer.Token) string {
+	switch {
+	case t.Type == tokenFunctor || isMark(t, "("):
+		return ")"
+	case t.Type == tokenAggregate:
+		return "}"
+	case isMark(t, "["):
+		return "]"
+	}
+	return ""
+}
+
+func (s *scanner) token() *Error {
+	rest := s.Text[s.offset:]
+	r, size := utf8.DecodeRuneInString(rest)
+	switch {
+	case startsWithDigit(rest) || r == '-' && !s.afterOperand && startsWithDigit(rest[1:]):
+		number := rest[:numberLength(rest)]
+		return s.emit(tokenNumber, number, len(number))
+	case r == '_' || unicode.IsLetter(r):
+		return s.word(leadingWord(rest))
+	case closingQuotes(r) != "":
+		return s.quoted(closingQuotes(r), size)
+	case r == '$' && leadingWord(rest[1:]) != "":
+		name := leadingWord(rest[1:])
+		return s.emit(tokenParam, norm.NFC.String(name), 1+len(name))
+	case r == '.' && len(s.tokens) == 0 && leadingWord(rest[1:]) != "":
+		name := leadingWord(rest[1:])
+		return s.emit(tokenDirective, name, 1+len(name))
+	case r == '-' && !s.afterOperand:
+		return s.emit(tokenPrefix, "-", 1)
+	}
+	for _, sign := range signs {
+		if strings.HasPrefix(rest, sign.written) {
+			return s.emit(sign.kind, sign.meant, len(sign.written))
+		}
+	}
+	err := s.at(s.offset).Errorf("unexpected character %q", r)
+	switch r {
+	case '!':
+		return err.Advise("negation is written: not p(X)")
+	case '{':
+		return err.Advise("an aggregate is written: N = count { X : p(X) }")
+	}
+	return err.Advise("put a name that has punctuation in quotes")
+}
+
+func (s *scanner) word(written string) *Error {
+	word, rest := norm.NFC.String(written), s.Text[s.offset+len(written):]
+	first, _ := utf8.DecodeRuneInString(word)
+	following := strings.TrimLeftFunc(rest, unicode.IsSpace)
+	next, _ := utf8.DecodeRuneInString(following)
+	switch {
+	case first == '_' || unicode.IsUpper(first):
+		return s.emit(tokenVariable, word, len(written))
+	case s.afterOperand && word == "mod":
+		return s.emit(tokenOperator, word, len(written))
+	case s.afterOperand && word == "is":
+		return s.emit(tokenOperator, "=", len(written))
+	case s.afterOperand:
+		return s.emit(tokenKeyword, word, len(written))
+	case word == "not" && (leadingWord(following) != "" || next == '(' || next == '$' || closingQuotes(next) != ""),
+		word == "distinct" && (next == '_' || unicode.IsUpper(next)):
+		return s.emit(tokenPrefix, word, len(written))
+	case next == '{':
+		return s.emit(tokenAggregate, word, len(written)+len(rest)-len(following)+1)
+	case strings.HasPrefix(rest, ".") && leadingWord(rest[1:]) != "":
+		return s.at(s.offset).Errorf("a name with a full stop in it needs quotes")
+	}
+	return s.name(word, len(written))
+}
+
+func (s *scanner) name(name string, size int) *Error {
+	if strings.HasPrefix(s.Text[s.offset+size:], "(") {
+		return s.emit(tokenFunctor, name, size+1)
+	}
+	return s.emit(tokenName, name, size)
+}
+
+// closingQuotes returns the marks that may close a name opened by r. Word
+// processors curl quotes, and not always in pairs.
+func closingQuotes(r rune) string {
+	switch r {
+	case '"':
+		return `"`
+	case '\'':
+		return `'`
+	case '“', '”', '„':
+		return `”“"`
+	case '‘', '’', '‚':
+		return `’‘'`
+	case '«':
+		return "»"
+	}
+	return ""
+}
+
+// quoted scans a quoted name. A backslash that starts no escape stands for
+// itself, so that regular expressions need no doubling.
+func (s *scanner) quoted(closers string, openerSize int) *Error {
+	text := s.Text[s.offset:]
+	var name []byte
+	for i := openerSize; i < len(text) && text[i] != '\n'; {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		rest := text[i+size:]
+		switch {
+		case r == '\\' && rest != "" && strings.IndexByte(`nt\'"`, rest[0]) >= 0:
+			r, size = rune("\n\t\\'\""[strings.IndexByte(`nt\'"`, rest[0])]), 2
+		case !strings.ContainsRune(closers, r):
+		case len(closers) == 1 && strings.HasPrefix(rest, closers): // doubled, as in Prolog
+			size = 2
+		case r == '’' && leadingWord(rest) != "": // an apostrophe
+		default:
+			return s.name(norm.NFC.String(string(name)), i+size)
+		}
+		name = utf8.AppendRune(name, r)
+		i += size
+	}
+	return s.at(s.offset).Errorf("quote is not closed on this line")
+}
+
+func leadingWord(s string) string {
+	for i, r := range s {
+		if r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) && (r < utf8.RuneSelf || !unicode.IsMark(r)) {
+			return s[:i]
+		}
+	}
+	return s
+}
+
+func startsWithDigit(s string) bool { return s != "" && '0' <= s[0] && s[0] <= '9' }
+
+// numberLength measures the numeral that s starts with.
+func numberLength(s string) int {
+	digitsFrom := func(i int) int {
+		for startsWithDigit(s[i:]) {
+			i++
+		}
+		return i
+	}
+	end := digitsFrom(1)
+	if strings.HasPrefix(s[end:], ".") && startsWithDigit(s[end+1:]) {
+		end = digitsFrom(end + 1)
+	}
+	if end+1 < len(s) && (s[end] == 'e' || s[end] == 'E') {
+		exponent := end + 1
+		if s[exponent] == '+' || s[exponent] == '-' {
+			exponent++
+		}
+		if startsWithDigit(s[exponent:]) {
+			end = digitsFrom(exponent)
+		}
+	}
+	return end
+}

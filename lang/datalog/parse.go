@@ -1,0 +1,182 @@
+package datalog
+
+import (
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+	"golang.org/x/sync/errgroup"
+)
+
+// Parse parses a rule file. Its error, the first in the file, is an [*Error].
+func Parse(src *Source) (*File, error) {
+	if len(src.Text) > MaxSourceBytes {
+		return nil, Pos{Source: src}.Errorf("rule file is larger than %d MiB", MaxSourceBytes>>20).
+			Advise("read large tables with .input")
+	}
+	var (
+		batches []*batch
+		group   errgroup.Group
+	)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	s := &scanner{Source: src}
+	for more := true; more; {
+		b := new(batch)
+		more = b.scan(s)
+		batches = append(batches, b)
+		group.Go(b.parse)
+	}
+	_ = group.Wait() // each batch has its own error
+	file := &File{Source: src}
+	for _, b := range batches {
+		if b.err != nil {
+			return nil, b.err
+		}
+		file.Statements = append(file.Statements, b.statements...)
+	}
+	return file, nil
+}
+
+// A batch is a run of statements that one core parses.
+type batch struct {
+	writings   []Writing
+	tokens     [][]lexer.Token
+	statements []Statement
+	err        *Error
+}
+
+func (b *batch) scan(s *scanner) (more bool) {
+	for range 32 {
+		writing, tokens, err := s.statement()
+		if len(tokens) == 0 {
+			b.err = err
+			return false
+		}
+		b.writings, b.tokens = append(b.writings, writing), append(b.tokens, tokens)
+	}
+	return true
+}
+
+func (b *batch) parse() error {
+	for i, tokens := range b.tokens {
+		statement, err := parseStatement(b.writings[i], tokens)
+		if err != nil {
+			b.err = err
+			break
+		}
+		b.statements = append(b.statements, statement)
+	}
+	b.writings, b.tokens = nil, nil
+	return nil
+}
+
+// ParseQuery parses one query, whose "?-" and full stop may be left out.
+func ParseQuery(src *Source) (*Query, error) {
+	s := &scanner{Source: src}
+	writing, tokens, err := s.statement()
+	if err != nil {
+		return nil, err
+	}
+	if len(tokens) == 0 {
+		return nil, Pos{Source: src}.Errorf("the query is empty")
+	}
+	end := lexer.Position{Offset: writing.Offset + len(writing.Text)}
+	if !isMark(tokens[0], "?-") {
+		tokens = slices.Insert(tokens, 0, lexer.Token{Type: tokenMark, Value: "?-", Pos: tokens[0].Pos})
+	}
+	if !isMark(tokens[len(tokens)-1], ".") {
+		tokens = append(tokens, lexer.Token{Type: tokenMark, Value: ".", Pos: end})
+	}
+	statement, err := parseStatement(writing, tokens)
+	if err != nil {
+		return nil, err
+	}
+	if extra, tokens, err := s.statement(); err != nil || len(tokens) > 0 {
+		return nil, s.at(max(extra.Offset, end.Offset)).Errorf("there is more text after the query's full stop").
+			Advise("join goals with commas; rules go in a rule file")
+	}
+	return statement.(*Query), nil
+}
+
+// Complete reports whether text needs no further line: it has no statement,
+// ends with a whole one, or has a mistake that no further line can mend.
+func Complete(text string) bool {
+	s := &scanner{Source: &Source{Text: text}}
+	for {
+		_, tokens, err := s.statement()
+		if len(tokens) == 0 {
+			return err == nil || err.Message != unclosedComment
+		}
+		if !isMark(tokens[len(tokens)-1], ".") {
+			return false
+		}
+	}
+}
+
+func parseStatement(writing Writing, tokens []lexer.Token) (Statement, *Error) {
+	stream, _ := lexer.Upgrade(&tokenStream{tokens, writing.Offset + len(writing.Text)}) // a tokenStream never fails
+	rule, err := grammar().ParseFromLexer(stream)
+	if err != nil {
+		at := len(tokens)
+		if failure, ok := errors.AsType[participle.Error](err); ok {
+			at, _ = slices.BinarySearchFunc(tokens, failure.Position().Offset,
+				func(t lexer.Token, offset int) int { return t.Pos.Offset - offset })
+		}
+		return nil, syntaxError(writing, tokens, at)
+	}
+	s := shaper{source: writing.Source}
+	return s.statement(writing, rule), s.err
+}
+
+// syntaxError explains why the grammar stopped at tokens[at], or at their end.
+func syntaxError(writing Writing, tokens []lexer.Token, at int) *Error {
+	var open []lexer.Token
+	for _, t := range tokens[:at] {
+		if closer(t) != "" {
+			open = append(open, t)
+		} else if len(open) > 0 && isMark(t, closer(open[len(open)-1])) {
+			open = open[:len(open)-1]
+		}
+	}
+	pos := Pos{writing.Source, writing.Offset + len(writing.Text)}
+	ends := at == len(tokens) || isMark(tokens[at], ".")
+	if ends && len(open) > 0 {
+		last := open[len(open)-1]
+		return Pos{writing.Source, last.Pos.Offset}.Errorf("this bracket is never closed").Advise("add the missing %s", closer(last))
+	}
+	if at == len(tokens) {
+		return pos.Errorf("the statement is not finished").Advise("end it with a full stop")
+	}
+	t := tokens[at]
+	pos.Offset = t.Pos.Offset
+	err := pos.Errorf("unexpected %q", t.Value)
+	if ends {
+		err.Message = "the statement ends too soon"
+	}
+	if at == 0 {
+		return err.Advise("a statement is a fact, a rule, a ?- query or a directive")
+	}
+	before := tokens[at-1]
+	switch {
+	case isMark(t, ":-"):
+		return err.Advise("a rule has one atom before :-, and a query has no :- in it; is a full stop missing?")
+	case isMark(t, "(") && before.Type == tokenName:
+		return err.Advise("leave no space between %s and its bracket", before.Value)
+	case isMark(t, "(") && before.Type == tokenVariable:
+		return err.Advise("%s is a variable; a predicate's name starts with a small letter", before.Value)
+	case before.Type == tokenKeyword && before.Value == "order":
+		return err.Advise("write: order by")
+	case before.Type >= tokenFunctor && !(before.Type == tokenMark && strings.Contains(")]}", before.Value)):
+		return err.Advise("a goal or value must follow %q", before.Value)
+	case len(open) > 0 && open[len(open)-1].Type == tokenAggregate:
+		return err.Advise("an aggregate is written: count { X, Y : goal, goal }")
+	case len(open) > 0:
+		return err.Advise("expected a comma or %s; a name with spaces needs quotes", closer(open[len(open)-1]))
+	case isMark(t, ",") && !slices.ContainsFunc(tokens[:at], func(t lexer.Token) bool { return isMark(t, ":-") }):
+		return err.Advise("a query starts with ?-")
+	}
+	return err.Advise("expected a comma or a full stop before it")
+}

@@ -1,0 +1,185 @@
+package datalog
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
+)
+
+// A shaper turns the grammar's rules into a syntax tree: it tells goals from
+// terms, and gives operators their precedence. After an error it carries on
+// with placeholders.
+type shaper struct {
+	source *Source
+	err    *Error
+}
+
+func (s *shaper) at(p lexer.Position) Pos { return Pos{s.source, p.Offset} }
+
+func (s *shaper) fail(err *Error) {
+	if s.err == nil {
+		s.err = err
+	}
+}
+
+func (s *shaper) statement(writing Writing, r *statementRule) Statement {
+	switch {
+	case r.Clause != nil:
+		return &Clause{writing, s.atom(s.operand(r.Clause.Head)), s.body(r.Clause.Body)}
+	case r.Directive != nil:
+		return &Directive{writing, r.Directive.Name, s.terms(r.Directive.Args)}
+	}
+	q := &Query{Writing: writing, Body: s.body(r.Query.Body)}
+	for _, c := range r.Query.Select {
+		column := Column{Value: s.term(c.Value)}
+		if c.As.Type != 0 {
+			column.As = &Variable{s.at(c.As.Pos), c.As.Value}
+		}
+		q.Select = append(q.Select, column)
+	}
+	for _, k := range r.Query.Order {
+		q.Order = append(q.Order, SortKey{s.term(k.Value), k.Descending})
+	}
+	if r.Query.Limit != nil {
+		q.Limit = s.operand(r.Query.Limit)
+	}
+	return q
+}
+
+func (s *shaper) body(r *bodyRule) Body {
+	var branches []Body
+	for ; r != nil; r = r.Else {
+		var branch Body
+		for _, e := range r.Conjuncts {
+			branch = append(branch, s.goals(e)...)
+		}
+		branches = append(branches, branch)
+	}
+	switch len(branches) {
+	case 0:
+		return nil
+	case 1:
+		return branches[0]
+	}
+	return Body{&Or{branches[0][0].Position(), branches}}
+}
+
+func (s *shaper) goals(e *expressionRule) Body {
+	other := e.First.Other
+	if other != nil && other.Prefix == "not" {
+		return Body{&Not{s.at(other.Pos), s.goals(&expressionRule{other.Operand, e.Rest})}}
+	}
+	if other != nil && other.Group != nil && len(e.Rest) == 0 {
+		return s.body(other.Group)
+	}
+	for i, o := range e.Rest {
+		if precedence(o.Op.Value) == 0 {
+			left, right := s.term(&expressionRule{e.First, e.Rest[:i]}), s.term(&expressionRule{o.Operand, e.Rest[i+1:]})
+			return Body{&Comparison{s.at(o.Op.Pos), o.Op.Value, left, right}}
+		}
+	}
+	return Body{s.atom(s.term(e))}
+}
+
+func (s *shaper) atom(t Term) *Atom {
+	switch t := t.(type) {
+	case *Compound:
+		return &Atom{t.Pos, t.Functor, t.Args}
+	case *Symbol:
+		return &Atom{Pos: t.Pos, Name: t.Name}
+	case *Aggregate:
+		s.fail(t.Errorf("an aggregate is a value, not a goal").Advise("write: N = %s { ... }", t.Name))
+	default:
+		s.fail(t.Position().Errorf("%s is a value, not a goal", t).Advise("a goal is an atom such as p(X), or a comparison"))
+	}
+	return &Atom{Pos: t.Position()}
+}
+
+// precedence is 0 for a comparison, and higher for operators that bind tighter.
+func precedence(op string) int {
+	switch op {
+	case "+", "-":
+		return 1
+	case "*", "/", "//", "mod":
+		return 2
+	}
+	return 0
+}
+
+func (s *shaper) terms(rules []*expressionRule) []Term {
+	terms := make([]Term, len(rules))
+	for i, e := range rules {
+		terms[i] = s.term(e)
+	}
+	return terms
+}
+
+func (s *shaper) term(e *expressionRule) Term {
+	left := s.operand(e.First)
+	for rest := e.Rest; len(rest) > 0; {
+		op := rest[0].Op
+		if precedence(op.Value) == 0 {
+			s.fail(s.at(op.Pos).Errorf("a comparison is a goal, not a value").Advise("make it a goal of its own"))
+		}
+		tighter := 1
+		for tighter < len(rest) && precedence(rest[tighter].Op.Value) > precedence(op.Value) {
+			tighter++
+		}
+		left = &Arithmetic{s.at(op.Pos), op.Value, left, s.term(&expressionRule{rest[0].Operand, rest[1:tighter]})}
+		rest = rest[tighter:]
+	}
+	return left
+}
+
+func (s *shaper) operand(r *operandRule) Term {
+	pos, text := s.at(r.Token.Pos), r.Token.Value
+	switch {
+	case r.Other != nil:
+		return s.rareOperand(r.Other)
+	case r.Functor.Type == tokenFunctor:
+		return &Compound{s.at(r.Functor.Pos), r.Functor.Value, s.terms(r.Args)}
+	case r.Token.Type == tokenVariable:
+		return &Variable{pos, text}
+	case r.Token.Type == tokenParam:
+		return &Param{pos, text}
+	case r.Token.Type == tokenName:
+		return &Symbol{pos, text}
+	case strings.ContainsAny(text, ".eE"):
+		f, err := strconv.ParseFloat(text, 64)
+		if err != nil {
+			s.fail(pos.Errorf("number is too large"))
+		}
+		return &Float{pos, f}
+	}
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		s.fail(pos.Errorf("integer does not fit in 64 bits"))
+	}
+	return &Int{pos, n}
+}
+
+func (s *shaper) rareOperand(r *rareOperandRule) Term {
+	pos := s.at(r.Pos)
+	switch {
+	case r.Group != nil:
+		if len(r.Group.Conjuncts) > 1 || r.Group.Else != nil {
+			s.fail(pos.Errorf("brackets around a value hold one value").Advise("for several, write a list: [A, B]"))
+		}
+		return s.term(r.Group.Conjuncts[0])
+	case r.Prefix == "-":
+		return &Arithmetic{pos, "-", &Int{pos, 0}, s.operand(r.Operand)}
+	case r.Prefix != "": // in a value, not and distinct are functors
+		if o := r.Operand.Other; o != nil && o.Group != nil && o.Group.Else == nil {
+			return &Compound{pos, r.Prefix, s.terms(o.Group.Conjuncts)}
+		}
+		return &Compound{pos, r.Prefix, []Term{s.operand(r.Operand)}}
+	case r.Body != nil:
+		return &Aggregate{pos, r.Aggregate, s.terms(r.Tuple), s.body(r.Body)}
+	}
+	list := &List{Pos: pos, Items: s.terms(r.Items)}
+	if r.Tail != nil {
+		list.Tail = s.term(r.Tail)
+	}
+	return list
+}
