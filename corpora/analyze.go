@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graft/graft/corpora/align"
 	"github.com/graft/graft/lang/funql"
 	"github.com/graft/graft/lang/sbn"
 )
@@ -38,7 +39,13 @@ func (d *Document) analyzeGraph() {
 	var err error
 	d.Graph, err = sbn.ParseChecked(d.Meaning)
 	d.IllFormed = string(sbn.ReasonOf(err))
+	words := make([]string, 0, 32)
+	for _, token := range d.Tokens {
+		words = append(words, token.Word)
+	}
+	d.Leaves = align.Concepts[Extent](d.Graph, words)
 	if len(d.Spans) == 0 {
+		d.Extents = d.Leaves
 		return
 	}
 	d.Extents = slices.Repeat([]Extent{Unaligned}, len(d.Graph.Concepts))

@@ -88,7 +88,9 @@ type Document struct {
 	// IllFormed is why the meaning is broken, or empty.
 	IllFormed string
 	// Extents has the words of each FunQL subtree in preorder, or of each SBN
-	// concept. Leaves has those of each FunQL predicate alone. Either may be nil.
+	// concept. Leaves has those of each FunQL predicate alone, or those that package
+	// align finds for each concept, which are also its Extents unless the file gave
+	// others. Either may be nil.
 	Extents, Leaves []Extent
 }
 

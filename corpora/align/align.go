@@ -23,9 +23,9 @@ import (
 
 // Concepts returns the first and last word of each concept, or -1 and -1.
 //
-// No word goes to two concepts, except that a contraction or a hyphenated word
-// has one for each part, and that the holder of a Role, such as the person who
-// is a teacher, shares the role's words if it has none of its own.
+// No word goes to two concepts, except that a contraction has one for each part,
+// and that the holder of a Role, such as the person who is a teacher,
+// shares the role's words if it has none of its own.
 func Concepts[Extent ~struct{ From, To int }](g *sbn.Graph, words []string) []Extent {
 	a := aligners.Get().(*aligner)
 	defer aligners.Put(a)

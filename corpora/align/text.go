@@ -14,8 +14,7 @@ type text struct {
 	pieces  []piece
 }
 
-// A piece is a word, a part of a hyphenated word, a clitic such as 's or n't,
-// or a mark of punctuation that can end a clause.
+// A piece is a word, a clitic such as 's or n't, or a mark that can end a clause.
 type piece struct {
 	entry
 	token      int
@@ -30,12 +29,8 @@ func (t *text) read(words []string) {
 	for token, word := range words {
 		host, clitic := cutClitic(word)
 		before := len(t.pieces)
-		for more := true; more; {
-			var part string
-			part, host, more = strings.Cut(host, "-")
-			if p := t.add(token, part); p != nil {
-				p.learn(known[string(t.letters[p.start:])])
-			}
+		if p := t.add(token, host); p != nil {
+			p.learn(known[string(t.letters[p.start:])])
 		}
 		if p := t.add(token, clitic); p != nil {
 			p.learn(known[clitic])
