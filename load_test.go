@@ -1,0 +1,120 @@
+package graft
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/testenv"
+)
+
+func tempStore(t *testing.T) *DB {
+	db, err := Open(filepath.Join(t.TempDir(), "graft.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return db
+}
+
+func inputText(text string) []Input { return []Input{{Path: "input", Reader: strings.NewReader(text)}} }
+
+func TestLoadSummarisesAndReportsProgress(t *testing.T) {
+	db := tempStore(t)
+	var steps []int
+	text := strings.Repeat("Rain.\train.v.01\n", 2100) + "No.\tno.n.01 Agent +1\nNo.\tno.n.01 Agent\n"
+	summary, err := db.Load(t.Context(), "c", inputText(text), LoadOptions{Progress: func(done, total int) { steps = append(steps, total-done) }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c := summary.Corpus; c.Notation != "sbn" || c.Documents != 2102 || c.Tokens != 4204 || c.Nodes != 2102 || c.IllFormed != 2 ||
+		!reflect.DeepEqual(c.Reasons, map[string]int{"dangling": 1, "syntax": 1}) {
+		t.Errorf("the summary is %+v", c)
+	}
+	if !slices.Equal(steps, []int{1078, 54, 0}) {
+		t.Errorf("the records left were %v", steps)
+	}
+	if list, err := db.Corpora(t.Context()); err != nil || !reflect.DeepEqual(list, []Corpus{summary.Corpus}) {
+		t.Errorf("the store lists %+v, %v", list, err)
+	}
+	if _, err := db.Load(t.Context(), "c", inputText(text), LoadOptions{}); !errors.Is(err, ErrExists) {
+		t.Errorf("a second load gives %v", err)
+	}
+}
+
+func TestFailedLoadCreatesNothing(t *testing.T) {
+	db := tempStore(t)
+	const sound = "rivers\triver(all)\n"
+	for _, name := range []string{"", "a,b", "data/train.json", "-x", "a\x1b", "a:b", strings.Repeat("a", 101)} {
+		if _, err := db.Load(t.Context(), name, inputText(sound), LoadOptions{}); err == nil {
+			t.Errorf("%q named a corpus", name)
+		}
+	}
+	if _, err := db.Load(t.Context(), "c", inputText("Dear sir, (\n"), LoadOptions{}); err == nil {
+		t.Error("a letter was loaded")
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err := db.Load(ctx, "c", inputText(strings.Repeat(sound, 5000)), LoadOptions{Progress: func(int, int) { cancel() }})
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled load gives %v", err)
+	}
+	if _, err := db.Corpora(t.Context()); db.Exists() || !errors.Is(err, ErrNoStore) {
+		t.Errorf("there is a store: %v", err)
+	}
+}
+
+func checkComesBack(t *testing.T, db *DB, want *corpora.Corpus) {
+	t.Helper()
+	if err := db.put(t.Context(), true, named{"c", want}); err != nil {
+		t.Fatal(err)
+	}
+	got, err := db.records(t.Context(), "c")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !reflect.DeepEqual(got.Spelling, want.Spelling) || !slices.Equal(got.Lexicon, want.Lexicon) {
+		t.Errorf("got %+v and %v, want %+v and %v", got.Spelling, got.Lexicon, want.Spelling, want.Lexicon)
+	}
+	if !slices.EqualFunc(got.Records, want.Records, func(a, b corpora.Record) bool {
+		return a.ID == b.ID && a.Text == b.Text && a.Meaning == b.Meaning && a.Induced == b.Induced && a.Confidence == b.Confidence &&
+			slices.Equal(a.Spans, b.Spans) && slices.Equal(a.Fields, b.Fields)
+	}) {
+		t.Error("the records differ")
+	}
+}
+
+func TestCorpusComesBackExactly(t *testing.T) {
+	db := tempStore(t)
+	checkComesBack(t, db, &corpora.Corpus{Spelling: corpora.Spelling{Notation: corpora.SBN}})
+	checkComesBack(t, db, &corpora.Corpus{
+		Spelling: corpora.Spelling{Notation: corpora.FunQL},
+		Records: []corpora.Record{
+			{ID: "1", Text: "rivers", Meaning: "river (  all )", Spans: []corpora.Span{{From: 0, To: 0, Type: "river"}}, Induced: true, Confidence: 1.0 / 3},
+			{ID: "1", Meaning: "f((", Fields: []corpora.Field{{Key: "k", JSON: "1.50"}, {Key: "k", JSON: `"\u0000"`}}},
+			{},
+		},
+		Lexicon: []corpora.LexiconEntry{{Phrase: "z", Category: "river", Probability: 1}, {Phrase: "1", Category: "0", Probability: 1e-300}},
+	})
+}
+
+func TestRealCorporaComeBackExactly(t *testing.T) {
+	db := tempStore(t)
+	err := filepath.WalkDir(testenv.Data(t), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !slices.Contains([]string{"en-dev.sbn", "test-long.sbn", "en-long.byt5.sbn", "train-induced.json", "dev_right_spans.json"}, entry.Name()) {
+			return err
+		}
+		corpus, _, err := corpora.Read(t.Context(), []Input{{Path: path}}, ReadOptions{})
+		if err == nil {
+			checkComesBack(t, db, corpus)
+		}
+		return err
+	})
+	if err := errors.Join(err, db.Check(t.Context())); err != nil {
+		t.Fatal(err)
+	}
+}
