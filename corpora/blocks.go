@@ -11,13 +11,18 @@ func isPMBID(s string) bool {
 	return ok && strings.HasPrefix(part, "p") && isDigits(part[1:]) && isDigits(document)
 }
 
-func isOtherID(s string) bool { return s != "" && !strings.ContainsAny(s, " \t") && !resemblesSBN(s) }
+func isOtherID(s string) bool {
+	return s != "" && !strings.ContainsAny(s, " \t\n,;|") && !resemblesSBN(s)
+}
 
 // hasBlockShape recognises blocks whose ids are not the PMB's.
 func hasBlockShape(text string) bool {
-	lines := append(strings.SplitN(strings.TrimLeft(text, blanks), "\n", 5), "", "", "")
-	return isOtherID(strings.TrimSpace(lines[0])) && !resemblesSBN(lines[1]) && resemblesSBN(lines[2]) && strings.TrimSpace(lines[3]) == "" &&
-		(lines[1] != "" || strings.ContainsAny(lines[0], "0123456789"))
+	lines := append(strings.SplitN(strings.TrimLeft(text, blanks), "\n", 6), "", "", "", "")[:5]
+	for i, line := range lines {
+		lines[i] = strings.TrimSpace(line)
+	}
+	id, utterance, meaning, gap, next := lines[0], lines[1], lines[2], lines[3], lines[4]
+	return isOtherID(id) && (utterance != "" || isDigits(id)) && !parses(utterance) && resemblesSBN(meaning) && gap == "" && (next == "" || isOtherID(next))
 }
 
 // readBlocks finds blocks by their ids rather than by counting lines, so that a

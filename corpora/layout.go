@@ -64,6 +64,8 @@ func (f *file) readLayout() error {
 		return f.readCSV()
 	case Parallel:
 		return f.readParallel()
+	case Lines:
+		return f.readLines()
 	case Blocks:
 		return f.readBlocks()
 	case Multiline:
@@ -97,10 +99,11 @@ func (f *file) recognise() Layout {
 		return Multiline
 	case len(head) == 0:
 		return Lines
-	case strings.Contains(head[0], "\t") && parses(afterLastTab(head[0])):
+	case f.opensWithPair():
 		return TSV
 	case isJSON(f.text):
 		return JSONL
+	case isHeader(head[0]):
 	case strings.HasPrefix(head[0], "%%%"), slices.ContainsFunc(head, hasAlignment):
 		return Multiline
 	case slices.ContainsFunc(head[:min(len(head), 5)], isPMBID), hasBlockShape(f.text):
@@ -108,27 +111,26 @@ func (f *file) recognise() Layout {
 	case slices.ContainsFunc(head, func(line string) bool { return strings.HasPrefix(line, "mrl:") }):
 		return GeoQuery
 	}
-	if f.delimiter(",;|\t") != '\t' {
+	if f.delimiter(delimiters) != '\t' {
 		return CSV
 	}
 	return TSV
 }
 
-// isPlain reports whether the file may be one of a parallel pair.
-func (f *file) isPlain() bool { return f.layout == TSV || f.layout == Lines }
-
-func (f *file) hasBareMeanings() bool {
-	head := f.head()
-	return 2*count(head, parses) > len(head) && !strings.Contains(head[0], "\t")
+func isHeader(line string) bool {
+	cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(delimiters, r) })
+	return len(cells) > 1 && slices.ContainsFunc(cells, func(cell string) bool { return usualRole(cell) == meaningRole })
 }
 
-func (f *file) isProse() bool {
-	head := f.head()
-	return 2*count(head, func(line string) bool { return parses(afterLastTab(line)) }) < len(head) &&
-		2*count(head, resemblesMeaning) < len(head)
+// opensWithPair reports whether the first row is a text, whatever it looks like, a tab and a meaning.
+func (f *file) opensWithPair() bool {
+	for r, err := range f.tsvRows {
+		if err != nil || !r.isBlank() {
+			return len(r.cells) == 2 && parses(r.cells[1])
+		}
+	}
+	return false
 }
-
-func afterLastTab(line string) string { return line[strings.LastIndexByte(line, '\t')+1:] }
 
 func count[T any](items []T, holds func(T) bool) (n int) {
 	for _, item := range items {

@@ -131,6 +131,10 @@ func (f *file) add(line int, record Record) error {
 		return err
 	}
 	record.ID, record.Text, record.Meaning = strings.TrimSpace(record.ID), strings.TrimSpace(record.Text), oneLine(record.Meaning)
+	// JSON's escapes get past textfile.
+	if strings.Contains(record.Text, "\r") {
+		record.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(record.Text)
+	}
 	f.records, f.lines = append(f.records, record), append(f.lines, line)
 	return nil
 }

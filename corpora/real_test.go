@@ -123,8 +123,9 @@ func checkTies(t *testing.T, r Record) {
 		t.Fatalf("%q has extents %v", r.Text, d.Extents)
 	}
 	tying := newTying(d.Term, slices.Compact(sortedSpans(r.Spans)))
-	if tying.search(0, 0); tying.bestFaults > 0 {
-		t.Errorf("%q: %d faults in tying %v to %s", r.Text, tying.bestFaults, r.Spans, r.Meaning)
+	tying.bestFaults = 1
+	if tying.search(0, 0); tying.best == nil {
+		t.Errorf("%q: cannot tie %v to %s", r.Text, r.Spans, r.Meaning)
 	}
 }
 

@@ -3,6 +3,7 @@ package corpora
 import (
 	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
 	"iter"
 	"slices"
@@ -27,8 +28,13 @@ func filled(cells []string) int {
 	return n
 }
 
+const (
+	csvDelimiters = ",;|"
+	delimiters    = csvDelimiters + "\t"
+)
+
 func (f *file) readTSV() error { return f.readTable('\t') }
-func (f *file) readCSV() error { return f.readTable(f.delimiter(",;|")) }
+func (f *file) readCSV() error { return f.readTable(f.delimiter(csvDelimiters)) }
 
 // delimiter returns the candidate that splits off a header's names, or else the
 // most meanings. Bare meanings count as a table of tabs, which wins a tie.
@@ -37,10 +43,10 @@ func (f *file) delimiter(candidates string) rune {
 	for _, delimiter := range candidates {
 		sample := firstRows(f.rows(delimiter))
 		score := count(sample, func(r row) bool {
-			return slices.ContainsFunc(r.cells, parses) && (delimiter == '\t' || len(r.cells) > 1 && !isBrokenProgram(r.cells[0]))
+			return slices.ContainsFunc(r.cells, parses) && (delimiter == '\t' || len(r.cells) > 1 && !slices.ContainsFunc(r.cells, isBrokenProgram))
 		})
 		if header := f.headerIn(sample); header >= 0 && len(sample[header].cells) > 1 {
-			score += sampleSize
+			score += 2 * count(sample[header+1:], func(r row) bool { return len(r.cells) == len(sample[header].cells) })
 		}
 		if score > bestScore || score == bestScore && delimiter == '\t' {
 			best, bestScore = delimiter, score
@@ -50,7 +56,9 @@ func (f *file) delimiter(candidates string) rune {
 }
 
 // isBrokenProgram reports whether cell is the start of a program cut at a comma.
-func isBrokenProgram(cell string) bool { return resemblesMeaning(cell) && !parses(cell) }
+func isBrokenProgram(cell string) bool {
+	return strings.Count(cell, "(") > strings.Count(cell, ")") && resemblesMeaning(cell) && !parses(cell)
+}
 
 // firstRows returns the first rows that are not blank, stopping at any error.
 func firstRows(rows iter.Seq2[row, error]) (sample []row) {
@@ -73,31 +81,28 @@ func (f *file) rows(delimiter rune) iter.Seq2[row, error] {
 		reader := csv.NewReader(strings.NewReader(f.text))
 		reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = delimiter, -1, true
 		for start := int64(0); ; start = reader.InputOffset() {
+			var r row
 			cells, err := reader.Read()
 			if failure, ok := errors.AsType[*csv.ParseError](err); ok {
-				// Hand-written files leave Name "Tom" unquoted, or spaces after a closing quote.
-				cells, err = splitLoosely(f.text[start:reader.InputOffset()], delimiter, failure)
-				if err != nil {
-					yield(row{}, f.errorf(failure.StartLine, "broken CSV: %w", failure.Err))
-					return
+				r.line = failure.StartLine
+				if cells, err = splitLoosely(f.text[start:reader.InputOffset()], delimiter, failure); err != nil {
+					err = f.errorf(r.line, "broken CSV: %w", failure.Err)
 				}
-				if !yield(row{failure.StartLine, cells}, nil) {
-					return
-				}
-				continue
+			} else if err == nil {
+				r.line, _ = reader.FieldPos(0)
+				err = f.checkSize(r.line, int(reader.InputOffset()-start))
+			} else {
+				return // at the end
 			}
-			if err != nil {
-				return
-			}
-			line, _ := reader.FieldPos(0)
-			if !yield(row{line, cells}, f.checkSize(line, int(reader.InputOffset()-start))) {
+			if r.cells = cells; !yield(r, err) || err != nil {
 				return
 			}
 		}
 	}
 }
 
-// splitLoosely reads again a line that is not strictly CSV.
+// splitLoosely reads again a line that is not strictly CSV: people leave
+// Name "Tom" unquoted, and spaces after the last quote.
 func splitLoosely(text string, delimiter rune, failure *csv.ParseError) ([]string, error) {
 	if failure.StartLine != failure.Line || len(text) > MaxRecord || strings.Count(text, `"`)%2 != 0 {
 		return nil, failure
@@ -121,6 +126,8 @@ func (f *file) tsvRows(yield func(row, error) bool) {
 		if slices.ContainsFunc(cells, opensQuote) {
 			if unquoted, length, ok := quotedRow(rest, cells, quoting); ok {
 				cells, size = unquoted, length
+			} else if unquoted, _, ok := quotedRow(strings.TrimRight(line, " "), cells, quoting); ok {
+				cells = unquoted
 			}
 		}
 		if !yield(row{number, cells}, nil) {
@@ -223,12 +230,8 @@ func (t *table) repeatsHeader(r row) bool {
 func (f *file) planTable(delimiter rune) (*table, error) {
 	sample := firstRows(f.rows(delimiter))
 	header := f.headerIn(sample)
-	if first := slices.IndexFunc(sample, func(r row) bool { return slices.ContainsFunc(r.cells, resemblesMeaning) }); header < 0 && first > 0 {
-		if delimiter != '\t' && filled(sample[first-1].cells) > 1 {
-			header = first - 1
-		} else if r := sample[0]; filled(sample[first].cells) > 1 && (len(r.cells) == 1 || filled(r.cells) > 1) {
-			f.warn("%s:%d: read as a record; if it is a title or a header, remove it or name the columns with --text-key and --meaning-key", f.Path, r.line)
-		}
+	if header < 0 {
+		header = f.guessHeader(sample, delimiter)
 	}
 	t := new(table)
 	if header >= 0 {
@@ -248,6 +251,29 @@ func (f *file) planTable(delimiter rune) (*table, error) {
 		}
 	}
 	return t, f.assignColumns(t)
+}
+
+// guessHeader returns the place of a header whose names are all unknown, or -1.
+// CSV has a header as a rule. In TSV it may as well be a record with a broken
+// meaning, so either reading gets a warning.
+func (f *file) guessHeader(sample []row, delimiter rune) int {
+	first := slices.IndexFunc(sample, func(r row) bool { return slices.ContainsFunc(r.cells, resemblesMeaning) })
+	if first <= 0 || filled(sample[first].cells) < 2 {
+		return -1
+	}
+	isName := func(cell string) bool {
+		return plainKey(cell) == strings.ToLower(strings.ReplaceAll(strings.TrimSpace(cell), "_", ""))
+	}
+	switch last := sample[first-1]; {
+	case filled(last.cells) > 1 && delimiter != '\t':
+		return first - 1
+	case filled(last.cells) > 1 && first == 1 && count(last.cells, isName) == len(last.cells):
+		f.warn("%s:%d: read as a header", f.Path, last.line)
+		return 0
+	case len(sample[0].cells) == 1 || filled(sample[0].cells) > 1:
+		f.warn("%s:%d: read as a record; if it is a title or a header, remove it or name the columns with --text-key and --meaning-key", f.Path, sample[0].line)
+	}
+	return -1
 }
 
 // usualWidth returns the commonest number of cells in rows that have several, or 1 if most have one.
@@ -295,12 +321,12 @@ func (t *table) record(cells []string, positional bool) (record Record, err erro
 		return Record{Text: strings.Join(cells[:last], "\t"), Meaning: cells[last]}, nil
 	}
 	if len(cells) > width {
-		return record, errors.New("the row has " + strconv.Itoa(len(cells)) + " cells but the table has " + strconv.Itoa(width) + " columns; quote a cell that holds the delimiter")
+		return record, fmt.Errorf("the row has %d cells but the table has %d columns; quote a cell that holds the delimiter", len(cells), width)
 	}
 	for i, cell := range cells {
 		key, json := t.columns[i].name, ""
 		if t.roles[i] == fieldRole {
-			if key == "" || cell == "" {
+			if cell = strings.TrimRight(cell, " "); key == "" || cell == "" {
 				continue
 			}
 			json = string(AppendJSON(nil, cell))

@@ -3,6 +3,7 @@ package corpora
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -96,6 +97,7 @@ type tying struct {
 	nodes      []programNode
 	leaves     []Span
 	candidates [][]int // the nodes that each leaf may take
+	wanted     []bool  // by node: its category has leaves enough that one must take it
 	groups     []group // outermost first
 	nodeOf     []int   // by leaf; -1 if it has none
 	leafOf     []int   // by node; likewise
@@ -109,7 +111,13 @@ type tying struct {
 // of its predicate alone. The spans must pass checkTree.
 func tie(program *funql.Term, spans []Span) (extents, leaves []Extent) {
 	t := newTying(program, slices.Compact(sortedSpans(spans)))
-	t.search(0, 0)
+	// Looking for a faultless assignment first prunes far more.
+	for _, t.bestFaults = range []int{1, math.MaxInt} {
+		if t.search(0, 0); t.best != nil {
+			break
+		}
+		t.effort = 0
+	}
 	leaves = slices.Repeat([]Extent{Unaligned}, len(t.nodes))
 	if t.best == nil {
 		return slices.Clone(leaves), leaves
@@ -124,7 +132,7 @@ func tie(program *funql.Term, spans []Span) (extents, leaves []Extent) {
 }
 
 func newTying(program *funql.Term, spans []Span) *tying {
-	t := &tying{nodes: flatten(nil, program, -1), bestFaults: 1 << 30}
+	t := &tying{nodes: flatten(nil, program, -1)}
 	for _, span := range spans {
 		if span.Type == Inner {
 			continue
@@ -136,6 +144,14 @@ func newTying(program *funql.Term, spans []Span) *tying {
 			}
 		}
 		t.leaves, t.candidates = append(t.leaves, span), append(t.candidates, candidates)
+	}
+	t.wanted = make([]bool, len(t.nodes))
+	suitors := make([]int, len(t.nodes))
+	for _, candidates := range t.candidates {
+		for _, node := range candidates {
+			suitors[node]++
+			t.wanted[node] = suitors[node] >= len(candidates)
+		}
 	}
 	leafAt := func(token int) int {
 		i, _ := slices.BinarySearchFunc(t.leaves, token, func(leaf Span, token int) int { return leaf.To - token })
@@ -195,7 +211,8 @@ func (t *tying) broken(end int) (n int) {
 	return n
 }
 
-// connected reports whether no other leaf's node lies between those of the group.
+// connected reports whether no node that another leaf has, or will take, lies
+// between those of the group.
 func (t *tying) connected(g group) bool {
 	top := -1 // their lowest common ancestor
 	for _, node := range t.nodeOf[g.first:g.end] {
@@ -209,7 +226,7 @@ func (t *tying) connected(g group) bool {
 	for _, node := range t.nodeOf[g.first:g.end] {
 		for ; node >= top && node >= 0; node = t.nodes[node].parent {
 			t.effort++
-			if other := t.leafOf[node]; other >= 0 && (other < g.first || other >= g.end) {
+			if other := t.leafOf[node]; (other >= 0 || t.wanted[node]) && (other < g.first || other >= g.end) {
 				return false
 			}
 		}

@@ -70,7 +70,7 @@ func Write(out Output, spelling Spelling, records iter.Seq2[*Record, error]) err
 	}
 	write := func(files []io.Writer) error {
 		e := encoder{spelling}
-		e.Keys.Text, e.Keys.Meaning = cmp.Or(e.Keys.Text, "text"), cmp.Or(e.Keys.Meaning, "meaning")
+		e.Keys = e.Keys.orDefaults()
 		if out.Layout == CSV {
 			return e.writeCSV(files[0], records)
 		}
@@ -84,6 +84,18 @@ func Write(out Output, spelling Spelling, records iter.Seq2[*Record, error]) err
 		return err
 	}
 	return buffer.Flush()
+}
+
+// All yields the corpus's records for [Write].
+func (c *Corpus) All() iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		for i := 0; i < len(c.Records) && yield(&c.Records[i], nil); i++ {
+		}
+	}
+}
+
+func (k Keys) orDefaults() Keys {
+	return Keys{k.ID, cmp.Or(k.Text, "text"), cmp.Or(k.Meaning, "meaning")}
 }
 
 type encoder struct{ Spelling }
@@ -138,7 +150,7 @@ func appendBlock(buf []byte, r *Record, number int) ([]byte, error) {
 		}
 	}
 	id := r.ID
-	if !isOtherID(id) || strings.Contains(id, "\n") {
+	if !isOtherID(id) {
 		id = strconv.Itoa(number)
 	}
 	for _, line := range [...]string{id, r.Text, r.Meaning} {

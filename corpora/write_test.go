@@ -1,0 +1,131 @@
+package corpora
+
+import (
+	"io"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// checkRoundTrip writes c and compares the texts and meanings that are read back.
+func checkRoundTrip(t *testing.T, c *Corpus, layout Layout, options ReadOptions) *Corpus {
+	t.Helper()
+	var written strings.Builder
+	out := Output{Layout: layout, Writer: &written}
+	if layout == Parallel {
+		out.Path = t.TempDir() + "/out"
+	}
+	if err := Write(out, c.Spelling, c.All()); err != nil {
+		t.Fatal(err)
+	}
+	inputs := []Input{{"out", strings.NewReader(written.String())}}
+	if layout == Parallel {
+		inputs = []Input{{Path: out.Paths()[0]}, {Path: out.Paths()[1]}}
+	}
+	back, _, err := Read(t.Context(), inputs, options)
+	if err != nil || len(back.Records) != len(c.Records) {
+		t.Fatalf("%s: %v, or records were lost, in\n%.2000s", layout, err, &written)
+	}
+	for i, r := range c.Records {
+		if got := back.Records[i]; got.Text != r.Text || got.Meaning != r.Meaning {
+			t.Fatalf("%s: %q, %q came back as %q, %q from\n%.2000s", layout, r.Text, r.Meaning, got.Text, got.Meaning, &written)
+		}
+	}
+	return back
+}
+
+func TestAwkwardTextsReadBack(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	parts := []string{`"`, `"`, `""`, "\t", "\n", ",", ";", "|", "%", "%%% ", " ", `\`, `\n`, "a", "b c", "é", "=", "{", "[", "'", "text", "mrl:"}
+	meanings := map[Notation][]string{
+		FunQL: {"f(a)", `f(g(a), "b c", h(d))`, "f('50%')"},
+		SBN:   {"a.n.01", `male.n.02 Name "Tom"`, `a.n.01 Value 55% Name "A, %"`},
+	}
+	for i := range 1500 {
+		c := &Corpus{Spelling: Spelling{Notation: []Notation{FunQL, SBN}[i%2]}}
+		layouts := []Layout{TSV, CSV, JSONL}
+		var all string
+		for range 1 + random.IntN(4) {
+			var text string
+			for range random.IntN(6) {
+				text += parts[random.IntN(len(parts))]
+			}
+			all += text
+			c.Records = append(c.Records, Record{Text: strings.TrimSpace(text), Meaning: meanings[c.Notation][random.IntN(3)]})
+		}
+		if !strings.Contains(all, "\n") {
+			if i%10 < 2 {
+				layouts = append(layouts, Parallel)
+			}
+			if c.Notation == SBN {
+				layouts = append(layouts, Blocks)
+			}
+		}
+		for _, layout := range layouts {
+			checkRoundTrip(t, c, layout, ReadOptions{})
+		}
+	}
+}
+
+func TestIDsSpansAndFieldsReadBack(t *testing.T) {
+	c, err := Sample("geo")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.Keys.ID = "id"
+	for i := range c.Records {
+		c.Records[i].ID = "q" + strconv.Itoa(i)
+	}
+	c.Records[3].Induced, c.Records[3].Confidence = true, 0.25
+	c.Records[5].Fields = []Field{{"note", `"a, \"b\"\n"`}}
+	for _, layout := range []Layout{JSONL, CSV} {
+		if back := checkRoundTrip(t, c, layout, ReadOptions{}); !reflect.DeepEqual(back, c) {
+			t.Errorf("%s: got %+v", layout, back)
+		}
+	}
+}
+
+func TestLineBreakIsRefusedWhereItWouldShiftRecords(t *testing.T) {
+	c := &Corpus{Spelling: Spelling{Notation: SBN}, Records: []Record{{Text: "a\n\nb", Meaning: "a.n.01"}}}
+	dir := t.TempDir()
+	for _, out := range []Output{{Layout: Parallel, Path: dir + "/out"}, {Layout: Blocks, Writer: io.Discard}} {
+		if err := Write(out, c.Spelling, c.All()); err == nil || !strings.Contains(err.Error(), "record 1 has a line break") {
+			t.Errorf("%s: got %v", out.Layout, err)
+		}
+	}
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestRealFilesReadBack(t *testing.T) {
+	for _, path := range []string{"pmb/5.1.0/it/train-silver.sbn", "pmb/5.1.0/en/test-long.sbn", "pmb/4.0.0/en-dev.sbn", "pmb/predictions/en-standard.llama2.sbn"} {
+		c := readPaths(t, dataPath(t, path))
+		for _, layout := range []Layout{TSV, CSV, JSONL, Parallel, Blocks} {
+			checkRoundTrip(t, c, layout, ReadOptions{})
+		}
+	}
+}
+
+func TestRealFilesAreWrittenAsTheyCame(t *testing.T) {
+	for path, layout := range map[string]Layout{"geoquery/query-split/train-induced.json": JSONL, "scan/test_right.json": JSONL, "pmb/5.1.0/seq2seq/en-test.sbn": TSV} {
+		c := readPaths(t, dataPath(t, path))
+		var written strings.Builder
+		if err := Write(Output{Layout: layout, Writer: &written}, c.Spelling, c.All()); err != nil {
+			t.Fatal(err)
+		}
+		original, err := os.ReadFile(dataPath(t, path))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := splitLines(written.String())
+		for i, want := range splitLines(strings.ReplaceAll(string(original), "\r", "")) {
+			if got[i] != want {
+				t.Fatalf("%s:%d: got\n%s\nwant\n%s", path, i+1, got[i], want)
+			}
+		}
+	}
+}
