@@ -11,6 +11,8 @@ import (
 	"os"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/storage"
 )
@@ -21,6 +23,7 @@ var (
 	ErrNotStore = storage.ErrNotStore // the file is something else
 	ErrNoCorpus = storage.ErrNoCorpus // no corpus has that name
 	ErrExists   = storage.ErrExists   // a corpus has that name already
+	ErrChanged  = storage.ErrChanged  // a corpus was replaced or dropped while it was being worked on
 	ErrBusy     = storage.ErrBusy     // another reader or writer kept the file for five seconds
 	ErrDamaged  = storage.ErrDamaged  // the file was cut short or altered
 )
@@ -49,16 +52,18 @@ func Memory() *DB { return &DB{store: storage.Memory()} }
 
 // Samples returns a store in memory with the embedded samples: geo, in FunQL, and pmb, in SBN.
 func Samples() (*DB, error) {
-	var samples []named
-	for _, name := range []string{"geo", "pmb"} {
-		corpus, err := corpora.Sample(name)
-		if err != nil {
-			return nil, err
-		}
-		samples = append(samples, named{name, corpus})
-	}
 	db := Memory()
-	return db, db.put(context.Background(), false, samples...)
+	var g errgroup.Group
+	for _, name := range []string{"geo", "pmb"} {
+		g.Go(func() error {
+			corpus, err := corpora.Sample(name)
+			if err != nil {
+				return err
+			}
+			return db.put(context.Background(), false, named{name, corpus})
+		})
+	}
+	return db, g.Wait()
 }
 
 // Path returns the name of the store's file, or "" if it is in memory.

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"math"
 	"runtime"
 	"slices"
 	"sync"
@@ -147,81 +146,6 @@ func (b *Builder) pack(series string, chunks [][]byte) error {
 		b.mu.Unlock()
 	}
 	return nil
-}
-
-// commonWords is how many of a column's commonest words are recorded.
-const commonWords = 32
-
-// statistics counts the words of a column in pages of consecutive words, which
-// is nearly as quick as one array and allows for a few clusters far apart.
-// It counts segments apart, in little memory, if their ranges ascend without overlapping.
-func (t *tableBuilder) statistics(column columnBuilder) Statistics {
-	const pageBits = 12
-	type page [1 << pageBits]uint32
-	var (
-		s     Statistics
-		pages = map[uint32]*page{}
-		words []uint32
-	)
-	tally := func() {
-		for _, number := range sortedKeys(pages) {
-			for i, rows := range pages[number] {
-				if rows > 0 {
-					s.add(Frequency{number<<pageBits | uint32(i), rows})
-				}
-			}
-		}
-		clear(pages)
-	}
-	apart := t.ascendsApart(column)
-	for segment, rows := range t.rows {
-		words = slices.Grow(words[:0], int(rows))[:rows]
-		decodeColumn(column.chunks[segment], len(words), words, 1, 0)
-		var current *page
-		number := uint32(math.MaxUint32)
-		for _, w := range words {
-			if w>>pageBits != number {
-				number = w >> pageBits
-				if current = pages[number]; current == nil {
-					current = new(page)
-					pages[number] = current
-				}
-			}
-			current[w%(1<<pageBits)]++
-		}
-		if apart {
-			tally()
-		}
-	}
-	tally()
-	return s
-}
-
-func (t *tableBuilder) ascendsApart(column columnBuilder) bool {
-	previous := int64(-1)
-	for segment, rows := range t.rows {
-		if rows == 0 {
-			continue
-		}
-		if int64(column.ranges[2*segment]) <= previous {
-			return false
-		}
-		previous = int64(column.ranges[2*segment+1])
-	}
-	return true
-}
-
-// add takes note of one distinct word.
-func (s *Statistics) add(f Frequency) {
-	s.Distinct++
-	if f.Rows < 2 || len(s.Common) == commonWords && f.Rows <= s.Common[commonWords-1].Rows {
-		return
-	}
-	i, _ := slices.BinarySearchFunc(s.Common, f, func(a, b Frequency) int {
-		return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.Word, b.Word))
-	})
-	s.Common = slices.Insert(s.Common, i, f)
-	s.Common = s.Common[:min(len(s.Common), commonWords)]
 }
 
 func sortedKeys[K cmp.Ordered, V any](m map[K]V) []K { return slices.Sorted(maps.Keys(m)) }

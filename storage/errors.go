@@ -12,6 +12,7 @@ var (
 	ErrNotStore = errors.New("not a graft store")
 	ErrNoCorpus = errors.New("no corpus")
 	ErrExists   = errors.New("already exists")
+	ErrChanged  = errors.New("was replaced or dropped meanwhile")
 	ErrBusy     = errors.New("busy")
 	ErrDamaged  = errors.New("damaged")
 )

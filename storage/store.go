@@ -16,6 +16,9 @@ type Store interface {
 	// Put adds corpora that a [Builder] made: all of them, or none.
 	// A name in use is an error unless replace is set.
 	Put(ctx context.Context, replace bool, corpora ...*Corpus) error
+	// Update replaces the corpus of c's name, provided that it is still the one
+	// with the given ID. The error is otherwise [ErrChanged].
+	Update(ctx context.Context, id string, c *Corpus) error
 	// Drop removes a corpus.
 	Drop(ctx context.Context, name string) error
 }
@@ -82,6 +85,13 @@ func (c catalogue) with(corpora []*Corpus, replace bool) (catalogue, error) {
 	return c, nil
 }
 
+func (c catalogue) updated(id string, corpus *Corpus) (catalogue, error) {
+	if i, found := c.search(corpus.Name); !found || c[i].ID != id {
+		return nil, fmt.Errorf("corpus %s %w, and is left as it now is", corpus.Name, ErrChanged)
+	}
+	return c.with([]*Corpus{corpus}, true)
+}
+
 // ExistsError says that a name is in use.
 func ExistsError(name string) error {
 	return fmt.Errorf("corpus %s %w; use --replace to overwrite it", name, ErrExists)
@@ -110,14 +120,18 @@ func (m *memory) View(context.Context) (*View, error) {
 }
 
 func (m *memory) Put(_ context.Context, replace bool, corpora ...*Corpus) error {
-	return m.update(func(c catalogue) (catalogue, error) { return c.with(corpora, replace) })
+	return m.apply(func(c catalogue) (catalogue, error) { return c.with(corpora, replace) })
+}
+
+func (m *memory) Update(_ context.Context, id string, corpus *Corpus) error {
+	return m.apply(func(c catalogue) (catalogue, error) { return c.updated(id, corpus) })
 }
 
 func (m *memory) Drop(_ context.Context, name string) error {
-	return m.update(func(c catalogue) (catalogue, error) { return c.without(name) })
+	return m.apply(func(c catalogue) (catalogue, error) { return c.without(name) })
 }
 
-func (m *memory) update(change func(catalogue) (catalogue, error)) error {
+func (m *memory) apply(change func(catalogue) (catalogue, error)) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	changed, err := change(m.corpora)

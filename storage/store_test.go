@@ -142,6 +142,8 @@ func TestPutAndDrop(t *testing.T) {
 		holds(t, s, b)
 		succeed(t, s.Put(ctx, true, empty, b2, a))
 		holds(t, s, a, b2, empty)
+		fail(t, s.Update(ctx, b.ID, b), ErrChanged, "corpus b")
+		succeed(t, errors.Join(s.Update(ctx, b2.ID, b), s.Update(ctx, b.ID, b2)))
 		fail(t, s.Drop(ctx, "d"), ErrNoCorpus, "a, b, c")
 		succeed(t, s.Drop(ctx, "a"))
 		holds(t, s, b2, empty)

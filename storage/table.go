@@ -71,34 +71,3 @@ func Column[W ~uint32](t *Table, segment, column int) ([]W, error) {
 	words := make([]W, rows)
 	return words, Read(t, segment, column, words, 1, 0)
 }
-
-// Statistics describe a column over all segments.
-type Statistics struct {
-	Distinct int
-	// Common lists the words that recur most, the commonest first.
-	Common []Frequency
-}
-
-// A Frequency is the number of rows that hold a word.
-type Frequency struct{ Word, Rows uint32 }
-
-// Statistics describes a column.
-func (t *Table) Statistics(column int) (Statistics, error) {
-	chunk, err := t.summary.chunk(2 + 2*column)
-	if err != nil {
-		return Statistics{}, err
-	}
-	s := Statistics{Distinct: int(wordAt(chunk, 0))}
-	for i := 1; i < len(chunk)/4; i += 2 {
-		s.Common = append(s.Common, Frequency{wordAt(chunk, i), wordAt(chunk, i+1)})
-	}
-	return s, nil
-}
-
-func (s Statistics) encode() []byte {
-	chunk := appendWords(nil, uint32(s.Distinct))
-	for _, f := range s.Common {
-		chunk = appendWords(chunk, f.Word, f.Rows)
-	}
-	return chunk
-}

@@ -18,10 +18,10 @@ func (f *file) Put(ctx context.Context, replace bool, corpora ...*Corpus) error 
 	f.turnstile.Lock()
 	defer f.turnstile.Unlock()
 	add := func(c catalogue) (catalogue, error) { return c.with(corpora, replace) }
-	err := f.update(ctx, add)
+	err := f.apply(ctx, add)
 	if errors.Is(err, ErrNoStore) {
 		if err = f.create(ctx, add); errors.Is(err, fs.ErrExist) { // another process was quicker
-			err = f.update(ctx, add)
+			err = f.apply(ctx, add)
 		}
 	}
 	if err == nil {
@@ -30,14 +30,20 @@ func (f *file) Put(ctx context.Context, replace bool, corpora ...*Corpus) error 
 	return err
 }
 
+func (f *file) Update(ctx context.Context, id string, corpus *Corpus) error {
+	f.turnstile.Lock()
+	defer f.turnstile.Unlock()
+	return f.apply(ctx, func(c catalogue) (catalogue, error) { return c.updated(id, corpus) })
+}
+
 func (f *file) Drop(ctx context.Context, name string) error {
 	f.turnstile.Lock()
 	defer f.turnstile.Unlock()
-	return f.update(ctx, func(c catalogue) (catalogue, error) { return c.without(name) })
+	return f.apply(ctx, func(c catalogue) (catalogue, error) { return c.without(name) })
 }
 
-// update changes the catalogue of a file that exists.
-func (f *file) update(ctx context.Context, change func(catalogue) (catalogue, error)) error {
+// apply changes the catalogue of a file that exists.
+func (f *file) apply(ctx context.Context, change func(catalogue) (catalogue, error)) error {
 	// bbolt trusts the list of free pages from the moment that it opens a file
 	// for writing, and with a damaged list it would overwrite other corpora.
 	v, err := f.view(ctx)

@@ -74,10 +74,14 @@ func (b *Bank) add(c *storage.Corpus) error {
 		p.tables[r] = c.Table(r.String())
 	}
 	nodes := corpora.NodeRelation
-	if notes, err := corpora.NotesOf(c); err != nil {
-		return err
-	} else if notes.Spelling.Notation == corpora.SBN {
+	if p.tables[corpora.BoxRelation] != nil {
 		p.notation, nodes = corpora.SBN, corpora.ConceptRelation
+	} else if p.tables[nodes] == nil { // only now is it worth decoding the notes
+		notes, err := corpora.NotesOf(c)
+		if err != nil {
+			return err
+		}
+		p.notation = notes.Spelling.Notation
 	}
 	p.setShift(corpora.IntegerTag, value.SmallInt(0))
 	first := len(b.segments)

@@ -1,0 +1,143 @@
+package storage
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Statistics describe a column over all segments.
+type Statistics struct {
+	Distinct int
+	// Common lists the words that recur most, the commonest first.
+	Common []Frequency
+}
+
+// A Frequency is the number of rows that hold a word.
+type Frequency struct{ Word, Rows uint32 }
+
+// Statistics describes a column.
+func (t *Table) Statistics(column int) (Statistics, error) {
+	chunk, err := t.summary.chunk(2 + 2*column)
+	if err != nil {
+		return Statistics{}, err
+	}
+	s := Statistics{Distinct: int(wordAt(chunk, 0))}
+	for i := 1; i < len(chunk)/4; i += 2 {
+		s.Common = append(s.Common, Frequency{wordAt(chunk, i), wordAt(chunk, i+1)})
+	}
+	return s, nil
+}
+
+func (s Statistics) encode() []byte {
+	chunk := appendWords(nil, uint32(s.Distinct))
+	for _, f := range s.Common {
+		chunk = appendWords(chunk, f.Word, f.Rows)
+	}
+	return chunk
+}
+
+// commonWords is how many of a column's commonest words are recorded.
+const commonWords = 32
+
+func (t *tableBuilder) statistics(column columnBuilder) (s Statistics) {
+	var (
+		counts counter
+		words  []uint32
+	)
+	apart := t.ascendsApart(column)
+	for segment, rows := range t.rows {
+		words = slices.Grow(words[:0], int(rows))[:rows]
+		decodeColumn(column.chunks[segment], len(words), words, 1, 0)
+		counts.add(words)
+		if apart {
+			counts.drain(&s)
+		}
+	}
+	counts.drain(&s)
+	return s
+}
+
+// ascendsApart reports whether each segment's words are greater than all before, so that they can be counted apart.
+func (t *tableBuilder) ascendsApart(column columnBuilder) bool {
+	previous := int64(-1)
+	for segment, rows := range t.rows {
+		if rows == 0 {
+			continue
+		}
+		if int64(column.ranges[2*segment]) <= previous {
+			return false
+		}
+		previous = int64(column.ranges[2*segment+1])
+	}
+	return true
+}
+
+// add takes note of one distinct word.
+func (s *Statistics) add(f Frequency) {
+	s.Distinct++
+	if f.Rows < 2 || len(s.Common) == commonWords && f.Rows <= s.Common[commonWords-1].Rows {
+		return
+	}
+	i, _ := slices.BinarySearchFunc(s.Common, f, func(a, b Frequency) int {
+		return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(a.Word, b.Word))
+	})
+	s.Common = slices.Insert(s.Common, i, f)
+	s.Common = s.Common[:min(len(s.Common), commonWords)]
+}
+
+// A counter counts words in blocks of consecutive ones, which is nearly as
+// quick as one array and allows for a few clusters far apart.
+type counter struct {
+	blocks map[uint32]*block
+	recent [256]*block // by number, to spare most searches of the map
+	spare  []*block
+}
+
+const blockSize = 1 << 10
+
+type block struct {
+	number uint32
+	rows   [blockSize]uint32
+}
+
+func (c *counter) add(words []uint32) {
+	for _, w := range words {
+		number := w / blockSize
+		b := c.recent[uint8(number)]
+		if b == nil || b.number != number {
+			b = c.block(number)
+			c.recent[uint8(number)] = b
+		}
+		b.rows[w%blockSize]++
+	}
+}
+
+func (c *counter) block(number uint32) *block {
+	if b := c.blocks[number]; b != nil {
+		return b
+	}
+	if c.blocks == nil {
+		c.blocks = map[uint32]*block{}
+	}
+	if len(c.spare) == 0 {
+		c.spare = append(c.spare, new(block))
+	}
+	b := c.spare[len(c.spare)-1]
+	b.number, c.blocks[number], c.spare = number, b, c.spare[:len(c.spare)-1]
+	return b
+}
+
+// drain moves the counts into s.
+func (c *counter) drain(s *Statistics) {
+	for _, number := range sortedKeys(c.blocks) {
+		b := c.blocks[number]
+		for i, rows := range &b.rows {
+			if rows > 0 {
+				s.add(Frequency{number*blockSize + uint32(i), rows})
+			}
+		}
+		b.rows, c.spare = [blockSize]uint32{}, append(c.spare, b)
+	}
+	clear(c.blocks)
+	clear(c.recent[:])
+}
