@@ -36,8 +36,8 @@ func graphBuiltins() []engine.Builtin {
 			"without passing through the concepts in the list Stops. Edges that lead to those are kept.",
 			sleeps+`graph_subgraph(_G, 1, [0], Items)`,
 			costing(graphEditCost, function("+++-", editingItems(takeSubgraph)))),
-		define("graph_copy(Pieces, Tag, Moves, Items)", "Items is Pieces with the id Tag(Id) for each concept and box that it defines. Edges that lead out of it stay as they are, "+
-			"unless the list Moves has to(Old, New) for that concept, or to_box(Old, New) for that box.",
+		define("graph_copy(Pieces, Tag, Moves, Items)", "Items is Pieces with the id Tag(Id) for each concept and box that it defines. Edges that lead out of it stay as they are. "+
+			"The list Moves overrides both: to(Old, New) renames a concept, and to_box(Old, New) a box.",
 			sleeps+`graph_subgraph(_G, 1, [0], _Verb), graph_copy(_Verb, new, [to(0, dog)], Items)`,
 			costing(graphEditCost, function("+++-", editingItems(copyItems)))),
 		define("graph_replace(Pieces, Ids, New, Items)", "Items is Pieces without the concepts in the list Ids and their edges, and with the pieces New where the first of them stood. "+

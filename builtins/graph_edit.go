@@ -98,7 +98,9 @@ func copyItems(c *engine.Call, all []graphItem) ([]graphItem, error) {
 		return nil, errNoPieces
 	}
 	for node := range definedNodes(all) {
-		renamed[node] = c.Term(tag, node.id)
+		if _, moved := renamed[node]; !moved {
+			renamed[node] = c.Term(tag, node.id)
+		}
 	}
 	return renameNodes(all, renamed), nil
 }
