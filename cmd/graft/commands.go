@@ -10,5 +10,6 @@ func (a *app) commands() []*cobra.Command {
 		a.listCommand(),
 		a.dropCommand(),
 		a.checkCommand(),
+		a.induceCommand(),
 	}
 }

@@ -51,8 +51,8 @@ type Options struct {
 	// Keep reports whether a document's own tree stands, and serves as evidence
 	// for the others. If it is nil, none does.
 	Keep func(*corpora.Document) bool
-	// Progress, if set, is called after each round with the number of trees that changed.
-	Progress func(round, changed int)
+	// Progress, if set, is called after each round.
+	Progress func(round int)
 }
 
 // A Result is what was learned.
@@ -63,7 +63,6 @@ type Result struct {
 	Lexicon []corpora.LexiconEntry
 	// Unused has the entries of [Options.Lexicon] whose phrase and category meet in no record.
 	Unused []corpora.LexiconEntry
-	Rounds int
 }
 
 // A Tree is one document's outcome. It has Spans or a Failure, or is Kept.
@@ -105,15 +104,14 @@ func Trees(ctx context.Context, documents []corpora.Document, options Options) (
 	result.Unused = findAnchors(examples, vocabulary, options.Lexicon)
 
 	model := newModel(examples, vocabulary, options.Seed)
-	for previous := len(examples) + 1; result.Rounds < MaxRounds; {
-		result.Rounds++
+	for round, previous := 1, len(examples)+1; round <= MaxRounds; round++ {
 		changed, err := reparse(ctx, examples, model)
 		if err != nil {
 			return nil, err
 		}
 		model.count(examples)
 		if options.Progress != nil {
-			options.Progress(result.Rounds, changed)
+			options.Progress(round)
 		}
 		// A few records may trade readings for ever.
 		if changed == 0 || changed >= previous {

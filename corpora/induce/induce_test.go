@@ -49,7 +49,7 @@ func TestShapes(t *testing.T) {
 		{"idle words", "x aa y y bb z", "q(f(g()))", "[x [[[aa:f] y y] [bb:g]] z]"},
 		{"head last", "cc bb aa", "q(f(g(h())))", "[[[cc:h] [bb:g]] [aa:f]]"},
 		{"three children", "cc aa bb", "q(f(g(h())))", "[[cc:h] [aa:f] [bb:g]]"},
-		{"open piece", "bb aa cc", "q(f(g(h())))", "[[[bb:g] [aa:f]] [cc:h]]"},
+		{"two arguments", "bb cc aa", "q(f(g(), h()))", "[[bb:g] [[cc:h] [aa:f]]]"},
 		{"predicate with no words", "aa cc", "q(f(g(h())))", "[[aa:f] [cc:h]]"},
 		{"phrase", "dd ee aa", "q(k(f()))", "[[dd ee:k] [aa:f]]"},
 		{"name in the lexicon", "aa big apple", "q(f(town(new york)))", "[[aa:f] [big apple:town#'new york']]"},
@@ -162,7 +162,7 @@ func TestCancel(t *testing.T) {
 }
 
 func BenchmarkLongRecord(b *testing.B) {
-	for _, size := range [][2]int{{30, 60}, {induce.MaxPredicates, induce.MaxWords}} {
+	for _, size := range [][2]int{{30, 60}, {induce.MaxPredicates - 1, induce.MaxWords}} {
 		for arity := 1; arity <= 3; arity++ {
 			b.Run(fmt.Sprintf("%d predicates, %d words, arity %d", size[0], size[1], arity), func(b *testing.B) {
 				random := rand.New(rand.NewPCG(5, 6))

@@ -1,0 +1,162 @@
+package graft
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/induce"
+	"github.com/graft/graft/internal/textfile"
+)
+
+// InduceOptions adjust [DB.Induce].
+type InduceOptions struct {
+	// Lexicon, unless it is zero, has lines of a phrase, a tab and a category that it expresses.
+	Lexicon Input
+	// Replace discards the trees that came with the corpus. Otherwise they are
+	// kept and learned from. Trees from an earlier Induce are always learned anew.
+	Replace bool
+	// Seed breaks ties between equally good trees.
+	Seed uint64
+	// Progress, if set, is told how many rounds are done, of the most that there can be.
+	Progress func(done, total int)
+}
+
+// An InduceSummary accounts for every record of the corpus.
+type InduceSummary struct {
+	// Learned and Kept count the records that have a new tree, and their own.
+	Learned, Kept int
+	// Failed has the ids of the records with no tree, by reason.
+	Failed map[string][]string
+	// Doubtful counts the new trees whose confidence is below one half.
+	Doubtful int
+	// Phrases is the size of the learned lexicon.
+	Phrases  int
+	Warnings []string
+}
+
+// Induce learns span trees for a FunQL corpus, and stores them with their
+// confidence and lexicon. If it fails or is cancelled, the store is as it was.
+// It fails with [ErrChanged] if the corpus is replaced or dropped meanwhile.
+func (db *DB) Induce(ctx context.Context, name string, options InduceOptions) (*InduceSummary, error) {
+	learning, err := options.learning()
+	if err != nil {
+		return nil, err
+	}
+	corpus, version, err := db.versionedRecords(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if corpus.Notation != corpora.FunQL {
+		return nil, fmt.Errorf("%s is an SBN corpus, and span trees are for FunQL; load has already tied its concepts to words", name)
+	}
+	if options.Replace {
+		for i := range corpus.Records {
+			corpus.Records[i].Spans = nil
+		}
+	}
+	documents, err := analyzeAll(ctx, corpus)
+	if err != nil {
+		return nil, err
+	}
+	result, err := induce.Trees(ctx, documents, learning)
+	if err != nil {
+		return nil, err
+	}
+
+	summary := adopt(corpus, result)
+	if n := len(result.Unused); n > 0 {
+		summary.Warnings = append(summary.Warnings, fmt.Sprintf("%s: entries whose phrase and category meet in no record: %d, such as %q for %s",
+			options.Lexicon.Path, n, result.Unused[0].Phrase, result.Unused[0].Category))
+	}
+	switch {
+	case summary.Learned == 0 && summary.Kept == 0:
+		return nil, fmt.Errorf("no record of %s gets a tree: %s", name, strings.Join(slices.Sorted(maps.Keys(summary.Failed)), "; "))
+	case summary.Learned == 0:
+		return summary, nil
+	}
+	stored, err := corpora.Build(ctx, name, corpus, nil)
+	if err == nil {
+		err = db.store.Update(ctx, version, stored)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return summary, nil
+}
+
+func (o InduceOptions) learning() (learning induce.Options, err error) {
+	learning = induce.Options{
+		Seed: o.Seed,
+		// Only the trees that Induce made have a confidence.
+		Keep: func(d *corpora.Document) bool { return len(d.Spans) > 0 && d.Confidence == 0 },
+	}
+	if o.Progress != nil {
+		learning.Progress = func(round int) { o.Progress(round, induce.MaxRounds) }
+	}
+	var text string
+	if o.Lexicon.Reader != nil {
+		text, err = textfile.Read(o.Lexicon.Path, o.Lexicon.Reader)
+	} else if o.Lexicon.Path != "" {
+		text, err = textfile.ReadFile(o.Lexicon.Path)
+	}
+	if err == nil {
+		learning.Lexicon, err = induce.ParseLexicon(o.Lexicon.Path, text)
+	}
+	return learning, err
+}
+
+// versionedRecords is records, with the ID that tells this load of the corpus from any other.
+func (db *DB) versionedRecords(ctx context.Context, name string) (*corpora.Corpus, string, error) {
+	s, err := db.snapshot(ctx, []string{name})
+	if err != nil {
+		return nil, "", err
+	}
+	defer s.close()
+	corpus, err := corpora.Restore(ctx, s.corpora[0])
+	return corpus, s.corpora[0].ID, err
+}
+
+func analyzeAll(ctx context.Context, corpus *corpora.Corpus) ([]corpora.Document, error) {
+	documents := make([]corpora.Document, len(corpus.Records))
+	var workers errgroup.Group
+	cores := runtime.GOMAXPROCS(0)
+	for first := range cores {
+		workers.Go(func() error {
+			for i := first; i < len(documents) && ctx.Err() == nil; i += cores {
+				documents[i] = corpora.Analyze(corpus.Notation, corpus.Records[i])
+			}
+			return ctx.Err()
+		})
+	}
+	return documents, workers.Wait()
+}
+
+// adopt puts what was learned into the corpus.
+func adopt(corpus *corpora.Corpus, result *induce.Result) *InduceSummary {
+	corpus.Lexicon = result.Lexicon
+	summary := &InduceSummary{Failed: map[string][]string{}, Phrases: len(result.Lexicon)}
+	for i, tree := range result.Trees {
+		if tree.Kept {
+			summary.Kept++
+			continue
+		}
+		r := &corpus.Records[i]
+		r.Spans, r.Confidence, r.Induced = tree.Spans, tree.Confidence, tree.Failure == ""
+		if !r.Induced {
+			summary.Failed[tree.Failure] = append(summary.Failed[tree.Failure], r.ID)
+			continue
+		}
+		summary.Learned++
+		if tree.Confidence < 0.5 {
+			summary.Doubtful++
+		}
+	}
+	return summary
+}
