@@ -14,15 +14,15 @@ const triple worth = 1 << 36
 
 // A relaxation bounds the worth of the best map from above.
 //
-// A pair is a predicted variable with a gold one, numbered predicted*size + gold.
+// A pair is a predicted variable with a gold one, numbered predicted*columns + gold.
 // A link is a predicted edge with a gold edge of the same label. It matches if
 // the map has both the pair of their sources and the pair of their targets.
 // The relaxation splits the link's worth between those two pairs, and lets each
 // collect its share whether or not the other is in the map. What remains is an
 // assignment problem. Any split gives a bound, and the search looks for the lowest.
 type relaxation struct {
-	size int     // variables on the larger side; the other is padded
-	own  []worth // by pair: what matches whatever the other pairs are
+	rows, columns int     // see shape
+	own           []worth // by pair: what matches whatever the other pairs are
 
 	fans     []fan
 	firstFan []int32 // by pair, and one more
@@ -61,30 +61,41 @@ type end struct {
 	pair      int32 // the twin's
 }
 
+// shape returns the size of the assignment: a row for each predicted variable and
+// a column for each gold one, of which there must be as many or more. Idle rows
+// make it square, which is quicker to solve repeatedly, unless that takes too many.
+func shape(gold, predicted *Triples) (rows, columns int) {
+	rows, columns = len(predicted.Nodes), len(gold.Nodes)
+	if columns <= 2*rows {
+		return columns, columns
+	}
+	return rows, columns
+}
+
 // cells returns the size of the relaxation for two graphs, in pairs and links.
 func cells(gold, predicted *Triples) int {
-	size := max(len(gold.Nodes), len(predicted.Nodes))
-	n := size * size
+	rows, columns := shape(gold, predicted)
+	n := rows * columns
 	commonRuns(gold.Edges, predicted.Edges, compareLabels, func(g, p []Edge) { n += len(g) * len(p) })
 	return n
 }
 
 // build sets up the relaxation with every link split evenly.
 func (x *relaxation) build(gold, predicted *Triples) {
-	x.size = max(len(gold.Nodes), len(predicted.Nodes))
-	pairs := x.size * x.size
+	x.rows, x.columns = shape(gold, predicted)
+	pairs := x.rows * x.columns
 	x.own = filled(x.own, pairs, 0)
 	for p, label := range predicted.Nodes {
 		for g := range gold.Nodes {
 			if gold.Nodes[g] == label {
-				x.own[p*x.size+g] = triple
+				x.own[p*x.columns+g] = triple
 			}
 		}
 	}
-	commonRuns(gold.Attributes, predicted.Attributes, compareAttributes, func(gold, predicted []Attribute) {
+	commonRuns(gold.Attributes, predicted.Attributes, compareValues, func(gold, predicted []Attribute) {
 		for _, p := range predicted {
 			for _, g := range gold {
-				x.own[p.Of*x.size+g.Of] += triple
+				x.own[p.Of*x.columns+g.Of] += triple
 			}
 		}
 	})
@@ -94,7 +105,7 @@ func (x *relaxation) build(gold, predicted *Triples) {
 
 	x.shares = filled(x.shares, len(x.ends), triple/2)
 	x.ruledOut = filled(x.ruledOut, pairs, false)
-	x.pairs.reset(x.size, x.size)
+	x.pairs.reset(x.rows, x.columns)
 	x.steps = 0
 }
 
@@ -130,7 +141,7 @@ func (x *relaxation) addLinks(gold, predicted []Edge) {
 	for _, p := range predicted {
 		for _, g := range gold {
 			if p.From == p.To && g.From == g.To {
-				x.own[p.From*x.size+g.From] += triple
+				x.own[p.From*x.columns+g.From] += triple
 			}
 		}
 	}
@@ -142,14 +153,14 @@ func (x *relaxation) addLinks(gold, predicted []Edge) {
 			ps, rest = cutHub(rest)
 			for goldRest := goldSpokes; len(goldRest) > 0; {
 				gs, goldRest = cutHub(goldRest)
-				first := x.addFan(ps[0].hub*x.size+gs[0].hub, len(ps), len(gs))
+				first := x.addFan(ps[0].hub*x.columns+gs[0].hub, len(ps), len(gs))
 				for i, p := range ps {
 					for j, g := range gs {
 						e := first + int32(i*len(gs)+j)
 						if len(ps) > len(gs) {
 							e = first + int32(j*len(ps)+i)
 						}
-						x.ends[e].pair = int32(p.rim*x.size + g.rim)
+						x.ends[e].pair = int32(p.rim*x.columns + g.rim)
 						if twin := &atSource[p.edge*len(gold)+g.edge]; byTarget {
 							x.ends[e].twin, x.ends[*twin].twin = *twin, e
 						} else {
@@ -249,13 +260,13 @@ func (x *relaxation) ruleOut(pair int) {
 
 // ruleIn bars the rivals of a pair.
 func (x *relaxation) ruleIn(pair int) {
-	p, g := pair/x.size, pair%x.size
-	for v := range x.size {
+	p, g := pair/x.columns, pair%x.columns
+	for v := range x.columns {
 		if v != g {
-			x.ruleOut(p*x.size + v)
+			x.ruleOut(p*x.columns + v)
 		}
-		if v != p {
-			x.ruleOut(v*x.size + g)
+		if v != p && v < x.rows {
+			x.ruleOut(v*x.columns + g)
 		}
 	}
 }
@@ -272,6 +283,9 @@ func (x *relaxation) bound() worth {
 		}
 	}
 	x.stale = x.stale[:0]
+	if x.rows < x.columns {
+		x.pairs.reset(x.rows, x.columns)
+	}
 	sum, steps := x.pairs.solve(x.profit)
 	x.steps += steps
 	return sum

@@ -35,8 +35,8 @@ func (s *search) goal() worth { return s.best - s.best%s.grain + s.grain }
 // given one bound on the worth of every map, a bound no higher.
 func (s *search) run(ctx context.Context, image []int, upper worth) (best, bound worth) {
 	s.restart()
-	s.bestImage = image
-	s.best = s.climber.worthOf(&s.relaxation, image)
+	s.best, s.bestImage = -1, image
+	s.offer(image)
 	left := s.explore(ctx, upper, rootRounds)
 	return s.best, max(s.best, left)
 }
@@ -101,7 +101,7 @@ func (s *search) tighten(ctx context.Context, upper worth, rounds int) worth {
 func (s *search) rebalance(amount worth) {
 	s.unmet = s.unmet[:0]
 	for p, g := range s.pairs.columnOf {
-		pair := p*s.size + g
+		pair := p*s.columns + g
 		if s.ruledOut[pair] {
 			continue
 		}
@@ -123,14 +123,14 @@ func (s *search) rebalance(amount worth) {
 // collects reports whether the relaxed map collects the share of an end.
 func (s *search) collects(e int32) bool {
 	f := &s.fans[s.ends[e].fan]
-	return s.pairs.columnOf[int(f.pair)/s.size] == int(f.pair)%s.size && slices.Contains(s.picksOf(f), e)
+	return s.pairs.columnOf[int(f.pair)/s.columns] == int(f.pair)%s.columns && slices.Contains(s.picksOf(f), e)
 }
 
 // prune rules out each pair that would lower the latest bound by more than room.
 func (s *search) prune(room worth) {
 	for p, rowPrice := range s.pairs.rowPrice {
 		for g, columnPrice := range s.pairs.columnPrice {
-			if pair := p*s.size + g; rowPrice+columnPrice-s.profit[pair] > room {
+			if pair := p*s.columns + g; rowPrice+columnPrice-s.profit[pair] > room {
 				s.ruleOut(pair)
 			}
 		}
@@ -154,16 +154,16 @@ func (s *search) matters(pair int) bool {
 // branchPair chooses, among pairs that have a rival, the valuable one that the
 // latest rounds were least sure of.
 func (s *search) branchPair() (chosen int, ok bool) {
-	inRow, inColumn := make([]int, s.size), make([]int, s.size)
+	inRow, inColumn := make([]int, s.rows), make([]int, s.columns)
 	for pair := range s.own {
 		if s.matters(pair) {
-			inRow[pair/s.size]++
-			inColumn[pair%s.size]++
+			inRow[pair/s.columns]++
+			inColumn[pair%s.columns]++
 		}
 	}
 	rounds, highest := slices.Max(s.times)+1, worth(-1)
 	for pair, times := range s.times {
-		if s.matters(pair) && inRow[pair/s.size]+inColumn[pair%s.size] > 2 {
+		if s.matters(pair) && inRow[pair/s.columns]+inColumn[pair%s.columns] > 2 {
 			stake := s.profit[pair] / (triple >> 10)
 			if doubt := worth(times*(rounds-times)) * stake * stake; doubt > highest {
 				chosen, highest = pair, doubt
@@ -173,15 +173,12 @@ func (s *search) branchPair() (chosen int, ok bool) {
 	return chosen, highest >= 0
 }
 
-// remainingPairs returns a full map that has every pair that matters. No two may be rivals.
+// remainingPairs returns the map of every pair that matters. No two may be rivals.
 func (s *search) remainingPairs() []int {
-	image := make([]int, s.size)
-	for v := range image {
-		image[v] = v
-	}
+	image := filled(nil, s.rows, Unmapped)
 	for pair := range s.own {
-		if p, g := pair/s.size, pair%s.size; s.matters(pair) {
-			image[slices.Index(image, g)], image[p] = image[p], g
+		if s.matters(pair) {
+			image[pair/s.columns] = pair % s.columns
 		}
 	}
 	return image

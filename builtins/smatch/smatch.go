@@ -25,8 +25,8 @@ const (
 	// A step is a look at one cell of a matrix, so a limit gives the same result on every machine.
 	DefaultEffort = 2_000_000_000
 
-	// MaxCells bounds the memory of a search: the square of the larger graph's
-	// variables, plus the pairs of edges that have the same label. Graphs of about
+	// MaxCells bounds the memory of a search: roughly, the pairs of variables
+	// plus the pairs of edges that have the same label. Two graphs of about
 	// a thousand concepts reach it, and are compared in order only.
 	MaxCells = 2_000_000
 )
@@ -50,6 +50,9 @@ var searches = sync.Pool{New: func() any { return new(search) }}
 // Match finds the map that matches most triples. If effort runs out or ctx
 // ends first, or the graphs exceed [MaxCells], the result may not be proved.
 func Match(ctx context.Context, gold, predicted *Triples, effort int) Result {
+	if len(predicted.Nodes) > len(gold.Nodes) {
+		return Match(ctx, predicted, gold, effort).reversed(predicted)
+	}
 	r := Result{AtMost: ceiling(gold, predicted), Image: inOrder(gold, predicted)}
 	matches(gold, predicted, r.Image, func(_, _ int) { r.Matched++ })
 	if r.Proved() || cells(gold, predicted) > MaxCells {
@@ -59,9 +62,8 @@ func Match(ctx context.Context, gold, predicted *Triples, effort int) Result {
 	defer searches.Put(s)
 	s.build(gold, predicted)
 	s.effort, s.grain = effort, triple
-	image := pad(r.Image, s.size)
-	best, bound := s.run(ctx, image, worth(r.AtMost)*triple)
-	return Result{int(best / triple), int(bound / triple), unpad(image, gold, predicted)}
+	best, bound := s.run(ctx, r.Image, worth(r.AtMost)*triple)
+	return Result{int(best / triple), int(bound / triple), r.Image}
 }
 
 // Align is [Match] for readers of the map. Among maps that match as many
@@ -69,6 +71,9 @@ func Match(ctx context.Context, gold, predicted *Triples, effort int) Result {
 // same lemma, then the same part of speech, then a near position. It leaves a
 // variable unmapped unless its pair matches some triple or shares a lemma.
 func Align(ctx context.Context, gold, predicted *Triples, effort int) Result {
+	if len(predicted.Nodes) > len(gold.Nodes) {
+		return Align(ctx, predicted, gold, effort).reversed(predicted)
+	}
 	r := Match(ctx, gold, predicted, effort)
 	ideal := slices.Equal(gold.Nodes, predicted.Nodes) && slices.Equal(r.Image, inOrder(gold, predicted))
 	if size := cells(gold, predicted); !ideal && size <= MaxCells {
@@ -78,12 +83,11 @@ func Align(ctx context.Context, gold, predicted *Triples, effort int) Result {
 		s.effort, s.grain = min(effort, tieEffort*size), likenessGrain
 		for p := range predicted.Nodes {
 			for g := range gold.Nodes {
-				s.own[p*s.size+g] += likeness(gold, predicted, g, p) * likenessGrain
+				s.own[p*s.columns+g] += likeness(gold, predicted, g, p) * likenessGrain
 			}
 		}
-		image := pad(r.Image, s.size)
-		best, _ := s.run(ctx, image, worth(r.AtMost+1)*triple)
-		r.Matched, r.Image = int(best/triple), unpad(image, gold, predicted)
+		best, _ := s.run(ctx, r.Image, worth(r.AtMost+1)*triple)
+		r.Matched = int(best / triple)
 	}
 	useful := make([]bool, len(r.Image))
 	matches(gold, predicted, r.Image, func(from, to int) { useful[from], useful[to] = true, true })
@@ -112,8 +116,8 @@ func likeness(gold, predicted *Triples, g, p int) (sum worth) {
 	apart := g - p
 	if g >= gold.Boxes {
 		apart -= gold.Boxes - predicted.Boxes
-		goldLemma, goldPos := lemmaAndPos(gold.Nodes[g])
-		lemma, pos := lemmaAndPos(predicted.Nodes[p])
+		goldLemma, goldPos := LemmaAndPos(gold.Nodes[g])
+		lemma, pos := LemmaAndPos(predicted.Nodes[p])
 		if lemma == goldLemma {
 			sum += sameLemma
 		}
@@ -124,7 +128,8 @@ func likeness(gold, predicted *Triples, g, p int) (sum worth) {
 	return sum + max(0, samePlace-worth(max(apart, -apart)))
 }
 
-func lemmaAndPos(concept string) (string, byte) {
+// LemmaAndPos takes apart the label of a concept.
+func LemmaAndPos(concept string) (lemma string, pos byte) {
 	dot := strings.LastIndexByte(concept, '.')
 	return concept[:dot-len(".n")], concept[dot-1]
 }
@@ -141,30 +146,18 @@ func inOrder(gold, predicted *Triples) []int {
 	return image
 }
 
-// pad extends a map to a permutation of size variables.
-func pad(image []int, size int) []int {
-	padded, taken := filled(nil, size, Unmapped), make([]bool, size)
-	for p, g := range image {
-		if g != Unmapped {
-			padded[p], taken[g] = g, true
+// Inverse turns a map round. Its images are below n.
+func Inverse(image []int, n int) []int {
+	inverse := filled(nil, n, Unmapped)
+	for v, w := range image {
+		if w != Unmapped {
+			inverse[w] = v
 		}
 	}
-	next := 0
-	for p := range padded {
-		if padded[p] == Unmapped {
-			next += slices.Index(taken[next:], false)
-			padded[p], taken[next] = next, true
-		}
-	}
-	return padded
+	return inverse
 }
 
-func unpad(image []int, gold, predicted *Triples) []int {
-	image = image[:len(predicted.Nodes)]
-	for p, g := range image {
-		if g >= len(gold.Nodes) {
-			image[p] = Unmapped
-		}
-	}
-	return image
+// reversed turns round a result that was found with the two graphs exchanged.
+func (r Result) reversed(predicted *Triples) Result {
+	return Result{r.Matched, r.AtMost, Inverse(r.Image, len(predicted.Nodes))}
 }

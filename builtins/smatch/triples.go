@@ -73,13 +73,25 @@ func TriplesOf(g *sbn.Graph) *Triples {
 }
 
 func (t *Triples) normalize() {
-	slices.SortFunc(t.Attributes, func(a, b Attribute) int { return cmp.Or(compareAttributes(a, b), a.Of-b.Of) })
+	slices.SortFunc(t.Attributes, compareAttributes)
 	slices.SortFunc(t.Edges, compareEdges)
 	t.Attributes, t.Edges = slices.Compact(t.Attributes), slices.Compact(t.Edges)
 }
 
 // Len returns the number of triples.
 func (t *Triples) Len() int { return len(t.Nodes) + len(t.Attributes) + len(t.Edges) }
+
+// HasAttribute reports whether a is one of the triples.
+func (t *Triples) HasAttribute(a Attribute) bool {
+	_, found := slices.BinarySearchFunc(t.Attributes, a, compareAttributes)
+	return found
+}
+
+// HasEdge reports whether e is one of the triples.
+func (t *Triples) HasEdge(e Edge) bool {
+	_, found := slices.BinarySearchFunc(t.Edges, e, compareEdges)
+	return found
+}
 
 func attributeValue(e sbn.Edge) string {
 	text := e.Text
@@ -96,7 +108,9 @@ func orient(label string, from, to int) Edge {
 	return Edge{label, from, to}
 }
 
-func compareAttributes(a, b Attribute) int {
+func compareAttributes(a, b Attribute) int { return cmp.Or(compareValues(a, b), a.Of-b.Of) }
+
+func compareValues(a, b Attribute) int {
 	return cmp.Or(strings.Compare(a.Label, b.Label), strings.Compare(a.Value, b.Value))
 }
 
@@ -139,7 +153,7 @@ func ceiling(gold, predicted *Triples) int {
 	slices.Sort(goldNodes)
 	slices.Sort(predictedNodes)
 	return Overlap(goldNodes, predictedNodes, strings.Compare) +
-		Overlap(gold.Attributes, predicted.Attributes, compareAttributes) +
+		Overlap(gold.Attributes, predicted.Attributes, compareValues) +
 		Overlap(gold.Edges, predicted.Edges, compareLabels)
 }
 
@@ -151,18 +165,14 @@ func matches(gold, predicted *Triples, image []int, visit func(from, to int)) {
 			visit(v, v)
 		}
 	}
-	commonRuns(gold.Attributes, predicted.Attributes, compareAttributes, func(gold, predicted []Attribute) {
-		for _, a := range predicted {
-			if _, ok := slices.BinarySearchFunc(gold, image[a.Of], func(g Attribute, v int) int { return g.Of - v }); ok {
-				visit(a.Of, a.Of)
-			}
+	for _, a := range predicted.Attributes {
+		if gold.HasAttribute(Attribute{a.Label, a.Value, image[a.Of]}) {
+			visit(a.Of, a.Of)
 		}
-	})
-	commonRuns(gold.Edges, predicted.Edges, compareLabels, func(gold, predicted []Edge) {
-		for _, e := range predicted {
-			if _, ok := slices.BinarySearchFunc(gold, Edge{e.Label, image[e.From], image[e.To]}, compareEdges); ok {
-				visit(e.From, e.To)
-			}
+	}
+	for _, e := range predicted.Edges {
+		if gold.HasEdge(Edge{e.Label, image[e.From], image[e.To]}) {
+			visit(e.From, e.To)
 		}
-	})
+	}
 }

@@ -1,0 +1,122 @@
+package score
+
+import (
+	"context"
+	"slices"
+
+	"github.com/graft/graft/builtins/smatch"
+	"github.com/graft/graft/lang/sbn"
+)
+
+// A Line sets a gold concept or separator beside its counterpart in the
+// prediction. Either is empty if the other has none.
+type Line struct {
+	Gold, Predicted string
+	// Unmatched names the triples of the two that do not match: concept, box, or a label.
+	Unmatched []string
+}
+
+// Diff lays two graphs side by side, in the order of the gold. It shows as much
+// of an ill-formed graph as parsed.
+func Diff(ctx context.Context, goldText, predictedText string, effort int) []Line {
+	gold, predicted := newListing(goldText), newListing(predictedText)
+	predicted.image = smatch.Align(ctx, gold.Triples, predicted.Triples, effort).Image
+	gold.image = smatch.Inverse(predicted.image, len(gold.Nodes))
+	missed, spurious := gold.unmatched(predicted), predicted.unmatched(gold)
+
+	// A predicted variable with no image follows the one that is written before it.
+	extra := map[int][]Line{}
+	previous := smatch.Unmapped
+	for _, p := range predicted.order {
+		if g := predicted.image[p]; g != smatch.Unmapped {
+			previous = g
+		} else {
+			extra[previous] = append(extra[previous], Line{Predicted: predicted.text(p)})
+		}
+	}
+	lines := extra[smatch.Unmapped]
+	for _, g := range gold.order {
+		line := Line{Gold: gold.text(g)}
+		if p := gold.image[g]; p != smatch.Unmapped {
+			line.Predicted = predicted.text(p)
+			for _, name := range append(missed[g], spurious[p]...) {
+				if !slices.Contains(line.Unmatched, name) {
+					line.Unmatched = append(line.Unmatched, name)
+				}
+			}
+		}
+		if g != 0 || line.Gold != line.Predicted {
+			lines = append(lines, line)
+		}
+		lines = append(lines, extra[g]...)
+	}
+	return lines
+}
+
+// A listing is one side of a difference.
+type listing struct {
+	*smatch.Triples
+	graph *sbn.Graph
+	order []int // the variables as written
+	image []int // on the other side
+}
+
+func newListing(text string) *listing {
+	g, _ := sbn.Parse(text)
+	l := &listing{Triples: smatch.TriplesOf(g), graph: g}
+	next := 0
+	for b := range g.Boxes {
+		l.order = append(l.order, b)
+		for ; next < len(g.Concepts) && g.Concepts[next].Box == b; next++ {
+			l.order = append(l.order, l.Boxes+next)
+		}
+	}
+	return l
+}
+
+func (l *listing) text(v int) string {
+	switch {
+	case v == 0:
+		return "(first box)"
+	case v < l.Boxes:
+		return string(l.graph.AppendSeparator(nil, v))
+	}
+	return string(l.graph.AppendConcept(nil, v-l.Boxes))
+}
+
+// unmatched names the triples that the other side lacks, under the variable on whose line each is written.
+func (l *listing) unmatched(other *listing) [][]string {
+	names := make([][]string, len(l.Nodes))
+	for v, label := range l.Nodes {
+		if w := l.image[v]; w == smatch.Unmapped || other.Nodes[w] != label {
+			names[v] = append(names[v], "concept")
+		}
+	}
+	for _, a := range l.Attributes {
+		if !other.HasAttribute(smatch.Attribute{Label: a.Label, Value: a.Value, Of: l.image[a.Of]}) {
+			names[a.Of] = append(names[a.Of], a.Label)
+		}
+	}
+	for _, e := range l.Edges {
+		if !other.HasEdge(smatch.Edge{Label: e.Label, From: l.image[e.From], To: l.image[e.To]}) {
+			v, name := l.written(e)
+			names[v] = append(names[v], name)
+		}
+	}
+	return names
+}
+
+// written returns the variable on whose line an edge is written, and its name there.
+func (l *listing) written(e smatch.Edge) (v int, name string) {
+	switch {
+	case e.Label == smatch.MemberLabel:
+		return e.To, "box"
+	case e.To < l.Boxes && e.From < l.Boxes:
+		return e.To, e.Label
+	case e.From >= l.Boxes && slices.ContainsFunc(l.graph.Concepts[e.From-l.Boxes].Edges, func(w sbn.Edge) bool {
+		return w.Label == e.Label && (w.Kind == sbn.ToBox && w.Target == e.To || w.Kind == sbn.ToConcept && l.Boxes+w.Target == e.To)
+	}):
+		return e.From, e.Label
+	}
+	return e.To, e.Label + "Of"
+}
