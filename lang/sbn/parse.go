@@ -31,6 +31,10 @@ func Parse(text string) (*Graph, error) {
 	if len(text) > MaxLength {
 		return build(nil), fault(Syntax, "the meaning has %d bytes, and the limit is %d", len(text), MaxLength)
 	}
+	scanned, shape := scanShape(make([]lexer.Token, 0, maxShapeTokens), text)
+	if shape.isAccepted() {
+		return build(scanned), nil
+	}
 	tokens, err := lexer.Upgrade(&scanner{text: text})
 	if err != nil {
 		return build(nil), err
@@ -42,6 +46,7 @@ func Parse(text string) (*Graph, error) {
 	if err != nil {
 		return build(doc.Accepted), syntaxError(tokens.Peek())
 	}
+	shape.accept()
 	return build(doc.Accepted), nil
 }
 
