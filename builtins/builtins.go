@@ -37,6 +37,7 @@ func Topics() []Topic {
 		{"Terms", termBuiltins()},
 		{"Lists", listBuiltins()},
 		{"SBN graphs", graphBuiltins()},
+		{"Smatch", smatchBuiltins()},
 		{"Sampling", hashBuiltins()},
 	}
 }

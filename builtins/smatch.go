@@ -1,0 +1,102 @@
+package builtins
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/graft/graft/builtins/smatch"
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/lang/sbn"
+)
+
+const smatchCost = 5 * graphParseCost
+
+func smatchBuiltins() []engine.Builtin {
+	const pair = `graph_text(_G, "cat.n.01 sleep.v.01 Agent -1"), graph_text(_P, "sleep.v.01 Agent +1 dog.n.01"), `
+	return []engine.Builtin{
+		define("smatch(Gold, Predicted, F1)", "F1 is the exact Smatch score of two SBN graphs, or 0.0 if Predicted is ill-formed. "+
+			"It is an error if the effort limit stops the proof.",
+			pair+`smatch(_G, _P, F1)`,
+			costing(smatchCost, function("++-", scoring(smatch.Match, yieldF1)))),
+		define("smatch_triples(Gold, Predicted, Matched, AtMost, InPredicted, InGold)", "The graphs have InGold and InPredicted triples, "+
+			"and the best map matches from Matched to AtMost of them. The two are equal unless the effort limit stopped the proof. "+
+			"An ill-formed prediction has no triples.",
+			pair+`smatch_triples(_G, _P, Matched, AtMost, InPredicted, InGold)`,
+			costing(smatchCost, function("++----", scoring(smatch.Match, yieldTriples)))),
+		define("smatch_map(Gold, Predicted, Kind, I, J)", "The best map pairs number I of Gold with number J of Predicted. Kind is concept or box; "+
+			"a box that maps to a concept is left out. An ill-formed prediction has no map.",
+			pair+`smatch_map(_G, _P, Kind, I, J)`,
+			costing(2*smatchCost, generator("++---", 8, scoring(smatch.Align, yieldMap)))),
+		define("smatch_pairable(Gold, N, Predicted, M)", "Corpora called Gold and Predicted, of N and M documents, can be paired by position. "+
+			"It is an error if they cannot.",
+			`smatch_pairable(test, 40, parsed, 40)`,
+			function("++++", checkPairable)),
+	}
+}
+
+// A scored pair is two graphs and the best map between them.
+type scored struct {
+	gold, predicted *smatch.Triples
+	smatch.Result
+}
+
+type solver func(ctx context.Context, gold, predicted *smatch.Triples, effort int) smatch.Result
+
+// scoring returns a mode's Solve for the graphs in the first two arguments.
+func scoring(solve solver, yield func(*engine.Call, scored) error) func(*engine.Call) error {
+	return func(c *engine.Call) error {
+		goldText, isGraph := c.AsGraph(c.Args[0])
+		predictedText, bothGraphs := c.AsGraph(c.Args[1])
+		if !isGraph || !bothGraphs {
+			return nil
+		}
+		gold, _ := sbn.Parse(goldText) // a graph value is whatever parsed
+		s := scored{gold: smatch.TriplesOf(gold), predicted: new(smatch.Triples)}
+		if predicted, err := sbn.ParseChecked(predictedText); err == nil {
+			s.predicted = smatch.TriplesOf(predicted)
+			s.Result = solve(context.TODO(), s.gold, s.predicted, smatch.DefaultEffort)
+		}
+		return yield(c, s)
+	}
+}
+
+func yieldF1(c *engine.Call, s scored) error {
+	if !s.Proved() {
+		return fmt.Errorf("from %d to %d triples match, and the effort limit stopped the proof; smatch_triples gives both bounds", s.Matched, s.AtMost)
+	}
+	c.Yield(c.Float(2 * float64(s.Matched) / float64(s.gold.Len()+s.predicted.Len())))
+	return nil
+}
+
+func yieldTriples(c *engine.Call, s scored) error {
+	c.Yield(value.SmallInt(s.Matched), value.SmallInt(s.AtMost), value.SmallInt(s.predicted.Len()), value.SmallInt(s.gold.Len()))
+	return nil
+}
+
+func yieldMap(c *engine.Call, s scored) error {
+	for p, g := range s.Image {
+		kind := "box"
+		if g == smatch.Unmapped || (g < s.gold.Boxes) != (p < s.predicted.Boxes) {
+			continue
+		} else if g >= s.gold.Boxes {
+			kind, g, p = "concept", g-s.gold.Boxes, p-s.predicted.Boxes
+		}
+		if !c.Yield(c.Symbol(kind), value.SmallInt(g), value.SmallInt(p)) {
+			break
+		}
+	}
+	return nil
+}
+
+func checkPairable(c *engine.Call) error {
+	gold, _ := textOf(c, c.Args[0])
+	predicted, _ := textOf(c, c.Args[2])
+	n, _ := c.AsInt(c.Args[1])
+	m, _ := c.AsInt(c.Args[3])
+	if n != m || n == 0 {
+		return fmt.Errorf("cannot pair the %d documents of %s with the %d of %s; name two corpora of one size with --set gold=NAME --set predicted=NAME", n, gold, m, predicted)
+	}
+	c.Yield()
+	return nil
+}
