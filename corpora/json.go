@@ -216,16 +216,24 @@ func parseSpans(text string) (spans []Span, err error) {
 		return nil, errSpans
 	}
 	list.ForEach(func(_, item gjson.Result) bool {
-		first, last, _ := strings.Cut(strings.Trim(item.Get("span").Raw, "[]"), ",")
-		from, fromErr := strconv.Atoi(strings.TrimSpace(first))
-		to, toErr := strconv.Atoi(strings.TrimSpace(last))
-		span := Span{from, to, textOf(item.Get("type"))}
+		first, last, _ := strings.Cut(item.Get("span").Raw, ",")
+		from, fromErr := parsePosition(first)
+		to, toErr := parsePosition(last)
+		span := Span{from, to, strings.TrimSpace(textOf(item.Get("type")))}
+		if strings.EqualFold(span.Type, Inner) {
+			span.Type = Inner
+		}
 		if spans = append(spans, span); fromErr != nil || toErr != nil || span.Type == "" {
 			err = errSpans
 		}
 		return err == nil
 	})
 	return spans, err
+}
+
+// parsePosition reads one end of a span, which a data frame may have saved as 3.0 or "3".
+func parsePosition(s string) (int, error) {
+	return strconv.Atoi(strings.TrimSuffix(strings.Trim(s, `[]"`+blanks), ".0"))
 }
 
 // AppendJSON appends s as a JSON string, escaping no more than JSON demands.

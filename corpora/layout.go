@@ -101,7 +101,7 @@ func (f *file) recognise() Layout {
 		return Lines
 	case f.opensWithPair():
 		return TSV
-	case isJSON(f.text):
+	case isJSON(f.text), strings.Contains(extensionOf(f.Path), "json") && slices.ContainsFunc(head, isJSON):
 		return JSONL
 	case isHeader(head[0]):
 	case strings.HasPrefix(head[0], "%%%"), slices.ContainsFunc(head, hasAlignment):

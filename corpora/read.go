@@ -132,6 +132,9 @@ func (f *file) add(line int, record Record) error {
 	}
 	record.ID, record.Text, record.Meaning = strings.TrimSpace(record.ID), strings.TrimSpace(record.Text), oneLine(record.Meaning)
 	// JSON's escapes get past textfile.
+	if strings.Contains(record.Text, "\x00") || strings.Contains(record.Meaning, "\x00") {
+		return f.errorf(line, "the record holds a NUL character")
+	}
 	if strings.Contains(record.Text, "\r") {
 		record.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(record.Text)
 	}

@@ -270,7 +270,7 @@ func (f *file) guessHeader(sample []row, delimiter rune) int {
 	case filled(last.cells) > 1 && first == 1 && count(last.cells, isName) == len(last.cells):
 		f.warn("%s:%d: read as a header", f.Path, last.line)
 		return 0
-	case len(sample[0].cells) == 1 || filled(sample[0].cells) > 1:
+	default:
 		f.warn("%s:%d: read as a record; if it is a title or a header, remove it or name the columns with --text-key and --meaning-key", f.Path, sample[0].line)
 	}
 	return -1

@@ -1,6 +1,8 @@
 package corpora
 
 import (
+	"cmp"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -55,4 +57,16 @@ func joins(previous rune, rest string) bool {
 		return unicode.IsDigit(previous) && unicode.IsDigit(next)
 	}
 	return false
+}
+
+// TextKey returns what makes two texts the same utterance, when one must be kept
+// away from the other: their characters, whatever the case and spacing, less any final mark.
+func TextKey(text string) string {
+	key := strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, text)
+	return cmp.Or(strings.TrimRight(key, ".?!"), key)
 }

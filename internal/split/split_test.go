@@ -1,0 +1,124 @@
+package split
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/graft/graft/corpora"
+)
+
+// madeCorpus has 600 records of 30 templates, some texts twice, and one predicate only once.
+func madeCorpus() *corpora.Corpus {
+	c := &corpora.Corpus{Spelling: corpora.Spelling{Notation: corpora.FunQL}}
+	for i := range 600 {
+		c.Records = append(c.Records, corpora.Record{
+			Text:    fmt.Sprint("q", i%570, strings.Repeat(" w", i%10)),
+			Meaning: fmt.Sprintf("f%d(%sstateid(s%d)%s)", i%5, strings.Repeat("g(", i%6), i, strings.Repeat(")", i%6)),
+		})
+	}
+	c.Records[7].Meaning = "rare(all)"
+	return c
+}
+
+func divide(t *testing.T, c *corpora.Corpus, method Method, seed uint64) (parts []Part, sizes [3]int) {
+	t.Helper()
+	parts, err := Divide(t.Context(), c, method, 60, 0.2, seed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, part := range parts {
+		sizes[part]++
+	}
+	return parts, sizes
+}
+
+// together checks that records with one key are in one part.
+func together(t *testing.T, c *corpora.Corpus, parts []Part, key func(corpora.Record) string) {
+	t.Helper()
+	seen := map[string]Part{}
+	for i, r := range c.Records {
+		if part, ok := seen[key(r)]; ok && part != parts[i] {
+			t.Fatalf("%s is in %s and in %s", key(r), part, parts[i])
+		}
+		seen[key(r)] = parts[i]
+	}
+}
+
+func textOf(r corpora.Record) string { return r.Text }
+
+func TestRandom(t *testing.T) {
+	c := madeCorpus()
+	parts, sizes := divide(t, c, Random, 1)
+	if sizes != [3]int{420, 60, 120} {
+		t.Errorf("the sizes are %v", sizes)
+	}
+	together(t, c, parts, textOf)
+	if other, _ := divide(t, c, Random, 2); slices.Equal(parts, other) {
+		t.Error("the seed makes no difference")
+	}
+	slices.Reverse(c.Records)
+	reversed, _ := divide(t, c, Random, 1)
+	if slices.Reverse(reversed); !slices.Equal(parts, reversed) {
+		t.Error("the order of the records makes a difference")
+	}
+}
+
+func TestTemplate(t *testing.T) {
+	c := madeCorpus()
+	for seed := range uint64(10) {
+		parts, sizes := divide(t, c, Template, seed)
+		together(t, c, parts, textOf)
+		together(t, c, parts, func(r corpora.Record) string { return corpora.Template(parse(c.Notation, r)) })
+		if parts[7] != Train || sizes[Test] < 100 || sizes[Test] > 120 {
+			t.Errorf("seed %d: the rare predicate is in %s, and the sizes are %v", seed, parts[7], sizes)
+		}
+	}
+}
+
+func TestLength(t *testing.T) {
+	c := madeCorpus()
+	for method, length := range map[Method]func(corpora.Record) int{
+		Length:        func(r corpora.Record) int { return len(strings.Fields(r.Text)) },
+		MeaningLength: func(r corpora.Record) int { return strings.Count(r.Meaning, "(") },
+	} {
+		parts, _ := divide(t, c, method, 1)
+		var lengths [3][]int
+		for i, r := range c.Records {
+			lengths[parts[i]] = append(lengths[parts[i]], length(r))
+		}
+		if slices.Max(lengths[Train]) >= slices.Min(lengths[Dev]) || slices.Max(lengths[Dev]) >= slices.Min(lengths[Test]) {
+			t.Errorf("%s: the parts overlap in length", method)
+		}
+	}
+}
+
+func TestTooAlike(t *testing.T) {
+	c := madeCorpus()
+	c.Records = []corpora.Record{c.Records[0], c.Records[30], c.Records[60]}
+	for _, method := range []Method{Template, Length, MeaningLength} {
+		if _, err := Divide(t.Context(), c, method, 0, 1, 1); err == nil || !strings.Contains(err.Error(), "too alike") {
+			t.Errorf("%s: got %v", method, err)
+		}
+	}
+}
+
+func TestShotsAreNestedAndUniform(t *testing.T) {
+	records := madeCorpus().Records[:20]
+	chosen := map[string]int{}
+	for seed := range uint64(1000) {
+		few, _ := Shots(records, 5, seed)
+		more, _ := Shots(records, 9, seed)
+		for _, r := range few {
+			if chosen[r.Text]++; !slices.ContainsFunc(more, func(m corpora.Record) bool { return m.Text == r.Text }) {
+				t.Fatalf("seed %d: %s is among 5 shots but not among 9", seed, r.Text)
+			}
+		}
+	}
+	for _, r := range records {
+		if n := chosen[r.Text]; n < 200 || n > 300 {
+			t.Errorf("%s was chosen %d times, not about 250", r.Text, n)
+		}
+	}
+}
