@@ -220,8 +220,8 @@ func keysOf(columns []column, roles []role) (keys Keys) {
 	return keys
 }
 
-// set stores a value, given both as text and in JSON, in the part of the record that has the role.
-func (record *Record) set(r role, key, text, json string) (err error) {
+// set stores a value in the part of the record that has the role.
+func (record *Record) set(r role, key, text string) (err error) {
 	switch r {
 	case idRole:
 		record.ID = text
@@ -242,8 +242,6 @@ func (record *Record) set(r role, key, text, json string) (err error) {
 		if len(spans) > 0 && (r == spansRole || record.Spans == nil) {
 			record.Spans, record.Induced = spans, r == inducedRole
 		}
-	default:
-		record.Fields = append(record.Fields, Field{key, json})
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package corpora
 import (
 	"encoding/json"
 	"errors"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,67 +40,77 @@ func (f *file) readJSON() error {
 		return f.errorf(objects[0].line, "%w", err)
 	}
 	f.keys = keysOf(columns, roles)
-	known := map[string]role{}
+	schema := schema{f.keys, map[string]role{}}
 	for i, c := range columns {
-		known[plainKey(c.name)] = max(known[plainKey(c.name)], roles[i])
+		schema.roles[c.name] = roles[i]
 	}
-	roleOf := map[string]role{}
-	for _, o := range objects {
-		var record Record
-		o.ForEach(func(key, value gjson.Result) bool {
-			r, ok := roleOf[key.Str]
-			if !ok {
-				if r = known[plainKey(key.Str)]; usualRole(key.Str) >= spansRole && r == fieldRole {
-					r = usualRole(key.Str)
-				}
-				roleOf[key.Str] = r
-			}
-			err = record.set(r, key.Str, textOf(value), compact(value))
-			return err == nil
-		})
-		if err != nil {
-			return f.errorf(o.line, "%w", err)
+	records := make([]Record, len(objects))
+	err = inParallel(len(objects), func(i int) (err error) {
+		if records[i], err = schema.record(objects[i]); err != nil {
+			return f.errorf(objects[i].line, "%w", err)
 		}
-		record.adoptSynonyms(o, f.keys)
-		if err := f.add(o.line, record); err != nil {
-			return err
-		}
+		return nil
+	})
+	f.records = records[:0]
+	for i := 0; i < len(records) && err == nil; i++ {
+		err = f.add(objects[i].line, records[i])
 	}
-	return nil
+	return err
 }
 
-// adoptSynonyms takes the text or meaning from a field, in a record that
-// calls it otherwise than the rest of its file.
-func (record *Record) adoptSynonyms(o object, keys Keys) {
-	adopt := func(part *string, r role, key string) {
-		if *part != "" || o.Get(gjson.Escape(key)).Exists() {
-			return
+// A schema is what a file's first objects tell of their keys.
+type schema struct {
+	keys  Keys
+	roles map[string]role
+}
+
+func (s schema) record(o object) (record Record, err error) {
+	var hasText, hasMeaning bool
+	o.ForEach(func(key, value gjson.Result) bool {
+		r, known := s.roles[key.Str]
+		if !known && usualRole(key.Str) >= spansRole {
+			r = usualRole(key.Str)
 		}
-		if i := slices.IndexFunc(record.Fields, func(f Field) bool { return usualRole(f.Key) == r }); i >= 0 {
-			*part = textOf(gjson.Parse(record.Fields[i].JSON))
-			record.Fields = slices.Delete(record.Fields, i, i+1)
+		hasText, hasMeaning = hasText || r == textRole, hasMeaning || r == meaningRole
+		if r == fieldRole {
+			record.Fields = append(record.Fields, Field{key.Str, compact(value)})
+		} else {
+			err = record.set(r, key.Str, textOf(value))
 		}
+		return err == nil
+	})
+	if !hasText {
+		record.Text = record.takeField(textRole, s.keys.Text)
 	}
-	adopt(&record.Text, textRole, keys.Text)
-	adopt(&record.Meaning, meaningRole, keys.Meaning)
+	if !hasMeaning {
+		record.Meaning = record.takeField(meaningRole, s.keys.Meaning)
+	}
+	return record, err
+}
+
+// takeField removes and returns the text or meaning of a record that calls it
+// otherwise than the rest of its file does.
+func (record *Record) takeField(r role, key string) (text string) {
+	i := slices.IndexFunc(record.Fields, func(f Field) bool { return usualRole(f.Key) == r || key != "" && plainKey(f.Key) == plainKey(key) })
+	if i >= 0 {
+		text = textOf(gjson.Parse(record.Fields[i].JSON))
+		record.Fields = slices.Delete(record.Fields, i, i+1)
+	}
+	return text
 }
 
 // objects returns the file's records, whether they stand one after another,
 // in an array, or in an array that is wrapped as in {"data": [...]}.
 func (f *file) objects() ([]object, error) {
-	// The standard decoder checks the syntax and bounds the nesting, which gjson does not.
 	var values []gjson.Result
-	for decoder := json.NewDecoder(strings.NewReader(f.text)); ; {
-		var raw json.RawMessage
-		if err := decoder.Decode(&raw); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, f.jsonError(int(decoder.InputOffset()), err)
+	for rest := strings.TrimLeft(f.text, blanks); rest != ""; {
+		length, err := valueLength(rest)
+		if err != nil {
+			return nil, f.jsonError(rest, err)
 		}
-		end := int(decoder.InputOffset())
-		value := gjson.Parse(f.text[end-len(raw) : end])
-		value.Index = end - len(raw)
-		values = append(values, value)
+		value := gjson.Parse(rest[:length])
+		value.Index = len(f.text) - len(rest)
+		values, rest = append(values, value), strings.TrimLeft(rest[length:], blanks)
 	}
 	if len(values) == 1 {
 		values[0] = unwrap(values[0])
@@ -146,29 +155,42 @@ func unwrap(value gjson.Result) gjson.Result {
 	return arrays[0]
 }
 
-// jsonError places an error in the value that follows offset.
-func (f *file) jsonError(offset int, err error) error {
-	rest := strings.TrimLeft(f.text[offset:], blanks)
-	offset = len(f.text) - len(rest)
+// valueLength returns the length of the JSON value that text starts with.
+func valueLength(text string) (int, error) {
+	// gjson is the faster judge of a line, but recurses without a limit.
+	const shallow = 1 << 14
+	if end := strings.IndexByte(text[:min(len(text), shallow)], '\n'); end >= 0 && gjson.Valid(text[:end]) {
+		return end, nil
+	}
+	decoder := json.NewDecoder(strings.NewReader(text))
+	err := decoder.Decode(new(json.RawMessage))
+	return int(decoder.InputOffset()), err
+}
+
+// jsonError places an error in the value that rest starts with. A record
+// written on one line is at fault itself, wherever the decoder gave up.
+func (f *file) jsonError(rest string, err error) error {
+	offset := len(f.text) - len(rest)
 	first, _, _ := strings.Cut(rest, "\n")
-	// A record on one line is at fault itself, wherever the decoder gave up.
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(rest), new(json.RawMessage))); ok {
-		if err = syntax; rest[0] == '[' || len(strings.TrimSpace(first)) == 1 {
-			offset += max(int(syntax.Offset)-1, 0)
-		}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && (rest[0] == '[' || len(strings.TrimSpace(first)) == 1) {
+		offset += max(int(syntax.Offset)-1, 0)
 	}
 	return f.errorf(textfile.LineAt(f.text, offset), "broken JSON: %w", err)
 }
 
 // columnsOf gathers the keys of the objects, in order, with their strings.
+// A key that a later object merely spells otherwise makes no new column.
 func columnsOf(objects []object) (columns []column) {
-	index := map[string]int{}
+	exact, plain := map[string]int{}, map[string]int{}
 	for _, o := range objects {
+		old := len(columns)
 		o.ForEach(func(key, value gjson.Result) bool {
-			i, ok := index[plainKey(key.Str)]
+			i, ok := exact[key.Str]
 			if !ok {
-				i, columns = len(columns), append(columns, column{name: key.Str})
-				index[plainKey(key.Str)] = i
+				if i, ok = plain[plainKey(key.Str)]; !ok || i >= old {
+					i, columns = len(columns), append(columns, column{name: key.Str})
+					exact[key.Str], plain[plainKey(key.Str)] = i, i
+				}
 			}
 			if value.Type == gjson.String {
 				columns[i].values = append(columns[i].values, value.Str)

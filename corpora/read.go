@@ -1,13 +1,16 @@
 package corpora
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/graft/graft/internal/textfile"
 	"github.com/graft/graft/lang/funql"
@@ -49,19 +52,9 @@ func Read(ctx context.Context, inputs []Input, options ReadOptions) (corpus *Cor
 	if err != nil {
 		return nil, nil, err
 	}
-	var files []*file
-	for _, source := range sources {
-		if err := ctx.Err(); err != nil {
-			return nil, nil, err
-		}
-		switch f, err := r.open(source); {
-		case err == nil:
-			files = append(files, f)
-		case source.optional && !hasCorpusExtension(source.Path):
-			r.warn("%v; skipped", err)
-		default:
-			return nil, nil, err
-		}
+	files, err := r.openAll(ctx, sources)
+	if err != nil {
+		return nil, nil, err
 	}
 	if files, err = r.pairUp(files); err != nil {
 		return nil, nil, err
@@ -101,6 +94,38 @@ type file struct {
 	lines   []int // where each record starts
 }
 
+func (r *reading) openAll(ctx context.Context, sources []source) ([]*file, error) {
+	files, failures := make([]*file, len(sources)), make([]error, len(sources))
+	err := inParallel(len(sources), func(i int) error {
+		files[i], failures[i] = r.open(sources[i])
+		if sources[i].optional && !hasCorpusExtension(sources[i].Path) {
+			return ctx.Err()
+		}
+		return cmp.Or(failures[i], ctx.Err())
+	})
+	for _, failure := range failures {
+		if failure != nil {
+			r.warn("%v; skipped", failure)
+		}
+	}
+	return slices.DeleteFunc(files, func(f *file) bool { return f == nil }), err
+}
+
+// inParallel calls do for each number below n, and returns the error of the least that fails.
+func inParallel(n int, do func(i int) error) error {
+	var workers sync.WaitGroup
+	failures := make([]error, min(runtime.GOMAXPROCS(0), n))
+	for w := range failures {
+		workers.Go(func() {
+			for i := w * n / len(failures); i < (w+1)*n/len(failures) && failures[w] == nil; i++ {
+				failures[w] = do(i)
+			}
+		})
+	}
+	workers.Wait()
+	return cmp.Or(failures...)
+}
+
 func (r *reading) open(s source) (*file, error) {
 	f := &file{reading: r, source: s, layout: r.layout}
 	var err error
@@ -116,9 +141,12 @@ func (r *reading) open(s source) (*file, error) {
 		f.layout = f.recognise()
 	}
 	if raw, ok := rawTextPath(s); ok && f.layout == Multiline {
-		f.partner, err = r.open(source{Input: Input{Path: raw}})
+		f.partner = new(file)
+		if f.partner.text, err = textfile.ReadFile(raw); err != nil {
+			return nil, err
+		}
 	}
-	return f, err
+	return f, nil
 }
 
 func (f *file) errorf(line int, format string, args ...any) error {

@@ -324,15 +324,12 @@ func (t *table) record(cells []string, positional bool) (record Record, err erro
 		return record, fmt.Errorf("the row has %d cells but the table has %d columns; quote a cell that holds the delimiter", len(cells), width)
 	}
 	for i, cell := range cells {
-		key, json := t.columns[i].name, ""
-		if t.roles[i] == fieldRole {
-			if cell = strings.TrimRight(cell, " "); key == "" || cell == "" {
-				continue
+		if key, value := t.columns[i].name, strings.TrimRight(cell, " "); t.roles[i] != fieldRole {
+			if err := record.set(t.roles[i], key, cell); err != nil {
+				return record, err
 			}
-			json = string(AppendJSON(nil, cell))
-		}
-		if err := record.set(t.roles[i], key, cell, json); err != nil {
-			return record, err
+		} else if key != "" && value != "" {
+			record.Fields = append(record.Fields, Field{key, string(AppendJSON(nil, value))})
 		}
 	}
 	return record, nil

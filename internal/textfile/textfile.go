@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
@@ -22,7 +23,10 @@ const (
 	MaxSize = 1 << 30
 )
 
-const chunkSize = 32 << 10
+// A PMB release is a million small files, so one must cost little.
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
+
+const chunkSize = 4 << 10
 
 // ReadFile is [Read] for the file at path.
 func ReadFile(path string) (string, error) {
@@ -38,7 +42,9 @@ func ReadFile(path string) (string, error) {
 // The bytes are UTF-8, or UTF-16 after a byte-order mark, and may be gzipped.
 // Errors start with name and, where one is at fault, the line.
 func Read(name string, r io.Reader) (string, error) {
-	raw := bufio.NewReaderSize(r, chunkSize)
+	raw := buffers.Get().(*bufio.Reader)
+	defer buffers.Put(raw)
+	raw.Reset(r)
 	r = raw
 	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
 		var err error
