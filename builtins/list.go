@@ -34,6 +34,8 @@ func listBuiltins() []engine.Builtin {
 			function("+++-", ofList(listRange))),
 		define("splice_list(List, From, To, New, Result)", "Result is List with the items of New in place of those from From to To, both included. If To is From - 1, they are inserted.", `splice_list([a, b, c], 1, 1, [x, y], Result)`,
 			function("++++-", ofList(spliceList))),
+		define("replace_sublist(List, Old, New, Result)", "Result is List with the items of New in place of each run of items that is the list Old.", `replace_sublist([to, new, york, now], [new, york], [ohio], Result)`,
+			costing(150, function("+++-", ofTwoLists(replaceRuns)))),
 		define("reverse(List, Reversed)", "Reversed is List backwards.", `reverse([a, b, c], Reversed)`,
 			function("+-", ofList(reverse))),
 		define("msort(List, Sorted)", "Sorted is List in the order of all values.", `msort([b, 2, a, b], Sorted)`,
@@ -217,6 +219,22 @@ func spliceList(c *engine.Call, list []value.Value) error {
 		return nil
 	}
 	c.Values = slices.Replace(scratch(c, list), start, end, inside...)
+	return yieldList(c)
+}
+
+func replaceRuns(c *engine.Call, list, old []value.Value) error {
+	replacement, ok := c.AsList(c.Args[2])
+	if !ok {
+		return nil
+	}
+	c.Values = c.Values[:0]
+	for n := len(old); len(list) > 0 && len(c.Values) <= maxItems; {
+		if 0 < n && n <= len(list) && slices.Equal(list[:n], old) {
+			c.Values, list = append(c.Values, replacement...), list[n:]
+		} else {
+			c.Values, list = append(c.Values, list[0]), list[1:]
+		}
+	}
 	return yieldList(c)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/lang/funql"
 )
 
 func kindBuiltins() []engine.Builtin {
@@ -64,6 +65,12 @@ func termBuiltins() []engine.Builtin {
 		define("term_string(Value, Text)", "Text is Value as a rule would spell it, or a graph in its own notation.",
 			`term_string(stateid("new york"), Text)`,
 			costing(300, function("+-", spell))),
+		define("term_tokens(Term, Tokens)", "Tokens lists the names, numerals, brackets and commas that spell Term, each as a symbol.",
+			`term_tokens(cityid("new york", ny), Tokens)`,
+			costing(1000, function("+-", tokenize))),
+		define("read_funql(Text, Term)", "Term is the FunQL program that Text spells. There is no row if it does not parse.",
+			`read_funql("largest ( stateid ( new york ) )", Term)`,
+			costing(20_000, function("+-", readFunQL))),
 	}
 }
 
@@ -269,4 +276,65 @@ func (w *walk) nameBytes(v value.Value) int {
 		size += w.nameBytes(part)
 	}
 	return size
+}
+
+func tokenize(c *engine.Call) error {
+	c.Values = c.Values[:0]
+	w := walk{Call: c}
+	if w.tokens(c.Args[0]) {
+		return yieldList(c)
+	}
+	return w.err
+}
+
+// tokens appends those of term to Values, and reports false if FunQL cannot spell it.
+func (w *walk) tokens(term value.Value) bool {
+	name, args, compound := w.AsTerm(term)
+	if !compound {
+		name = term
+	}
+	if !w.step() || w.Kind(name) > value.Symbol {
+		return false
+	}
+	w.Bytes = w.AppendLiteral(w.Bytes[:0], name, nil)
+	w.Values = append(w.Values, w.SymbolBytes(w.Bytes))
+	if !compound {
+		return true
+	}
+	w.Values = append(w.Values, w.Symbol("("))
+	for i, arg := range args {
+		if i > 0 {
+			w.Values = append(w.Values, w.Symbol(","))
+		}
+		if !w.tokens(arg) {
+			return false
+		}
+	}
+	w.Values = append(w.Values, w.Symbol(")"))
+	return true
+}
+
+func readFunQL(c *engine.Call) error {
+	if text, ok := textOf(c, c.Args[0]); ok {
+		if program, err := funql.Parse(text); err == nil {
+			c.Yield(valueOf(c, program))
+		}
+	}
+	return nil
+}
+
+func valueOf(c *engine.Call, t *funql.Term) value.Value {
+	switch t.Kind {
+	case funql.Compound:
+		args := make([]value.Value, len(t.Args))
+		for i, arg := range t.Args {
+			args[i] = valueOf(c, arg)
+		}
+		return c.Term(c.Symbol(t.Name), args...)
+	case funql.Number:
+		if number, ok := numberOf(c, t.Name); ok {
+			return number
+		}
+	}
+	return c.Symbol(t.Name)
 }

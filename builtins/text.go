@@ -283,16 +283,27 @@ func occurrences(c *engine.Call) error {
 }
 
 func parseNumber(c *engine.Call) error {
-	s, ok := textOf(c, c.Args[1])
-	if !ok || strings.Trim(s, "0123456789+-.eE") != "" { // strconv also reads "inf" and "0x1p4"
-		return nil
-	}
-	if n, err := strconv.ParseInt(s, 10, 64); err == nil {
-		c.Yield(c.Int(n))
-	} else if f, err := strconv.ParseFloat(s, 64); err == nil {
-		c.Yield(c.Float(f))
+	s, _ := textOf(c, c.Args[1])
+	if number, ok := numberOf(c, s); ok {
+		c.Yield(number)
 	}
 	return nil
+}
+
+// numberOf reads a decimal numeral, unless it is too large to hold.
+func numberOf(c *engine.Call, s string) (value.Value, bool) {
+	if strings.Trim(s, "0123456789+-.eE") != "" { // strconv also reads "inf" and "0x1p4"
+		return value.None, false
+	}
+	if !strings.ContainsAny(s, ".eE") {
+		n, err := strconv.ParseInt(s, 10, 64)
+		return c.Int(n), err == nil
+	}
+	x, err := strconv.ParseFloat(s, 64)
+	if err != nil {
+		return value.None, false
+	}
+	return c.Float(x), true
 }
 
 func editDistance(c *engine.Call) error {
