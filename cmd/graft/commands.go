@@ -11,5 +11,6 @@ func (a *app) commands() []*cobra.Command {
 		a.dropCommand(),
 		a.checkCommand(),
 		a.induceCommand(),
+		a.showCommand(),
 	}
 }

@@ -86,6 +86,8 @@ type example struct {
 	leaves []window
 	// constituents has the words of the current tree's inner nodes, children first.
 	constituents []constituent
+	// steady is set if the last round left the leaves as they were.
+	steady bool
 }
 
 // A window is the words from a position up to, not including, another.
@@ -213,12 +215,8 @@ func reparse(ctx context.Context, examples []*example, m *model) (int, error) {
 				if i >= len(examples) {
 					break
 				}
-				if e := examples[i]; e.grammar != nil {
-					previous := e.leaves
-					e.leaves, e.constituents = c.parse(e, m.scores(e))
-					if !slices.Equal(previous, e.leaves) {
-						changed.Add(1)
-					}
+				if examples[i].reparse(&c, m) {
+					changed.Add(1)
 				}
 			}
 			return ctx.Err()
@@ -226,6 +224,21 @@ func reparse(ctx context.Context, examples []*example, m *model) (int, error) {
 	}
 	err := workers.Wait()
 	return int(changed.Load()), err
+}
+
+// reparse reports whether the example's leaves changed. It spares the chart if
+// they stood last time and each unit still has the words that it likes best.
+func (e *example) reparse(c *chart, m *model) bool {
+	if e.grammar == nil {
+		return false
+	}
+	scores, previous := m.scores(e), e.leaves
+	if e.steady && scores.favour(previous) {
+		return false
+	}
+	e.leaves, e.constituents = c.parse(e, scores)
+	e.steady = slices.Equal(previous, e.leaves)
+	return !e.steady
 }
 
 func (e *example) silentUnits() int {

@@ -23,6 +23,23 @@ type scoredPhrase struct {
 	score float32
 }
 
+// favour reports whether no unit scores better with other words than its leaf's.
+func (all scores) favour(leaves []window) bool {
+	for u, s := range all {
+		current, best := s.silent, s.silent
+		for _, p := range s.phrases {
+			best = max(best, p.score)
+			if p.window == leaves[u] {
+				current = max(current, p.score)
+			}
+		}
+		if current < best || current == s.silent && leaves[u].len() > 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // These were set on GeoQuery's training questions, in English and in the
 // artificial languages of the tests. None is delicate.
 const (

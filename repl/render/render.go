@@ -52,11 +52,12 @@ const (
 	XLSX        Format = "xlsx"
 	Bars        Format = "bars"
 	Concordance Format = "concordance"
+	HTML        Format = "html"
 )
 
 // Formats lists the names of the formats.
 func Formats() []string {
-	return []string{"table", "tsv", "csv", "jsonl", "markdown", "latex", "xlsx", "bars", "concordance"}
+	return []string{"table", "tsv", "csv", "jsonl", "markdown", "latex", "xlsx", "bars", "concordance", "html"}
 }
 
 // Set chooses the format of that name.
@@ -76,7 +77,7 @@ func (f *Format) Type() string { return "FORMAT" }
 // FormatOf returns the format that a file's extension stands for, or else TSV.
 func FormatOf(path string) Format {
 	switch extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(path, ".gz"))); extension {
-	case ".csv", ".jsonl", ".xlsx":
+	case ".csv", ".jsonl", ".xlsx", ".html":
 		return Format(extension[1:])
 	case ".json":
 		return JSONLines
@@ -129,6 +130,8 @@ func (w *Writer) write(heading string, t Table) error {
 		return w.writeLaTeX(heading, t)
 	case XLSX:
 		return w.writeSheet(heading, t)
+	case HTML:
+		return w.writeHTML(heading, t)
 	case Bars:
 		return w.writeBars(heading, t)
 	case Concordance:
@@ -141,6 +144,9 @@ func (w *Writer) write(heading string, t Table) error {
 
 // Close ends the document. It leaves the underlying writer open.
 func (w *Writer) Close() error {
+	if w.format == HTML && w.written > 0 {
+		w.out.WriteString(pageEnd)
+	}
 	if w.workbook != nil {
 		if err := w.workbook.close(); err != nil {
 			return err

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/graft/graft/repl/draw"
+	"github.com/graft/graft/repl/render"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show NAME ID...",
+		Short: "Draw documents: a tree over its words, or nested boxes",
+		Long: `Draw the documents of a corpus that have the given ids.
+
+A FunQL program is drawn as a tree over its words, and an SBN graph as the
+nested boxes of a DRS. The other formats suit both: indented (for SBN, the
+PMB's own layout), dot (for Graphviz), svg, and html (one self-contained page).`,
+		Example: `graft show geo 12
+graft show en p80/d2022 --format indented
+graft show en p80/d2022 -o picture.svg`,
+		Args:              cobra.MinimumNArgs(2),
+		ValidArgsFunction: a.corpusNames,
+	}
+	formats := []string{string(draw.Tree), string(draw.Boxes), string(draw.Indented), string(draw.DOT), string(draw.SVG), string(render.HTML)}
+	format := cmd.Flags().StringP("format", "f", "", "`FORMAT`: "+strings.Join(formats, ", ")+" (default: by the extension of -o, else tree or boxes)")
+	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE`")
+	completeFlag(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *format != "" && !slices.Contains(formats, *format) {
+			return usagef(cmd, "there is no format %q: the formats are %s", *format, strings.Join(formats, ", "))
+		}
+		if extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(*path), ".")); *format == "" && slices.Contains(formats, extension) {
+			*format = extension
+		}
+		db, err := a.db()
+		if err != nil {
+			return err
+		}
+		var pictures gallery
+		for _, id := range args[1:] {
+			documents, err := db.Documents(cmd.Context(), args[0], id)
+			if err != nil {
+				return err
+			}
+			for _, document := range documents {
+				pictures = append(pictures, draw.Picture{Document: document, Name: args[0] + ":" + id})
+			}
+		}
+		if *format == string(draw.SVG) && len(pictures) > 1 {
+			return usagef(cmd, "an SVG image holds one document, not %d: use --format html", len(pictures))
+		}
+		return a.writeTo(cmd.Context(), *path, nil, func(w io.Writer) error {
+			if *format == string(render.HTML) {
+				return pictures.writePage(w, args[0])
+			}
+			columns := 0
+			if isStdout(*path) {
+				columns = render.ScreenOf(a.stdout).Width
+			}
+			return pictures.write(w, draw.Style(*format), columns)
+		})
+	}
+	return cmd
+}
+
+// A gallery is a [render.Illustrated] table of documents.
+type gallery []draw.Picture
+
+func (g gallery) Columns() []string { return []string{"meaning"} }
+
+func (g gallery) Len() int { return len(g) }
+
+func (g gallery) AppendCell(buf []byte, row, _ int) ([]byte, render.Kind) {
+	return append(buf, g[row].Meaning...), render.Words
+}
+
+func (g gallery) Figures(row int, pictures bool) string { return g[row].Figure(pictures) }
+
+func (g gallery) writePage(w io.Writer, heading string) error {
+	page := render.NewWriter(w, render.HTML, render.Screen{})
+	if err := page.Write(heading, g); err != nil {
+		return err
+	}
+	return page.Close()
+}
+
+func (g gallery) write(w io.Writer, style draw.Style, columns int) error {
+	drawn := make([]string, len(g))
+	for i, picture := range g {
+		var err error
+		if drawn[i], err = picture.Draw(style, columns); err != nil {
+			return err
+		}
+	}
+	_, err := io.WriteString(w, strings.Join(drawn, "\n"))
+	return err
+}
