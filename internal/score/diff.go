@@ -2,13 +2,16 @@ package score
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/graft/graft/builtins/smatch"
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/lang/funql"
 	"github.com/graft/graft/lang/sbn"
 )
 
-// A Line sets a gold concept or separator beside its counterpart in the
+// A Line sets a gold concept, separator or subterm beside its counterpart in the
 // prediction. Either is empty if the other has none.
 type Line struct {
 	Gold, Predicted string
@@ -16,9 +19,51 @@ type Line struct {
 	Unmatched []string
 }
 
-// Diff lays two graphs side by side, in the order of the gold. It shows as much
-// of an ill-formed graph as parsed.
-func Diff(ctx context.Context, goldText, predictedText string, effort int) []Line {
+// Diff lays the meanings of a pair of the kth prediction side by side, in the
+// order of the gold. It shows as much of an ill-formed meaning as parsed.
+func (c *Comparison) Diff(ctx context.Context, k int, pair *Pair) []Line {
+	gold, predicted := c.Gold.Records[pair.Number-1].Meaning, c.Predictions[k].Records[pair.Number-1].Meaning
+	if c.Gold.Notation == corpora.SBN {
+		return diffGraphs(ctx, gold, predicted, c.Effort)
+	}
+	return diffPrograms(outline(gold), outline(predicted))
+}
+
+// outline returns a program's subterms in preorder, each as its name, or its functor and arity.
+func outline(text string) (heads []string) {
+	program, _ := funql.Parse(text)
+	for t := range program.Preorder() {
+		head := t.Name
+		if t.Kind == funql.Compound {
+			head += fmt.Sprintf("/%d", len(t.Args))
+		}
+		heads = append(heads, head)
+	}
+	return heads
+}
+
+// diffPrograms pairs two outlines from the end for as long as they agree, and the rest from the start.
+func diffPrograms(gold, predicted []string) []Line {
+	lines := make([]Line, max(len(gold), len(predicted)))
+	tail := 0
+	for tail < min(len(gold), len(predicted)) && gold[len(gold)-1-tail] == predicted[len(predicted)-1-tail] {
+		tail++
+		head := gold[len(gold)-tail]
+		lines[len(lines)-tail] = Line{Gold: head, Predicted: head}
+	}
+	for i, head := range gold[:len(gold)-tail] {
+		lines[i].Gold = head
+	}
+	for i, head := range predicted[:len(predicted)-tail] {
+		lines[i].Predicted = head
+		if lines[i].Gold != "" && lines[i].Gold != head {
+			lines[i].Unmatched = []string{"subterm"}
+		}
+	}
+	return lines
+}
+
+func diffGraphs(ctx context.Context, goldText, predictedText string, effort int) []Line {
 	gold, predicted := newListing(goldText), newListing(predictedText)
 	predicted.image = smatch.Align(ctx, gold.Triples, predicted.Triples, effort).Image
 	gold.image = smatch.Inverse(predicted.image, len(gold.Nodes))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -32,6 +33,8 @@ type Pair struct {
 	Matched, AtMost, Predicted, Gold int
 	// SameDenotation is set if a FunQL program gives the gold program's answer.
 	SameDenotation bool
+	// Diff has the two meanings side by side, if that was asked for.
+	Diff []Line
 
 	kinds [kinds]tally
 }
@@ -91,6 +94,22 @@ func (c *Comparison) Check() error {
 	return nil
 }
 
+// Find returns the records that have an id or, failing that, a number from 1.
+func (s Side) Find(id string) (records []int, err error) {
+	for i := range s.Records {
+		if s.Records[i].ID == id {
+			records = append(records, i)
+		}
+	}
+	if records != nil {
+		return records, nil
+	}
+	if n, err := strconv.Atoi(id); err == nil && 1 <= n && n <= len(s.Records) {
+		return []int{n - 1}, nil
+	}
+	return nil, fmt.Errorf("%s has no document %q: give an id, or a number from 1 to %d", s.Name, id, len(s.Records))
+}
+
 // Run returns the pairs of each prediction, and a warning for each gold graph
 // that is ill-formed but can be scored. One that cannot is an error.
 func (c *Comparison) Run(ctx context.Context) (pairs [][]Pair, warnings []string, err error) {
@@ -140,7 +159,7 @@ func (c *Comparison) judgeGold(faults []error) (warnings []string, err error) {
 }
 
 func (s Side) place(record int) string {
-	number := fmt.Sprint(record + 1)
+	number := strconv.Itoa(record + 1)
 	if id := s.Records[record].ID; id != number {
 		number += " (" + id + ")"
 	}

@@ -68,7 +68,7 @@ func (c *Comparison) Summarize(pairs [][]Pair, denotations bool, statistics Stat
 			s.Kinds = sumKinds(own)
 		}
 		if denotations {
-			s.Denotation = new(statistics.estimate(measure(own, denotation), measure(baseline, denotation)))
+			s.Denotation = new(statistics.estimate(measure(own, (*Pair).Denotation), measure(baseline, (*Pair).Denotation)))
 		}
 		summaries[k] = s
 	}
@@ -89,7 +89,8 @@ func (s *Summary) count(p *Pair) {
 	}
 }
 
-func denotation(p *Pair) Bounds {
+// Denotation is 1 if a FunQL program gives the gold answer, and otherwise 0.
+func (p *Pair) Denotation() Bounds {
 	if p.SameDenotation {
 		return Bounds{1, 1}
 	}

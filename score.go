@@ -1,0 +1,185 @@
+package graft
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/graft/graft/builtins/smatch"
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/score"
+	"github.com/graft/graft/lang/sbn"
+)
+
+// The defaults of [ScoreOptions].
+const (
+	DefaultEffort    = smatch.DefaultEffort
+	DefaultResamples = 1000
+)
+
+// ScoreOptions adjust [DB.Score].
+type ScoreOptions struct {
+	// ReadOptions apply to the gold file, and PredictionOptions to the files of predictions.
+	ReadOptions
+	PredictionOptions ReadOptions
+	// Diff, if set, is the id or number of the one document to score, and to lay beside its prediction.
+	Diff string
+	// Errors asks for the errors in SBN predictions, by the rule file errors.
+	Errors bool
+	// Geobase, if set, is the path of the facts on which to run FunQL programs.
+	Geobase string
+	// Effort limits the steps of the search for each pair's Smatch.
+	Effort int
+	// Resamples and Seed govern the bootstrap and the paired test.
+	Resamples int
+	Seed      uint64
+	// Progress, if set, is told how many gold documents are done, by several goroutines.
+	Progress func(done, total int)
+}
+
+// Scores are the results of some parsers on one gold corpus.
+type Scores struct {
+	// Notation is "funql" or "sbn".
+	Notation string
+	// Parsers has an entry for each prediction, in the order given.
+	Parsers  []ParserScore
+	Warnings []string
+}
+
+// Reasons lists the ways in which a prediction can be ill-formed, in the order in which they are tested.
+func (s *Scores) Reasons() []string {
+	reasons := []string{string(sbn.Empty), string(sbn.Syntax)}
+	if s.Notation == string(corpora.SBN) {
+		reasons = append(reasons, string(sbn.UnknownLabel), string(sbn.Dangling), string(sbn.Cycle), string(sbn.Isolated))
+	}
+	return reasons
+}
+
+type (
+	// A ParserScore sums up one parser's predictions.
+	ParserScore = score.Summary
+	// A PairScore is one prediction compared with its gold document.
+	PairScore = score.Pair
+	// Bounds hold a figure. They differ only if a limit stopped the proof of some pair's Smatch.
+	Bounds = score.Bounds
+	// An Estimate is a mean over the pairs, with its bootstrap interval and paired test.
+	Estimate = score.Estimate
+)
+
+// Score compares predictions with the gold, pairing documents by position.
+// An input whose Path is the name of a stored corpus stands for that corpus.
+func (db *DB) Score(ctx context.Context, gold Input, predictions []Input, options ScoreOptions) (*Scores, error) {
+	if len(predictions) == 0 || options.Effort < 0 || options.Resamples < 0 {
+		return nil, errors.New("scoring needs a prediction, and neither effort nor resamples may be negative")
+	}
+	s := &scoring{db: db, options: options}
+	s.Effort, s.Progress = cmp.Or(options.Effort, DefaultEffort), options.Progress
+	if err := s.read(ctx, gold, predictions); err != nil {
+		return nil, err
+	}
+	if err := s.choose(ctx); err != nil {
+		return nil, err
+	}
+	pairs, warnings, err := s.Run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if options.Geobase != "" {
+		if err := s.denote(ctx, pairs); err != nil {
+			return nil, err
+		}
+	}
+	statistics := score.Statistics{Resamples: cmp.Or(options.Resamples, DefaultResamples), Seed: options.Seed}
+	parsers := s.Summarize(pairs, options.Geobase != "", statistics)
+	for k := range parsers {
+		if err := s.explain(ctx, k, &parsers[k]); err != nil {
+			return nil, err
+		}
+	}
+	return &Scores{string(s.Gold.Notation), parsers, append(s.warnings, warnings...)}, ctx.Err()
+}
+
+// A scoring is the state of one call of Score.
+type scoring struct {
+	score.Comparison
+	db       *DB
+	options  ScoreOptions
+	warnings []string
+}
+
+func (s *scoring) read(ctx context.Context, gold Input, predictions []Input) (err error) {
+	if s.Gold, err = s.readSide(ctx, gold, s.options.ReadOptions); err != nil {
+		return err
+	}
+	switch {
+	case s.options.Errors && s.Gold.Notation != corpora.SBN:
+		return fmt.Errorf("errors are classified for SBN only, and %s is FunQL", gold.Path)
+	case s.options.Geobase != "" && s.Gold.Notation != corpora.FunQL:
+		return fmt.Errorf("a geobase is for FunQL only, and %s is SBN", gold.Path)
+	}
+	// Naming the notation admits a parser that got nothing right.
+	options := s.options.PredictionOptions
+	options.As = string(s.Gold.Notation) + "," + options.As
+	for _, input := range predictions {
+		side, err := s.readSide(ctx, input, options)
+		if err != nil {
+			return err
+		}
+		s.Predictions = append(s.Predictions, side)
+	}
+	return s.Check()
+}
+
+func (s *scoring) readSide(ctx context.Context, input Input, options ReadOptions) (score.Side, error) {
+	if input.Reader == nil && checkCorpusName(input.Path) == nil {
+		_, statErr := os.Stat(input.Path)
+		switch corpus, err := s.db.records(ctx, input.Path); {
+		case err == nil:
+			if statErr == nil {
+				s.warnings = append(s.warnings, fmt.Sprintf("%s is taken as the stored corpus; for the file, write ./%[1]s", input.Path))
+			}
+			return score.Side{Name: input.Path, Corpus: corpus}, nil
+		case !errors.Is(err, ErrNoStore) && !errors.Is(err, ErrNoCorpus):
+			return score.Side{}, err
+		case errors.Is(statErr, fs.ErrNotExist):
+			return score.Side{}, fmt.Errorf("there is no file %s, and %w", input.Path, err)
+		}
+	}
+	corpus, warnings, err := corpora.Read(ctx, []Input{input}, options)
+	s.warnings = append(s.warnings, warnings...)
+	return score.Side{Name: input.Path, Corpus: corpus}, err
+}
+
+// choose settles which records to score.
+func (s *scoring) choose(ctx context.Context) (err error) {
+	if s.options.Diff != "" {
+		if s.Chosen, err = s.Gold.Find(s.options.Diff); err != nil {
+			return err
+		}
+	} else {
+		for record := range s.Gold.Records {
+			s.Chosen = append(s.Chosen, record)
+		}
+	}
+	s.Chosen = slices.Clip(s.Chosen)
+	if len(s.Chosen) == 0 {
+		return fmt.Errorf("no document of %s is left to score", s.Gold.Name)
+	}
+	return nil
+}
+
+// explain adds the differences and errors that were asked for to the kth parser's score.
+func (s *scoring) explain(ctx context.Context, k int, parser *ParserScore) error {
+	if s.options.Diff != "" {
+		for i := range parser.Pairs {
+			parser.Pairs[i].Diff = s.Diff(ctx, k, &parser.Pairs[i])
+		}
+	}
+	return nil
+}
+
+func (s *scoring) denote(context.Context, [][]PairScore) error { return errors.ErrUnsupported }
