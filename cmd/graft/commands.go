@@ -10,6 +10,7 @@ func (a *app) commands() []*cobra.Command {
 		a.listCommand(),
 		a.dropCommand(),
 		a.checkCommand(),
+		a.scoreCommand(),
 		a.induceCommand(),
 		a.showCommand(),
 	}

@@ -1,0 +1,44 @@
+package score
+
+import (
+	"math"
+	"slices"
+	"testing"
+)
+
+func outcomes(right, wrong int) []Bounds {
+	return append(slices.Repeat([]Bounds{{1, 1}}, right), make([]Bounds, wrong)...)
+}
+
+func TestBootstrapIsNearTheNormalInterval(t *testing.T) {
+	values, statistics := outcomes(700, 300), Statistics{Resamples: 2000}
+	got, margin := statistics.bootstrap(values), 1.96*math.Sqrt(0.7*0.3/1000)
+	if math.Abs(got.Low-(0.7-margin)) > 0.003 || math.Abs(got.High-(0.7+margin)) > 0.003 {
+		t.Errorf("got %v, want 0.7 ± %.4f", got, margin)
+	}
+	if again := statistics.bootstrap(values); again != got {
+		t.Errorf("one seed gave %v and %v", got, again)
+	}
+}
+
+// With scores of 0 or 1 the test estimates the sign test, whose p is known.
+func TestPairedTestIsNearTheSignTest(t *testing.T) {
+	for _, c := range []struct {
+		wins, losses int
+		p            float64
+	}{{0, 0, 1}, {5, 5, 1}, {5, 0, 0.0625}, {2, 8, 0.1094}, {60, 40, 0.0569}} {
+		values := append(outcomes(c.wins, c.losses), outcomes(30, 30)...)
+		baseline := slices.Concat(outcomes(0, c.wins), outcomes(c.losses, 0), outcomes(30, 30))
+		e := Statistics{Resamples: 2000}.estimate(values, baseline)
+		if gain := float64(c.wins-c.losses) / float64(len(values)); math.Abs(e.P-c.p) > 0.008 || math.Abs(e.Gain-gain) > 1e-12 {
+			t.Errorf("%d wins and %d losses: gain %v, p %v; want %v, %v", c.wins, c.losses, e.Gain, e.P, gain, c.p)
+		}
+	}
+}
+
+func TestUnprovedScoresAreNotTested(t *testing.T) {
+	e := Statistics{Resamples: 100}.estimate([]Bounds{{0.25, 0.75}, {0.25, 0.75}}, outcomes(1, 1))
+	if want := (Bounds{0.25, 0.75}); e.Bounds != want || e.Interval != want || !math.IsNaN(e.P) {
+		t.Errorf("got %+v", e)
+	}
+}
