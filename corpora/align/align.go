@@ -32,6 +32,7 @@ func Concepts[Extent ~struct{ From, To int }](g *sbn.Graph, words []string) []Ex
 	a.read(words)
 	a.describe(g)
 	a.alignInOrder()
+	a.alignLeftovers(a.crossingUnlessStoodFor)
 	a.alignLeftovers(a.crossing)
 	a.alignLeftovers(a.resembling)
 
@@ -67,18 +68,19 @@ var aligners = sync.Pool{New: func() any { return new(aligner) }}
 // A long document is aligned a window at a time, which keeps the work linear.
 const (
 	windowItems  = 256
-	windowPieces = 2 * windowItems
+	windowPieces = 8 * windowItems
 )
 
 func (a *aligner) alignInOrder() {
 	at := 0
 	for items := a.items; len(items) > 0; {
 		// The end of a window lacks context, so it is aligned again with the next.
-		window, keep := items, len(items)
+		// It gets only its share of the text, or copies would take the words of later sentences.
+		window, keep, share := items, len(items), len(a.pieces)-at
 		if len(items) > windowItems {
-			window, keep = items[:windowItems], windowItems/2
+			window, keep, share = items[:windowItems], windowItems/2, share*windowItems/len(items)
 		}
-		at = a.alignWindow(window, keep, at, min(len(a.pieces)-at, windowPieces))
+		at = a.alignWindow(window, keep, at, min(share, windowPieces))
 		items = items[keep:]
 	}
 }
@@ -93,9 +95,10 @@ func (a *aligner) alignWindow(items []item, keep, start, n int) int {
 	scores := a.scores
 	clear(scores[size-width:])
 	gain := func(i, j int, m match) weight {
-		w := m.weight * windowItems * 16
+		// Ties go to the earlier item, and those over a word before those over a landmark.
+		w := m.weight*windowItems*32 - weight(i)
 		if !m.landmark {
-			w -= weight(i) // ties go to the earlier concept
+			w -= weight(i)
 		}
 		return w + scores[(i+1)*width+min(j+m.pieces, n)]
 	}
@@ -120,7 +123,7 @@ func (a *aligner) alignWindow(items []item, keep, start, n int) int {
 		if score == scores[(i+1)*width+j] {
 			i++
 		} else if m := a.match(&items[i], start+j); m.pieces > 0 && gain(i, j, m) == score {
-			if !m.landmark {
+			if items[i].stoodFor = m.landmark; !m.landmark {
 				a.tie(&items[i], start+j, m)
 			}
 			i, j = i+1, j+m.pieces
@@ -201,6 +204,14 @@ func (a *aligner) crossing(it *item, at, distance int) match {
 		return match{}
 	}
 	return m
+}
+
+// crossingUnlessStoodFor lets a predicate go first if no auxiliary could stand for it.
+func (a *aligner) crossingUnlessStoodFor(it *item, at, distance int) match {
+	if it.stoodFor {
+		return match{}
+	}
+	return a.crossing(it, at, distance)
 }
 
 // resembling accepts a word that starts as the phrase does, as Italian does for

@@ -37,7 +37,8 @@ type item struct {
 	pronouns, landmarks           class
 	pronounWeight, landmarkWeight weight
 
-	from, to int // the pieces found, or -1
+	from, to int  // the pieces found, or -1
+	stoodFor bool // it was matched with a landmark instead
 }
 
 // describe lists the graph's concepts and separators in the order written.
