@@ -94,8 +94,8 @@ func (p *pages) checkHead(tx *bolt.Tx) error {
 
 // checkAll makes sure that every page is either free or in one sound tree.
 func (p *pages) checkAll(tx *bolt.Tx) error {
-	w := p.walk(true)
-	if err := w.tree(uint64(tx.Cursor().Bucket().Root()), nil); err != nil {
+	w, root := p.walk(true), uint64(tx.Cursor().Bucket().Root())
+	if err := w.tree(root, nil); err != nil {
 		return err
 	}
 	for id := range uint64(metaPages) {
@@ -115,7 +115,12 @@ func (p *pages) checkAll(tx *bolt.Tx) error {
 			return p.unsound(id)
 		}
 	}
-	return nil
+	return tx.ForEach(func(_ []byte, b *bolt.Bucket) error {
+		if b == nil {
+			return p.unsound(root)
+		}
+		return nil
+	})
 }
 
 // checkMetas reports a damaged meta page, which bbolt passes over in silence.

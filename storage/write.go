@@ -24,9 +24,6 @@ func (f *file) Put(ctx context.Context, replace bool, corpora ...*Corpus) error 
 			err = f.apply(ctx, add)
 		}
 	}
-	if err == nil {
-		f.removeDrafts()
-	}
 	return err
 }
 
@@ -53,6 +50,7 @@ func (f *file) apply(ctx context.Context, change func(catalogue) (catalogue, err
 	if err := errors.Join(v.file.checkStructure(), v.Close()); err != nil {
 		return err
 	}
+	f.removeDrafts()
 
 	db, _, err := f.open(ctx, true)
 	if err != nil {
@@ -189,6 +187,7 @@ func (f *file) create(ctx context.Context, change func(catalogue) (catalogue, er
 		_ = dir.Sync() // not every system can
 		dir.Close()
 	}
+	f.removeDrafts()
 	return nil
 }
 
