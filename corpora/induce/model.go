@@ -9,6 +9,8 @@ type model struct {
 	// occurrences counts each word, and stemOccurrences each stem, among all tokens.
 	occurrences, stemOccurrences []float64
 	tokens                       float64
+	// withLongName counts each stem's occurrences in records with a name of several words.
+	withLongName []float64
 	// wordPrior and stemPrior come from co-occurrence, and do not change.
 	wordPrior map[pair[word]]float64
 	stemPrior map[pair[stem]]float64
@@ -56,11 +58,16 @@ func newModel(examples []*example, v *vocabulary, seed uint64) *model {
 		seed:            seed,
 		occurrences:     make([]float64, len(v.letters)),
 		stemOccurrences: make([]float64, len(v.stems.texts)),
+		withLongName:    make([]float64, len(v.stems.texts)),
 		wordPrior:       cooccurrence(examples, v, func(w word) word { return w }),
 		stemPrior:       cooccurrence(examples, v, func(w word) stem { return v.stemOf[w] }),
 	}
 	for _, e := range examples {
+		hasLongName := slices.ContainsFunc(e.units, func(u unit) bool { return u.nameWords() > 1 })
 		for _, w := range e.words {
+			if hasLongName {
+				m.withLongName[v.stemOf[w]]++
+			}
 			m.occurrences[w]++
 			m.stemOccurrences[v.stemOf[w]]++
 			m.tokens++

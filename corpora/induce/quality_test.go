@@ -255,3 +255,21 @@ func TestEverySCANWordFindsItsNode(t *testing.T) {
 		}
 	}
 }
+
+func TestConfidenceSortsTrees(t *testing.T) {
+	gold := translate(read(t, "geoquery/query-split/train.json"), ciphered)
+	var trees, right [2]int
+	for i, tree := range learn(t, gold, induce.Options{}).Trees {
+		var a agreement
+		a.add(gold[i].Spans, tree.Spans)
+		half := min(int(2*tree.Confidence), 1)
+		trees[half]++
+		if a.f1() == 1 {
+			right[half]++
+		}
+	}
+	t.Logf("every leaf agrees in %d of %d trees below 0.5, and in %d of %d others", right[0], trees[0], right[1], trees[1])
+	if 3*right[0] > 2*trees[0] || 20*right[1] < 19*trees[1] {
+		t.Error("confidence does not tell good trees from bad")
+	}
+}

@@ -70,21 +70,19 @@ func (m *model) scores(e *example) scores {
 	for u, unit := range e.units {
 		silent := m.scoreWords(e, u, words)
 		s := unitScores{silent: float32(silent), sides: m.scoreSides(e, u)}
-		offer := func(w window, score float64) {
-			if score += lengthScore * float64(w.len()-1); score > silent {
-				s.phrases = append(s.phrases, scoredPhrase{w, float32(score)})
-			}
-		}
-		offerLonger := func(w window, score float64) {
-			for end := min(w.to+longestQualifier, len(e.words)); unit.qualified && w.to < end && m.mayBeName(e.words[w.to]); {
-				w.to++
-				offer(w, score)
+		offer := func(core window, score float64, spelled bool) {
+			room := m.nameAround(e, unit, core, spelled)
+			for from := core.from; from >= room.from; from-- {
+				for to := core.to; to <= room.to; to++ {
+					if score := score + lengthScore*float64(to-from-1); score > silent {
+						s.phrases = append(s.phrases, scoredPhrase{window{from, to}, float32(score)})
+					}
+				}
 			}
 		}
 		for _, a := range e.anchors[u] {
 			score := max(slices.Max(words[a.from:a.to]), silent) + anchorScore*a.strength
-			offer(a.window, score)
-			offerLonger(a.window, score)
+			offer(a.window, score, a.strength >= 1)
 		}
 		// A name that is spelled out has all its words already.
 		longest := longestPhrase
@@ -93,8 +91,7 @@ func (m *model) scores(e *example) scores {
 		}
 		for from := range e.words {
 			for w := (window{from, from + 1}); ; w.to++ {
-				offer(w, slices.Max(words[w.from:w.to]))
-				offerLonger(w, slices.Max(words[w.from:w.to]))
+				offer(w, slices.Max(words[w.from:w.to]), false)
 				if w.len() == longest || w.to == len(e.words) || !m.bonds[bond{unit.sense, e.words[w.to-1], e.words[w.to]}] {
 					break
 				}
@@ -107,6 +104,33 @@ func (m *model) scores(e *example) scores {
 
 // longestQualifier bounds the words that an entity's further name adds to its leaf.
 const longestQualifier = 2
+
+// nameAround widens a name's phrase over the words that may be the rest of it:
+// those that it lacks of the name in the program, unless it is known to spell
+// that, and an entity's further name. Most names are too rare to learn this from.
+func (m *model) nameAround(e *example, u unit, core window, spelled bool) window {
+	lacking := max(u.nameWords()-core.len(), 0)
+	if spelled {
+		lacking = 0
+	}
+	room := core
+	for room.from > max(core.from-lacking, 0) && m.inLongNames(e.words[room.from-1]) {
+		room.from--
+	}
+	for room.to < min(core.to+lacking, len(e.words)) && m.inLongNames(e.words[room.to]) {
+		room.to++
+	}
+	for end := min(room.to+longestQualifier, len(e.words)); u.qualified && room.to < end && m.mayBeName(e.words[room.to]); {
+		room.to++
+	}
+	return room
+}
+
+// inLongNames reports whether a word hardly occurs but in records with a name of several words.
+func (m *model) inLongNames(w word) bool {
+	s := m.stemOf[w]
+	return m.letters[w] != "" && m.withLongName[s] >= 0.8*m.stemOccurrences[s]
+}
 
 func (m *model) mayBeName(w word) bool {
 	return m.letters[w] != "" && (m.occurrences[w] <= 2 || m.inName[w])

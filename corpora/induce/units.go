@@ -26,6 +26,16 @@ type unit struct {
 	parent, slot int
 }
 
+// nameWords counts the words of an entity's name, which may be joined by underscores.
+func (u unit) nameWords() int {
+	if !u.isEntity() {
+		return 1
+	}
+	return 1 + strings.Count(u.name, " ") + strings.Count(u.name, "_")
+}
+
+func (u unit) isEntity() bool { return u.category != u.name }
+
 // A signature sorts a corpus's symbols by how they are used, since quotes are
 // not there to rely on. A symbol that has no alternative says nothing and so
 // gets no words: a functor that wraps every program, or an atom that is the
