@@ -81,13 +81,13 @@ func TestKillLeavesOldOrNew(t *testing.T) {
 		begun := -1
 		for lines := bufio.NewScanner(out); lines.Scan(); {
 			if begun < 0 {
-				time.AfterFunc(delay, func() { writer.Process.Kill() })
+				time.AfterFunc(delay, func() { _ = writer.Process.Kill() })
 			}
 			if begun, err = strconv.Atoi(lines.Text()); err != nil {
 				t.Fatalf("the writer says: %s", lines.Text())
 			}
 		}
-		writer.Wait()
+		_ = writer.Wait() // it was killed
 
 		got, err := stateOf(File(path))
 		if begun == 0 && errors.Is(err, ErrNoStore) {
@@ -140,8 +140,7 @@ func TestReadersDuringAnotherProcess(t *testing.T) {
 	succeed(t, stepOf(0)(File(path)))
 	writer := play(t, "writer", path, 1)
 	succeed(t, writer.Start())
-	defer writer.Wait()
-	defer writer.Process.Kill()
+	defer func() { _, _ = writer.Process.Kill(), writer.Wait() }()
 	for step, seen := 0, 0; seen < 5; time.Sleep(time.Millisecond) {
 		got, err := stateOf(File(path))
 		succeed(t, err)

@@ -118,7 +118,7 @@ func (h *handle) close() error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.tx != nil && !h.closed {
-		h.tx.Rollback()
+		_ = h.tx.Rollback() // it fails only on a closed transaction
 	}
 	h.closed = true
 	return h.db.Close()
