@@ -34,6 +34,15 @@ type Mode struct {
 	Solve func(*Call) error
 }
 
+func (m *Mode) inputs() (columns mask) {
+	for c := range len(m.Pattern) {
+		if m.Pattern[c] == '+' {
+			columns |= 1 << c
+		}
+	}
+	return columns
+}
+
 // A Call is one use of a [Mode]. It is valid until Solve returns.
 type Call struct {
 	*value.Pool
@@ -44,9 +53,12 @@ type Call struct {
 	Bytes  []byte
 	Values []value.Value
 
-	yield func(outputs []value.Value) bool
+	frame     *frame
+	site      *builtinSite
+	solutions int
+	stopped   bool
 }
 
 // Yield reports a solution: the outputs, in the order of the parameters.
 // Solve must return once Yield returns false, and must hold no lock across it.
-func (c *Call) Yield(outputs ...value.Value) bool { return c.yield(outputs) }
+func (c *Call) Yield(outputs ...value.Value) bool { return c.site.accept(c, outputs) }

@@ -3,6 +3,7 @@ package value
 import (
 	"hash/maphash"
 	"math"
+	"slices"
 	"unsafe"
 )
 
@@ -146,6 +147,29 @@ func (p *Pool) List(items ...Value) Value { return p.object(List, items, nil) }
 
 // AsList returns the items of v, if it is a list.
 func (p *Pool) AsList(v Value) ([]Value, bool) { return p.parts(v, List) }
+
+// Import returns the value that v is in another pool.
+func (p *Pool) Import(from *Pool, v Value) Value {
+	switch v.tag() {
+	case tagSymbol:
+		name, _ := from.AsSymbol(v)
+		return p.Symbol(name)
+	case tagGraph:
+		text, _ := from.AsGraph(v)
+		return p.Graph(text)
+	case tagObject:
+		kind := from.Kind(v)
+		parts, _ := from.parts(v, kind)
+		if kind == Term || kind == List {
+			parts = slices.Clone(parts)
+			for i, part := range parts {
+				parts[i] = p.Import(from, part)
+			}
+		}
+		return p.object(kind, parts, nil)
+	}
+	return v
+}
 
 func (p *Pool) object(k Kind, first, rest []Value) Value {
 	var buf [16]Value

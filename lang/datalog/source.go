@@ -40,7 +40,11 @@ type Error struct {
 	Message string
 	// Remedy, if any, says how to mend it.
 	Remedy string
+	// Cause, if any, is the error that Message reports.
+	Cause error
 }
+
+func (e *Error) Unwrap() error { return e.Cause }
 
 // Advise sets the remedy and returns e.
 func (e *Error) Advise(format string, args ...any) *Error {

@@ -1,0 +1,215 @@
+package engine
+
+import (
+	"math"
+	"slices"
+
+	"github.com/graft/graft/engine/value"
+)
+
+// An estimate describes the rows of a relation, or the answers to one call.
+// Costs, here and in plans, are rough nanoseconds.
+type estimate struct {
+	rows    float64
+	columns []*spread
+	// cost is that of computing or decoding the whole table.
+	cost float64
+}
+
+// A spread describes the values of a column.
+type spread struct {
+	distinct float64
+	// collision is the chance that two rows agree.
+	collision float64
+	// common has the rows, out of total, of the commonest values; any other value has the share rare.
+	common      map[value.Value]int
+	total, rare float64
+}
+
+func evenSpread(distinct float64) *spread {
+	distinct = max(distinct, 1)
+	return &spread{distinct: distinct, collision: 1 / distinct, rare: 1 / distinct}
+}
+
+var (
+	oneValue      = &spread{distinct: 1, collision: 1, rare: 1}
+	unknownSpread = &spread{distinct: 1e6, collision: 1e-6, rare: 1e-6}
+)
+
+func newSpread(rows int, column ColumnStatistics) *spread {
+	s := &spread{distinct: max(float64(column.Distinct), 1), common: column.Common, total: max(float64(rows), 1)}
+	covered, squares := 0, 0
+	for _, n := range column.Common {
+		covered, squares = covered+n, squares+n*n
+	}
+	rest := max(s.total-float64(covered), 0.5) / s.total
+	s.rare = rest / max(s.distinct-float64(len(column.Common)), 1)
+	s.collision = min(float64(squares)/(s.total*s.total)+rest*s.rare, 1)
+	return s
+}
+
+// share returns the share of rows that hold v.
+func (s *spread) share(v value.Value) float64 {
+	if n, ok := s.common[v]; ok {
+		return float64(n) / s.total
+	}
+	return s.rare
+}
+
+// within returns the spread of the same column in a table of fewer rows.
+func (s *spread) within(rows float64) *spread {
+	if rows >= s.distinct {
+		return s
+	}
+	narrowed := *s
+	narrowed.distinct = max(rows, 1)
+	narrowed.collision, narrowed.rare = max(s.collision, 1/narrowed.distinct), max(s.rare, 1/narrowed.distinct)
+	return &narrowed
+}
+
+// estimateOf describes the table of p, and plans it if it has rules.
+func (s *Session) estimateOf(p *predicate) *estimate {
+	switch {
+	case p.estimate != nil:
+	case p.stored != nil:
+		p.estimate = s.storedEstimate(p)
+	case p.rules == nil:
+		p.estimate = measure(p.facts, p.width)
+	default:
+		s.planTables(p.component)
+	}
+	return p.estimate
+}
+
+func (s *Session) storedEstimate(p *predicate) *estimate {
+	statistics, err := s.database.Statistics(p.number)
+	check(err)
+	e := &estimate{rows: float64(statistics.Rows), cost: 2 * float64(statistics.Rows)}
+	for c := range p.width {
+		var column ColumnStatistics
+		if c < len(statistics.Columns) {
+			column = statistics.Columns[c]
+		}
+		e.columns = append(e.columns, newSpread(statistics.Rows, column))
+	}
+	return e
+}
+
+// measure describes a table from a sample of its rows.
+func measure(rows []value.Value, width int) *estimate {
+	const sampled = 2048
+	n := len(rows) / width
+	e := &estimate{rows: float64(n)}
+	stride := 1 + n/sampled
+	for c := range width {
+		var counts []int
+		seen := tupleSet{width: 1}
+		for i := 0; i < n; i += stride {
+			if id, fresh := seen.number(rows[i*width+c:][:1]); fresh {
+				counts = append(counts, 1)
+			} else {
+				counts[id]++
+			}
+		}
+		once := 0
+		for _, count := range counts {
+			if count == 1 {
+				once++
+			}
+		}
+		// A value seen once stands for others that the sample missed.
+		unseen := float64(once*(stride-1)) * float64(once) / float64(max(len(counts), 1))
+		e.columns = append(e.columns, evenSpread(float64(len(counts))+unseen))
+	}
+	return e
+}
+
+// unionOf describes the rows that some plans for p give together.
+func unionOf(p *predicate, plans []*plan) *estimate {
+	e := &estimate{columns: slices.Repeat([]*spread{oneValue}, p.width)}
+	width := p.width
+	if p.aggregation != nil {
+		width = p.aggregation.keys
+		for c := width; c < p.width; c++ {
+			e.columns[c] = evenSpread(20)
+		}
+	}
+	for i, plan := range plans {
+		e.rows += plan.rows
+		for c, column := range plan.columns[:width] {
+			switch known := e.columns[c]; {
+			case i > 0 && column == oneValue && known.common == nil:
+				e.columns[c] = evenSpread(known.distinct + 1)
+			case column.distinct > known.distinct:
+				e.columns[c] = column
+			}
+		}
+	}
+	return e
+}
+
+// cap lowers the rows of p's table to the number of distinct ones that it can have.
+func (e *estimate) cap(p *predicate) *estimate {
+	columns := firstColumns(p.width)
+	if p.aggregation != nil {
+		columns = firstColumns(p.aggregation.keys)
+	}
+	e.rows = min(e.rows, e.combinations(p, columns))
+	for c, column := range e.columns {
+		e.columns[c] = column.within(e.rows)
+	}
+	return e
+}
+
+// withinDocument is roughly how many anchors one anchor's document offers.
+const withinDocument = 4
+
+// combinations bounds the distinct values of some columns together.
+func (e *estimate) combinations(p *predicate, columns mask) float64 {
+	product, anchors := 1.0, 1.0
+	for c := range columns.all() {
+		switch distinct := e.columns[c].distinct; {
+		case !p.anchored().has(c):
+			product *= distinct
+		case anchors > 1:
+			anchors = max(anchors, distinct) * withinDocument
+		default:
+			anchors = distinct
+		}
+	}
+	return product * anchors
+}
+
+// selectivity returns the share of e's rows that agree with some bound columns
+// of g, where sources says which column each variable's value came from.
+func (e *estimate) selectivity(g *goal, bound mask, sources []*spread) float64 {
+	var buffer [8]float64
+	shares, anchor := buffer[:0], 1.0
+	for c := range bound.all() {
+		a, column := g.args[c], e.columns[c]
+		if !a.isVariable() {
+			shares = append(shares, column.share(a.constant))
+			continue
+		}
+		source := sources[a.variable]
+		share := column.collision
+		if source != unknownSpread {
+			share *= min(1, column.distinct/source.distinct)
+		}
+		switch {
+		case !g.anchored().has(c):
+			shares = append(shares, share)
+		case anchor < 1:
+			anchor = min(anchor, share) / withinDocument
+		default:
+			anchor = share
+		}
+	}
+	// Columns are seldom independent, so each counts for less than the last.
+	slices.Sort(shares)
+	product := 1.0
+	for _, share := range slices.Backward(shares) {
+		product = math.Sqrt(product) * share
+	}
+	return anchor * product
+}

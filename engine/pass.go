@@ -1,0 +1,245 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/graft/graft/engine/value"
+)
+
+// A pass runs a plan over all the data, in morsels: segments if the plan has
+// a home, and otherwise slices of the table that drives it.
+type pass struct {
+	*plan
+	routine *routine
+	// distinct is set if no row comes out twice.
+	distinct bool
+	groupBy  int
+}
+
+// A consumer takes rows, which it must copy to keep. It is called from many workers.
+type consumer func(w *worker, rows []value.Value)
+
+// compilePass makes the rows distinct if that can be done within morsels, and is wanted.
+func (s *Session) compilePass(p *plan, wantDistinct bool) *pass {
+	r := s.newRoutine(len(p.head))
+	r.origin = p.origin
+	c := s.newCompiler(p, r, 0, p.head)
+	unique := c.unique() && !c.splitsInWitness()
+	confined := !unique && wantDistinct && c.confined()
+	if !confined {
+		c.groupBy = -1
+	}
+	c.streams = !unique && !confined
+	r.rules = []step{c.body(confined)}
+	return &pass{plan: p, routine: r, distinct: unique || confined, groupBy: c.groupBy}
+}
+
+// firstSplit returns the move that sees only part of its rows in each morsel, or -1.
+func (p *plan) firstSplit() int {
+	return slices.IndexFunc(p.moves, func(m move) bool { return m.drives || m.anchorVariables().meets(p.home) })
+}
+
+// splitsInWitness reports whether that move is only tested for a match, which several morsels may each find.
+func (c *compiler) splitsInWitness() bool {
+	split := c.firstSplit()
+	for i := 0; i <= split; i++ {
+		if c.witness(i, len(c.moves)) > split {
+			return true
+		}
+	}
+	// A call leaves out the columns that are not needed, perhaps those that tell its segments apart.
+	return split >= 0 && c.moves[split].access == call &&
+		(c.returned(split)|c.moves[split].inputs)&c.moves[split].anchored() == 0
+}
+
+func (p *pass) run(w *worker, enough *atomic.Bool, take consumer) {
+	morsels, n := [][]value.Value{nil}, w.segments
+	if p.home.empty() {
+		if at := p.driver(); at >= 0 {
+			morsels = p.split(w, &p.moves[at])
+		}
+		n = len(morsels)
+	}
+	w.parallelUntil(n, enough, func(w *worker, i int) {
+		if p.home.empty() {
+			p.runMorsel(w, morsels[i], nil, take)
+		} else {
+			w.enter(i)
+			p.runMorsel(w, nil, nil, take)
+		}
+	})
+}
+
+func (p *pass) runMorsel(w *worker, driver []value.Value, state []working, take consumer) {
+	f, outer := w.acquire(p.routine), w.rule
+	f.driver, f.working, w.rule = driver, state, p.origin
+	f.spill = func() {
+		take(w, f.own.rows)
+		f.own.reset()
+	}
+	if p.routine.run(f); len(f.own.rows) > 0 {
+		f.spill()
+	}
+	w.rule = outer
+	w.retire(p.routine, f)
+}
+
+// split returns the rows of the driving move in morsels.
+func (p *pass) split(w *worker, m *move) [][]value.Value {
+	needed := mask(1)
+	uses := p.uses()
+	for c, a := range m.args {
+		if !a.isVariable() || uses[a.variable] > 1 {
+			needed |= 1 << c
+		}
+	}
+	if p.groupBy < 0 {
+		return w.morsels(w.wholeChunks(m.predicate, needed), m.width, -1)
+	}
+	return w.morsels([][]value.Value{w.wholeIndex(m.predicate, 1<<p.groupBy, needed).rows}, m.width, p.groupBy)
+}
+
+// morsels cuts rows into enough pieces to keep the cores busy, never between rows that agree on the column groupBy.
+func (w *worker) morsels(chunks [][]value.Value, width, groupBy int) (morsels [][]value.Value) {
+	total := 0
+	for _, rows := range chunks {
+		total += len(rows) / width
+	}
+	size := width * min(4096, 1+total/(32*w.options.Workers))
+	for _, rows := range chunks {
+		for len(rows) > 0 {
+			end := min(size, len(rows))
+			if groupBy >= 0 {
+				end = groupEnd(rows, width, groupBy, end)
+			}
+			morsels, rows = append(morsels, rows[:end]), rows[end:]
+		}
+	}
+	return morsels
+}
+
+// derive gives take each row of the passes once.
+func derive(w *worker, passes []*pass, take consumer) {
+	if len(passes) == 0 {
+		return
+	}
+	if len(passes) == 1 && passes[0].distinct {
+		passes[0].run(w, new(atomic.Bool), take)
+		return
+	}
+	set := newSharedSet(passes[0].routine.width, w.options.Workers)
+	for _, p := range passes {
+		p.run(w, new(atomic.Bool), set.take)
+	}
+	chunks := set.newRows(w)
+	w.parallel(len(chunks), func(w *worker, i int) { take(w, chunks[i]) })
+}
+
+// A collector keeps rows in the order of their morsels.
+type collector struct {
+	mu     sync.Mutex
+	chunks []chunk
+}
+
+type chunk struct {
+	morsel int
+	rows   []value.Value
+}
+
+func (c *collector) take(w *worker, rows []value.Value) {
+	rows = slices.Clone(rows)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.chunks = append(c.chunks, chunk{w.morsel, rows})
+}
+
+func (c *collector) all() (chunks [][]value.Value) {
+	slices.SortStableFunc(c.chunks, func(a, b chunk) int { return cmp.Compare(a.morsel, b.morsel) })
+	for _, chunk := range c.chunks {
+		chunks = append(chunks, chunk.rows)
+	}
+	return chunks
+}
+
+// A sharedSet is a set of tuples that many workers add to. Each sorts its rows
+// by shard and adds a batch at a time, so that locks are few and a shard is
+// in the cache while it is used.
+type sharedSet struct {
+	width  int
+	shards [64]struct {
+		mu sync.Mutex
+		tupleSet
+		// read is how much of the rows newRows has returned.
+		read int
+	}
+	waiting [][64][]value.Value // by worker slot and shard
+}
+
+func newSharedSet(width, workers int) *sharedSet {
+	s := &sharedSet{width: width, waiting: make([][64][]value.Value, workers)}
+	for i := range s.shards {
+		s.shards[i].width = width
+	}
+	return s
+}
+
+func (s *sharedSet) take(w *worker, rows []value.Value) {
+	const batch = 8192
+	waiting := &s.waiting[w.slot]
+	for ; len(rows) > 0; rows = rows[s.width:] {
+		row := rows[:s.width]
+		shard := value.Hash(row) % uint64(len(s.shards))
+		buffer := waiting[shard]
+		for _, v := range row {
+			buffer = append(buffer, v)
+		}
+		if waiting[shard] = buffer; len(buffer) >= batch {
+			s.flush(w.slot, int(shard))
+		}
+	}
+}
+
+func (s *sharedSet) flush(slot, shard int) {
+	to := &s.shards[shard]
+	to.mu.Lock()
+	defer to.mu.Unlock()
+	to.addAll(s.waiting[slot][shard])
+	s.waiting[slot][shard] = s.waiting[slot][shard][:0]
+}
+
+// newRows returns the rows added since it was last called. They stay valid as more are added.
+func (s *sharedSet) newRows(w *worker) (chunks [][]value.Value) {
+	waiting := 0
+	for slot := range s.waiting {
+		for _, rows := range &s.waiting[slot] {
+			waiting += len(rows)
+		}
+	}
+	flush := func(_ *worker, shard int) {
+		for slot := range s.waiting {
+			if len(s.waiting[slot][shard]) > 0 {
+				s.flush(slot, shard)
+			}
+		}
+	}
+	if waiting > spillAt {
+		w.parallel(len(s.shards), flush)
+	}
+	for i := range s.shards {
+		flush(w, i)
+		if shard := &s.shards[i]; shard.read < len(shard.rows) {
+			chunks, shard.read = append(chunks, shard.rows[shard.read:]), len(shard.rows)
+		}
+	}
+	return chunks
+}
+
+func (s *sharedSet) allRows() (chunks [][]value.Value) {
+	for i := range s.shards {
+		chunks = append(chunks, s.shards[i].rows)
+	}
+	return chunks
+}

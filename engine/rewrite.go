@@ -1,0 +1,318 @@
+package engine
+
+import "slices"
+
+// maxInlined bounds the body that inlining makes, since planning takes longer than linear time.
+const maxInlined = 40
+
+// rewrite simplifies the rules of p. If they are all facts, p becomes a table.
+func (s *Session) rewrite(p *predicate) {
+	if p.rules == nil {
+		return
+	}
+	var rules []*rule
+	allFacts := p.aggregation == nil && !p.recursive
+	for _, r := range p.rules {
+		if !r.simplify() {
+			continue
+		}
+		r.inline()
+		if !r.simplify() {
+			continue
+		}
+		s.driveFromGroups(r)
+		rules = append(rules, r)
+		allFacts = allFacts && len(r.body) == 0 && variablesOf(r.head).empty()
+	}
+	if !allFacts {
+		p.rules = append([]*rule{}, rules...)
+		return
+	}
+	for _, r := range rules {
+		for _, a := range r.head {
+			p.facts = append(p.facts, a.constant)
+		}
+	}
+	p.rules = nil
+}
+
+// distribute turns a rule with a recursive disjunction into a rule for each
+// branch, so that the recursion can be evaluated bottom-up.
+func (c *component) distribute() {
+	const maxRules = 64
+	isRecursiveOr := func(g goal) bool { return g.role == disjunction && g.in(c) }
+	complete := true
+	for _, p := range c.members {
+		limit := len(p.rules) + maxRules
+		for i := 0; i < len(p.rules) && p.role != disjunction; i++ {
+			r := p.rules[i]
+			at := slices.IndexFunc(r.body, isRecursiveOr)
+			if at < 0 {
+				continue
+			}
+			or := r.body[at]
+			if len(p.rules) > limit || slices.ContainsFunc(or.rules, func(branch *rule) bool { return !r.hasRoomFor(branch) }) {
+				complete = false
+				continue
+			}
+			expanded := make([]*rule, len(or.rules))
+			for j, branch := range or.rules {
+				expanded[j] = r.clone()
+				expanded[j].splice(at, branch)
+			}
+			p.rules = slices.Replace(p.rules, i, i+1, expanded...)
+			i--
+		}
+	}
+	if c.recursive && complete {
+		c.members = slices.DeleteFunc(slices.Clone(c.members), func(p *predicate) bool { return p.role == disjunction })
+	}
+}
+
+func (r *rule) hasRoomFor(callee *rule) bool {
+	goals := len(callee.body)
+	for _, g := range r.body {
+		if g.predicate != unify {
+			goals++
+		}
+	}
+	return goals <= maxInlined && len(r.variables)+len(callee.variables) <= MaxRuleSize
+}
+
+// splice replaces the goal at i by the body of callee.
+func (r *rule) splice(i int, callee *rule) {
+	call, copied, shift := r.body[i], callee.clone(), len(r.variables)
+	copied.mapArgs(func(a arg) arg {
+		if a.isVariable() {
+			a.variable += shift
+		}
+		return a
+	})
+	for c, a := range call.args {
+		copied.body = append(copied.body, goal{predicate: unify, args: []arg{copied.head[c], a}})
+	}
+	r.variables = append(r.variables, copied.variables...)
+	r.body = slices.Replace(r.body, i, i+1, copied.body...)
+}
+
+// inline replaces each goal on a helper of one rule by that rule's body,
+// unless that would repeat much work.
+func (r *rule) inline() {
+	for i := len(r.body) - 1; i >= 0; i-- {
+		g := r.body[i]
+		if len(g.rules) != 1 || g.recursive || g.aggregation != nil {
+			continue
+		}
+		callee := g.rules[0]
+		switch {
+		case g.negated:
+			r.body[i] = negatedAtom(g, callee)
+		case g.builder == nil && r.hasRoomFor(callee) && (g.references == 1 || callee.isSmall()):
+			r.splice(i, callee)
+		}
+	}
+}
+
+// isSmall reports whether r costs about as much to run as its table would to read.
+func (r *rule) isSmall() bool {
+	atoms := 0
+	for _, g := range r.body {
+		if g.rules != nil {
+			atoms += 2
+		} else if g.builtin == nil && !g.isChoice() {
+			atoms++
+		}
+	}
+	return atoms <= 2 && len(r.body) <= 4
+}
+
+// isChoice reports whether g tests a value against a handful of constants.
+func (g *goal) isChoice() bool { return g.width == 1 && 0 < len(g.facts) && len(g.facts) <= maxChoice }
+
+// negatedAtom returns the negated goal g without its helper, if the helper is
+// one atom that can be looked up as cheaply.
+func negatedAtom(g goal, callee *rule) goal {
+	if len(callee.body) != 1 || slices.Contains(g.args, wildcard) {
+		return g
+	}
+	atom, uses := callee.body[0], callee.uses()
+	if atom.negated || atom.aggregation != nil {
+		return g
+	}
+	atom.args, atom.negated, atom.source = slices.Clone(atom.args), true, g.source
+	for c, a := range callee.head {
+		if a.isVariable() && (slices.Index(callee.head, a) != c || !slices.Contains(atom.args, a)) || !a.isVariable() && a != g.args[c] {
+			return g
+		}
+	}
+	var given mask
+	for c, a := range atom.args {
+		if !a.isVariable() {
+			continue
+		}
+		if at := slices.Index(callee.head, a); at >= 0 {
+			atom.args[c], given = g.args[at], given|1<<c
+		} else if atom.args[c] = wildcard; uses[a.variable] > 1 {
+			return g
+		}
+	}
+	if atom.partitioned() && given&atom.anchored() == 0 {
+		return g
+	}
+	return atom
+}
+
+// simplify removes equations and repeated goals, and reports false if r can never hold.
+func (r *rule) simplify() bool {
+	for i := 0; i < len(r.body); i++ {
+		g := r.body[i]
+		if g.predicate != unify {
+			if twin := slices.IndexFunc(r.body[:i], g.sameRow); twin >= 0 {
+				equations := make([]goal, 0, len(g.args))
+				for c, a := range g.args {
+					if a != r.body[twin].args[c] {
+						equations = append(equations, goal{predicate: unify, args: []arg{a, r.body[twin].args[c]}})
+					}
+				}
+				r.body = slices.Replace(r.body, i, i+1, equations...)
+				i--
+			}
+			continue
+		}
+		from, to := g.args[0], g.args[1]
+		if !from.isVariable() || to.isVariable() && r.variables[to.variable].anonymous() {
+			from, to = to, from
+		}
+		if !from.isVariable() && from != to {
+			return false
+		}
+		r.body = slices.Delete(r.body, i, i+1)
+		r.substitute(from, to)
+		i = -1
+	}
+	r.renumber()
+	return true
+}
+
+func (v variable) anonymous() bool { return v.name == "" || v.name == "_" }
+
+func (r *rule) substitute(from, to arg) {
+	r.mapArgs(func(a arg) arg {
+		if a == from {
+			return to
+		}
+		return a
+	})
+}
+
+// sameRow reports whether two goals can only match the same row.
+func (g *goal) sameRow(other goal) bool {
+	key := len(g.args)
+	if g.stored != nil && !g.negated {
+		key = g.stored.Key
+	}
+	return g.like(&other) && slices.Equal(g.args[:key], other.args[:key])
+}
+
+// like reports whether two goals differ at most in their arguments.
+func (g *goal) like(other *goal) bool {
+	samePrimitive := g.builtin != nil && other.builtin != nil && g.role == auxiliary && other.role == auxiliary &&
+		g.signature == other.signature && len(g.builtin.Modes) == len(other.builtin.Modes)
+	return g.negated == other.negated && (g.predicate == other.predicate || samePrimitive)
+}
+
+// renumber drops the variables that no longer occur.
+func (r *rule) renumber() {
+	old := r.variables
+	r.variables = nil
+	numbers := make([]int, len(old))
+	r.mapArgs(func(a arg) arg {
+		if a.isVariable() {
+			if numbers[a.variable] == 0 {
+				numbers[a.variable] = 1 + r.newVariable(old[a.variable]).variable
+			}
+			a.variable = numbers[a.variable] - 1
+		}
+		return a
+	})
+}
+
+// driveFromGroups recognises Datalog's way to write "group by",
+//
+//	use(K, _), N = count { X : use(K, X) }
+//
+// where the goals that bind the keys repeat the aggregate's body. It drops
+// those goals, and reads the keys from the groups.
+func (s *Session) driveFromGroups(r *rule) {
+	for i := 0; i < len(r.body); i++ {
+		g := r.body[i]
+		if g.binds() || g.negated || g.aggregation == nil || g.aggregation.keys == 0 || len(g.rules) != 1 || !g.bottomUp {
+			continue
+		}
+		repeats := r.repeats(&g)
+		if repeats == nil {
+			continue
+		}
+		groups, aggregation := s.register(*g.predicate, 1), *g.aggregation
+		aggregation.total = false
+		groups.aggregation, groups.rules = &aggregation, []*rule{g.rules[0].clone()}
+		r.body[i].predicate = groups
+		slices.Sort(repeats)
+		for _, j := range slices.Backward(repeats) {
+			if dropped := r.body[j]; dropped.relation != nil {
+				dropped.references = max(dropped.references-1, 1)
+			}
+			r.body = slices.Delete(r.body, j, j+1)
+		}
+		s.settle([]*predicate{groups})
+		i = -1
+	}
+}
+
+// repeats returns the goals of r, if there are any, that say no more and no
+// less than that the group of the aggregate g is not empty.
+func (r *rule) repeats(g *goal) []int {
+	inner, keys := g.rules[0], g.aggregation.keys
+	renaming := map[arg]arg{}
+	for c, a := range inner.head[:keys] {
+		if _, twice := renaming[a]; twice || !a.isVariable() {
+			return nil
+		}
+		renaming[a] = g.args[c]
+	}
+	outerUses, innerUses := r.uses(), (&rule{body: inner.body, variables: inner.variables}).uses()
+	var matched []int
+	var locals []arg // of inner, in the order renamed
+	agree := func(mine, theirs arg) bool {
+		if !mine.isVariable() {
+			return mine == theirs
+		}
+		if _, known := renaming[mine]; !known {
+			// With as many uses, it occurs nowhere but in the matched goals.
+			if !theirs.isVariable() || outerUses[theirs.variable] != innerUses[mine.variable] || slices.Contains(g.args, theirs) {
+				return false
+			}
+			renaming[mine], locals = theirs, append(locals, mine)
+		}
+		return renaming[mine] == theirs
+	}
+	for _, wanted := range inner.body {
+		found := false
+		for j := 0; j < len(r.body) && !found; j++ {
+			before := len(locals)
+			found = wanted.like(&r.body[j]) && !slices.Contains(matched, j) && slices.EqualFunc(wanted.args, r.body[j].args, agree)
+			if found {
+				matched = append(matched, j)
+				continue
+			}
+			for _, local := range locals[before:] {
+				delete(renaming, local)
+			}
+			locals = locals[:before]
+		}
+		if !found {
+			return nil
+		}
+	}
+	return matched
+}

@@ -1,0 +1,223 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/graft/graft/engine/value"
+)
+
+// Options configure a [Session].
+type Options struct {
+	// Params overrides the defaults of .param lines, with values of the session's pool.
+	Params map[string]value.Value
+	// Workers is the number of cores to use; zero means all.
+	Workers int
+	// MemoryLimit bounds the growth of the heap during a query, in bytes; zero means no limit.
+	MemoryLimit int64
+	// Profile makes the session count the rows and time of each rule, at some cost.
+	Profile bool
+}
+
+// A Session runs the queries of one program on one database, and keeps the
+// tables that they compute for each other. Its methods run one at a time.
+type Session struct {
+	mu       sync.Mutex
+	program  *Program
+	database Database
+	segments int
+	pool     *value.Pool
+	options  Options
+
+	copies               map[*predicate]*predicate
+	safety, strictSafety *safety
+	profile              *profile
+	// These count what has been numbered, and size a worker's slices.
+	relations, lookups, routines int
+}
+
+// NewSession returns a session of p. The pool must be the one whose values the database holds.
+func (p *Program) NewSession(database Database, pool *value.Pool, options Options) (*Session, error) {
+	declared := slices.Sorted(maps.Keys(p.params))
+	for _, name := range slices.Sorted(maps.Keys(options.Params)) {
+		if p.params[name] != nil {
+			continue
+		}
+		if near, ok := Nearest(name, declared); ok {
+			return nil, fmt.Errorf("no rule file has the parameter %s; did you mean %s?", name, near)
+		}
+		return nil, fmt.Errorf("no rule file has the parameter %s; a file declares it with \".param %s DEFAULT.\"", name, name)
+	}
+	if options.Workers <= 0 {
+		options.Workers = runtime.GOMAXPROCS(0)
+	}
+	s := &Session{
+		program: p, database: database, segments: database.Segments(), pool: pool, options: options,
+		copies: map[*predicate]*predicate{}, safety: newSafety(), strictSafety: newSafety(),
+	}
+	s.strictSafety.strict = true
+	if options.Profile {
+		s.profile = &profile{counters: map[*origin]*counter{}}
+	}
+	return s, nil
+}
+
+// A Result is the answer to a query: distinct rows, one after another. A
+// yes-or-no question has one row, of one meaningless value, or none.
+type Result struct {
+	Columns []string
+	Width   int
+	Values  []value.Value
+}
+
+// Len returns the number of rows.
+func (r *Result) Len() int { return len(r.Values) / r.Width }
+
+// Row returns row i.
+func (r *Result) Row(i int) []value.Value { return r.Values[i*r.Width:][:len(r.Columns)] }
+
+// Run answers q, in the order that it asks for and then by each column in turn.
+// If q was prepared with given variables, given has their rows, one after another.
+func (s *Session) Run(ctx context.Context, q *Query, given ...value.Value) (*Result, error) {
+	result := &Result{Columns: q.Columns, Width: max(len(q.Columns), 1)}
+	err := s.evaluate(ctx, func() func(*worker) {
+		limit := s.limitOf(q)
+		p := s.compileQuery(q, given, limit == math.MaxInt || q.answer.width > result.Width)
+		return func(w *worker) {
+			if p != nil && limit > 0 {
+				result.Values = q.collect(w, p, limit)
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// Stream passes the rows of q to take as they are found: in batches, in any
+// order, perhaps more than once, and from several goroutines, each with its own
+// number below Options.Workers. A batch is valid during the call only. The
+// query must have no order by or limit.
+func (s *Session) Stream(ctx context.Context, q *Query, given []value.Value, take func(worker int, rows []value.Value)) error {
+	return s.evaluate(ctx, func() func(*worker) {
+		p := s.compileQuery(q, given, false)
+		return func(w *worker) {
+			if p != nil {
+				p.run(w, new(atomic.Bool), func(w *worker, rows []value.Value) { take(w.slot, rows) })
+			}
+		}
+	})
+}
+
+// evaluate calls compile, and then what it returns, under the context and the memory limit.
+func (s *Session) evaluate(ctx context.Context, compile func() (execute func(*worker))) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	r := &run{Session: s}
+	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	defer r.cancel(nil)
+	if s.options.MemoryLimit > 0 {
+		go watchMemory(r.ctx, s.options.MemoryLimit, r.cancel)
+	}
+	r.guard(func() {
+		for i := range r.bounds {
+			r.bounds[i] = s.database.Bounds(value.Doc + value.Kind(i))
+		}
+		execute := compile()
+		execute(r.newWorker())
+	})
+	return r.failed()
+}
+
+func (s *Session) limitOf(q *Query) int {
+	limit := int64(math.MaxInt)
+	if q.limit != nil {
+		var ok bool
+		if limit, ok = s.pool.AsInt(s.importArg(*q.limit).constant); !ok || limit < 0 {
+			check(q.Limit.Position().Errorf("%s is not a whole number", q.Limit))
+		}
+	}
+	if len(q.Columns) == 0 {
+		limit = min(limit, 1)
+	}
+	if limit > math.MaxInt32 {
+		return math.MaxInt
+	}
+	return int(limit)
+}
+
+// planQuery returns the plan for q, or nil if it can have no rows.
+func (s *Session) planQuery(q *Query, given []value.Value) *plan {
+	answer := s.adopt(q, given)
+	if answer.rules == nil { // rewriting has worked it out
+		table := answer
+		answer = s.register(*newAuxiliary("answer", table.width, q.Pos), 1)
+		answer.include(table)
+		answer.rules[0].origin = q.answer.rules[0].origin
+	}
+	if len(answer.rules) == 0 {
+		return nil
+	}
+	return s.planRule(answer.rules[0], request{owner: answer, runs: 1, pass: true})
+}
+
+func (s *Session) compileQuery(q *Query, given []value.Value, wantDistinct bool) *pass {
+	if p := s.planQuery(q, given); p != nil {
+		return s.compilePass(p, wantDistinct)
+	}
+	return nil
+}
+
+// collect runs the pass for q, and returns its first rows in order.
+func (q *Query) collect(w *worker, p *pass, limit int) []value.Value {
+	width, shown := q.answer.width, max(len(q.Columns), 1)
+	order := newSorter(width, q.order)
+	w.rule = p.origin
+	if limit < math.MaxInt && width == shown {
+		return first(w, p, order, limit)
+	}
+	var all collector
+	derive(w, []*pass{p}, all.take)
+	rows := order.sorted(w, slices.Concat(all.all()...))
+	if width > shown {
+		visible := tupleSet{width: shown}
+		for ; len(rows) > 0 && visible.count < limit; rows = rows[width:] {
+			visible.add(rows[:shown])
+		}
+		return visible.rows
+	}
+	return rows
+}
+
+// first keeps no more rows than it must. If the order follows the segments, or
+// there can be only one row, it also stops as soon as it has enough.
+func first(w *worker, p *pass, order sorter, limit int) []value.Value {
+	lead := p.head[order.keys[0].column]
+	early := lead.isVariable() && p.home.has(lead.variable) && !order.keys[0].descending || variablesOf(p.head).empty()
+	lists := slices.Repeat([]shortlist{{sorter: order, limit: limit}}, w.options.Workers)
+	var enough atomic.Bool
+	p.run(w, &enough, func(w *worker, rows []value.Value) {
+		list := &lists[w.slot]
+		if list.take(w, rows); early && list.last == nil && len(list.rows)/list.width >= limit {
+			list.cut(w)
+		}
+		if early && list.last != nil {
+			enough.Store(true)
+		}
+	})
+	for _, other := range lists[1:] {
+		lists[0].rows = append(lists[0].rows, other.rows...)
+	}
+	lists[0].cut(w)
+	return lists[0].rows
+}

@@ -1,0 +1,200 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/graft/graft/engine/value"
+)
+
+// A run is the evaluation of one query.
+//
+// A failure anywhere in it is a [value.Fault] panic, which cancels the run's
+// context and so reaches the other workers when they next poll.
+type run struct {
+	*Session
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	bounds [3][]int // of documents, nodes and boxes
+
+	mu      sync.Mutex
+	idle    []*worker
+	failure error
+}
+
+// A worker is the state of one goroutine in a run. Its slices are indexed by
+// the numbers that compilation hands out.
+type worker struct {
+	*run
+	// segment is the one that the worker is in, or -1; visit counts how often that has changed.
+	segment, visit int
+	// slot and morsel say which of a pass's workers it is, and which piece of the work it has.
+	slot, morsel int
+
+	tables    []table // by relation
+	cursors   []cursor
+	remote    [][]*index  // by cursor and segment
+	frames    [][]*frame  // spare ones, by routine
+	memos     []*memo     // by routine
+	tablings  []*tabling  // by component
+	fixpoints []*fixpoint // by component
+	deputy    *worker
+
+	// rule is the innermost one whose rows are being kept.
+	rule  *origin
+	depth int
+	// nested is the time, while profiling, that other rules have taken.
+	nested time.Duration
+}
+
+func check(err error) {
+	if err != nil {
+		panic(value.Fault{Err: err})
+	}
+}
+
+func (r *run) newWorker() *worker {
+	return &worker{
+		run: r, segment: -1, visit: 1,
+		tables: make([]table, r.relations), cursors: make([]cursor, r.lookups), remote: make([][]*index, r.lookups),
+		frames: make([][]*frame, r.routines), memos: make([]*memo, r.routines),
+		tablings: make([]*tabling, r.relations), fixpoints: make([]*fixpoint, r.relations),
+	}
+}
+
+// enter moves the worker to a segment, or with -1 to none.
+func (w *worker) enter(segment int) {
+	if segment == w.segment {
+		return
+	}
+	w.segment = segment
+	w.visit++
+	clear(w.cursors)
+}
+
+// deputyIn returns a worker in another segment, so that w's own tables stay as they are.
+func (w *worker) deputyIn(segment int) *worker {
+	if w.deputy == nil {
+		w.deputy = w.newWorker()
+	}
+	w.deputy.enter(segment)
+	return w.deputy
+}
+
+func (w *worker) poll() {
+	if w.ctx.Err() == nil {
+		return
+	}
+	cause := context.Cause(w.ctx)
+	if limit, ok := errors.AsType[*MemoryError](cause); ok && w.rule != nil {
+		cause = &MemoryError{limit.Limit, w.rule}
+	}
+	check(cause)
+}
+
+// pollAt polls now and then in a loop over i.
+func (w *worker) pollAt(i int) {
+	if i&0xffff == 0xffff {
+		w.poll()
+	}
+}
+
+// parallel does n pieces of work on all cores, in order of starting, each with an idle worker.
+func (w *worker) parallel(n int, work func(w *worker, morsel int)) {
+	w.parallelUntil(n, new(atomic.Bool), work)
+}
+
+// parallelUntil is like parallel, but starts no more pieces once enough is set.
+func (w *worker) parallelUntil(n int, enough *atomic.Bool, work func(w *worker, morsel int)) {
+	var next atomic.Int64
+	drain := func(slot int) {
+		w.guard(func() {
+			other := w.borrow()
+			other.slot, other.rule = slot, w.rule
+			for !enough.Load() {
+				if other.morsel = int(next.Add(1) - 1); other.morsel >= n {
+					break
+				}
+				other.poll()
+				work(other, other.morsel)
+			}
+			w.release(other)
+		})
+	}
+	var group sync.WaitGroup
+	for slot := 1; slot < min(n, w.options.Workers); slot++ {
+		group.Go(func() { drain(slot) })
+	}
+	drain(0)
+	group.Wait()
+	check(w.failed())
+}
+
+func (r *run) borrow() (w *worker) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.idle) == 0 {
+		return r.newWorker()
+	}
+	w, r.idle = r.idle[len(r.idle)-1], r.idle[:len(r.idle)-1]
+	return w
+}
+
+func (r *run) release(w *worker) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.idle = append(r.idle, w)
+}
+
+var errUnreadable = errors.New("the store cannot be read: its file is damaged, or was changed while in use")
+
+// guard calls f, and makes a fault in it the run's failure.
+func (r *run) guard(f func()) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case value.Fault:
+			r.fail(failure.Err)
+		case interface{ Addr() uintptr }: // in mapped memory
+			r.fail(errUnreadable)
+		default:
+			panic(failure)
+		}
+	}()
+	f()
+}
+
+func (r *run) fail(err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.failure == nil {
+		r.failure = err
+		r.cancel(err)
+	}
+}
+
+func (r *run) failed() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.failure
+}
+
+// A once is like a sync.Once, but work that panics is not done, so that a session outlives a failed query.
+type once struct {
+	mu   sync.Mutex
+	done bool
+}
+
+func (o *once) do(work func()) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if !o.done {
+		work()
+		o.done = true
+	}
+}
