@@ -1,6 +1,10 @@
 package engine
 
-import "github.com/graft/graft/engine/value"
+import (
+	"context"
+
+	"github.com/graft/graft/engine/value"
+)
 
 // A Builtin is a predicate written in Go.
 //
@@ -58,6 +62,12 @@ type Call struct {
 	solutions int
 	stopped   bool
 }
+
+// Context is the query's. A Solve that may take long must return its error once it is done.
+func (c *Call) Context() context.Context { return c.frame.worker.ctx }
+
+// Database is the one whose anchors the arguments are.
+func (c *Call) Database() Database { return c.frame.worker.database }
 
 // Yield reports a solution: the outputs, in the order of the parameters.
 // Solve must return once Yield returns false, and must hold no lock across it.

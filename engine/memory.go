@@ -30,7 +30,7 @@ func (e *MemoryError) Error() string {
 }
 
 // watchMemory cancels a query once the live heap has grown by more than limit.
-func watchMemory(ctx context.Context, limit int64, cancel context.CancelCauseFunc) {
+func watchMemory(ctx context.Context, limitOf func() int64, cancel context.CancelCauseFunc) {
 	ticker := time.NewTicker(10 * time.Millisecond)
 	defer ticker.Stop()
 	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
@@ -38,7 +38,7 @@ func watchMemory(ctx context.Context, limit int64, cancel context.CancelCauseFun
 		metrics.Read(sample)
 		return int64(sample[0].Value.Uint64())
 	}
-	var ceiling, collectAt int64
+	var limit, ceiling, collectAt int64
 	for {
 		select {
 		case <-ctx.Done():
@@ -46,6 +46,7 @@ func watchMemory(ctx context.Context, limit int64, cancel context.CancelCauseFun
 		case <-ticker.C:
 		}
 		if ceiling == 0 {
+			limit = limitOf()
 			ceiling = heap() + limit
 			collectAt = ceiling
 		}

@@ -27,7 +27,7 @@ type Table struct {
 	Name  string
 	Arity int
 	// Rows returns the facts, one after another.
-	Rows func(pool *value.Pool) []value.Value
+	Rows func(pool *value.Pool) ([]value.Value, error)
 }
 
 // A File is a source of rules.
@@ -129,7 +129,11 @@ func (p *Program) declareGlobals() (err error) {
 		declare(b.Name, b.Params, b.Doc).builtin = b
 	}
 	for _, t := range p.config.Tables {
-		declare(t.Name, slices.Repeat([]string{"_"}, t.Arity), "").facts = t.Rows(p.pool)
+		facts, failure := t.Rows(p.pool)
+		if failure != nil {
+			return failure
+		}
+		declare(t.Name, slices.Repeat([]string{"_"}, max(t.Arity, 0)), "").facts = facts
 	}
 	return err
 }

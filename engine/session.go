@@ -19,8 +19,9 @@ type Options struct {
 	Params map[string]value.Value
 	// Workers is the number of cores to use; zero means all.
 	Workers int
-	// MemoryLimit bounds the growth of the heap during a query, in bytes; zero means no limit.
-	MemoryLimit int64
+	// MemoryLimit, if set, bounds the growth of the heap during a query, in
+	// bytes. It is not called for a query that ends at once.
+	MemoryLimit func() int64
 	// Profile makes the session count the rows and time of each rule, at some cost.
 	Profile bool
 }
@@ -126,7 +127,7 @@ func (s *Session) evaluate(ctx context.Context, compile func() (execute func(*wo
 	r := &run{Session: s}
 	r.ctx, r.cancel = context.WithCancelCause(ctx)
 	defer r.cancel(nil)
-	if s.options.MemoryLimit > 0 {
+	if s.options.MemoryLimit != nil {
 		go watchMemory(r.ctx, s.options.MemoryLimit, r.cancel)
 	}
 	r.guard(func() {

@@ -271,6 +271,7 @@ func (b *builtinSite) run(f *frame) bool {
 	c.solutions, c.stopped = 0, false
 	f.burn(256 + int(min(b.mode.Cost, 1<<16)))
 	if err := b.mode.Solve(c); err != nil {
+		f.worker.poll() // it may have given up for that reason
 		b.fail(err)
 	}
 	return !c.stopped

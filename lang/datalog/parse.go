@@ -101,6 +101,19 @@ func ParseQuery(src *Source) (*Query, error) {
 	return statement.(*Query), nil
 }
 
+// ParseTerm parses one term.
+func ParseTerm(src *Source) (Term, error) {
+	q, err := ParseQuery(&Source{src.Name, "_ = " + src.Text})
+	if err != nil {
+		return nil, err
+	}
+	if c, ok := q.Body[0].(*Comparison); ok && len(q.Body) == 1 && q.Text == strings.TrimSpace("_ = "+src.Text) &&
+		!strings.HasSuffix(q.Text, ".") && q.Select == nil && q.Order == nil && q.Limit == nil {
+		return c.Right, nil
+	}
+	return nil, Pos{Source: src}.Errorf("this is more than one term")
+}
+
 // Complete reports whether text needs no further line: it has no statement,
 // ends with a whole one, or has a mistake that no further line can mend.
 func Complete(text string) bool {

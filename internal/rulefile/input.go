@@ -1,0 +1,140 @@
+package rulefile
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/internal/textfile"
+)
+
+// ReadTable returns the rows of a CSV file, if its name says that it is one,
+// and otherwise of a TSV file. It skips empty rows. With header set it also
+// skips the first row that has all the columns, and any title above that.
+func ReadTable(path string, arity int, header bool, pool *value.Pool) ([]value.Value, error) {
+	text, err := textfile.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	t := table{path: path, arity: arity, header: header, pool: pool}
+	if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".csv") {
+		err = t.readCSV(text)
+	} else {
+		err = t.readTSV(text)
+	}
+	if err == nil && t.header && t.misfit != nil {
+		err = t.misfit
+	}
+	return t.rows, err
+}
+
+type table struct {
+	path   string
+	arity  int
+	header bool  // is still to come
+	misfit error // why the first row was not the header
+	pool   *value.Pool
+	rows   []value.Value
+}
+
+func (t *table) readTSV(text string) error {
+	unescape := strings.NewReplacer(`\t`, "\t", `\n`, "\n", `\r`, "\r", `\\`, `\`)
+	var fields []string
+	number := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		number++
+		fields = fields[:0]
+		for field := range strings.SplitSeq(line, "\t") {
+			if strings.Contains(field, `\`) {
+				field = unescape.Replace(field)
+			}
+			fields = append(fields, field)
+		}
+		if err := t.add(number, fields); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readCSV takes semicolons for separators if commas do not give the columns.
+func (t *table) readCSV(text string) error {
+	withCommas := *t
+	err := withCommas.readSeparated(text, ',')
+	if err == nil && !withCommas.header {
+		*t = withCommas
+		return nil
+	}
+	if t.readSeparated(text, ';') == nil && !t.header {
+		return nil
+	}
+	*t = withCommas
+	return err
+}
+
+func (t *table) readSeparated(text string, separator rune) error {
+	r := csv.NewReader(strings.NewReader(text))
+	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
+	for {
+		fields, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", t.path, err)
+		}
+		line, _ := r.FieldPos(0)
+		if err := t.add(line, fields); err != nil {
+			return err
+		}
+	}
+}
+
+func (t *table) add(line int, fields []string) error {
+	filled := len(fields)
+	for filled > 0 && strings.TrimSpace(fields[filled-1]) == "" {
+		filled--
+	}
+	if filled == 0 {
+		return nil
+	}
+	if len(fields) < t.arity || filled > t.arity || t.header && filled == 1 && t.arity > 1 {
+		err := fmt.Errorf("%s:%d: this row has %d fields, not %d", t.path, line, max(filled, min(len(fields), t.arity-1)), t.arity)
+		if !t.header || filled > 1 {
+			return err
+		}
+		if t.misfit == nil {
+			t.misfit = err
+		}
+		return nil
+	}
+	if t.header {
+		t.header = false
+		return nil
+	}
+	for _, field := range fields[:t.arity] {
+		t.rows = append(t.rows, t.valueOf(strings.Trim(field, " ")))
+	}
+	return nil
+}
+
+// valueOf returns a number for a plain numeral. One with a leading zero, such as 007, is a name.
+func (t *table) valueOf(field string) value.Value {
+	digits := strings.TrimPrefix(field, "-")
+	if digits == "" || digits[0] < '0' || digits[0] > '9' || digits[0] == '0' && len(digits) > 1 && digits[1] != '.' {
+		return t.pool.Symbol(field)
+	}
+	if n, err := strconv.ParseInt(field, 10, 64); err == nil {
+		return t.pool.Int(n)
+	}
+	if last := digits[len(digits)-1]; strings.ContainsAny(digits, ".eE") && last != '.' && !strings.Contains(digits, "_") {
+		if f, err := strconv.ParseFloat(field, 64); err == nil {
+			return t.pool.Float(f)
+		}
+	}
+	return t.pool.Symbol(field)
+}

@@ -1,0 +1,254 @@
+package graft
+
+import (
+	"errors"
+	"strings"
+	"sync/atomic"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/internal/bank"
+	"github.com/graft/graft/lang/datalog"
+)
+
+// A Value is a cell of an answer, or a constant made by [Int], [Symbol] and the like.
+// A cell can be read until its session is closed; what its methods return stays valid after that.
+type Value struct {
+	word  value.Value
+	space *space
+	// constant is set instead, for a value that belongs to no session.
+	constant func(*value.Pool) (value.Value, error)
+}
+
+// A Kind classifies values.
+type Kind = value.Kind
+
+// The kinds of value.
+const (
+	IntKind    = value.Int
+	FloatKind  = value.Float
+	SymbolKind = value.Symbol
+	TermKind   = value.Term
+	ListKind   = value.List
+	GraphKind  = value.Graph
+	DocKind    = value.Doc
+	NodeKind   = value.Node
+	BoxKind    = value.Box
+)
+
+// A space gives meaning to the words of one session.
+type space struct {
+	pool    *value.Pool
+	bank    *bank.Bank
+	closed  atomic.Bool
+	failure atomic.Pointer[error]
+}
+
+var errClosed = errors.New("the session is closed")
+
+func (s *space) values(words []value.Value) []Value {
+	values := make([]Value, len(words))
+	for i, word := range words {
+		values[i] = Value{word: word, space: s}
+	}
+	return values
+}
+
+// read calls f, which may read the store. A failure is kept for [Rows.Err].
+func (s *space) read(f func() error) bool {
+	err := errClosed
+	if !s.closed.Load() {
+		err = bank.Guard(f)
+	}
+	if err != nil {
+		failure := err
+		s.failure.CompareAndSwap(nil, &failure)
+	}
+	return err == nil
+}
+
+// Int returns an integer.
+func Int(n int64) Value {
+	return Value{constant: func(p *value.Pool) (value.Value, error) { return p.Int(n), nil }}
+}
+
+// Float returns a float, which must be finite.
+func Float(f float64) Value {
+	return Value{constant: func(p *value.Pool) (value.Value, error) {
+		if f-f != 0 {
+			return value.None, errors.New("a float must be finite")
+		}
+		return p.Float(f), nil
+	}}
+}
+
+// Symbol returns the symbol with that name, whatever its characters.
+func Symbol(name string) Value {
+	return Value{constant: func(p *value.Pool) (value.Value, error) { return p.Symbol(norm.NFC.String(name)), nil }}
+}
+
+// Term returns the compound term functor(args...).
+func Term(functor string, args ...Value) Value {
+	return Value{constant: func(p *value.Pool) (value.Value, error) {
+		words, err := appendWords(nil, p, args)
+		return p.Term(p.Symbol(norm.NFC.String(functor)), words...), err
+	}}
+}
+
+// List returns the list of the given items.
+func List(items ...Value) Value {
+	return Value{constant: func(p *value.Pool) (value.Value, error) {
+		words, err := appendWords(nil, p, items)
+		return p.List(words...), err
+	}}
+}
+
+// ParseValue returns the constant that text spells in a rule, such as 5,
+// "Agent" or [a, b]. Any other text is taken as the name of a symbol.
+func ParseValue(text string) Value {
+	term, err := datalog.ParseTerm(&datalog.Source{Text: text})
+	if err != nil || engine.Constant(value.NewPool(nil), term) == value.None {
+		return Symbol(text)
+	}
+	return Value{constant: func(p *value.Pool) (value.Value, error) { return engine.Constant(p, term), nil }}
+}
+
+// appendWords converts values for use in pool.
+func appendWords(words []value.Value, pool *value.Pool, values []Value) ([]value.Value, error) {
+	err := bank.Guard(func() (err error) {
+		for _, v := range values {
+			word := v.word
+			switch {
+			case v.constant != nil:
+				word, err = v.constant(pool)
+			case v.space == nil:
+				err = errors.New("a Value is unset")
+			case v.space.closed.Load():
+				err = errClosed
+			case v.space.pool != pool && v.hasAnchor():
+				err = errors.New("a document, node or box means nothing outside its own session")
+			case v.space.pool != pool:
+				word = pool.Import(v.space.pool, word)
+			}
+			if err != nil {
+				return err
+			}
+			words = append(words, word)
+		}
+		return nil
+	})
+	return words, err
+}
+
+func (v Value) hasAnchor() bool {
+	for _, item := range v.Items() {
+		if item.hasAnchor() {
+			return true
+		}
+	}
+	return v.word.AnchorKind() != value.Invalid
+}
+
+// placed returns v as a word in a space, which it makes if v has none.
+func (v Value) placed() Value {
+	if v.space != nil {
+		return v
+	}
+	s := &space{pool: value.NewPool(nil)}
+	words, _ := appendWords(nil, s.pool, []Value{v}) // one that is invalid has no kind
+	return Value{word: append(words, value.None)[0], space: s}
+}
+
+// Kind returns the kind of v.
+func (v Value) Kind() Kind {
+	v = v.placed()
+	return v.space.pool.Kind(v.word)
+}
+
+// Int returns the integer that v is, if it is one.
+func (v Value) Int() (int64, bool) {
+	v = v.placed()
+	return v.space.pool.AsInt(v.word)
+}
+
+// Float returns the number that v is, be it a float or an integer.
+func (v Value) Float() (float64, bool) {
+	v = v.placed()
+	return v.space.pool.AsFloat(v.word)
+}
+
+// Functor returns the name of a compound term, and otherwise "".
+func (v Value) Functor() string {
+	v = v.placed()
+	if functor, _, ok := v.space.pool.AsTerm(v.word); ok {
+		return Value{word: functor, space: v.space}.String()
+	}
+	return ""
+}
+
+// Items returns the items of a list or the arguments of a compound term, and otherwise nil.
+func (v Value) Items() []Value {
+	v = v.placed()
+	items, ok := v.space.pool.AsList(v.word)
+	if !ok {
+		if _, items, ok = v.space.pool.AsTerm(v.word); !ok {
+			return nil
+		}
+	}
+	return v.space.values(items)
+}
+
+// String returns v as an answer shows it: a symbol's name without quotes, a
+// meaning in its own notation, a document by its id, and a node or box by its
+// document and number.
+func (v Value) String() string { return string(v.AppendText(nil)) }
+
+// AppendText appends what [Value.String] returns.
+func (v Value) AppendText(buf []byte) []byte {
+	v = v.placed()
+	s := v.space
+	s.read(func() error {
+		if v.word.AnchorKind() != value.Invalid {
+			buf = s.bank.AppendName(buf, v.word)
+		} else {
+			buf = s.pool.AppendText(buf, v.word, s.bank.AppendName)
+		}
+		return nil
+	})
+	return buf
+}
+
+// A Place says where a document, node or box is.
+type Place struct {
+	Corpus string
+	// Document has the id, text, tokens and parsed meaning.
+	Document *corpora.Document
+	// Number is that of the node (in preorder, for FunQL) or box in its document, from 0.
+	Number int
+	// Words is the extent of a node's tokens, or [corpora.Unaligned].
+	Words corpora.Extent
+}
+
+// Place locates v, if it is a document, node or box.
+func (v Value) Place() (place Place, ok bool) {
+	kind := v.word.AnchorKind()
+	if kind == value.Invalid {
+		return place, false
+	}
+	ok = v.space.read(func() (err error) {
+		at := v.space.bank.Locate(v.word)
+		place = Place{Corpus: strings.Clone(at.Corpus.Name), Number: at.Number, Words: corpora.Unaligned}
+		if place.Document, err = v.space.bank.Document(v.word); err == nil && kind == value.Node {
+			for _, extents := range [][]corpora.Extent{place.Document.Leaves, place.Document.Extents} {
+				if at.Number < len(extents) && extents[at.Number] != corpora.Unaligned {
+					place.Words = extents[at.Number]
+				}
+			}
+		}
+		return err
+	})
+	return place, ok
+}
