@@ -7,8 +7,11 @@ import (
 
 // isPMBID reports whether s is like p10/d3384.
 func isPMBID(s string) bool {
+	if len(s) < 2 || s[0] != 'p' || !isDigits(s[1:2]) {
+		return false
+	}
 	part, document, ok := strings.Cut(s, "/d")
-	return ok && strings.HasPrefix(part, "p") && isDigits(part[1:]) && isDigits(document)
+	return ok && isDigits(part[1:]) && isDigits(document)
 }
 
 func isOtherID(s string) bool {
@@ -28,44 +31,48 @@ func hasBlockShape(text string) bool {
 // readBlocks finds blocks by their ids rather than by counting lines, so that a
 // missing or extra line stays the fault of one record.
 func (f *file) readBlocks() error {
-	lines := splitLines(f.text)
-	f.records = make([]Record, 0, len(lines)/4+1)
-	start := -1
-	for i := range lines {
-		line := strings.TrimSpace(lines[i])
-		afterBlank := i == 0 || strings.TrimSpace(lines[i-1]) == ""
-		switch {
-		case start >= 0 && i == start+1 && !isPMBID(line), line == "":
-		case isPMBID(line), afterBlank && (start < 0 || i >= start+4) && isOtherID(line):
-			if err := f.addBlock(lines, start, i); err != nil {
+	f.reserve(strings.Count(f.text, "\n")/4 + 1)
+	var (
+		block      []string // the open block's lines, from its id on
+		number     int
+		afterBlank = true
+	)
+	for raw := range strings.Lines(f.text) {
+		line := strings.TrimSpace(raw)
+		number++
+		if isPMBID(line) || afterBlank && (len(block) == 0 || len(block) >= 4) && isOtherID(line) {
+			if err := f.addBlock(number-len(block), block); err != nil {
 				return err
 			}
-			start = i
-		case start < 0:
-			f.warn("%s:%d: skipped, as it comes before the first id", f.Path, i+1)
+			block = append(block[:0], line)
+		} else if len(block) > 0 {
+			block = append(block, strings.TrimSuffix(raw, "\n"))
+		} else if line != "" {
+			f.warn("%s:%d: skipped, as it comes before the first id", f.Path, number)
 		}
+		afterBlank = line == ""
 	}
-	return f.addBlock(lines, start, len(lines))
+	return f.addBlock(number+1-len(block), block)
 }
 
-// addBlock adds the record whose id is at lines[start]. Its text and its meaning may each take several lines.
-func (f *file) addBlock(lines []string, start, end int) error {
-	if start < 0 {
+// addBlock adds the record that starts at the given line. Its text and its meaning may each take several lines.
+func (f *file) addBlock(start int, block []string) error {
+	if len(block) == 0 {
 		return nil
 	}
-	body := lines[start+1 : start+1+filled(lines[start+1:end])]
-	split := min(len(body), 1)
-	if i := slices.IndexFunc(body[split:], resemblesSBN); i >= 0 {
-		split += i
-	} else if len(body) > 1 {
-		split = len(body) - 1
-	} else if len(body) == 1 && resemblesSBN(body[0]) {
-		split = 0
+	body := block[1:filled(block)]
+	split := max(len(body)-1, 0)
+	if len(body) > 2 {
+		if i := slices.IndexFunc(body[1:], resemblesSBN); i >= 0 {
+			split = 1 + i
+		}
+	} else if len(body) == 1 && !resemblesSBN(body[0]) {
+		split = 1
 	}
 	for i := split + 1; i < len(body); i++ {
 		if strings.TrimSpace(body[i]) == "" {
-			return f.errorf(start+i+3, "expected an id such as p10/d3384 at the start of a block")
+			return f.errorf(start+i+2, "expected an id such as p10/d3384 at the start of a block")
 		}
 	}
-	return f.add(start+1, Record{ID: lines[start], Text: strings.Join(body[:split], "\n"), Meaning: strings.Join(body[split:], " ")})
+	return f.add(start, Record{ID: block[0], Text: strings.Join(body[:split], "\n"), Meaning: strings.Join(body[split:], " ")})
 }

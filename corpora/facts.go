@@ -273,14 +273,10 @@ func (f *facts) addRole(from Word, name string, label, to Word) {
 
 // bareConstant takes 4, -7 and 0.5 for numbers, but not +1, .5 or 1e3.
 func (f *facts) bareConstant(text string) Word {
-	if digits := strings.TrimPrefix(text, "-"); strings.Trim(digits, "0123456789") == "" || isDecimal(digits) {
+	if funql.IsNumeral(text) {
 		return f.number(text)
 	}
 	return f.symbol(text)
-}
-
-func isDecimal(s string) bool {
-	return strings.Trim(s, "0123456789") == "." && s[0] != '.' && s[len(s)-1] != '.'
 }
 
 func (f *facts) addLexicon(corpus Word, lexicon []LexiconEntry) {

@@ -3,9 +3,11 @@ package corpora
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
@@ -258,17 +260,18 @@ func parsePosition(s string) (int, error) {
 	return strconv.Atoi(strings.TrimSuffix(strings.Trim(s, `[]"`+blanks), ".0"))
 }
 
-// AppendJSON appends s as a JSON string, escaping no more than JSON demands.
+// AppendJSON appends s as a JSON string. It escapes what JSON demands, and an
+// accent after an escape, which NFC would join to the escape's last letter.
 func AppendJSON(buf []byte, s string) []byte {
 	buf = append(buf, '"')
 	start := 0
-	for i := range len(s) {
-		if c := s[i]; c < ' ' || c == '"' || c == '\\' {
-			buf, start = append(buf, s[start:i]...), i+1
-			if short := strings.IndexByte("\"\\\n\r\t", c); short >= 0 {
+	for i, r := range s {
+		if r < ' ' || r == '"' || r == '\\' || i == start && 0x300 <= r && r < 0x370 {
+			buf, start = append(buf, s[start:i]...), i+utf8.RuneLen(r)
+			if short := strings.IndexRune("\"\\\n\r\t", r); short >= 0 {
 				buf = append(buf, '\\', `"\nrt`[short])
 			} else {
-				buf = append(buf, '\\', 'u', '0', '0', '0'+c>>4, "0123456789abcdef"[c&15])
+				buf = fmt.Appendf(buf, `\u%04x`, r)
 			}
 		}
 	}

@@ -143,8 +143,9 @@ func count[T any](items []T, holds func(T) bool) (n int) {
 
 // notationOf returns the notation in which most of the first meanings to parse do so.
 func notationOf(records []Record) Notation {
+	const majority = 8
 	votes := map[Notation]int{}
-	for i := 0; i < len(records) && votes[FunQL]+votes[SBN] < sampleSize; i++ {
+	for i := 0; i < len(records) && max(votes[FunQL], votes[SBN]) < majority; i++ {
 		votes[parsesAs(records[i].Meaning)]++
 	}
 	switch {

@@ -153,6 +153,12 @@ func (f *file) errorf(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", f.Path, line, fmt.Errorf(format, args...))
 }
 
+// reserve makes room for about n records, but not for a file of nothing but line ends.
+func (f *file) reserve(n int) {
+	n = min(n, len(f.text)/32)
+	f.records, f.lines = make([]Record, 0, n), make([]int, 0, n)
+}
+
 // add tidies a record that starts at the given line, and keeps it.
 func (f *file) add(line int, record Record) error {
 	if err := f.checkSize(line, len(record.ID)+len(record.Text)+len(record.Meaning)); err != nil {

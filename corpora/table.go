@@ -200,6 +200,7 @@ func (f *file) readTable(delimiter rune) error {
 	}
 	// Without a header, records go by position, and a blank line is one.
 	positional := t.header == 0 && delimiter == '\t' || len(t.columns) == 1
+	f.reserve(lineCount(f.text))
 	end := 0 // of the records that are not blank lines
 	for r, err := range f.rows(delimiter) {
 		if err != nil {

@@ -94,8 +94,13 @@ func (c *Corpus) All() iter.Seq2[*Record, error] {
 	}
 }
 
+// orDefaults returns keys for the text and the meaning that differ from each other and from the id's.
 func (k Keys) orDefaults() Keys {
-	return Keys{k.ID, cmp.Or(k.Text, "text"), cmp.Or(k.Meaning, "meaning")}
+	k.Text, k.Meaning = cmp.Or(k.Text, "text"), cmp.Or(k.Meaning, "meaning")
+	if k.Text == k.Meaning || k.ID == k.Text || k.ID == k.Meaning {
+		return Keys{"id", "text", "meaning"}
+	}
+	return k
 }
 
 type encoder struct{ Spelling }

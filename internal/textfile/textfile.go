@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 	"sync"
@@ -26,8 +27,6 @@ const (
 // A PMB release is a million small files, so one must cost little.
 var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
 
-const chunkSize = 4 << 10
-
 // ReadFile is [Read] for the file at path.
 func ReadFile(path string) (string, error) {
 	f, err := os.Open(path)
@@ -42,6 +41,12 @@ func ReadFile(path string) (string, error) {
 // The bytes are UTF-8, or UTF-16 after a byte-order mark, and may be gzipped.
 // Errors start with name and, where one is at fault, the line.
 func Read(name string, r io.Reader) (string, error) {
+	expected := 0
+	if f, ok := r.(fs.File); ok {
+		if info, err := f.Stat(); err == nil {
+			expected = int(min(info.Size(), 2*MaxLine))
+		}
+	}
 	raw := buffers.Get().(*bufio.Reader)
 	defer buffers.Put(raw)
 	raw.Reset(r)
@@ -52,7 +57,7 @@ func Read(name string, r io.Reader) (string, error) {
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	text, err := readBounded(name, transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+	text, err := readBounded(name, expected, transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	if err != nil {
 		return "", err
 	}
@@ -68,15 +73,23 @@ func Read(name string, r io.Reader) (string, error) {
 }
 
 // readBounded reads all of r, but stops as soon as a limit is passed.
-func readBounded(name string, r io.Reader) (string, error) {
+// Text of the expected size is not copied again.
+func readBounded(name string, expected int, r io.Reader) (string, error) {
 	var (
 		chunks     []string
+		chunk      strings.Builder
 		size, line int
-		buf        = make([]byte, chunkSize)
+		buf        = make([]byte, 4<<10)
 	)
+	chunk.Grow(expected)
 	for {
-		n, err := fill(r, buf)
-		chunks = append(chunks, string(buf[:n]))
+		n, err := r.Read(buf)
+		if chunk.Len()+n > chunk.Cap() {
+			chunks = append(chunks, chunk.String())
+			chunk.Reset()
+			chunk.Grow(min(size+n, 1<<20))
+		}
+		chunk.Write(buf[:n])
 		size += n
 		line += n
 		if end := bytes.LastIndexByte(buf[:n], '\n'); end >= 0 {
@@ -87,29 +100,19 @@ func readBounded(name string, r io.Reader) (string, error) {
 		switch {
 		case line > MaxLine:
 			number := 1
-			for _, chunk := range chunks {
-				number += strings.Count(chunk, "\n")
+			for _, text := range chunks {
+				number += strings.Count(text, "\n")
 			}
+			number += strings.Count(chunk.String(), "\n")
 			return "", fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", name, number, MaxLine>>20)
 		case size > MaxSize:
 			return "", fmt.Errorf("%s: the file is larger than the limit of %d GiB; split it", name, MaxSize>>30)
 		case err == io.EOF: //nolint:errorlint // io.Reader returns EOF itself
-			return strings.Join(chunks, ""), nil
+			return strings.Join(append(chunks, chunk.String()), ""), nil
 		case err != nil:
 			return "", fmt.Errorf("%s: %w", name, err)
 		}
 	}
-}
-
-// fill is io.ReadFull, except that the end of the input is io.EOF, and so is
-// not confused with a truncated gzip stream.
-func fill(r io.Reader, buf []byte) (n int, err error) {
-	for n < len(buf) && err == nil {
-		var more int
-		more, err = r.Read(buf[n:])
-		n += more
-	}
-	return n, err
 }
 
 func notText(name, text string) error {

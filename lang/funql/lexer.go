@@ -148,8 +148,8 @@ func unquote(token string) (name string, padded bool) {
 		`\'`, "'", `\`+closing, closing, closing+closing, closing).Replace(name), padded
 }
 
-// isNumeral reports whether s is like 0, -7 or 2.5.
-func isNumeral(s string) bool {
+// IsNumeral reports whether s is like 0, -7 or 2.5.
+func IsNumeral(s string) bool {
 	whole, fraction, pointed := strings.Cut(strings.TrimPrefix(s, "-"), ".")
 	return isDigits(whole) && (!pointed || isDigits(fraction))
 }

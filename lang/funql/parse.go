@@ -75,7 +75,7 @@ func (b *builder) term(p *phrase, outermost bool) *Term {
 			return nil
 		}
 		t.Name = strings.Join(words, " ")
-	case isNumeral(t.Name):
+	case IsNumeral(t.Name):
 		t.Kind = Number
 	}
 	if p.Applied {

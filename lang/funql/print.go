@@ -82,7 +82,7 @@ func (s *Style) quotes(name, parent string) bool {
 		}
 		_, bare := slices.BinarySearch(s.Bare, name)
 		return !bare
-	case !s.Loose || isNumeral(name):
+	case !s.Loose || IsNumeral(name):
 		return true
 	case parent == "":
 		return !isWord(name)

@@ -102,7 +102,7 @@ func (s *survey) addName(functor, token string) {
 	switch {
 	case isPlain(name):
 		s.quoted[argument{functor, name}] += ballot(opening != "")
-	case !isNumeral(name):
+	case !IsNumeral(name):
 		s.loose += ballot(opening == "")
 	}
 }
