@@ -11,6 +11,8 @@ func (a *app) commands() []*cobra.Command {
 		a.dropCommand(),
 		a.checkCommand(),
 		a.scoreCommand(),
+		a.splitCommand(),
+		a.exportCommand(),
 		a.induceCommand(),
 		a.showCommand(),
 	}

@@ -1,0 +1,55 @@
+package graft
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/graft/graft/corpora"
+)
+
+// ExportOptions adjust [DB.Export].
+type ExportOptions struct {
+	Filter
+	// Format is tsv, jsonl, csv, parallel, blocks or lines. By default it follows
+	// Path's extension, and is otherwise tsv.
+	Format string
+	// Path names a file, which appears whole or not at all; parallel files are
+	// PATH.src and PATH.tgt. With no Path, the records go to Writer.
+	Path   string
+	Writer io.Writer
+}
+
+// An ExportSummary tells what was written.
+type ExportSummary struct {
+	Records int
+	Paths   []string
+}
+
+// Export writes a corpus, in the spelling that it came in, so that [DB.Load] reads it back.
+func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*ExportSummary, error) {
+	layout, err := corpora.OutputLayout(options.Format, options.Path)
+	if err != nil {
+		return nil, err
+	}
+	out := corpora.Output{Layout: layout, Path: options.Path, Writer: options.Writer, Protected: append([]string{db.path}, options.Rules...)}
+	if err := out.Check(); err != nil {
+		return nil, err
+	}
+	corpus, err := db.filtered(ctx, name, options.Filter)
+	if err != nil {
+		return nil, err
+	}
+	// The PMB calls two layouts .sbn, and only one has room for ids.
+	if options.Format == "" && strings.HasSuffix(strings.TrimSuffix(out.Path, ".gz"), ".sbn") && corpus.Notation == corpora.SBN && corpus.Keys.ID != "" {
+		out.Layout = corpora.Blocks
+	}
+	err = corpora.Write(out, corpus.Spelling, func(yield func(*corpora.Record, error) bool) {
+		for i := 0; i < len(corpus.Records) && yield(&corpus.Records[i], ctx.Err()); i++ {
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &ExportSummary{len(corpus.Records), out.Paths()}, nil
+}
