@@ -9,12 +9,15 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/graft/graft"
+	"github.com/graft/graft/repl"
 	"github.com/graft/graft/repl/render"
 )
 
@@ -27,6 +30,8 @@ type app struct {
 	timeout        time.Duration
 	useSamples     bool
 	samples        func() (*graft.DB, error)
+	// shell is set if the REPL is running the command.
+	shell *repl.State
 }
 
 // A usageError is a mistake in the command line itself.
@@ -43,44 +48,66 @@ func usagef(cmd *cobra.Command, format string, args ...any) error {
 // root returns a fresh tree of commands, whose flags have their default values.
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "graft",
-		Short:         "Query, augment and score corpora of meaning representations, in Datalog",
+		Use:   "graft",
+		Short: "Query, augment and score corpora of meaning representations, in Datalog",
+		Long: `Query, augment and score corpora of meaning representations, in Datalog.
+
+With no command, graft is an interactive shell, or runs piped input as a script.
+If there is no store, the shell opens the embedded samples.`,
 		Version:       version(),
-		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	flags := root.PersistentFlags()
-	flags.StringVar(&a.storePath, "db", cmp.Or(a.storePath, os.Getenv("GRAFT_DB"), "graft.db"), "`PATH` of the store; GRAFT_DB sets the default")
-	flags.BoolVar(&a.useSamples, "samples", a.useSamples, "use the embedded sample corpora, geo and pmb, in place of the store")
-	flags.DurationVar(&a.timeout, "timeout", a.timeout, "give up after this `TIME`, such as 30s or 5m")
+	a.commonFlags(root.PersistentFlags())
+	a.shellFlags(root)
 	cobra.EnableCommandSorting = false
-	root.AddCommand(a.commands()...)
-	return root
-}
-
-// execute runs one command line.
-func (a *app) execute(ctx context.Context, args []string) error {
-	root, started := a.root(), false
-	for _, cmd := range root.Commands() {
-		if check := cmd.Args; check != nil {
-			cmd.Args = func(cmd *cobra.Command, args []string) error {
-				if check(cmd, args) != nil {
-					return fmt.Errorf("expected %s, but got %s", cmd.Use, render.Count(len(args), "argument"))
-				}
-				return nil
-			}
-		}
+	for _, cmd := range a.commands() {
+		explainArguments(cmd)
 		work := cmd.RunE
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
-			started = true
 			return a.interruptibly(cmd.Context(), func(ctx context.Context) error {
 				cmd.SetContext(ctx)
 				return work(cmd, args)
 			})
+		}
+		root.AddCommand(cmd)
+	}
+	return root
+}
+
+func (a *app) commonFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&a.storePath, "db", cmp.Or(a.storePath, os.Getenv("GRAFT_DB"), "graft.db"), "`PATH` of the store; GRAFT_DB sets the default")
+	flags.BoolVar(&a.useSamples, "samples", a.useSamples, "use the embedded sample corpora, geo and pmb, in place of the store")
+	flags.DurationVar(&a.timeout, "timeout", 0, "give up after this `TIME`, such as 30s or 5m")
+}
+
+// explainArguments makes a command answer a wrong number of arguments with its usage.
+func explainArguments(cmd *cobra.Command) {
+	check := cmd.Args
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if check != nil && check(cmd, args) != nil {
+			return fmt.Errorf("expected %s, but got %s", cmd.Use, render.Count(len(args), "argument"))
+		}
+		return nil
+	}
+}
+
+// execute runs one command line. Whatever fails before the command starts is wrong usage.
+func (a *app) execute(ctx context.Context, args []string) error {
+	root, started := a.root(), false
+	for _, cmd := range append(slices.Clip(root.Commands()), root) {
+		work := cmd.RunE
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			started = true
+			return work(cmd, args)
+		}
+		if a.shell != nil {
+			if err := errors.Join(inherit(cmd.Flags(), a.shell.Flags), inherit(cmd.PersistentFlags(), a.shell.Flags)); err != nil {
+				return err
+			}
 		}
 	}
 	root.SetArgs(append([]string{}, args...)) // nil would stand for the process's own

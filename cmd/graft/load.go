@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,6 +32,9 @@ graft load geo questions.csv --text-key question --meaning-key funql --replace`,
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if a.useSamples {
 			return usagef(cmd, "load writes to the store, so it takes no --samples")
+		}
+		if info, err := os.Stat(args[0]); err == nil && !info.IsDir() && filepath.Ext(args[0]) != "" && !slices.Contains(args[1:], args[0]) {
+			return usagef(cmd, "%s is a file: give a name for the corpus first, such as train", args[0])
 		}
 		store, err := a.store()
 		if err != nil {

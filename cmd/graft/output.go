@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,6 +44,7 @@ type tableOutput struct {
 	cmd    *cobra.Command
 	format render.Format
 	path   string
+	rows   uint
 	// inputs are the files that the command reads, which -o must not replace.
 	inputs []string
 }
@@ -53,6 +55,7 @@ func (a *app) tableFlags(cmd *cobra.Command) *tableOutput {
 	cmd.Flags().VarP(&o.format, "format", "f", strings.Join(render.Formats(), ", ")+
 		" (default: by the extension of -o, table on a terminal, tsv elsewhere)")
 	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to this `FILE`")
+	cmd.Flags().UintVar(&o.rows, "rows", render.DefaultRows, "show at most `N` rows of a table on a terminal, or all for 0")
 	completeFlag(cmd, "format", cobra.FixedCompletions(render.Formats(), cobra.ShellCompDirectiveNoFileComp))
 	return o
 }
@@ -89,8 +92,12 @@ func (o *tableOutput) resolve() (render.Format, render.Screen) {
 	if isStdout(o.path) {
 		screen = render.ScreenOf(o.app.stdout)
 	}
+	if screen.IsTerminal() {
+		screen.Rows = int(min(o.rows, math.MaxInt32))
+	}
 	switch {
-	case o.format != "":
+	// The REPL's format does not outweigh the name of a file.
+	case o.format != "" && (isStdout(o.path) || o.cmd.Flags().Changed("format")):
 		return o.format, screen
 	case screen.IsTerminal():
 		return render.Aligned, screen

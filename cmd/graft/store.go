@@ -11,13 +11,14 @@ import (
 // store returns the store that --db names, which need not exist.
 func (a *app) store() (*graft.DB, error) { return graft.Open(a.storePath) }
 
-// db returns what a command should work on: the store, or else the samples.
+// db returns what a command should work on: the store, or the samples if
+// they were asked for or the REPL has no store.
 func (a *app) db() (*graft.DB, error) {
 	store, err := a.store()
-	if err != nil || !a.useSamples {
-		return store, err
+	if err == nil && (a.useSamples || a.shell != nil && !store.Exists()) {
+		return a.samples()
 	}
-	return a.samples()
+	return store, err
 }
 
 // corpusNames completes an argument or flag with the names of corpora.

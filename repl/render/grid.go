@@ -37,30 +37,17 @@ func newColumn(name string, cells []string) column {
 	return c
 }
 
-// A Labelled table has fuller text for people than for programs.
-type Labelled interface {
-	Table
-	// Label returns what to show in place of a cell's text, or "".
-	Label(row, column int) string
-}
-
 func (w *Writer) gridOf(t Table) grid {
 	g := grid{shown: t.Len(), total: t.Len()}
 	if w.screen.Rows > 0 {
 		g.shown = min(g.shown, w.screen.Rows)
 	}
-	labelled, _ := t.(Labelled)
 	var text []byte
 	for i, name := range t.Columns() {
 		cells := make([]string, g.shown)
 		for row := range cells {
-			if labelled != nil {
-				cells[row] = Harmless(labelled.Label(row, i))
-			}
-			if cells[row] == "" {
-				text, _ = t.AppendCell(text[:0], row, i)
-				cells[row] = Harmless(string(text))
-			}
+			text, _ = t.AppendCell(text[:0], row, i)
+			cells[row] = Harmless(string(text))
 		}
 		c := newColumn(Harmless(name), cells)
 		c.right = isNumeric(t, i, g.shown)

@@ -1,0 +1,201 @@
+package repl
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/graft/graft/lang/datalog"
+)
+
+// readEntry reads lines until they make a command, whole statements, or nothing but comment.
+// With an error it returns the lines that it had.
+func readEntry(next func(sofar string) (string, error)) (string, error) {
+	var entry strings.Builder
+	for {
+		line, err := next(entry.String())
+		if entry.WriteString(line); err != nil || isComplete(entry.String()) {
+			return entry.String(), err
+		}
+	}
+}
+
+func isComplete(entry string) bool {
+	name, rest, ok := cutCommand(entry)
+	switch c := commandNamed(name); {
+	case !ok:
+		return datalog.Complete(entry)
+	case c != nil && c.argument == statements:
+		return datalog.Complete(rest)
+	case c != nil && c.argument == goal:
+		return !strings.HasSuffix(rest, ",")
+	default:
+		return !strings.HasSuffix(rest, ",") || !isDirective(name, rest)
+	}
+}
+
+// cutCommand splits an entry such as ".drop geo" into "drop" and "geo".
+func cutCommand(entry string) (name, rest string, ok bool) {
+	name, ok = strings.CutPrefix(strings.TrimSpace(entry), ".")
+	if space := strings.IndexFunc(name, unicode.IsSpace); space >= 0 {
+		return name[:space], strings.TrimSpace(name[space:]), ok
+	}
+	return strings.TrimSuffix(name, "."), "", ok
+}
+
+// isDirective reports whether a line that starts with a dot belongs to the language.
+// Both it and the shell have an .export: the language's lists name/arity.
+func isDirective(name, rest string) bool {
+	if name == "export" {
+		_, arity, _ := strings.Cut(strings.Split(rest, " ")[0], "/")
+		return arity != "" && strings.Trim(arity, "0123456789,.") == ""
+	}
+	return slices.ContainsFunc(directives(), func(c Command) bool { return c.name() == name })
+}
+
+func directives() []Command {
+	return []Command{
+		{"use R", "Use a shipped rule file, or one of your own"},
+		{"input NAME/ARITY \"FILE\"", "Read a relation from TSV or CSV; add header to skip the first row"},
+		{"param NAME DEFAULT", "Declare $NAME"},
+		{"corpus NAME \"FILE\"", "Query a file in place of the store"},
+		{"extern NAME/ARITY", "Declare a predicate that another file may define"},
+		{"extend NAME/ARITY", "Add clauses to a stored, built-in or imported predicate"},
+		{"override NAME/ARITY", "Replace such a predicate, also in the rules that call it"},
+	}
+}
+
+func useDirective(name string) string {
+	return ".use " + (&datalog.Symbol{Name: name}).String() + "."
+}
+
+// enter acts on an entry.
+func (s *Shell) enter(ctx context.Context, entry string) error {
+	entry = norm.NFC.String(entry)
+	name, rest, ok := cutCommand(entry)
+	if !ok {
+		return s.enterStatements(ctx, entry)
+	}
+	if !isDirective(name, rest) {
+		s.comment = ""
+		return s.command(ctx, name, rest)
+	}
+	// At the prompt, a directive needs no full stop and a path no quotes.
+	if name == "use" && !strings.ContainsAny(rest, `"',% “`) {
+		entry = useDirective(strings.TrimSuffix(rest, "."))
+	} else if !datalog.Complete(entry) {
+		entry = strings.TrimSpace(entry) + "."
+	}
+	return s.enterStatements(ctx, entry)
+}
+
+func (s *Shell) enterStatements(ctx context.Context, text string) error {
+	comment := s.comment
+	s.comment = ""
+	source := &datalog.Source{Name: "input", Text: text}
+	file, err := datalog.Parse(source)
+	if err != nil {
+		// A query needs no "?-". If this is no query either, the reading that got further knows why.
+		if _, asQuery := datalog.ParseQuery(source); asQuery == nil || !strings.Contains(text, ":-") && reach(asQuery) >= reach(err) {
+			return s.query(ctx, text)
+		}
+		return err
+	}
+	if len(file.Statements) == 0 && strings.TrimSpace(text) != "" {
+		s.comment = comment + text
+	}
+	for _, p := range passagesOf(file) {
+		p.text, comment = comment+p.text, ""
+		if s.isQuery(p.statement) {
+			err = s.query(ctx, p.statement.Written().Text)
+		} else {
+			err = s.add(p)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func reach(err error) int {
+	if mistake, ok := errors.AsType[*datalog.Error](err); ok {
+		return mistake.Offset
+	}
+	return 0
+}
+
+// isQuery tells queries from the rest. A lone atom may be meant as a fact, and
+// is taken so if it has no variable and its predicate has only facts, or if its
+// predicate is new and it has no variable that stands alone.
+func (s *Shell) isQuery(statement datalog.Statement) bool {
+	clause, ok := statement.(*datalog.Clause)
+	if !ok || len(clause.Body) > 0 {
+		_, ok := statement.(*datalog.Query)
+		return ok
+	}
+	uses := map[string]int{}
+	datalog.Walk(clause.Head, func(n datalog.Node) bool {
+		if v, ok := n.(*datalog.Variable); ok {
+			uses[v.Name]++
+		}
+		return true
+	})
+	switch latest := s.book.latest(clause.Head); {
+	case latest == nil:
+		return s.book.knows(clause.Head.Name) || slices.Contains(slices.Collect(maps.Values(uses)), 1)
+	case len(uses) > 0:
+		return true
+	case len(latest.Body) > 0:
+		s.warnOf("", fmt.Errorf("%s is taken as a query; to add it as a fact, put .add before it", clause.Head))
+		return true
+	}
+	return false
+}
+
+func (s *Shell) query(ctx context.Context, goal string, flags ...string) error {
+	err := s.run(ctx, slices.Concat([]string{"query"}, flags, []string{"--", strings.TrimSpace(goal)})...)
+	if err == nil {
+		s.lastGoal = goal
+	}
+	return err
+}
+
+// A script is input that is not a terminal. It is read line by line, so that
+// another program can hold a conversation with the shell through pipes.
+type script struct {
+	lines  *bufio.Scanner
+	number int
+}
+
+func newScript(r io.Reader) *script {
+	lines := bufio.NewScanner(transform.NewReader(r, textunicode.BOMOverride(encoding.Nop.NewDecoder())))
+	lines.Buffer(nil, datalog.MaxSourceBytes)
+	return &script{lines: lines}
+}
+
+func (s *script) next(string) (string, error) {
+	s.number++
+	switch more := s.lines.Scan(); {
+	case more && utf8.Valid(s.lines.Bytes()):
+		return s.lines.Text() + "\n", nil
+	case more:
+		return "", fmt.Errorf("line %d of the input is not UTF-8", s.number)
+	case s.lines.Err() != nil:
+		return "", fmt.Errorf("line %d of the input: %w", s.number, s.lines.Err())
+	default:
+		return "", io.EOF
+	}
+}

@@ -1,0 +1,217 @@
+package repl
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft"
+	"github.com/graft/graft/builtins"
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/repl/render"
+)
+
+// primer is the language in examples. The reference has it too.
+//
+//go:embed primer.dl
+var primer string
+
+// The origins of predicates that no rule file defines.
+const (
+	stored  = "stored"
+	builtIn = "built-in"
+)
+
+func (s *Shell) help(ctx context.Context, topic string) error {
+	name := strings.Trim(topic, ".")
+	out := s.page()
+	defer out.Flush()
+	switch described := s.describe(out, topic); {
+	case name == "":
+		s.overview(out)
+	case name == "language":
+		out.Verbatim(primer)
+	case name == "builtins":
+		listBuiltins(out)
+	case s.isHostCommand(name):
+		out.Flush()
+		return s.run(ctx, name, "--help")
+	case !described:
+		return s.unknownTopic(name)
+	}
+	return nil
+}
+
+func (s *Shell) page() *render.Page { return render.NewPage(s.Stdout) }
+
+func (s *Shell) overview(out *render.Page) {
+	out.Paragraph("Type a query or a rule, on any number of lines, and end it with a full stop:")
+	out.Verbatim(`  concept(V, _, Verb, v, _) select Verb, count(V) as N order by N desc limit 10.
+  agent(V, Lemma) :- role(V, "Agent", X), concept(X, _, Lemma, _, _).
+`)
+	groups := map[string][]Command{"Directives": directives(), "Commands, as on the command line": s.hostCommands()}
+	for _, c := range commands() {
+		groups[c.group] = append(groups[c.group], c.Command)
+	}
+	for _, group := range []string{asking, ruling, "Directives", settings, "Commands, as on the command line"} {
+		var items []render.Definition
+		for _, c := range groups[group] {
+			items = append(items, render.Definition{Term: "." + c.Usage, Text: c.Summary})
+		}
+		out.Heading(group)
+		out.Definitions(items)
+	}
+}
+
+func listBuiltins(out *render.Page) {
+	var items []render.Definition
+	for _, topic := range builtins.Topics() {
+		var names []string
+		for _, b := range topic.Builtins {
+			names = append(names, b.Name)
+		}
+		items = append(items, render.Definition{Term: topic.Name, Text: strings.Join(slices.Compact(names), " ")})
+	}
+	out.Definitions(items)
+	out.Paragraph("\n.help NAME explains one.")
+}
+
+func (s *Shell) schema(_ context.Context, name string) error {
+	out := s.page()
+	defer out.Flush()
+	if name = strings.TrimSuffix(name, "."); name != "" {
+		if !s.describe(out, name) {
+			return s.unknownTopic(name)
+		}
+		return nil
+	}
+	var relations, derived []render.Definition
+	for _, p := range s.book.predicates() {
+		item := render.Definition{Term: signature(p), Text: summaryOf(p)}
+		if p.Origin == stored {
+			relations = append(relations, item)
+		} else if p.Origin != builtIn {
+			derived = append(derived, item)
+		}
+	}
+	out.Heading("Stored relations")
+	out.Definitions(relations)
+	if derived != nil {
+		out.Heading("Defined by rules")
+		out.Definitions(derived)
+	}
+	out.Paragraph("\n.schema NAME gives an example. See also .help builtins, and .rules for what .use can add.")
+	return nil
+}
+
+func signature(p graft.Predicate) string {
+	if len(p.Params) == 0 {
+		return p.Name
+	}
+	return p.Name + "(" + strings.Join(p.Params, ", ") + ")"
+}
+
+// summaryOf returns the first paragraph of a predicate's documentation, less the signature that a comment opens with.
+func summaryOf(p graft.Predicate) string {
+	doc, _, _ := strings.Cut(p.Doc, "\n\n")
+	if _, text, ok := strings.Cut(doc, "): "); ok && strings.HasPrefix(doc, p.Name+"(") {
+		doc = text
+	}
+	return strings.Join(strings.Fields(doc), " ")
+}
+
+// describe writes up each command, predicate and shipped file of that name, and reports whether there was one.
+func (s *Shell) describe(out *render.Page, name string) (found bool) {
+	all := directives()
+	for _, c := range commands() {
+		all = append(all, c.Command)
+	}
+	for _, c := range all {
+		if c.name() == strings.TrimPrefix(name, ".") {
+			out.Heading("." + c.Usage)
+			out.Paragraph(c.Summary + ".")
+			found = true
+		}
+	}
+	predicates := func(from []graft.Predicate, use string) (found bool) {
+		for _, p := range from {
+			if p.Name == name || indicatorOf(p) == name {
+				describePredicate(out, p, use)
+				found = true
+			}
+		}
+		return found
+	}
+	found = predicates(s.book.predicates(), "") || found
+	if slices.Contains(graft.ShippedRules(), name) {
+		out.Heading(useDirective(name))
+		out.Verbatim(prefaceOf(name) + "\n\n")
+		out.Paragraph("It gives " + strings.Join(indicatorsOf(exportsOf(name)), ", ") + ".")
+		return true
+	}
+	for _, file := range graft.ShippedRules() {
+		if text, _ := graft.ReadRules(file); !found && name != "" && strings.Contains(text, name+"/") {
+			found = predicates(exportsOf(file), file)
+		}
+	}
+	return found
+}
+
+// prefaceOf returns the comment that a shipped file opens with.
+func prefaceOf(file string) string {
+	text, _ := graft.ReadRules(file)
+	preface, _, _ := strings.Cut(text, "\n\n")
+	return strings.NewReplacer("\n% ", "\n", "\n%", "\n").Replace("\n" + preface)[1:]
+}
+
+func describePredicate(out *render.Page, p graft.Predicate, use string) {
+	out.Heading(signature(p))
+	if summary := summaryOf(p); summary != "" {
+		out.Paragraph(summary)
+	}
+	if use != "" {
+		out.Verbatim("  .use " + use + ".\n")
+	}
+	if example := exampleOf(p); example != "" {
+		out.Verbatim("  ?- " + example + ".\n")
+	}
+}
+
+func exampleOf(p graft.Predicate) string { return strings.TrimSuffix(p.Example, ".") }
+
+// exportsOf returns the predicates that a shipped file gives.
+func exportsOf(file string) []graft.Predicate {
+	program, err := graft.Compile(graft.RuleFile(file))
+	if err != nil {
+		return nil // the tests compile every shipped file
+	}
+	return slices.DeleteFunc(program.Predicates(), func(p graft.Predicate) bool { return p.Origin == stored || p.Origin == builtIn })
+}
+
+func indicatorOf(p graft.Predicate) string { return fmt.Sprintf("%s/%d", p.Name, len(p.Params)) }
+
+func indicatorsOf(predicates []graft.Predicate) []string {
+	var indicators []string
+	for _, p := range predicates {
+		indicators = append(indicators, indicatorOf(p))
+	}
+	return indicators
+}
+
+// topics returns what .help knows.
+func (s *Shell) topics() []string {
+	topics := slices.Concat([]string{"language", "builtins"}, s.commandNames(), graft.ShippedRules())
+	for _, p := range s.book.predicates() {
+		topics = append(topics, p.Name)
+	}
+	return topics
+}
+
+func (s *Shell) unknownTopic(name string) error {
+	if near, ok := engine.Nearest(name, s.topics()); ok {
+		return fmt.Errorf("nothing is called %s; did you mean %s?", name, near)
+	}
+	return fmt.Errorf("nothing is called %s; try .help, .schema or .help builtins", name)
+}

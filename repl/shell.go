@@ -1,0 +1,227 @@
+// Package repl is graft's interactive shell.
+//
+// The shell keeps a book of rules and a few settings, and nothing else: it
+// holds no store open. It answers a query, and runs a command such as .load, by
+// handing a command line to its [Host], so each is written once for both.
+package repl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/graft/graft"
+	"github.com/graft/graft/repl/render"
+)
+
+// A Host is the command line, as the shell uses it.
+type Host interface {
+	// Commands describes the subcommands.
+	Commands() []Command
+	// Run runs a subcommand. Ctrl-C ends it with an error.
+	Run(ctx context.Context, state State, args []string) error
+	// Check reports whether queries could run in that state.
+	Check(ctx context.Context, state State) error
+	// Complete returns what the last of args may become, and whether a path may stand there.
+	Complete(ctx context.Context, args []string) (words []string, path bool)
+	// DB returns what a query would be asked of now.
+	DB() (*graft.DB, error)
+}
+
+// A Command is an entry in a list of commands.
+type Command struct{ Usage, Summary string }
+
+func (c Command) name() string { return strings.Fields(c.Usage)[0] }
+
+// State is what a command inherits from the shell.
+type State struct {
+	// Rules is the text of a rule file, which goes by the name [Session].
+	Rules string
+	// Flags has values for flags that the command has but was not given.
+	Flags map[string][]string
+}
+
+// Session is the name of the shell's own rules, wherever a rule file is named.
+const Session = "session"
+
+// The prompts for a new entry and for its further lines.
+const (
+	Prompt       = "graft> "
+	Continuation = "  ...> "
+)
+
+// A Shell reads rules, queries and commands.
+type Shell struct {
+	Host           Host
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	// Flags are the first settings, and Uses the rule files to start with.
+	Flags map[string][]string
+	Uses  []string
+
+	interactive bool
+	book        book
+	// comment is the comment lines that wait for the rule they describe.
+	comment  string
+	lastGoal string
+}
+
+var errQuit = errors.New("quit")
+
+// Run reads until the input ends. Input that is not a terminal is a script, which stops at its first failure.
+func (s *Shell) Run(ctx context.Context) error {
+	s.interactive = isTerminal(s.Stdin)
+	s.book.warn = func(message string) { s.warnOf("", errors.New(message)) }
+	for _, name := range s.Uses {
+		if err := s.enter(ctx, useDirective(name)); err != nil {
+			return err
+		}
+	}
+	if err := s.settle(); err != nil {
+		return err
+	}
+	if len(s.Flags) > 0 {
+		if err := s.Host.Check(ctx, s.state()); err != nil {
+			return err
+		}
+	}
+	run := s.runScript
+	if s.interactive {
+		run = s.converse
+	}
+	if err := run(ctx); !errors.Is(err, errQuit) {
+		return err
+	}
+	return nil
+}
+
+func isTerminal(r io.Reader) bool {
+	file, ok := r.(*os.File)
+	return ok && render.ScreenOf(file).IsTerminal()
+}
+
+func (s *Shell) converse(ctx context.Context) error {
+	// Ctrl-C between the prompt and a query must not end the session.
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+
+	screen := s.Stdout
+	if !render.ScreenOf(screen).IsTerminal() {
+		screen = s.Stderr
+	}
+	completer := &completer{shell: s, ctx: ctx}
+	editor, err := newEditor(s.Stdin, screen, completer)
+	if err != nil {
+		return err
+	}
+	s.warnOf("history is not kept: ", editor.history.load())
+	s.greet(ctx, screen)
+	for {
+		entry, err := readEntry(func(sofar string) (string, error) {
+			completer.earlier = sofar
+			return s.ask(editor, sofar)
+		})
+		s.warnOf("history is not kept: ", editor.history.add(entry))
+		switch {
+		case errors.Is(err, errAbandoned):
+			s.comment = ""
+			continue
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		}
+		if err := s.enter(ctx, entry); errors.Is(err, errQuit) {
+			return err
+		} else if err != nil {
+			render.Message(s.Stderr, render.Failure, "error", err.Error())
+		}
+	}
+}
+
+// ask reads the next line of an entry from the terminal.
+func (s *Shell) ask(editor *editor, sofar string) (string, error) {
+	if sofar == "" {
+		return editor.readLine(Prompt)
+	}
+	if strings.HasSuffix(sofar, "\n\n") {
+		s.notef("End the statement with a full stop, or drop it with Ctrl-C.")
+	}
+	return editor.readLine(Continuation)
+}
+
+func (s *Shell) greet(ctx context.Context, screen io.Writer) {
+	db, err := s.Host.DB()
+	var corpora []graft.Corpus
+	if err == nil {
+		corpora, err = db.Corpora(ctx)
+	}
+	if err != nil {
+		s.warnOf("", err)
+		return
+	}
+	var names []string
+	for _, c := range corpora {
+		names = append(names, fmt.Sprintf("%s (%s)", c.Name, render.Count(c.Documents, "document")))
+	}
+	const most = 4
+	if len(names) > most {
+		names = append(names[:most-1], fmt.Sprintf("and %d more", len(names)-most+1))
+	}
+	where := db.Path()
+	if where == "" {
+		where = "No store is open, so these are the embedded samples"
+	}
+	fmt.Fprintln(screen, render.Harmless(where+": "+cmp.Or(strings.Join(names, ", "), "no corpora")))
+	fmt.Fprintln(screen, "End a query with a full stop. Try .help, .schema or Tab; Ctrl-D leaves.")
+}
+
+func (s *Shell) runScript(ctx context.Context) error {
+	if db, err := s.Host.DB(); err == nil && db.Path() == "" {
+		s.warnOf("", errors.New("no store is open, so queries see the embedded samples"))
+	}
+	lines := newScript(s.Stdin)
+	for {
+		first := lines.number + 1
+		entry, err := readEntry(lines.next)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		ended := err != nil
+		if err = s.enter(ctx, entry); errors.Is(err, errQuit) || err == nil && ended {
+			return s.settle()
+		} else if err != nil {
+			return fmt.Errorf("line %d of the input: %w", first, err)
+		}
+	}
+}
+
+// state returns what commands inherit.
+func (s *Shell) state() State { return State{Rules: s.book.text(), Flags: s.Flags} }
+
+// run hands a command line to the host, once the rules are complete.
+func (s *Shell) run(ctx context.Context, args ...string) error {
+	if err := s.settle(); err != nil {
+		return err
+	}
+	return s.Host.Run(ctx, s.state(), args)
+}
+
+// notef tells a person, but not a script, what has been done.
+func (s *Shell) notef(format string, args ...any) {
+	if s.interactive {
+		fmt.Fprintln(s.Stderr, render.ScreenOf(s.Stderr).Paint(render.Faint, render.Harmless(fmt.Sprintf(format, args...))))
+	}
+}
+
+func (s *Shell) warnOf(prefix string, err error) {
+	if err != nil {
+		render.Message(s.Stderr, render.Notice, "warning", prefix+err.Error())
+	}
+}
