@@ -156,7 +156,8 @@ func (g *groups) merge(w *worker, other *groups) {
 	}
 }
 
-// results returns a row for each group that has all its results. The rows are g's.
+// results returns a row for each group; the rows are g's. A group with an
+// undefined result is left out, unless it could then be taken for an empty one.
 func (g *groups) results(w *worker) []value.Value {
 	for i := range g.states {
 		if s := &g.states[i]; len(g.counts) > 1 {
@@ -179,7 +180,7 @@ func (g *groups) results(w *worker) []value.Value {
 			}
 			g.out = append(g.out, f.result(w.pool, count, s.running[number], s.values))
 		}
-		if slices.Contains(g.out[start:], value.None) {
+		if !g.total && slices.Contains(g.out[start:], value.None) {
 			g.out = g.out[:start]
 		}
 	}

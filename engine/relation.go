@@ -272,6 +272,7 @@ func (c *component) structuralColumns(r *rule) (columns mask) {
 // takesApart reports whether g is a built-in that can split one of the given variables.
 func (g *goal) takesApart(variables set) bool {
 	return g.builtin != nil && !g.negated && g.width > 2 && slices.ContainsFunc(g.builtin.Modes, func(m Mode) bool {
-		return m.inputs().count() == 1 && variablesAt(g.args, m.inputs()).meets(variables)
+		whole := m.inputs() &^ boundColumns(g.args, set{})
+		return whole.count() == 1 && variablesAt(g.args, whole).meets(variables) && (isPattern(g.predicate) || g.role == named)
 	})
 }
