@@ -55,7 +55,10 @@ func scoring(solve solver, yield func(*engine.Call, scored) error) func(*engine.
 		s := scored{gold: smatch.TriplesOf(gold), predicted: new(smatch.Triples)}
 		if predicted, err := sbn.ParseChecked(predictedText); err == nil {
 			s.predicted = smatch.TriplesOf(predicted)
-			s.Result = solve(context.TODO(), s.gold, s.predicted, smatch.DefaultEffort)
+			s.Result = solve(c.Context(), s.gold, s.predicted, smatch.DefaultEffort)
+		}
+		if err := c.Context().Err(); err != nil {
+			return err
 		}
 		return yield(c, s)
 	}
