@@ -27,6 +27,8 @@ type ScoreOptions struct {
 	// ReadOptions apply to the gold file, and PredictionOptions to the files of predictions.
 	ReadOptions
 	PredictionOptions ReadOptions
+	// Filter picks the gold documents to score.
+	Filter
 	// Diff, if set, is the id or number of the one document to score, and to lay beside its prediction.
 	Diff string
 	// Errors asks for the errors in SBN predictions, by the rule file errors.
@@ -143,7 +145,7 @@ func (s *scoring) readSide(ctx context.Context, input Input, options ReadOptions
 			if statErr == nil {
 				s.warnings = append(s.warnings, fmt.Sprintf("%s is taken as the stored corpus; for the file, write ./%[1]s", input.Path))
 			}
-			return score.Side{Name: input.Path, Corpus: corpus}, nil
+			return score.Side{Name: input.Path, Stored: true, Corpus: corpus}, nil
 		case !errors.Is(err, ErrNoStore) && !errors.Is(err, ErrNoCorpus):
 			return score.Side{}, err
 		case errors.Is(statErr, fs.ErrNotExist):
@@ -156,17 +158,31 @@ func (s *scoring) readSide(ctx context.Context, input Input, options ReadOptions
 }
 
 // choose settles which records to score.
-func (s *scoring) choose(ctx context.Context) (err error) {
-	if s.options.Diff != "" {
-		if s.Chosen, err = s.Gold.Find(s.options.Diff); err != nil {
-			return err
+func (s *scoring) choose(ctx context.Context) error {
+	filter := s.options.Filter
+	banned, err := s.db.textsOf(ctx, filter.Exclude)
+	if err != nil {
+		return err
+	}
+	var picked []bool
+	if filter.Exclude = nil; filter.Where != "" {
+		db, name := s.db, s.Gold.Name
+		if !s.Gold.Stored {
+			db, name = Memory(), "gold"
+			if err := db.put(ctx, false, named{name, s.Gold.Corpus}); err != nil {
+				return err
+			}
 		}
-	} else {
-		for record := range s.Gold.Records {
-			s.Chosen = append(s.Chosen, record)
+		if _, picked, err = db.picked(ctx, name, filter); err != nil {
+			return err
+		} else if len(picked) != len(s.Gold.Records) {
+			return fmt.Errorf("%s: %w", name, ErrChanged)
 		}
 	}
-	s.Chosen = slices.Clip(s.Chosen)
+	if s.Chosen, err = s.Gold.Find(s.options.Diff); err != nil {
+		return err
+	}
+	s.Chosen = slices.DeleteFunc(s.Chosen, func(i int) bool { return picked != nil && !picked[i] || banned.has(s.Gold.Records[i]) })
 	if len(s.Chosen) == 0 {
 		return fmt.Errorf("no document of %s is left to score", s.Gold.Name)
 	}

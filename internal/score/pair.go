@@ -64,7 +64,8 @@ func (p *Pair) F1() Bounds { return p.share(float64(p.Predicted+p.Gold) / 2) }
 
 // A Side is a corpus and its name in messages.
 type Side struct {
-	Name string
+	Name   string
+	Stored bool // and not a file
 	*corpora.Corpus
 }
 
@@ -94,14 +95,14 @@ func (c *Comparison) Check() error {
 	return nil
 }
 
-// Find returns the records that have an id or, failing that, a number from 1.
+// Find returns the records that have an id or, failing that, a number from 1. With no id, it returns all.
 func (s Side) Find(id string) (records []int, err error) {
 	for i := range s.Records {
-		if s.Records[i].ID == id {
+		if s.Records[i].ID == id || id == "" {
 			records = append(records, i)
 		}
 	}
-	if records != nil {
+	if records != nil || id == "" {
 		return records, nil
 	}
 	if n, err := strconv.Atoi(id); err == nil && 1 <= n && n <= len(s.Records) {
