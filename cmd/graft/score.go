@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -40,6 +41,7 @@ graft score test.json predicted.txt --geobase geobase.pl --per-doc`,
 	readFlags(cmd, &options.ReadOptions)
 	flags.StringVar(&options.PredictionOptions.As, "pred-as", "", "read PRED in this `LAYOUT`; --as and the keys apply to GOLD")
 	flags.StringVar(&options.PredictionOptions.MeaningKey, "pred-key", "", "`KEY` or column of the meaning in PRED")
+	a.filterFlags(cmd, &options.Filter)
 	out := a.tableFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("diff", "per-doc")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -61,7 +63,7 @@ graft score test.json predicted.txt --geobase geobase.pl --per-doc`,
 		a.warnOfScores(scores)
 		format, _ := out.resolve()
 		report := newScoreReport(scores, format)
-		out.inputs = append([]string{options.Geobase}, args...)
+		out.inputs = slices.Concat(args, options.Rules, []string{options.Geobase})
 		switch {
 		case options.Diff != "":
 			return out.printAll(func(w *render.Writer) error { return report.writeDiffs(w, options.Errors) })
