@@ -191,6 +191,7 @@ func (s *Session) outline(r *rule, group set) {
 	}
 	args = orUnit(args)
 	helper := s.register(*newAuxiliary("part", len(args), r.origin.Pos), 1)
+	helper.role = outline
 	helper.rules = []*rule{(&rule{args, moved, r.variables, r.origin}).clone()}
 	s.settle([]*predicate{helper})
 	r.body = append(rest, goal{predicate: helper, args: args})

@@ -225,7 +225,7 @@ func (p *planner) extend(at *partial, m move) *partial {
 	next.done.add(m.number)
 	fresh := p.variables[m.number].minus(at.bound)
 	if !fresh.meets(p.live(next.done)) { // one match is enough
-		m.fanout, m.many = min(m.fanout, 1), false
+		m.fanout, m.many, m.drives = min(m.fanout, 1), false, false
 	}
 	next.bound = at.bound.union(fresh)
 	next.single = at.single && !m.many

@@ -179,7 +179,7 @@ func (s *Session) settle(members []*predicate) {
 		if p.partitioned() {
 			p.parts = make([]table, s.segments)
 		}
-		if !c.recursive {
+		if !c.recursive && p.role != outline {
 			s.outlineRules(p)
 		}
 	}

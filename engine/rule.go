@@ -48,6 +48,7 @@ const (
 	external
 	disjunction
 	negation
+	outline
 	auxiliary
 )
 

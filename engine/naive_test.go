@@ -1,0 +1,231 @@
+package engine_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/lang/datalog"
+)
+
+// naive is the judge of the engine: an evaluator too plain to be wrong. It
+// reads the syntax tree directly, runs each body from left to right, and
+// repeats every rule of a stratum until nothing is new.
+type naive struct {
+	pool   *value.Pool
+	tables map[string][][]value.Value
+	// helpers are run on their caller's bindings instead.
+	helpers map[string][]*datalog.Clause
+	// steps is how much more it may do before it gives up with errTooSlow.
+	steps int
+}
+
+type bindings map[string]value.Value
+
+var errTooSlow = fmt.Errorf("too slow for the naive evaluator")
+
+func (n *naive) saturate(stratum []*datalog.Clause) {
+	for grew := true; grew; {
+		grew = false
+		for _, c := range stratum {
+			for _, row := range n.rows(c.Head.Args, c.Body, bindings{}) {
+				if !containsRow(n.tables[c.Head.Name], row) {
+					n.tables[c.Head.Name], grew = append(n.tables[c.Head.Name], row), true
+				}
+			}
+		}
+	}
+}
+
+func containsRow(rows [][]value.Value, row []value.Value) bool {
+	return slices.ContainsFunc(rows, func(other []value.Value) bool { return slices.Equal(other, row) })
+}
+
+// rows returns the distinct values of terms over the solutions of body, in order.
+func (n *naive) rows(terms []datalog.Term, body datalog.Body, b bindings) (rows [][]value.Value) {
+	for _, solution := range n.solve(body, b) {
+		if row := n.evaluateAll(terms, solution); !slices.Contains(row, value.None) {
+			rows = append(rows, row)
+		}
+	}
+	slices.SortFunc(rows, func(a, b []value.Value) int { return slices.CompareFunc(a, b, n.pool.Compare) })
+	return slices.CompactFunc(rows, slices.Equal)
+}
+
+func (n *naive) solve(body datalog.Body, b bindings) []bindings {
+	solutions := []bindings{b}
+	for _, g := range body {
+		var next []bindings
+		for _, b := range solutions {
+			next = append(next, n.solveGoal(g, b)...)
+		}
+		solutions = next
+	}
+	return solutions
+}
+
+func (n *naive) solveGoal(g datalog.Goal, b bindings) (solutions []bindings) {
+	switch g := g.(type) {
+	case *datalog.Or:
+		for _, branch := range g.Branches {
+			solutions = append(solutions, n.solve(branch, b)...)
+		}
+	case *datalog.Not:
+		if n.solve(g.Body, b) == nil {
+			return []bindings{b}
+		}
+	case *datalog.Comparison:
+		left, right := n.evaluate(g.Left, b), n.evaluate(g.Right, b)
+		if g.Op == "=" {
+			return n.matchAll([]datalog.Term{g.Left}, [][]value.Value{{right}}, b)
+		}
+		order, alike := n.pool.CompareAlike(left, right)
+		holds := map[string]bool{"!=": left != right, "<": alike && order < 0, ">=": alike && order >= 0}[g.Op]
+		if holds && left != value.None && right != value.None {
+			return []bindings{b}
+		}
+	case *datalog.Atom:
+		rows := n.tables[g.Name]
+		for _, c := range n.helpers[g.Name] {
+			input := n.evaluate(g.Args[0], b) // a helper's first argument is its input
+			for _, inner := range n.matchAll(c.Head.Args[:1], [][]value.Value{{input}}, bindings{}) {
+				rows = append(rows, n.rows(c.Head.Args, c.Body, inner)...)
+			}
+		}
+		return n.matchAll(g.Args, rows, b)
+	}
+	return solutions
+}
+
+func (n *naive) matchAll(patterns []datalog.Term, rows [][]value.Value, b bindings) (solutions []bindings) {
+	if n.steps -= 1 + len(rows); n.steps < 0 {
+		panic(errTooSlow)
+	}
+	for _, row := range rows {
+		if extended := maps.Clone(b); n.match(patterns, row, extended) {
+			solutions = append(solutions, extended)
+		}
+	}
+	return solutions
+}
+
+func (n *naive) match(patterns []datalog.Term, values []value.Value, b bindings) bool {
+	return slices.EqualFunc(patterns, values, func(pattern datalog.Term, v value.Value) bool {
+		switch p := pattern.(type) {
+		case *datalog.Variable:
+			if _, bound := b[p.Name]; !bound && v != value.None {
+				b[p.Name] = v
+				delete(b, "_")
+				return true
+			}
+		case *datalog.Compound:
+			functor, args, ok := n.pool.AsTerm(v)
+			return ok && functor == n.pool.Symbol(p.Functor) && n.match(p.Args, args, b)
+		case *datalog.List:
+			if items, ok := n.pool.AsList(v); p.Tail != nil {
+				return ok && len(items) > 0 && n.match([]datalog.Term{p.Items[0], p.Tail}, []value.Value{items[0], n.pool.List(items[1:]...)}, b)
+			}
+		}
+		return v != value.None && v == n.evaluate(pattern, b)
+	})
+}
+
+func (n *naive) evaluateAll(terms []datalog.Term, b bindings) (values []value.Value) {
+	for _, t := range terms {
+		values = append(values, n.evaluate(t, b))
+	}
+	return values
+}
+
+// evaluate returns None for what is unbound or undefined.
+func (n *naive) evaluate(t datalog.Term, b bindings) value.Value {
+	switch t := t.(type) {
+	case *datalog.Variable:
+		return b[t.Name]
+	case *datalog.Int:
+		return n.pool.Int(t.Value)
+	case *datalog.Symbol:
+		return n.pool.Symbol(t.Name)
+	case *datalog.Compound:
+		if args := n.evaluateAll(t.Args, b); !slices.Contains(args, value.None) {
+			return n.pool.Term(n.pool.Symbol(t.Functor), args...)
+		}
+	case *datalog.Arithmetic:
+		x, isIntX := n.pool.AsInt(n.evaluate(t.Left, b))
+		y, isIntY := n.pool.AsInt(n.evaluate(t.Right, b))
+		if isIntX && isIntY {
+			return n.pool.Int(map[string]int64{"+": x + y, "*": x * y, "mod": x % max(y, 1)}[t.Op])
+		}
+	case *datalog.Aggregate:
+		return n.fold(t.Name, n.rows(t.Tuple, t.Body, b))
+	}
+	return value.None
+}
+
+// fold takes the first elements of sorted tuples.
+func (n *naive) fold(name string, tuples [][]value.Value) value.Value {
+	var firsts []value.Value
+	sum, numeric := int64(0), true
+	for _, tuple := range tuples {
+		x, ok := n.pool.AsInt(tuple[0])
+		firsts, sum, numeric = append(firsts, tuple[0]), sum+x, numeric && ok
+	}
+	switch {
+	case name == "count":
+		return n.pool.Int(int64(len(firsts)))
+	case name == "list":
+		return n.pool.List(firsts...)
+	case name == "sum" && numeric:
+		return n.pool.Int(sum)
+	case name == "min" && firsts != nil:
+		return firsts[0]
+	case name == "max" && firsts != nil:
+		return firsts[len(firsts)-1]
+	}
+	return value.None
+}
+
+// answer evaluates a query that selects variables, and perhaps one fold after them.
+func (n *naive) answer(q *datalog.Query, named []string) (rows [][]value.Value) {
+	var keys []datalog.Term
+	for _, c := range q.Select {
+		keys = append(keys, c.Value)
+	}
+	if call, ok := keys[len(keys)-1].(*datalog.Compound); !ok {
+		rows = n.rows(keys, q.Body, bindings{})
+	} else {
+		keys = keys[:len(keys)-1]
+		tuple := slices.Concat(keys, call.Args)
+		for _, name := range named {
+			tuple = append(tuple, &datalog.Variable{Name: name})
+		}
+		all := n.rows(tuple, q.Body, bindings{})
+		for first := len(keys) == 0; first || len(all) > 0; first = false {
+			var group [][]value.Value
+			var key []value.Value
+			for ; len(all) > 0 && (group == nil || slices.Equal(key, all[0][:len(keys)])); all = all[1:] {
+				key, group = slices.Clone(all[0][:len(keys)]), append(group, all[0][len(keys):])
+			}
+			if result := n.fold(call.Functor, group); result != value.None {
+				rows = append(rows, append(key, result))
+			}
+		}
+	}
+	if q.Order != nil { // by the last column, descending
+		slices.SortStableFunc(rows, func(a, b []value.Value) int { return n.pool.Compare(b[len(b)-1], a[len(a)-1]) })
+	}
+	if limit, ok := q.Limit.(*datalog.Int); ok {
+		rows = rows[:min(len(rows), int(limit.Value))]
+	}
+	return rows
+}
+
+func formatRows(pool *value.Pool, rows [][]value.Value) string {
+	var text strings.Builder
+	for _, row := range rows {
+		fmt.Fprintf(&text, "%s\n", pool.AppendLiteral(nil, pool.List(row...), nil))
+	}
+	return text.String()
+}
