@@ -35,39 +35,6 @@ func boxTitle(g *sbn.Graph, box int) string {
 	return strings.TrimSpace(fmt.Sprintf("b%d %s", box, g.Boxes[box].Separator))
 }
 
-// indentedGraph writes the PMB's layout of one concept on each line, which graft can load.
-func (p Picture) indentedGraph() string {
-	g := p.Graph
-	names := make([]string, len(g.Concepts))
-	for i := range g.Concepts {
-		names[i] = render.Harmless(g.Concepts[i].String())
-	}
-	var lines, comments []string
-	indent := widest(names)
-	for box, members := range conceptsByBox(g) {
-		if box > 0 {
-			lines, comments = append(lines, padded("", indent+1)+string(g.AppendSeparator(nil, box))), append(comments, "")
-		}
-		for _, i := range members {
-			edges := strings.TrimPrefix(render.Harmless(string(g.AppendConcept(nil, i))), names[i])
-			comment := ""
-			if e, ok := extent(p.Extents, i); ok {
-				comment = fmt.Sprintf(" %% %s [%d-%d]", p.words(p.Extents, i), p.Tokens[e.From].Start, p.Tokens[e.To].End)
-			}
-			lines, comments = append(lines, padded(names[i], indent)+edges), append(comments, comment)
-		}
-	}
-	var b strings.Builder
-	for line := range strings.Lines(p.heading()) {
-		b.WriteString("%%% " + line)
-	}
-	columns := widest(lines)
-	for i, comment := range comments {
-		lines[i] = padded(lines[i], columns) + comment
-	}
-	return b.String() + joinLines(lines)
-}
-
 // nestedBoxes draws a discourse representation structure. A box goes inside the
 // one that has it in its scope or as an argument. The segments of a discourse
 // come one below the other, each titled with the box that it relates to.
