@@ -32,7 +32,6 @@ func Concepts[Extent ~struct{ From, To int }](g *sbn.Graph, words []string) []Ex
 	a.read(words)
 	a.describe(g)
 	a.alignInOrder()
-	a.alignLeftovers(a.crossingUnlessStoodFor)
 	a.alignLeftovers(a.crossing)
 	a.alignLeftovers(a.resembling)
 
@@ -43,8 +42,8 @@ func Concepts[Extent ~struct{ From, To int }](g *sbn.Graph, words []string) []Ex
 			it.from = -1 // a tense yields its word to the verb be
 		}
 		for _, e := range g.Concepts[i].Edges {
-			if it.from < 0 && e.Kind == sbn.ToConcept && e.Label == "Role" && 0 <= e.Target && e.Target < len(extents) {
-				it = &a.items[a.itemOf[e.Target]]
+			if it.from < 0 && e.Label == "Role" && a.target(e) != nil {
+				it = a.target(e)
 			}
 		}
 		if extents[i] = (Extent{-1, -1}); it.from >= 0 {
@@ -57,6 +56,7 @@ func Concepts[Extent ~struct{ From, To int }](g *sbn.Graph, words []string) []Ex
 // An aligner holds one document's working state. Its buffers are reused.
 type aligner struct {
 	text
+	graph   *sbn.Graph
 	items   []item
 	itemOf  []int  // for each concept
 	phrases []byte // backs the items' phrases
@@ -123,7 +123,7 @@ func (a *aligner) alignWindow(items []item, keep, start, n int) int {
 		if score == scores[(i+1)*width+j] {
 			i++
 		} else if m := a.match(&items[i], start+j); m.pieces > 0 && gain(i, j, m) == score {
-			if items[i].stoodFor = m.landmark; !m.landmark {
+			if !m.landmark {
 				a.tie(&items[i], start+j, m)
 			}
 			i, j = i+1, j+m.pieces
@@ -186,11 +186,45 @@ func (a *aligner) tieNearest(it *item, near int, find func(it *item, at, distanc
 				continue
 			}
 			if m := find(it, at, distance); m.pieces > 0 && !slices.ContainsFunc(a.pieces[at:at+m.pieces], isTaken) {
-				a.tie(it, at, m)
+				a.tie(a.bestPlacedTwin(it, at), at, m)
 				return
 			}
 		}
 	}
+}
+
+// bestPlacedTwin returns it, or a later concept with its phrase and no words,
+// whichever has an argument spoken nearest to the given piece.
+func (a *aligner) bestPlacedTwin(it *item, at int) *item {
+	if it.phrase == nil {
+		return it
+	}
+	best, next := it, a.itemOf[it.concept]+1
+	for i := next; i < min(next+windowItems, len(a.items)); i++ {
+		twin := &a.items[i]
+		if twin.from < 0 && bytes.Equal(twin.phrase, it.phrase) && a.argumentDistance(twin, at) < a.argumentDistance(best, at) {
+			best = twin
+		}
+	}
+	return best
+}
+
+func (a *aligner) argumentDistance(it *item, at int) int {
+	least := len(a.pieces)
+	for _, e := range a.graph.Concepts[it.concept].Edges {
+		if argument := a.target(e); argument != nil && argument.from >= 0 {
+			least = min(least, max(argument.from-at, at-argument.to))
+		}
+	}
+	return least
+}
+
+// target returns the concept that an edge points to, or nil.
+func (a *aligner) target(e sbn.Edge) *item {
+	if e.Kind != sbn.ToConcept || e.Target < 0 || e.Target >= len(a.itemOf) {
+		return nil
+	}
+	return &a.items[a.itemOf[e.Target]]
 }
 
 func isTaken(p piece) bool { return p.taken }
@@ -204,14 +238,6 @@ func (a *aligner) crossing(it *item, at, distance int) match {
 		return match{}
 	}
 	return m
-}
-
-// crossingUnlessStoodFor lets a predicate go first if no auxiliary could stand for it.
-func (a *aligner) crossingUnlessStoodFor(it *item, at, distance int) match {
-	if it.stoodFor {
-		return match{}
-	}
-	return a.crossing(it, at, distance)
 }
 
 // resembling accepts a word that starts as the phrase does, as Italian does for

@@ -37,12 +37,12 @@ type item struct {
 	pronouns, landmarks           class
 	pronounWeight, landmarkWeight weight
 
-	from, to int  // the pieces found, or -1
-	stoodFor bool // it was matched with a landmark instead
+	from, to int // the pieces found, or -1
 }
 
 // describe lists the graph's concepts and separators in the order written.
 func (a *aligner) describe(g *sbn.Graph) {
+	a.graph = g
 	a.items, a.phrases, a.itemOf = a.items[:0], a.phrases[:0], a.itemOf[:0]
 	box := 0
 	for i := range g.Concepts {
