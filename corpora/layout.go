@@ -83,7 +83,7 @@ const sampleSize = 50
 func (f *file) head() (lines []string) {
 	for line := range strings.Lines(f.text) {
 		if line = strings.TrimSpace(line); line != "" {
-			if lines = append(lines, line[:min(len(line), MaxRecord)]); len(lines) == sampleSize {
+			if lines = append(lines, line); len(lines) == sampleSize {
 				break
 			}
 		}

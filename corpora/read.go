@@ -14,6 +14,7 @@ import (
 
 	"github.com/graft/graft/internal/textfile"
 	"github.com/graft/graft/lang/funql"
+	"github.com/graft/graft/lang/sbn"
 )
 
 // MaxRecord bounds the bytes of one record.
@@ -137,6 +138,9 @@ func (r *reading) open(s source) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := f.checkLines(); err != nil {
+		return nil, err
+	}
 	if f.layout == "" {
 		f.layout = f.recognise()
 	}
@@ -183,6 +187,21 @@ func (f *file) checkSize(line, size int) error {
 	return nil
 }
 
+// checkLines refuses an overlong line before any work is spent on it. Only in JSON can a line hold several records.
+func (f *file) checkLines() error {
+	if isJSON(f.text) && (f.layout == "" || f.layout == JSONL) {
+		return nil
+	}
+	for start := 0; len(f.text)-start > MaxRecord; {
+		length := strings.LastIndexByte(f.text[start:start+MaxRecord+1], '\n') + 1
+		if length == 0 {
+			return f.checkSize(textfile.LineAt(f.text, start), MaxRecord+1)
+		}
+		start += length
+	}
+	return nil
+}
+
 // oneLine trims a meaning and turns its tabs, line breaks and no-break spaces into spaces.
 func oneLine(meaning string) string {
 	for _, space := range []string{"\t", "\n", "\r", "\u00a0"} {
@@ -194,6 +213,9 @@ func oneLine(meaning string) string {
 // read fills in the file's records and returns their notation, which is
 // unknown if no record parses.
 func (f *file) read() (Notation, error) {
+	if f.options.As == "" && strings.TrimLeft(f.text, blanks) == "" {
+		f.text = "" // rather than a record for each line
+	}
 	if err := f.readLayout(); err != nil {
 		return "", err
 	}
@@ -201,11 +223,13 @@ func (f *file) read() (Notation, error) {
 	switch {
 	case f.notation != "":
 		notation = f.notation
+	case notation != "" && f.optional && f.isStray():
+		return "", fmt.Errorf("%s: %w: most of its lines are no meanings", f.Path, errNoCorpus)
 	case notation != "":
 	case f.options.As == "" && len(f.records) == 0:
 		return "", fmt.Errorf("%s: %w: it has no records", f.Path, errNoCorpus)
 	case f.options.As == "":
-		return "", fmt.Errorf("%s: %w: no record parses as FunQL or SBN (--as FORMAT takes it anyway)", f.Path, errNoCorpus)
+		return "", fmt.Errorf("%s: %w: no record parses as FunQL or SBN%s (--as FORMAT takes it anyway)", f.Path, errNoCorpus, f.firstFault())
 	case f.layout == Blocks || f.layout == Multiline:
 		notation = SBN
 	}
@@ -220,11 +244,34 @@ func (f *file) read() (Notation, error) {
 	return notation, nil
 }
 
+// firstFault says what is wrong with the first record that starts as a meaning does, if one does.
+func (f *file) firstFault() string {
+	i := slices.IndexFunc(f.records, func(r Record) bool { return resemblesMeaning(r.Meaning) })
+	if i < 0 {
+		return ""
+	}
+	_, err := funql.Parse(f.records[i].Meaning)
+	if resemblesSBN(f.records[i].Meaning) {
+		_, err = sbn.Parse(f.records[i].Meaning)
+	}
+	return fmt.Sprintf("; in the meaning on line %d, %v", f.lines[i], err)
+}
+
+// isStray reports whether f is a script or a note, in which a line such as print(x) happens to parse.
+func (f *file) isStray() bool {
+	sample := f.records[:min(len(f.records), sampleSize)]
+	return (!hasCorpusExtension(f.Path) || extensionOf(f.Path) == ".txt") &&
+		2*count(sample, func(r Record) bool { return parses(r.Meaning) }) <= len(sample)
+}
+
 // join reads the files into one corpus.
 func (r *reading) join(ctx context.Context, files []*file) (*Corpus, error) {
 	c := new(Corpus)
-	var first *file // of known notation
-	skipped := errors.New("there is no file to read")
+	var (
+		first   *file // of known notation
+		kept    int
+		refusal = errors.New("there is no file to read")
+	)
 	for _, f := range files {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -233,7 +280,7 @@ func (r *reading) join(ctx context.Context, files []*file) (*Corpus, error) {
 		switch {
 		case errors.Is(err, errNoCorpus) && f.optional:
 			r.warn("%v; skipped", err)
-			skipped = err
+			refusal = err
 			continue
 		case err != nil:
 			return nil, err
@@ -251,10 +298,10 @@ func (r *reading) join(ctx context.Context, files []*file) (*Corpus, error) {
 		} else {
 			c.Records = append(c.Records, f.records...)
 		}
-		skipped = nil
+		kept++
 	}
-	if skipped != nil {
-		return nil, skipped
+	if kept == 0 {
+		return nil, refusal
 	}
 	c.finish()
 	return c, nil

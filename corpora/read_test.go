@@ -171,7 +171,7 @@ func TestRecordLimit(t *testing.T) {
 		`{"text": "a", "meaning": "f(a)"}` + "\n" + `{"note": "` + long + `"}`:        2,
 		"p00/d0001\n" + long + "\na.n.01\n":                                           1,
 		"%%% header\na.n.01\n\n" + strings.Repeat("a.n.01 % a [0-1]\n", MaxRecord/10): 4,
-		"id:1\nmrl:f(a)\nnl:" + long:                                                  1,
+		"id:1\nmrl:f(a)\nnl:" + long:                                                  3,
 	} {
 		want := fmt.Sprintf("in:%d: the record is larger than the limit of 1 MiB", line)
 		if _, _, err := readText(t, text, ReadOptions{}); err == nil || err.Error() != want {

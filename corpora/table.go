@@ -118,10 +118,6 @@ func (f *file) tsvRows(yield func(row, error) bool) {
 	quoting := strings.Contains(f.text[:min(len(f.text), MaxRecord)], "\t\"")
 	for rest, number := f.text, 1; rest != ""; {
 		line, _, _ := strings.Cut(rest, "\n")
-		if err := f.checkSize(number, len(line)); err != nil {
-			yield(row{}, err)
-			return
-		}
 		cells, size := strings.Split(line, "\t"), min(len(line)+1, len(rest))
 		if slices.ContainsFunc(cells, opensQuote) {
 			if unquoted, length, ok := quotedRow(rest, cells, quoting); ok {

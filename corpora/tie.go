@@ -178,9 +178,10 @@ func (t *tying) search(leaf, faults int) {
 		t.best, t.bestFaults = append(make([]int, 0, leaf), t.nodeOf...), faults
 		return
 	}
+	t.effort += len(t.groups)
 	placed := false
 	for _, node := range t.candidates[leaf] {
-		if t.leafOf[node] < 0 {
+		if t.leafOf[node] < 0 && t.effort <= tieEffort {
 			t.nodeOf[leaf], t.leafOf[node], placed = node, leaf, true
 			t.search(leaf+1, t.broken(leaf+1)+t.unplaced(leaf))
 			t.leafOf[node] = -1
@@ -214,6 +215,7 @@ func (t *tying) broken(end int) (n int) {
 // connected reports whether no node that another leaf has, or will take, lies
 // between those of the group.
 func (t *tying) connected(g group) bool {
+	t.effort += g.end - g.first
 	top := -1 // their lowest common ancestor
 	for _, node := range t.nodeOf[g.first:g.end] {
 		if top < 0 {
@@ -221,6 +223,7 @@ func (t *tying) connected(g group) bool {
 		}
 		for node >= 0 && (node < top || node >= t.nodes[top].end) {
 			top = t.nodes[top].parent
+			t.effort++
 		}
 	}
 	for _, node := range t.nodeOf[g.first:g.end] {
