@@ -187,6 +187,11 @@ func (s *scope) term(t datalog.Term) arg {
 			return a
 		}
 	}
+	if p := s.function(t); p != nil {
+		result := s.fresh(variable{})
+		s.add(p, append(s.terms(t.(*datalog.Compound).Args), result)...)
+		return result
+	}
 	if v := s.ground(t); v != value.None {
 		return arg{constant: v}
 	}
@@ -222,7 +227,7 @@ func (s *scope) term(t datalog.Term) arg {
 func (s *scope) operand(operation *datalog.Arithmetic, t datalog.Term) bool {
 	switch t.(type) {
 	case *datalog.Symbol, *datalog.Compound, *datalog.List:
-		if _, isColumn := s.columns[t.String()]; !isColumn {
+		if _, isColumn := s.columns[t.String()]; !isColumn && s.function(t) == nil {
 			panic(t.Position().Errorf("%s is not a number, so %s cannot apply to it", t, operation.Op).
 				Advise("quote a name that has %s in it; functions such as abs are predicates: abs(X, Y)", operation.Op))
 		}

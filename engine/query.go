@@ -149,6 +149,21 @@ func (s *scope) column(t datalog.Term) arg {
 	return s.term(t)
 }
 
+// function returns the built-in that t applies, if t is in select or order by:
+// one with the same name that computes one more argument from the others.
+func (s *scope) function(t datalog.Term) *predicate {
+	call, ok := t.(*datalog.Compound)
+	if !ok || s.columns == nil {
+		return nil
+	}
+	p := s.global[signature{call.Functor, len(call.Args) + 1}]
+	computes := func(m Mode) bool { return m.inputs() == firstColumns(len(call.Args)) && m.Rows <= 1 }
+	if p == nil || p.builtin == nil || !slices.ContainsFunc(p.builtin.Modes, computes) {
+		return nil
+	}
+	return p
+}
+
 func (q *Query) check(safety *safety) {
 	safety.check(q.answer, 0)
 	for _, component := range stronglyConnected([]*predicate{q.answer}, isBuiltin) {
@@ -164,19 +179,26 @@ func (q *Query) check(safety *safety) {
 // foldsIn returns the aggregates, such as count(V), in a term of select or
 // order by, and the other operands that stand beside them.
 func foldsIn(t datalog.Term) (folds []*datalog.Compound, others []datalog.Term) {
+	var parts []datalog.Term
 	switch t := t.(type) {
 	case *datalog.Compound:
 		if slices.Contains(foldNames, t.Functor) && (len(t.Args) == 1 || t.Functor == "count" && len(t.Args) == 0) {
 			return []*datalog.Compound{t}, nil
 		}
+		parts = t.Args
+	case *datalog.List:
+		parts = t.Items
 	case *datalog.Arithmetic:
-		left, besideLeft := foldsIn(t.Left)
-		right, besideRight := foldsIn(t.Right)
-		if left != nil || right != nil {
-			return append(left, right...), append(besideLeft, besideRight...)
-		}
+		parts = []datalog.Term{t.Left, t.Right}
 	}
-	return nil, []datalog.Term{t}
+	for _, part := range parts {
+		inner, beside := foldsIn(part)
+		folds, others = append(folds, inner...), append(others, beside...)
+	}
+	if folds == nil {
+		return nil, []datalog.Term{t}
+	}
+	return folds, others
 }
 
 func hasFold(t datalog.Term) bool {

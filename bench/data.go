@@ -1,0 +1,176 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/lang/funql"
+	"github.com/graft/graft/lang/sbn"
+)
+
+// tables gives DuckDB's columns. Documents, nodes and boxes are dense integers in corpus order.
+var tables = []string{
+	"doc(d INTEGER, id VARCHAR, text VARCHAR)",
+	"token(d INTEGER, i INTEGER, word VARCHAR)",
+	"concept(n INTEGER, d INTEGER, lemma VARCHAR, pos VARCHAR, sense INTEGER)",
+	"in_box(n INTEGER, b INTEGER)",
+	"role(n INTEGER, label VARCHAR, m INTEGER)",
+	"constant(n INTEGER, label VARCHAR, value VARCHAR)",
+	"embeds(n INTEGER, label VARCHAR, b INTEGER)",
+	"link(b1 INTEGER, label VARCHAR, b2 INTEGER)",
+	"node(n INTEGER, d INTEGER, functor VARCHAR)",
+	"child(n INTEGER, i INTEGER, m INTEGER)",
+	"edge(x INTEGER, y INTEGER)",
+	"parent(p INTEGER, c INTEGER)",
+}
+
+// files writes the corpora for graft, and the same facts as tables for DuckDB.
+type files map[string]*bufio.Writer
+
+func (f files) row(table string, fields ...string) {
+	fmt.Fprintln(f[table+".tsv"], strings.Join(fields, "\t"))
+}
+
+var number = strconv.Itoa
+
+func writeData(dir string) (err error) {
+	if *data == "" {
+		return errors.New("say where the corpora are, with -data or GRAFT_DATA")
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	f, names, load := files{}, []string{"pmb.sbn", "geo.tsv", "load.sql"}, ""
+	for _, table := range tables {
+		name, _, _ := strings.Cut(table, "(")
+		names = append(names, name+".tsv")
+		load += fmt.Sprintf("CREATE TABLE %s; COPY %s FROM '%[2]s.tsv' (DELIMITER '\t', QUOTE '', ESCAPE '', HEADER false, AUTO_DETECT false);\n", table, name)
+	}
+	for _, name := range names {
+		file, failure := os.Create(filepath.Join(dir, name))
+		if failure != nil {
+			return failure
+		}
+		f[name] = bufio.NewWriter(file)
+		defer func() { err = errors.Join(err, f[name].Flush(), file.Close()) }()
+	}
+	fmt.Fprint(f["load.sql"], load)
+	f.writeGraphs()
+	return errors.Join(f.writePMB(), f.writeGeoQuery())
+}
+
+func readDocuments(pattern string) (documents []corpora.Document, err error) {
+	paths, _ := filepath.Glob(filepath.Join(*data, pattern))
+	if paths == nil {
+		return nil, fmt.Errorf("%s has no %s", *data, pattern)
+	}
+	var inputs []corpora.Input
+	for _, path := range paths {
+		inputs = append(inputs, corpora.Input{Path: path})
+	}
+	corpus, _, err := corpora.Read(context.Background(), inputs, corpora.ReadOptions{})
+	if err != nil {
+		return nil, err
+	}
+	for _, record := range corpus.Records {
+		documents = append(documents, corpora.Analyze(corpus.Notation, record))
+	}
+	return documents, nil
+}
+
+// writePMB leaves out the documents with a dangling index.
+func (f files) writePMB() error {
+	documents, err := readDocuments("pmb/5.1.0/??/*.sbn")
+	documents = slices.DeleteFunc(documents, func(d corpora.Document) bool { return d.IllFormed != "" && d.IllFormed != "cycle" })
+	concepts, boxes := 0, 0
+	for d, document := range slices.Repeat(documents, *repeat) {
+		fmt.Fprintf(f["pmb.sbn"], "%s\n%s\n%s\n\n", document.ID, document.Text, document.Meaning)
+		f.row("doc", number(d), document.ID, document.Text)
+		for i, t := range document.Tokens {
+			f.row("token", number(d), number(i), t.Word)
+		}
+		g := document.Graph
+		for i, c := range g.Concepts {
+			n := number(concepts + i)
+			f.row("concept", n, number(d), c.Lemma, c.Pos, c.Sense)
+			f.row("in_box", n, number(boxes+c.Box))
+			for j, e := range c.Edges {
+				switch {
+				case slices.Contains(c.Edges[:j], e):
+				case e.Kind == sbn.ToConcept:
+					f.row("role", n, e.Label, number(concepts+e.Target))
+				case e.Kind == sbn.ToBox:
+					f.row("embeds", n, e.Label, number(boxes+e.Target))
+				default:
+					f.row("constant", n, e.Label, e.Text)
+				}
+			}
+		}
+		for b, box := range g.Boxes {
+			if from, ok := g.Parent(b); ok {
+				f.row("link", number(boxes+from), box.Separator, number(boxes+b))
+			}
+		}
+		concepts, boxes = concepts+len(g.Concepts), boxes+len(g.Boxes)
+	}
+	return err
+}
+
+// writeGeoQuery repeats the 880 questions until they are about as many as the PMB's documents.
+func (f files) writeGeoQuery() error {
+	documents, err := readDocuments("geoquery/raw/geoFunql-en.corpus")
+	nodes := 0
+	for d, document := range slices.Repeat(documents, 36**repeat) {
+		f.row("geo", document.Text, document.Meaning)
+		var write func(*funql.Term)
+		write = func(t *funql.Term) {
+			n := number(nodes)
+			nodes++
+			f.row("node", n, number(d), t.Name)
+			for i, argument := range t.Args {
+				f.row("child", n, number(i), number(nodes))
+				write(argument)
+			}
+		}
+		write(document.Term)
+	}
+	return err
+}
+
+// writeGraphs writes a random graph of 2,000 nodes and 10,000 edges, and one of
+// 14 layers of 600 nodes in which each node draws two parents from the layer above.
+func (f files) writeGraphs() {
+	state := uint64(1)
+	below := func(n int) int { // SplitMix64, which any language can repeat
+		state += 0x9E3779B97F4A7C15
+		z := (state ^ state>>30) * 0xBF58476D1CE4E5B9
+		z = (z ^ z>>27) * 0x94D049BB133111EB
+		return int((z ^ z>>31) % uint64(n))
+	}
+	edges, parents := map[[2]int]bool{}, map[[2]int]bool{}
+	add := func(table string, seen map[[2]int]bool, a, b int) {
+		if !seen[[2]int{a, b}] {
+			seen[[2]int{a, b}] = true
+			f.row(table, number(a), number(b))
+		}
+	}
+	for len(edges) < 10_000 {
+		add("edge", edges, below(2000), below(2000))
+	}
+	const layer = 600
+	for c := layer; c < 14*layer; c++ {
+		for range 2 {
+			add("parent", parents, (c/layer-1)*layer+below(layer), c)
+		}
+	}
+}
