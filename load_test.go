@@ -3,14 +3,18 @@ package graft
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/bank"
 	"github.com/graft/graft/internal/testenv"
 )
 
@@ -116,5 +120,55 @@ func TestRealCorporaComeBackExactly(t *testing.T) {
 	})
 	if err := errors.Join(err, db.Check(t.Context())); err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestQueriesDuringLoadsSeeWholeCorpora(t *testing.T) {
+	db := tempStore(t)
+	load := func(word string, records int) {
+		text := strings.Repeat(word+"\t"+word+".v.01\n", records)
+		if _, err := db.Load(t.Context(), "c", inputText(text), LoadOptions{Replace: true}); err != nil {
+			t.Error(err)
+		}
+	}
+	load("rain", 1500)
+	var loaded atomic.Bool
+	var readers sync.WaitGroup
+	for range 3 {
+		readers.Go(func() {
+			for !loaded.Load() {
+				rows, err := db.Query(t.Context(), "concept(V, D, L, _, _), text(D, L) select L, count(V) as N")
+				if err != nil {
+					t.Error(err)
+					return
+				}
+				got := fmt.Sprint(rows.Len(), rows.Row(0))
+				if err := rows.Close(); err != nil || got != "1 [rain 1500]" && got != "1 [snow 2500]" {
+					t.Errorf("a query gave %s, %v", got, err)
+				}
+			}
+		})
+	}
+	for range 3 {
+		load("snow", 2500)
+		load("rain", 1500)
+	}
+	loaded.Store(true)
+	readers.Wait()
+}
+
+func TestExamplesOfStoredRelationsHaveAnswers(t *testing.T) {
+	db, err := Samples()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, relation := range bank.Schema() {
+		rows, err := db.Query(t.Context(), relation.Example)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := rows.Close(); err != nil || rows.Len() == 0 {
+			t.Errorf("%s has no answer: %v", relation.Example, err)
+		}
 	}
 }

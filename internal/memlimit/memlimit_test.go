@@ -19,6 +19,7 @@ func TestDefaultIsInRange(t *testing.T) {
 
 func TestRunawayStoppedAtDefaultSurvives(t *testing.T) {
 	if os.Getenv("GRAFT_TEST_RUNAWAY") != "" {
+		FitProcess()
 		limit := Default()
 		var table []byte
 		for int64(len(table)) <= limit {

@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime/debug"
 	"syscall"
 )
 
 // reserve is the address space kept for threads yet to start, and for the
 // runtime, which takes it 64 MiB at a time.
-const reserve = 192 << 20
+const reserve = 128 << 20
 
 // addressSpaceLeft returns what remains under ulimit -v and ulimit -d.
 func addressSpaceLeft() uint64 {
@@ -25,4 +26,22 @@ func left(resource int, pages uint64) uint64 {
 		return math.MaxUint64
 	}
 	return limit.Cur - min(limit.Cur, pages*uint64(os.Getpagesize())+reserve)
+}
+
+// FitProcess makes the most of a limit on address space, such as batch systems
+// set, and does nothing if there is none. A command calls it before all else,
+// because it may start the program afresh: if the C library is linked in, it
+// takes 64 MiB for every thread unless its environment said otherwise at the start.
+func FitProcess() {
+	const arenas = "MALLOC_ARENA_MAX"
+	var limit syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_AS, &limit) != nil || limit.Cur == math.MaxUint64 {
+		return
+	}
+	if self, err := os.Executable(); err == nil && os.Getenv(arenas) == "" && os.Setenv(arenas, "1") == nil {
+		_ = syscall.Exec(self, os.Args, os.Environ()) // if it fails, there is just less room
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(min(max(addressSpaceLeft()/4*3, 4*floor), math.MaxInt64)))
+	}
 }
