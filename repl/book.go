@@ -36,6 +36,12 @@ func passagesOf(file *datalog.File) []passage {
 	return passages
 }
 
+// comment returns the text before the statement.
+func (p passage) comment() string {
+	before, _, _ := strings.Cut(p.text, p.statement.Written().Text)
+	return before
+}
+
 // subject returns what a passage is about: name/arity for a clause, and the first argument of a directive.
 func (p passage) subject() string {
 	switch statement := p.statement.(type) {

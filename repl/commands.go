@@ -121,6 +121,11 @@ func (s *Shell) command(ctx context.Context, name, rest string) error {
 	if name == "exit" {
 		name = "quit"
 	}
+	if !s.interactive {
+		if err := s.settle(); err != nil {
+			return err
+		}
+	}
 	if c := commandNamed(name); c != nil {
 		required := strings.Contains(c.Usage, " ") && !strings.Contains(c.Usage, "[")
 		if rest == "" && required || rest != "" && c.argument == nothing {

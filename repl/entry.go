@@ -26,7 +26,8 @@ func readEntry(next func(sofar string) (string, error)) (string, error) {
 	var entry strings.Builder
 	for {
 		line, err := next(entry.String())
-		if entry.WriteString(line); err != nil || isComplete(entry.String()) {
+		mayEnd := entry.Len() == 0 || strings.ContainsAny(line, "./") || strings.HasPrefix(entry.String(), ".")
+		if entry.WriteString(line); err != nil || mayEnd && isComplete(entry.String()) {
 			return entry.String(), err
 		}
 	}
@@ -49,6 +50,9 @@ func isComplete(entry string) bool {
 // cutCommand splits an entry such as ".drop geo" into "drop" and "geo".
 func cutCommand(entry string) (name, rest string, ok bool) {
 	name, ok = strings.CutPrefix(strings.TrimSpace(entry), ".")
+	if word := strings.TrimSuffix(name, "."); word == "help" || word == "quit" || word == "exit" {
+		return word, "", true // a newcomer does not know of the dot
+	}
 	if space := strings.IndexFunc(name, unicode.IsSpace); space >= 0 {
 		return name[:space], strings.TrimSpace(name[space:]), ok
 	}
@@ -155,7 +159,7 @@ func (s *Shell) isQuery(statement datalog.Statement) bool {
 	})
 	switch latest := s.book.latest(clause.Head); {
 	case latest == nil:
-		return s.book.knows(clause.Head.Name) || slices.Contains(slices.Collect(maps.Values(uses)), 1)
+		return len(clause.Head.Args) == 0 || s.book.knows(clause.Head.Name) || slices.Contains(slices.Collect(maps.Values(uses)), 1)
 	case len(uses) > 0:
 		return true
 	case len(latest.Body) > 0:

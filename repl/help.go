@@ -144,7 +144,9 @@ func (s *Shell) describe(out *render.Page, name string) (found bool) {
 		}
 		return found
 	}
-	found = predicates(s.book.predicates(), "") || found
+	if s.book.predicates() != nil {
+		found = predicates(documented(s.book.program), "") || found
+	}
 	if slices.Contains(graft.ShippedRules(), name) {
 		out.Heading(useDirective(name))
 		out.Verbatim(prefaceOf(name) + "\n\n")
@@ -174,12 +176,24 @@ func describePredicate(out *render.Page, p graft.Predicate, use string) {
 	if use != "" {
 		out.Verbatim("  .use " + use + ".\n")
 	}
-	if example := exampleOf(p); example != "" {
-		out.Verbatim("  ?- " + example + ".\n")
+	if p.Example != "" {
+		out.Verbatim("  ?- " + p.Example + ".\n")
 	}
 }
 
-func exampleOf(p graft.Predicate) string { return strings.TrimSuffix(p.Example, ".") }
+// documented returns a program's predicates. One that rules define has its
+// most general goal as an example, if that is safe to ask.
+func documented(program *graft.Program) []graft.Predicate {
+	all := program.Predicates()
+	for i, p := range all {
+		if p.Example == "" {
+			if _, err := program.Prepare(signature(p)); err == nil {
+				all[i].Example = signature(p)
+			}
+		}
+	}
+	return all
+}
 
 // exportsOf returns the predicates that a shipped file gives.
 func exportsOf(file string) []graft.Predicate {
@@ -187,7 +201,7 @@ func exportsOf(file string) []graft.Predicate {
 	if err != nil {
 		return nil // the tests compile every shipped file
 	}
-	return slices.DeleteFunc(program.Predicates(), func(p graft.Predicate) bool { return p.Origin == stored || p.Origin == builtIn })
+	return slices.DeleteFunc(documented(program), func(p graft.Predicate) bool { return p.Origin == stored || p.Origin == builtIn })
 }
 
 func indicatorOf(p graft.Predicate) string { return fmt.Sprintf("%s/%d", p.Name, len(p.Params)) }

@@ -107,10 +107,15 @@ func (s *Shell) replace(_ context.Context, text string) error {
 	if err = cmp.Or(err, s.settle()); err != nil {
 		return err
 	}
-	kept := slices.DeleteFunc(slices.Clone(s.book.accepted), func(old passage) bool {
-		return slices.ContainsFunc(passages, old.rivals)
-	})
-	if err := s.book.rewrite(append(kept, passages...)); err != nil {
+	replaced := func(old passage) bool { return slices.ContainsFunc(passages, old.rivals) }
+	place := slices.IndexFunc(s.book.accepted, replaced)
+	if place < 0 {
+		place = len(s.book.accepted)
+	} else if old := s.book.accepted[place]; old.rivals(passages[0]) && passages[0].comment() == "" {
+		passages[0].text = old.comment() + passages[0].text
+	}
+	kept := slices.DeleteFunc(slices.Clone(s.book.accepted), replaced)
+	if err := s.book.rewrite(slices.Insert(kept, place, passages...)); err != nil {
 		return err
 	}
 	for _, p := range slices.CompactFunc(passages, passage.rivals) {

@@ -63,6 +63,8 @@ type Shell struct {
 	// Flags are the first settings, and Uses the rule files to start with.
 	Flags map[string][]string
 	Uses  []string
+	// Store is the path of the store that the user expects to query, or "" for the samples.
+	Store string
 
 	interactive bool
 	book        book
@@ -174,18 +176,13 @@ func (s *Shell) greet(ctx context.Context, screen io.Writer) {
 	if len(names) > most {
 		names = append(names[:most-1], fmt.Sprintf("and %d more", len(names)-most+1))
 	}
-	where := db.Path()
-	if where == "" {
-		where = "No store is open, so these are the embedded samples"
-	}
+	s.Store = db.Path()
+	where := cmp.Or(s.Store, "No store is open, so these are the embedded samples")
 	fmt.Fprintln(screen, render.Harmless(where+": "+cmp.Or(strings.Join(names, ", "), "no corpora")))
 	fmt.Fprintln(screen, "End a query with a full stop. Try .help, .schema or Tab; Ctrl-D leaves.")
 }
 
 func (s *Shell) runScript(ctx context.Context) error {
-	if db, err := s.Host.DB(); err == nil && db.Path() == "" {
-		s.warnOf("", errors.New("no store is open, so queries see the embedded samples"))
-	}
 	lines := newScript(s.Stdin)
 	for {
 		first := lines.number + 1
@@ -210,7 +207,22 @@ func (s *Shell) run(ctx context.Context, args ...string) error {
 	if err := s.settle(); err != nil {
 		return err
 	}
+	s.noticeStore()
+	defer s.noticeStore()
 	return s.Host.Run(ctx, s.state(), args)
+}
+
+// noticeStore says so when the store comes or goes, since the samples then go or come.
+func (s *Shell) noticeStore() {
+	db, err := s.Host.DB()
+	if err != nil || db.Path() == s.Store {
+		return
+	}
+	if s.Store = db.Path(); s.Store == "" {
+		s.warnOf("", errors.New("no store is open, so queries see the embedded samples"))
+	} else {
+		s.notef("Queries now see %s in place of the samples.", s.Store)
+	}
 }
 
 // notef tells a person, but not a script, what has been done.

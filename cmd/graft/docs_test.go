@@ -14,11 +14,13 @@ import (
 	"github.com/google/shlex"
 
 	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/repl"
 )
 
 var (
 	fencedBlock = regexp.MustCompile("(?ms)^```(console|prolog)\n(.*?)^```$")
 	namedFile   = regexp.MustCompile(`^% (\S+\.dl)\n`)
+	startsShell = regexp.MustCompile(`^graft( --(samples|(db|in|rules) \S+))*\n$`)
 	heredoc     = regexp.MustCompile(`<<'?(\w+)'?`)
 	duration    = regexp.MustCompile(`\b[0-9]+(\\?\.[0-9]+)? m?s\b`)
 	lineEnd     = regexp.MustCompile(`(?m)[ \t]+$`)
@@ -29,6 +31,7 @@ var (
 // The blocks of a page run in order in one folder, which starts empty. A prolog
 // block that opens with "% NAME.dl" is saved there. In the output, a line "..."
 // stands for any lines, and a time such as "3 ms" for any time.
+// "$ graft" starts the REPL, in which lines with its prompts are then typed.
 // With GRAFT_UPDATE=1, output that differs is written into the page.
 func TestDocs(t *testing.T) {
 	pages, err := filepath.Glob("../../docs/*.md")
@@ -76,6 +79,8 @@ func writeFile(t *testing.T, path, text string) {
 type reader struct {
 	t   *testing.T
 	dir string
+	// shell is the REPL that the page has started, if any.
+	shell *terminal
 }
 
 // follow runs a console block, and returns it as it should stand.
@@ -99,12 +104,22 @@ func (r *reader) follow(block string) string {
 }
 
 func (r *reader) perform(input string) string {
-	command, ok := strings.CutPrefix(input, "$ ")
-	if !ok {
-		r.t.Fatalf("a console block must start with a prompt, not %q", input)
-	}
-	if strings.Contains(command, "$GRAFT_DATA") {
+	if strings.Contains(input, "$GRAFT_DATA") {
 		testenv.Data(r.t)
+	}
+	command, ok := strings.CutPrefix(input, "$ ")
+	switch {
+	case ok && startsShell.MatchString(command):
+		r.shell = startTerminal(r.t, r.dir, "exec "+command)
+		return r.shell.awaitPrompt()
+	case strings.HasPrefix(input, repl.Prompt) && r.shell != nil:
+		var got string
+		for line := range strings.Lines(input) {
+			got += r.shell.enter(strings.TrimSuffix(line[len(repl.Prompt):], "\n"))
+		}
+		return got
+	case !ok:
+		r.t.Fatalf("expected $, or the prompt of a REPL that the page has started, not %q", input)
 	}
 	got, err := startTerminal(r.t, r.dir, command).finish()
 	if _, exited := errors.AsType[*exec.ExitError](err); exited && !strings.Contains(got, "error:") {
@@ -121,9 +136,9 @@ func stepsOf(block string) []step {
 	for line := range strings.Lines(block) {
 		last := len(steps) - 1
 		switch {
-		case last >= 0 && continues(steps[last].input):
+		case last >= 0 && (continues(steps[last].input) || strings.HasPrefix(line, repl.Continuation)):
 			steps[last].input += line
-		case last < 0 || strings.HasPrefix(line, "$ "):
+		case last < 0 || strings.HasPrefix(line, "$ ") || strings.HasPrefix(line, repl.Prompt):
 			steps = append(steps, step{input: line})
 		default:
 			steps[last].output += line
@@ -134,6 +149,9 @@ func stepsOf(block string) []step {
 
 // continues reports whether a shell would ask for another line.
 func continues(command string) bool {
+	if strings.HasPrefix(command, repl.Prompt) {
+		return false
+	}
 	if end := heredoc.FindStringSubmatch(command); end != nil {
 		return !strings.HasSuffix(command, "\n"+end[1]+"\n")
 	}

@@ -34,6 +34,9 @@ func (a *app) shellFlags(root *cobra.Command) {
 		base := *a
 		base.timeout, base.stdin = 0, noInput{}
 		shell := repl.Shell{Host: host{base}, Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr, Flags: flags, Uses: rules.files}
+		if !a.useSamples {
+			shell.Store = a.storePath
+		}
 		return shell.Run(cmd.Context())
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/creack/pty"
+
+	"github.com/graft/graft/repl"
 )
 
 const terminalWidth = 100
@@ -71,6 +73,29 @@ func (term *terminal) await(done func(shown string) bool) string {
 	text := shown(term.unread)
 	term.unread = ""
 	return text
+}
+
+var prompt = regexp.MustCompile(`\n(` + repl.Prompt + `|` + regexp.QuoteMeta(repl.Continuation) + `)$`)
+
+// awaitPrompt returns the whole lines that the REPL shows before its next prompt.
+func (term *terminal) awaitPrompt() string {
+	term.t.Helper()
+	return prompt.ReplaceAllString(term.await(prompt.MatchString), "\n")
+}
+
+func (term *terminal) press(keys string) {
+	term.t.Helper()
+	if _, err := term.device.WriteString(keys); err != nil {
+		term.t.Fatal(err)
+	}
+}
+
+// enter types a line in the REPL, and returns the reply.
+func (term *terminal) enter(line string) string {
+	term.t.Helper()
+	term.press(line + "\r")
+	_, reply, _ := strings.Cut(term.awaitPrompt(), "\n")
+	return reply
 }
 
 // finish returns the rest of the output, and the command's error.

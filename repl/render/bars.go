@@ -1,7 +1,6 @@
 package render
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -11,24 +10,22 @@ import (
 const longestBar = 40
 
 // writeBars writes a table with a bar for the size of its last column of numbers.
-func (w *Writer) writeBars(heading string, t Table) error {
+func (w *Writer) writeBars(heading string, t Table) {
 	g := w.gridOf(t)
-	if g.shown > 0 {
-		last := len(g.columns) - 1
-		for last >= 0 && !g.columns[last].right {
-			last--
-		}
-		if last < 0 {
-			return errors.New("bars need a column of numbers, as in: select X, count(Y) as N")
-		}
-		room := longestBar
-		if w.screen.IsTerminal() {
-			room = min(room, max(w.screen.Width-g.width()-gutter, narrowest))
-		}
+	last := len(g.columns) - 1
+	for last >= 0 && !g.columns[last].right {
+		last--
+	}
+	room := longestBar
+	if w.screen.IsTerminal() {
+		room = min(room, max(w.screen.Width-g.width()-gutter, narrowest))
+	}
+	if last >= 0 {
 		g.columns = slices.Insert(g.columns, last+1, barsOf(g.columns[last].cells, room))
+	} else {
+		g.note = "no bars, since no column has numbers"
 	}
 	w.writeGrid(heading, g)
-	return nil
 }
 
 func barsOf(numerals []string, room int) column {

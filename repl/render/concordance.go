@@ -1,7 +1,6 @@
 package render
 
 import (
-	"errors"
 	"slices"
 	"strings"
 )
@@ -25,42 +24,39 @@ type hit struct{ document, before, match, after string }
 
 // writeConcordance writes each row's sentence, lined up on the words of the
 // row's first node. Those of its other nodes in that sentence are put in brackets.
-func (w *Writer) writeConcordance(heading string, t Table) error {
+func (w *Writer) writeConcordance(heading string, t Table) {
 	g := w.gridOf(t)
-	if g.shown == 0 {
-		w.writeGrid(heading, g)
-		return nil
-	}
-	located, ok := t.(Located)
-	if !ok {
-		return errNothingLocated
-	}
 	var documents, before, matches, after []string
 	absorbed := make([]int, len(g.columns))
-	for row := range g.shown {
-		h := hitOf(located, row, absorbed)
-		documents, before = append(documents, Harmless(h.document)), append(before, Harmless(h.before))
-		matches, after = append(matches, Harmless(h.match)), append(after, Harmless(h.after))
+	if located, ok := t.(Located); ok {
+		for row := range g.shown {
+			h := hitOf(located, row, absorbed)
+			documents, before = append(documents, Harmless(h.document)), append(before, Harmless(h.before))
+			matches, after = append(matches, Harmless(h.match)), append(after, Harmless(h.after))
+		}
 	}
-	if slices.Max(documents) == "" {
-		return errNothingLocated
+	if slices.Max(absorbed) == 0 {
+		g.note = "no concordance, since no column has nodes or documents"
+		w.writeGrid(heading, g)
+		return
 	}
 	columns := []column{newColumn("document", documents), newColumn("", before), newColumn("match", matches), newColumn("", after)}
 	columns[0].style, columns[1].right, columns[2].style = Faint, true, Match
+	aligned := slices.Max(matches) != ""
+	if !aligned {
+		columns = []column{columns[0], newColumn("sentence", after)}
+	}
 	for i, c := range g.columns {
 		if absorbed[i] < g.shown {
 			columns = append(columns, c)
 		}
 	}
 	g.columns = columns
-	if w.screen.IsTerminal() {
-		clipContext(&columns[1], &columns[3], g.width()-w.screen.Width)
+	if aligned && w.screen.IsTerminal() {
+		clipContext(&columns[1], &columns[3], g.width()-w.screen.Width, max(w.screen.Width/5, narrowest))
 	}
 	w.writeGrid(heading, g)
-	return nil
 }
-
-var errNothingLocated = errors.New("a concordance needs a column of nodes or documents, as V is in: concept(V, _, like, v, _)")
 
 // hitOf marks up a row's sentence, and counts in absorbed the cells that need no column beside it.
 func hitOf(t Located, row int, absorbed []int) hit {
@@ -96,9 +92,10 @@ func hitOf(t Located, row int, absorbed []int) hit {
 	return hit{sentence.Document, part(characters[:key.Start]), part(characters[key.Start:key.End]), part(characters[key.End:])}
 }
 
-// clipContext takes up to excess columns from the far ends of the words around the matches.
-func clipContext(before, after *column, excess int) {
-	for ; excess > 0 && max(before.width, after.width) > narrowest; excess-- {
+// clipContext takes up to excess columns from the far ends of the words around the
+// matches, but leaves each side the least width.
+func clipContext(before, after *column, excess, least int) {
+	for ; excess > 0 && max(before.width, after.width) > least; excess-- {
 		if before.width > after.width {
 			before.width--
 		} else {

@@ -19,6 +19,8 @@ const (
 type grid struct {
 	columns      []column
 	shown, total int
+	// note, if any, goes beneath its rows.
+	note string
 }
 
 type column struct {
@@ -105,6 +107,9 @@ func (w *Writer) writeGrid(heading string, g grid) {
 	if g.shown < g.total {
 		note := fmt.Sprintf("… the first %d of %s", g.shown, Count(g.total, "row"))
 		fmt.Fprintln(w.out, w.screen.Paint(Faint, note))
+	}
+	if g.note != "" && g.shown > 0 {
+		fmt.Fprintln(w.out, w.screen.Paint(Faint, "("+g.note+")"))
 	}
 }
 

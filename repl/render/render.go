@@ -133,13 +133,13 @@ func (w *Writer) write(heading string, t Table) error {
 	case HTML:
 		return w.writeHTML(heading, t)
 	case Bars:
-		return w.writeBars(heading, t)
+		w.writeBars(heading, t)
 	case Concordance:
-		return w.writeConcordance(heading, t)
+		w.writeConcordance(heading, t)
 	default:
 		w.writeGrid(heading, w.gridOf(t))
-		return nil
 	}
+	return nil
 }
 
 // Close ends the document. It leaves the underlying writer open.

@@ -260,8 +260,8 @@ document                match                          Sense
 d1        [Zoë] really  likes  the old café on the c…      2
 d2                 Tom  liked  it.                         3
 `)
-	if err := NewWriter(io.Discard, Concordance, Screen{}).Write("", frequencies()); !errors.Is(err, errNothingLocated) {
-		t.Errorf("a table without nodes gave %v", err)
+	if got := written(t, Concordance, Screen{}, "", frequencies()); !strings.Contains(got, "café") || !strings.Contains(got, "no concordance") {
+		t.Errorf("a table without nodes gave:\n%s", got)
 	}
 }
 

@@ -47,7 +47,7 @@ func clipStart(text string, columns int) string {
 	return "…" + text[len(text)-len(fits):]
 }
 
-// wrap breaks text into at most so many lines, at spaces where it can.
+// wrap breaks text into at most so many lines, at spaces and after brackets where it can.
 // A line must have room for the widest character, which takes four columns.
 func wrap(text string, columns, most int) []string {
 	var lines []string
@@ -59,8 +59,8 @@ func wrap(text string, columns, most int) []string {
 		if len(lines) == most-1 {
 			return append(lines, clipEnd(text, columns))
 		}
-		if space := strings.LastIndexByte(line, ' '); space > 0 && rest[0] != ' ' {
-			line = line[:space]
+		if last := strings.LastIndexAny(line, " ("); last > 0 && rest[0] != ' ' {
+			line = strings.TrimSuffix(line[:last+1], " ")
 		}
 		lines = append(lines, line)
 		text = strings.TrimPrefix(text[len(line):], " ")
