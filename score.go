@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strconv"
 
 	"github.com/graft/graft/builtins/smatch"
 	"github.com/graft/graft/corpora"
@@ -190,95 +189,14 @@ func (s *scoring) choose(ctx context.Context) error {
 }
 
 // explain adds the differences and errors that were asked for to the kth parser's score.
-func (s *scoring) explain(ctx context.Context, k int, parser *ParserScore) error {
+func (s *scoring) explain(ctx context.Context, k int, parser *ParserScore) (err error) {
 	if s.options.Diff != "" {
 		for i := range parser.Pairs {
 			parser.Pairs[i].Diff = s.Diff(ctx, k, &parser.Pairs[i])
 		}
 	}
-	if !s.options.Errors {
-		return nil
-	}
-	var flawed []*PairScore
-	for i := range parser.Pairs {
-		if parser.Pairs[i].F1().Low < 1 {
-			flawed = append(flawed, &parser.Pairs[i])
-		}
-	}
-	const goal = "parser_error(_Doc, Class, _At, Expected, Found), doc(_Doc, _, Id) select _Doc, Id, _At, Class, Expected, Found"
-	return s.ask(ctx, k, flawed, []string{"errors"}, goal, func(row []Value) {
-		parser.Errors = append(parser.Errors, score.Error{
-			Pair: pairWithID(flawed, row[1]), Class: row[3].String(), Expected: row[4].String(), Found: row[5].String(),
-		})
-	})
-}
-
-// denote finds which of the kth parser's programs give the gold answer.
-func (s *scoring) denote(ctx context.Context, k int, pairs []PairScore) error {
-	var inexact []*PairScore
-	for i := range pairs {
-		if p := &pairs[i]; p.Matched == 1 {
-			p.SameDenotation = true
-		} else if p.IllFormed == "" {
-			inexact = append(inexact, p)
-		}
-	}
-	const goal = `doc(_G, gold, Id), meaning(_G, _Gold),
-		( Outcome = same, doc(_P, predicted, Id), meaning(_P, _Predicted), denotation(_Gold, _A), denotation(_Predicted, _A)
-		; Outcome = unknown, not denotation(_Gold, _) )`
-	var unknown []*PairScore
-	err := s.ask(ctx, k, inexact, []string{s.options.Geobase, "geoquery"}, goal, func(row []Value) {
-		if p := pairWithID(inexact, row[0]); row[1].String() == "same" {
-			p.SameDenotation = true
-		} else {
-			unknown = append(unknown, p)
-		}
-	})
-	if len(unknown) > 0 {
-		s.warnings = append(s.warnings, fmt.Sprintf("%s: %d predictions, such as that for %s, count as wrong because the gold program cannot be run on the geobase",
-			s.Predictions[k].Name, len(unknown), unknown[0].ID))
+	if s.options.Errors {
+		parser.Errors, err = s.classify(ctx, k, parser.Pairs)
 	}
 	return err
-}
-
-// ask runs a goal on some pairs of the kth parser, as corpora called gold and
-// predicted in which a document's id is its pair's place in pairs.
-func (s *scoring) ask(ctx context.Context, k int, pairs []*PairScore, rules []string, goal string, visit func(row []Value)) error {
-	var sources []Source
-	for _, name := range rules {
-		sources = append(sources, RuleFile(name))
-	}
-	program, err := Compile(sources...)
-	if err != nil {
-		return err
-	}
-	query, err := program.Prepare(goal)
-	if err != nil || len(pairs) == 0 {
-		return err
-	}
-	excerpt := func(side score.Side) *corpora.Corpus {
-		c := &corpora.Corpus{Spelling: side.Spelling}
-		for i, p := range pairs {
-			record := side.Records[p.Number-1]
-			c.Records = append(c.Records, corpora.Record{ID: strconv.Itoa(i), Text: record.Text, Meaning: record.Meaning})
-		}
-		return c
-	}
-	db := Memory()
-	if err := db.put(ctx, false, named{"gold", excerpt(s.Gold)}, named{"predicted", excerpt(s.Predictions[k])}); err != nil {
-		return err
-	}
-	rows, err := db.Run(ctx, query)
-	if err != nil {
-		return err
-	}
-	for row := range rows.All() {
-		visit(row)
-	}
-	return rows.Close()
-}
-
-func pairWithID(pairs []*PairScore, id Value) *PairScore {
-	i, _ := strconv.Atoi(id.String()) // as ask wrote it
-	return pairs[i]
 }

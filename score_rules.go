@@ -1,0 +1,103 @@
+package graft
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/score"
+)
+
+// classify runs the rule file errors on the kth parser's imperfect pairs.
+func (s *scoring) classify(ctx context.Context, k int, pairs []PairScore) (found []score.Error, err error) {
+	query, err := prepareWith("doc(D, gold, Id), parser_error(D, Class, At, Expected, Found) select D, Id, At, Class, Expected, Found", "errors")
+	if err != nil {
+		return nil, err
+	}
+	var flawed []*PairScore
+	for i := range pairs {
+		if pairs[i].F1().Low < 1 {
+			flawed = append(flawed, &pairs[i])
+		}
+	}
+	err = s.ask(ctx, k, flawed, query, func(pair *PairScore, row []Value) {
+		found = append(found, score.Error{Pair: pair, Class: row[1].String(), Expected: row[2].String(), Found: row[3].String()})
+	})
+	return found, err
+}
+
+// denote finds which of the kth parser's programs give the gold answer.
+func (s *scoring) denote(ctx context.Context, k int, pairs []PairScore) error {
+	query, err := prepareWith(`doc(D, gold, Id), meaning(D, _Gold),
+		( Outcome = same, doc(_P, predicted, Id), meaning(_P, _Predicted), denotation(_Gold, _Answer), denotation(_Predicted, _Answer)
+		; Outcome = unknown, not denotation(_Gold, _) )`, "geoquery", s.options.Geobase)
+	if err != nil {
+		return err
+	}
+	var inexact, unknown []*PairScore
+	for i := range pairs {
+		if p := &pairs[i]; p.Matched == 1 {
+			p.SameDenotation = true
+		} else if p.IllFormed == "" {
+			inexact = append(inexact, p)
+		}
+	}
+	err = s.ask(ctx, k, inexact, query, func(pair *PairScore, row []Value) {
+		if pair.SameDenotation = row[0].String() == "same"; !pair.SameDenotation {
+			unknown = append(unknown, pair)
+		}
+	})
+	if len(unknown) > 0 {
+		s.warnings = append(s.warnings, fmt.Sprintf("%s: only an exact match counts where the gold program cannot be run, which fails %d of its pairs; the first is number %d",
+			s.Predictions[k].Name, len(unknown), unknown[0].Number))
+	}
+	return err
+}
+
+// ask runs a query on some pairs of the kth parser, as corpora called gold and
+// predicted. Its first two columns must be a gold document and its id; visit gets the others.
+func (s *scoring) ask(ctx context.Context, k int, pairs []*PairScore, query *Query, visit func(*PairScore, []Value)) error {
+	const batchSize = 4096 // pairs, to bound the memory of the relations
+	for batch := range slices.Chunk(pairs, batchSize) {
+		db := Memory()
+		if err := db.put(ctx, false, named{"gold", excerpt(s.Gold, batch)}, named{"predicted", excerpt(s.Predictions[k], batch)}); err != nil {
+			return err
+		}
+		rows, err := db.Run(ctx, query)
+		if err != nil {
+			return err
+		}
+		for row := range rows.All() {
+			i, _ := strconv.Atoi(row[1].String()) // as excerpt wrote it
+			visit(batch[i], row[2:])
+		}
+		if err := rows.Close(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// excerpt returns one side of some pairs, with each pair's place among them as its id.
+func excerpt(side score.Side, pairs []*PairScore) *corpora.Corpus {
+	c := &corpora.Corpus{Spelling: side.Spelling}
+	for i, p := range pairs {
+		record := side.Records[p.Number-1]
+		c.Records = append(c.Records, corpora.Record{ID: strconv.Itoa(i), Text: record.Text, Meaning: record.Meaning})
+	}
+	return c
+}
+
+func prepareWith(goal string, ruleFiles ...string) (*Query, error) {
+	var sources []Source
+	for _, name := range ruleFiles {
+		sources = append(sources, RuleFile(name))
+	}
+	program, err := Compile(sources...)
+	if err != nil {
+		return nil, err
+	}
+	return program.Prepare(goal)
+}
