@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/graft/graft"
+	"github.com/graft/graft/internal/memlimit"
 )
 
 // The exit codes.
@@ -24,6 +25,7 @@ const (
 func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
+	memlimit.FitProcess()
 	deferCollection()
 	// Writing to a closed pipe then gives an error, so deferred clean-up still runs.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

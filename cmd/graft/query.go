@@ -121,7 +121,7 @@ func (e *enquiry) printAnswers(ctx context.Context, session *graft.Session, quer
 			if len(queries) > 1 || format == render.HTML {
 				heading = cmp.Or(query.Comment(), query.Text())
 			}
-			if err := cmp.Or(w.Write(heading, tableOf(rows)), rows.Err()); err != nil {
+			if err := w.Write(heading, tableOf(rows)); err != nil {
 				return err
 			}
 			for _, hint := range rows.Hints() {

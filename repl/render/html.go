@@ -85,11 +85,11 @@ func (w *Writer) writeHTML(heading string, t Table) error {
 		fmt.Fprintf(w.out, "<th%s>%s</th>", attributes[column], Markup(name))
 	}
 	w.out.WriteString("</tr>\n")
-	err := stream(w.out, t.Len(), func(buf []byte, row int, scratch *[]byte) []byte {
+	err := stream(w.out, t.Len(), func(buf []byte, row int, l *lane) []byte {
 		buf = append(buf, "<tr>"...)
 		for column, attribute := range attributes {
-			*scratch, _ = t.AppendCell((*scratch)[:0], row, column)
-			buf = fmt.Appendf(buf, "<td%s>%s</td>", attribute, Markup(string(*scratch)))
+			l.scratch, _ = t.AppendCell(l.scratch[:0], row, column)
+			buf = fmt.Appendf(buf, "<td%s>%s</td>", attribute, Markup(string(l.scratch)))
 		}
 		if ok {
 			buf = fmt.Appendf(buf, "</tr>\n<tr><td class=\"figures\" colspan=\"%d\">%s</td>",

@@ -13,13 +13,16 @@ func (w *Writer) writeJSONLines(heading string, t Table) error {
 	for i, name := range t.Columns() {
 		keys[i] = append(appendJSONString(nil, []byte(name)), ':')
 	}
-	return stream(w.out, t.Len(), func(buf []byte, row int, scratch *[]byte) []byte {
+	cell := remembering(t, func(buf []byte, row, column int, l *lane) []byte {
+		return appendJSON(buf, t, row, column, &l.scratch)
+	})
+	return stream(w.out, t.Len(), func(buf []byte, row int, l *lane) []byte {
 		buf = append(buf, opening...)
 		for column, key := range keys {
 			if column > 0 {
 				buf = append(buf, ',')
 			}
-			buf = appendJSON(append(buf, key...), t, row, column, scratch)
+			buf = cell(append(buf, key...), row, column, l)
 		}
 		return append(buf, "}\n"...)
 	})

@@ -19,7 +19,7 @@ func (w *Writer) writeMarkdown(heading string, t Table) error {
 			fmt.Fprintf(w.out, "%s\n\n", Harmless(escape.Replace(rest)))
 		}
 	}
-	w.out.Write(markupRows(headerOf(t), escape, "| ", " | ", " |\n")(nil, 0, new([]byte)))
+	w.out.Write(markupRows(headerOf(t), escape, "| ", " | ", " |\n")(nil, 0, new(lane)))
 	w.out.WriteString("|" + alignments(t, "---|", "--:|") + "\n")
 	return stream(w.out, t.Len(), markupRows(t, escape, "| ", " | ", " |\n"))
 }
@@ -36,7 +36,7 @@ func (w *Writer) writeLaTeX(heading string, t Table) error {
 		fmt.Fprintln(w.out, Harmless(strings.TrimSpace("% "+line)))
 	}
 	fmt.Fprintf(w.out, "\\begin{tabular}{%s}\n\\hline\n", alignments(t, "l", "r"))
-	w.out.Write(markupRows(headerOf(t), escape, "", " & ", " \\\\\n\\hline\n")(nil, 0, new([]byte)))
+	w.out.Write(markupRows(headerOf(t), escape, "", " & ", " \\\\\n\\hline\n")(nil, 0, new(lane)))
 	err := stream(w.out, t.Len(), markupRows(t, escape, "", " & ", " \\\\\n"))
 	w.out.WriteString("\\hline\n\\end{tabular}\n")
 	return err
@@ -44,14 +44,14 @@ func (w *Writer) writeLaTeX(heading string, t Table) error {
 
 func markupRows(t Table, escape *strings.Replacer, opening, separator, closing string) rowFormat {
 	columns := len(t.Columns())
-	return func(buf []byte, row int, scratch *[]byte) []byte {
+	return func(buf []byte, row int, l *lane) []byte {
 		buf = append(buf, opening...)
 		for column := range columns {
 			if column > 0 {
 				buf = append(buf, separator...)
 			}
-			*scratch, _ = t.AppendCell((*scratch)[:0], row, column)
-			buf = append(buf, Harmless(escape.Replace(string(*scratch)))...)
+			l.scratch, _ = t.AppendCell(l.scratch[:0], row, column)
+			buf = append(buf, Harmless(escape.Replace(string(l.scratch)))...)
 		}
 		return append(buf, closing...)
 	}

@@ -6,6 +6,7 @@ package render
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -93,6 +94,7 @@ func FormatOf(path string) Format {
 // A Writer writes any number of tables as one document.
 type Writer struct {
 	out      *bufio.Writer // keeps its first error, which Flush reports
+	gate     *gate
 	format   Format
 	screen   Screen
 	written  int
@@ -101,7 +103,34 @@ type Writer struct {
 
 // NewWriter returns a writer to w, which is shown on screen. It must be closed.
 func NewWriter(w io.Writer, format Format, screen Screen) *Writer {
-	return &Writer{out: bufio.NewWriter(w), format: format, screen: screen}
+	g := &gate{w: w}
+	return &Writer{out: bufio.NewWriter(g), gate: g, format: format, screen: screen}
+}
+
+// A Fallible table may turn out to have cells that cannot be read.
+type Fallible interface {
+	Table
+	Err() error
+}
+
+// A gate shuts once its table has failed, so that no row with a missing cell gets out.
+type gate struct {
+	w     io.Writer
+	table Fallible
+}
+
+func (g *gate) Write(p []byte) (int, error) {
+	if err := g.err(); err != nil {
+		return 0, err
+	}
+	return g.w.Write(p)
+}
+
+func (g *gate) err() error {
+	if g.table == nil {
+		return nil
+	}
+	return g.table.Err()
 }
 
 // Write adds a table under a heading, which may be empty or have several lines.
@@ -110,10 +139,11 @@ func (w *Writer) Write(heading string, t Table) error {
 		w.out.WriteByte('\n')
 	}
 	w.written++
+	w.gate.table, _ = t.(Fallible)
 	if err := w.write(heading, t); err != nil {
 		return err
 	}
-	return w.out.Flush()
+	return cmp.Or(w.out.Flush(), w.gate.err())
 }
 
 func (w *Writer) write(heading string, t Table) error {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -296,6 +297,58 @@ func TestWriteErrorIsReported(t *testing.T) {
 	reader.Close()
 	if err := NewWriter(writer, TSV, Screen{}).Write("", counting(100*blockRows)); !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// keyedTable gives equal cells of a table one key.
+type keyedTable struct {
+	*Plain
+	keys map[Cell]uint32
+}
+
+func (t keyedTable) Key(row, column int) uint32 { return t.keys[t.rows[row][column]] }
+
+func TestMemoChangesNothing(t *testing.T) {
+	plain, _ := awkward(6, 12*blockRows)
+	plain.Add(slices.Repeat([]Cell{Text(strings.Repeat("long,", memoBytes/4))}, 6)...)
+	keyed := keyedTable{plain, map[Cell]uint32{}}
+	for _, cell := range slices.Concat(plain.rows...) {
+		if keyed.keys[cell] == 0 {
+			keyed.keys[cell] = uint32(len(keyed.keys) + 1)
+		}
+	}
+	for _, format := range []Format{CSV, JSONLines} {
+		if written(t, format, Screen{}, "", keyed) != written(t, format, Screen{}, "", plain) {
+			t.Errorf("%s differs", format)
+		}
+	}
+}
+
+// failing is a table that fails as soon as a cell is read.
+type failing struct {
+	counting
+	read atomic.Bool
+}
+
+func (t *failing) AppendCell(buf []byte, _, _ int) ([]byte, Kind) {
+	t.read.Store(true)
+	return buf, Words
+}
+
+func (t *failing) Err() error {
+	if t.read.Load() {
+		return io.ErrUnexpectedEOF
+	}
+	return nil
+}
+
+func TestUnreadableRowsAreNotWritten(t *testing.T) {
+	for _, format := range Formats() {
+		var out strings.Builder
+		err := NewWriter(&out, Format(format), Screen{}).Write("", &failing{counting: 2 * blockRows})
+		if out.Len() > 0 || !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("%s wrote %d bytes, and gave %v", format, out.Len(), err)
+		}
 	}
 }
 

@@ -14,17 +14,18 @@ func (w *Writer) writeSeparated(heading string, t Table, separator byte, escape 
 	}
 	columns := len(t.Columns())
 	lines := func(t Table) rowFormat {
-		return func(buf []byte, row int, scratch *[]byte) []byte {
+		cell := remembering(t, func(buf []byte, row, column int, l *lane) []byte {
+			start := len(buf)
+			buf, _ = t.AppendCell(buf, row, column)
+			return escape(buf, start, &l.scratch)
+		})
+		return func(buf []byte, row int, l *lane) []byte {
 			lineStart := len(buf)
 			for column := range columns {
 				if column > 0 {
 					buf = append(buf, separator)
 				}
-				start := len(buf)
-				var kind Kind
-				if buf, kind = t.AppendCell(buf, row, column); kind != Number {
-					buf = escape(buf, start, scratch)
-				}
+				buf = cell(buf, row, column, l)
 			}
 			if len(buf) == lineStart && separator == ',' {
 				buf = append(buf, `""`...) // readers of CSV skip blank lines
@@ -32,7 +33,7 @@ func (w *Writer) writeSeparated(heading string, t Table, separator byte, escape 
 			return append(buf, '\n')
 		}
 	}
-	w.out.Write(lines(headerOf(t))(nil, 0, new([]byte)))
+	w.out.Write(lines(headerOf(t))(nil, 0, new(lane)))
 	return stream(w.out, t.Len(), lines(t))
 }
 

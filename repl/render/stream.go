@@ -8,39 +8,47 @@ import (
 // blockRows is the number of rows that one goroutine formats at a time.
 const blockRows = 4096
 
-// A rowFormat appends a row to buf. It may use and grow *scratch.
-type rowFormat func(buf []byte, row int, scratch *[]byte) []byte
+// A lane is what one goroutine keeps from block to block.
+type lane struct {
+	text, scratch []byte
+	memo          *memo
+	done          chan struct{}
+}
+
+// A rowFormat appends a row to buf, and a cellFormat one cell.
+type (
+	rowFormat  func(buf []byte, row int, l *lane) []byte
+	cellFormat func(buf []byte, row, column int, l *lane) []byte
+)
 
 // stream writes rows in order, formatting them on all cores.
 //
 // Blocks of rows go to a ring of lanes. Each lane has one block in hand, and
-// starts on its next as soon as that has been written, in the same buffer.
+// starts on its next as soon as that has been written.
 func stream(w io.Writer, rows int, format rowFormat) error {
-	type buffers struct{ text, scratch []byte }
 	blocks := (rows + blockRows - 1) / blockRows
-	lanes := make([]chan buffers, min(blocks, 2*runtime.GOMAXPROCS(0)))
-	fill := func(block int, b buffers) {
-		b.text = b.text[:0]
+	lanes := make([]*lane, min(blocks, 2*runtime.GOMAXPROCS(0)))
+	fill := func(l *lane, block int) {
+		text := l.text[:0]
 		for row := block * blockRows; row < min(rows, (block+1)*blockRows); row++ {
-			b.text = format(b.text, row, &b.scratch)
+			text = format(text, row, l)
 		}
-		lanes[block%len(lanes)] <- b
-	}
-	for i := range lanes {
-		lanes[i] = make(chan buffers, 1)
+		l.text = text
+		l.done <- struct{}{}
 	}
 	for block := range lanes {
-		go fill(block, buffers{})
+		lanes[block] = &lane{done: make(chan struct{}, 1)}
+		go fill(lanes[block], block)
 	}
 	var err error
 	// After an error, wait for the blocks in hand: the caller may then free the table.
 	for block, started := 0, len(lanes); block < started; block++ {
-		b := <-lanes[block%len(lanes)]
-		if err == nil {
-			_, err = w.Write(b.text)
+		l := lanes[block%len(lanes)]
+		if <-l.done; err == nil {
+			_, err = w.Write(l.text)
 		}
 		if err == nil && started < blocks {
-			go fill(started, b)
+			go fill(l, started)
 			started++
 		}
 	}

@@ -49,7 +49,7 @@ func (w *Writer) writeSheet(heading string, t Table) error {
 		return err
 	}
 	opening := fmt.Appendf(nil, `%s<worksheet xmlns=%q><sheetData>`, xml.Header, spreadsheetSchema)
-	if _, err := part.Write(sheetRowsOf(headerOf(t), 1)(opening, 0, new([]byte))); err != nil {
+	if _, err := part.Write(sheetRowsOf(headerOf(t), 1)(opening, 0, new(lane))); err != nil {
 		return err
 	}
 	if err := stream(part, t.Len(), sheetRowsOf(t, 2)); err != nil {
@@ -83,12 +83,12 @@ func sheetRowsOf(t Table, firstNumber int) rowFormat {
 			letters[i] = string(rune('A'+(n-1)%26)) + letters[i]
 		}
 	}
-	return func(buf []byte, row int, scratch *[]byte) []byte {
+	return func(buf []byte, row int, l *lane) []byte {
 		number := strconv.Itoa(firstNumber + row)
 		buf = append(buf, `<row r="`+number+`">`...)
 		for column, letter := range letters {
-			text, kind := t.AppendCell((*scratch)[:0], row, column)
-			*scratch = text
+			text, kind := t.AppendCell(l.scratch[:0], row, column)
+			l.scratch = text
 			buf = append(buf, `<c r="`+letter+number...)
 			// An integer that a float would round, such as a hash, is kept as text.
 			if kind == Number && (len(text) <= exactDigits || bytes.ContainsAny(text, ".e")) {
