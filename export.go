@@ -44,11 +44,7 @@ func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*
 	if options.Format == "" && strings.HasSuffix(strings.TrimSuffix(out.Path, ".gz"), ".sbn") && corpus.Notation == corpora.SBN && corpus.Keys.ID != "" {
 		out.Layout = corpora.Blocks
 	}
-	err = corpora.Write(out, corpus.Spelling, func(yield func(*corpora.Record, error) bool) {
-		for i := 0; i < len(corpus.Records) && yield(&corpus.Records[i], ctx.Err()); i++ {
-		}
-	})
-	if err != nil {
+	if err := corpora.Write(out, corpus.Spelling, corpus.All(ctx)); err != nil {
 		return nil, err
 	}
 	return &ExportSummary{len(corpus.Records), out.Paths()}, nil

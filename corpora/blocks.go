@@ -40,14 +40,15 @@ func (f *file) readBlocks() error {
 	for raw := range strings.Lines(f.text) {
 		line := strings.TrimSpace(raw)
 		number++
-		if isPMBID(line) || afterBlank && (len(block) == 0 || len(block) >= 4) && isOtherID(line) {
+		switch {
+		case isPMBID(line), afterBlank && (len(block) == 0 || len(block) >= 4) && isOtherID(line):
 			if err := f.addBlock(number-len(block), block); err != nil {
 				return err
 			}
 			block = append(block[:0], line)
-		} else if len(block) > 0 {
+		case len(block) > 0:
 			block = append(block, strings.TrimSuffix(raw, "\n"))
-		} else if line != "" {
+		case line != "":
 			f.warn("%s:%d: skipped, as it comes before the first id", f.Path, number)
 		}
 		afterBlank = line == ""

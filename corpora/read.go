@@ -319,7 +319,10 @@ func (c *Corpus) finish() {
 	}
 	c.Notation = FunQL
 	c.Style = funql.DetectStyle(func(yield func(string) bool) {
-		for i := 0; i < len(c.Records) && yield(c.Records[i].Meaning); i++ {
+		for _, r := range c.Records {
+			if !yield(r.Meaning) {
+				return
+			}
 		}
 	})
 }

@@ -81,7 +81,7 @@ var savings = map[string]func([]byte) []byte{
 	"gzip": func(b []byte) []byte {
 		var zipped bytes.Buffer
 		w := gzip.NewWriter(&zipped)
-		w.Write(b)
+		_, _ = w.Write(b)
 		w.Close()
 		return zipped.Bytes()
 	},

@@ -3,6 +3,7 @@ package corpora
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -86,10 +87,13 @@ func Write(out Output, spelling Spelling, records iter.Seq2[*Record, error]) err
 	return buffer.Flush()
 }
 
-// All yields the corpus's records for [Write].
-func (c *Corpus) All() iter.Seq2[*Record, error] {
+// All yields the corpus's records for [Write], with an error once ctx is done.
+func (c *Corpus) All(ctx context.Context) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
-		for i := 0; i < len(c.Records) && yield(&c.Records[i], nil); i++ {
+		for i := range c.Records {
+			if !yield(&c.Records[i], ctx.Err()) {
+				return
+			}
 		}
 	}
 }

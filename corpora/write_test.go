@@ -18,7 +18,7 @@ func checkRoundTrip(t *testing.T, c *Corpus, layout Layout, options ReadOptions)
 	if layout == Parallel {
 		out.Path = t.TempDir() + "/out"
 	}
-	if err := Write(out, c.Spelling, c.All()); err != nil {
+	if err := Write(out, c.Spelling, c.All(t.Context())); err != nil {
 		t.Fatal(err)
 	}
 	inputs := []Input{{"out", strings.NewReader(written.String())}}
@@ -92,7 +92,7 @@ func TestLineBreakIsRefusedWhereItWouldShiftRecords(t *testing.T) {
 	c := &Corpus{Spelling: Spelling{Notation: SBN}, Records: []Record{{Text: "a\n\nb", Meaning: "a.n.01"}}}
 	dir := t.TempDir()
 	for _, out := range []Output{{Layout: Parallel, Path: dir + "/out"}, {Layout: Blocks, Writer: io.Discard}} {
-		if err := Write(out, c.Spelling, c.All()); err == nil || !strings.Contains(err.Error(), "record 1 has a line break") {
+		if err := Write(out, c.Spelling, c.All(t.Context())); err == nil || !strings.Contains(err.Error(), "record 1 has a line break") {
 			t.Errorf("%s: got %v", out.Layout, err)
 		}
 	}
@@ -114,7 +114,7 @@ func TestRealFilesAreWrittenAsTheyCame(t *testing.T) {
 	for path, layout := range map[string]Layout{"geoquery/query-split/train-induced.json": JSONL, "scan/test_right.json": JSONL, "pmb/5.1.0/seq2seq/en-test.sbn": TSV} {
 		c := readPaths(t, dataPath(t, path))
 		var written strings.Builder
-		if err := Write(Output{Layout: layout, Writer: &written}, c.Spelling, c.All()); err != nil {
+		if err := Write(Output{Layout: layout, Writer: &written}, c.Spelling, c.All(t.Context())); err != nil {
 			t.Fatal(err)
 		}
 		original, err := os.ReadFile(dataPath(t, path))

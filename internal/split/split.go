@@ -263,9 +263,7 @@ func groupsOf(records []corpora.Record, traits []trait, seed uint64) []*group {
 }
 
 func rank(seed uint64, content ...string) uint64 {
-	digest := xxhash.NewWithSeed(seed)
-	digest.WriteString(strings.Join(content, "\x00"))
-	return digest.Sum64()
+	return xxhash.Sum64String(strconv.FormatUint(seed, 10) + strings.Join(content, "\x00"))
 }
 
 // Shots returns n of the records, chosen uniformly and kept in order. With one

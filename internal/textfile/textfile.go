@@ -107,7 +107,7 @@ func readBounded(name string, expected int, r io.Reader) (string, error) {
 			return "", fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", name, number, MaxLine>>20)
 		case size > MaxSize:
 			return "", fmt.Errorf("%s: the file is larger than the limit of %d GiB; split it", name, MaxSize>>30)
-		case err == io.EOF: //nolint:errorlint // io.Reader returns EOF itself
+		case err == io.EOF:
 			return strings.Join(append(chunks, chunk.String()), ""), nil
 		case err != nil:
 			return "", fmt.Errorf("%s: %w", name, err)

@@ -12,7 +12,7 @@ import (
 func zipped(s string) string {
 	var b bytes.Buffer
 	w := gzip.NewWriter(&b)
-	w.Write([]byte(s))
+	_, _ = w.Write([]byte(s))
 	w.Close()
 	return b.String()
 }
