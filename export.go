@@ -32,7 +32,7 @@ func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*
 	if err != nil {
 		return nil, err
 	}
-	out := corpora.Output{Layout: layout, Path: options.Path, Writer: options.Writer, Protected: append([]string{db.path}, options.Rules...)}
+	out := corpora.Output{Layout: layout, Path: options.Path, Writer: options.Writer, Protected: append(options.RuleFiles(), db.path)}
 	if err := out.Check(); err != nil {
 		return nil, err
 	}

@@ -15,12 +15,21 @@ type Filter struct {
 	// Where is a goal, asked of that corpus alone. It picks the documents in its
 	// first column of documents, nodes or boxes.
 	Where string
-	// Rules are the rule files that Where uses: paths, or the names of shipped ones.
-	Rules []string
+	// Program, if set, has the rules that Where uses, and Options configure its session.
+	Program *Program
+	Options []Option
 	// Exclude names corpora whose texts are left out, whatever their case, spacing and final mark.
 	Exclude []string
 	// Hint, if set, is told of each likely slip in Where.
 	Hint func(string)
+}
+
+// RuleFiles returns the files that the filter's program was read from, which no output should replace.
+func (f Filter) RuleFiles() []string {
+	if f.Program == nil {
+		return nil
+	}
+	return slices.Clone(f.Program.Files())
 }
 
 // filtered returns a stored corpus with only the records that the filter picks.
@@ -68,19 +77,18 @@ func (db *DB) picked(ctx context.Context, name string, filter Filter) (*corpora.
 
 // ask marks the records of the snapshot's one corpus that Where picks.
 func (f Filter) ask(ctx context.Context, s *snapshot, picked []bool) error {
-	var sources []Source
-	for _, rules := range f.Rules {
-		sources = append(sources, RuleFile(rules))
-	}
-	program, err := Compile(sources...)
-	if err != nil {
-		return err
+	var err error
+	program := f.Program
+	if program == nil {
+		if program, err = Compile(); err != nil {
+			return err
+		}
 	}
 	query, err := program.Prepare(f.Where)
 	if err != nil {
 		return err
 	}
-	session, err := program.sessionOn(s.corpora, settingsOf(nil))
+	session, err := program.sessionOn(s.corpora, settingsOf(f.Options))
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package corpora
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/graft/graft/internal/parallel"
 	"github.com/graft/graft/internal/textfile"
 )
 
@@ -31,7 +33,7 @@ type object struct {
 	line int
 }
 
-func (f *file) readJSON() error {
+func (f *file) readJSON(ctx context.Context) error {
 	objects, err := f.objects()
 	if err != nil || len(objects) == 0 {
 		return err
@@ -47,7 +49,7 @@ func (f *file) readJSON() error {
 		schema.roles[c.name] = roles[i]
 	}
 	records := make([]Record, len(objects))
-	err = inParallel(len(objects), func(i int) (err error) {
+	err = parallel.For(ctx, len(objects), func(i int) (err error) {
 		if records[i], err = schema.record(objects[i]); err != nil {
 			return f.errorf(objects[i].line, "%w", err)
 		}

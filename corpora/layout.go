@@ -2,6 +2,7 @@ package corpora
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,10 +57,10 @@ func layoutNamed(name string) Layout {
 	return ""
 }
 
-func (f *file) readLayout() error {
+func (f *file) readLayout(ctx context.Context) error {
 	switch f.layout {
 	case JSONL:
-		return f.readJSON()
+		return f.readJSON(ctx)
 	case CSV:
 		return f.readCSV()
 	case Parallel:

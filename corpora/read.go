@@ -1,17 +1,15 @@
 package corpora
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/graft/graft/internal/parallel"
 	"github.com/graft/graft/internal/textfile"
 	"github.com/graft/graft/lang/funql"
 	"github.com/graft/graft/lang/sbn"
@@ -97,12 +95,12 @@ type file struct {
 
 func (r *reading) openAll(ctx context.Context, sources []source) ([]*file, error) {
 	files, failures := make([]*file, len(sources)), make([]error, len(sources))
-	err := inParallel(len(sources), func(i int) error {
+	err := parallel.For(ctx, len(sources), func(i int) error {
 		files[i], failures[i] = r.open(sources[i])
 		if sources[i].optional && !hasCorpusExtension(sources[i].Path) {
-			return ctx.Err()
+			return nil
 		}
-		return cmp.Or(failures[i], ctx.Err())
+		return failures[i]
 	})
 	for _, failure := range failures {
 		if failure != nil {
@@ -110,21 +108,6 @@ func (r *reading) openAll(ctx context.Context, sources []source) ([]*file, error
 		}
 	}
 	return slices.DeleteFunc(files, func(f *file) bool { return f == nil }), err
-}
-
-// inParallel calls do for each number below n, and returns the error of the least that fails.
-func inParallel(n int, do func(i int) error) error {
-	var workers sync.WaitGroup
-	failures := make([]error, min(runtime.GOMAXPROCS(0), n))
-	for w := range failures {
-		workers.Go(func() {
-			for i := w * n / len(failures); i < (w+1)*n/len(failures) && failures[w] == nil; i++ {
-				failures[w] = do(i)
-			}
-		})
-	}
-	workers.Wait()
-	return cmp.Or(failures...)
 }
 
 func (r *reading) open(s source) (*file, error) {
@@ -212,11 +195,11 @@ func oneLine(meaning string) string {
 
 // read fills in the file's records and returns their notation, which is
 // unknown if no record parses.
-func (f *file) read() (Notation, error) {
+func (f *file) read(ctx context.Context) (Notation, error) {
 	if f.options.As == "" && strings.TrimLeft(f.text, blanks) == "" {
 		f.text = "" // rather than a record for each line
 	}
-	if err := f.readLayout(); err != nil {
+	if err := f.readLayout(ctx); err != nil {
 		return "", err
 	}
 	notation := notationOf(f.records)
@@ -276,7 +259,7 @@ func (r *reading) join(ctx context.Context, files []*file) (*Corpus, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		notation, err := f.read()
+		notation, err := f.read(ctx)
 		switch {
 		case errors.Is(err, errNoCorpus) && f.optional:
 			r.warn("%v; skipped", err)

@@ -33,13 +33,16 @@ graft export en --rules ellipsis --where 'vpe(Site, _)' -o ellipsis.sbn`,
 	cmd.Flags().StringVarP(&options.Format, "format", "f", "", "`FORMAT`: "+strings.Join(formats, ", ")+" (default: by the extension of -o, else tsv)")
 	cmd.Flags().StringVarP(&options.Path, "output", "o", "", "write to this `FILE`")
 	completeFlag(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
-	a.filterFlags(cmd, &options.Filter)
+	compileFilter := a.filterFlags(cmd, &options.Filter)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if options.Format != "" && !slices.Contains(formats, options.Format) {
 			return usagef(cmd, "unknown format %q: choose from %s", options.Format, strings.Join(formats, ", "))
 		}
 		if isStdout(options.Path) {
 			options.Path = ""
+		}
+		if err := compileFilter(); err != nil {
+			return err
 		}
 		db, err := a.db()
 		if err != nil {
@@ -55,11 +58,20 @@ graft export en --rules ellipsis --where 'vpe(Site, _)' -o ellipsis.sbn`,
 }
 
 // filterFlags gives a command the flags that pick some of a corpus's records.
-func (a *app) filterFlags(cmd *cobra.Command, filter *graft.Filter) {
-	filter.Hint = a.warn
+// The command calls compile, once it runs, to complete the filter.
+func (a *app) filterFlags(cmd *cobra.Command, filter *graft.Filter) (compile func() error) {
 	flags := cmd.Flags()
 	flags.StringVar(&filter.Where, "where", "", "only the documents that this `GOAL` picks, by its first column of documents, nodes or boxes")
-	flags.StringArrayVar(&filter.Rules, "rules", nil, "a rule `FILE`, or a shipped one's name, for --where")
 	flags.StringSliceVar(&filter.Exclude, "exclude", nil, "leave out the texts of these `CORPORA`")
 	completeFlag(cmd, "exclude", a.corpusNames)
+	rules := a.ruleFlags(cmd)
+	return func() (err error) {
+		if filter.Where != "" {
+			filter.Options, filter.Hint = rules.options(), a.warn
+			filter.Program, err = rules.compile()
+		} else if flags.Changed("where") {
+			err = usagef(cmd, "--where needs a goal")
+		}
+		return err
+	}
 }

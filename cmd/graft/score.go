@@ -41,12 +41,15 @@ graft score test.json predicted.txt --geobase geobase.pl --per-doc`,
 	readFlags(cmd, &options.ReadOptions)
 	flags.StringVar(&options.PredictionOptions.As, "pred-as", "", "read PRED in this `LAYOUT`; --as and the keys apply to GOLD")
 	flags.StringVar(&options.PredictionOptions.MeaningKey, "pred-key", "", "`KEY` or column of the meaning in PRED")
-	a.filterFlags(cmd, &options.Filter)
+	compileFilter := a.filterFlags(cmd, &options.Filter)
 	out := a.tableFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("diff", "per-doc")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if options.Effort < 1 || options.Resamples < 1 || options.Resamples > maxResamples {
 			return usagef(cmd, "--effort must be at least 1, and --resamples from 1 to %d", maxResamples)
+		}
+		if err := compileFilter(); err != nil {
+			return err
 		}
 		db, err := a.db()
 		if err != nil {
@@ -63,7 +66,7 @@ graft score test.json predicted.txt --geobase geobase.pl --per-doc`,
 		a.warnOfScores(scores)
 		format, _ := out.resolve()
 		report := newScoreReport(scores, format)
-		out.inputs = slices.Concat(args, options.Rules, []string{options.Geobase})
+		out.inputs = slices.Concat(args, options.RuleFiles(), []string{options.Geobase})
 		switch {
 		case options.Diff != "":
 			return out.printAll(func(w *render.Writer) error { return report.writeDiffs(w, options.Errors) })

@@ -43,13 +43,16 @@ graft split en --rules ellipsis --where 'vpe(Site, _)' --prefix vpe`,
 	flags.StringVar(&options.Prefix, "prefix", "", "start the new names with this `NAME`")
 	flags.BoolVar(&options.Replace, "replace", false, "overwrite corpora of those names")
 	completeFlag(cmd, "by", cobra.FixedCompletions(methods, cobra.ShellCompDirectiveNoFileComp))
-	a.filterFlags(cmd, &options.Filter)
+	compileFilter := a.filterFlags(cmd, &options.Filter)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if options.By != "" && !slices.Contains(methods, options.By) {
 			return usagef(cmd, "unknown method %q: choose from %s", options.By, strings.Join(methods, ", "))
 		}
 		if flags.Changed("test") && options.Test == 0 {
 			return usagef(cmd, "--test must be above 0; --shots alone makes no test part")
+		}
+		if err := compileFilter(); err != nil {
+			return err
 		}
 		db, err := a.db()
 		if err != nil {

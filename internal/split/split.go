@@ -13,15 +13,14 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/parallel"
 	"github.com/graft/graft/lang/funql"
 )
 
@@ -174,17 +173,10 @@ func traitsOf(ctx context.Context, c *corpora.Corpus, method Method) ([]trait, e
 		return nil, fmt.Errorf("unknown way to split %q: choose random, template, length, meaning-length or query", method)
 	}
 	traits := make([]trait, len(c.Records))
-	var workers errgroup.Group
-	stride := runtime.GOMAXPROCS(0)
-	for first := range stride {
-		workers.Go(func() error {
-			for i := first * len(traits) / stride; i < (first+1)*len(traits)/stride && ctx.Err() == nil; i++ {
-				traits[i] = traitOf(c.Records[i])
-			}
-			return ctx.Err()
-		})
-	}
-	return traits, workers.Wait()
+	return traits, parallel.For(ctx, len(traits), func(i int) error {
+		traits[i] = traitOf(c.Records[i])
+		return nil
+	})
 }
 
 func parse(notation corpora.Notation, r corpora.Record) *corpora.Document {
