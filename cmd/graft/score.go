@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -60,7 +61,9 @@ graft score test.json predicted.txt --geobase geobase.pl --per-doc`,
 		options.Progress = bar.Set
 		scores, err := db.Score(cmd.Context(), inputs[0], inputs[1:], options)
 		bar.Stop()
-		if err != nil {
+		if err != nil && strings.Contains(err.Error(), "--meaning-key") {
+			return fmt.Errorf("%w (in PRED, with --pred-key)", err)
+		} else if err != nil {
 			return err
 		}
 		a.warnOfScores(scores)

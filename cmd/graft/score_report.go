@@ -209,17 +209,19 @@ func (r *scoreReport) errors() render.Table {
 	return t
 }
 
+// classes has a row for each class with its first example. People get a second example beneath.
 func (r *scoreReport) classes() render.Table {
-	const shown = 2
-	t := render.NewPlain(r.columns("class", "errors", "share", "pairs", "examples")...)
+	t := render.NewPlain(r.columns("class", "errors", "share", "pairs", "example", "expected", "found")...)
 	for _, parser := range r.Parsers {
 		for _, class := range parser.Classes() {
-			var examples []string
-			for _, e := range class.Errors[:min(len(class.Errors), shown)] {
-				examples = append(examples, fmt.Sprintf("%s: %s → %s", e.Pair.ID, e.Expected, e.Found))
+			figures := []render.Cell{render.Text(class.Name), render.Int(len(class.Errors)), r.figure(class.Share), render.Int(class.Pairs)}
+			for i, e := range class.Errors {
+				r.add(t, &parser, append(figures, render.Text(e.Pair.ID), render.Text(e.Expected), render.Text(e.Found))...)
+				if i == 1 || !r.forPeople {
+					break
+				}
+				figures = make([]render.Cell, len(figures))
 			}
-			r.add(t, &parser, render.Text(class.Name), render.Int(len(class.Errors)), r.figure(class.Share),
-				render.Int(class.Pairs), render.Text(strings.Join(examples, "; ")))
 		}
 	}
 	return t

@@ -1,7 +1,7 @@
 package sbn
 
 // The known labels are those of the PMB's own scorer and five more that release
-// 5.1.0 uses: BACKGROUND, AgentOf, CauserOf, Similar and the misspelt Beneficary.
+// 5.1.0 uses: BACKGROUND, AgentOf, CauserOf, Similar and a misspelling of Beneficiary.
 
 // IsSeparator reports whether label is a known separator, such as NEGATION.
 func IsSeparator(label string) bool {
@@ -25,6 +25,8 @@ func IsOperator(label string) bool {
 }
 
 // isRole reports whether label is a known role, such as Agent.
+//
+//nolint:misspell // as in the PMB
 func isRole(label string) bool {
 	switch label {
 	case "Affectee", "Affector", "Agent", "AgentOf", "Asset", "Attribute", "AttributeOf", "Bearer",
