@@ -185,12 +185,16 @@ func (f *file) checkLines() error {
 	return nil
 }
 
-// oneLine trims a meaning and turns its tabs, line breaks and no-break spaces into spaces.
+// oneLine trims a meaning and turns its tabs and line breaks into spaces. A
+// no-break space may be part of a name, unless a web page has put one for every space.
 func oneLine(meaning string) string {
-	for _, space := range []string{"\t", "\n", "\r", "\u00a0"} {
+	if meaning = strings.TrimSpace(meaning); !strings.Contains(meaning, " ") {
+		meaning = strings.ReplaceAll(meaning, "\u00a0", " ")
+	}
+	for _, space := range []string{"\t", "\n", "\r"} {
 		meaning = strings.ReplaceAll(meaning, space, " ")
 	}
-	return strings.TrimSpace(meaning)
+	return meaning
 }
 
 // read fills in the file's records and returns their notation, which is

@@ -180,6 +180,13 @@ func TestRecordLimit(t *testing.T) {
 	}
 }
 
+func TestNoBreakSpaces(t *testing.T) {
+	c, _, err := readText(t, "a.n.01 Value 5\u00a0000\na.n.01\u00a0Value\u00a05\n", ReadOptions{})
+	if err != nil || c.Records[0].Meaning != "a.n.01 Value 5\u00a0000" || c.Records[1].Meaning != "a.n.01 Value 5" {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
 func TestDeepJSONIsRefused(t *testing.T) {
 	if _, _, err := readText(t, `{"a": `+strings.Repeat("[", 1_000_000), ReadOptions{}); err == nil || !strings.Contains(err.Error(), "max depth") {
 		t.Errorf("got %.200v", err)
