@@ -211,12 +211,12 @@ func (r *scoreReport) errors() render.Table {
 
 // classes has a row for each class with its first example. People get a second example beneath.
 func (r *scoreReport) classes() render.Table {
-	t := render.NewPlain(r.columns("class", "errors", "share", "pairs", "example", "expected", "found")...)
+	t := render.NewPlain(r.columns("class", "errors", "share", "pairs", "example")...)
 	for _, parser := range r.Parsers {
 		for _, class := range parser.Classes() {
 			figures := []render.Cell{render.Text(class.Name), render.Int(len(class.Errors)), r.figure(class.Share), render.Int(class.Pairs)}
 			for i, e := range class.Errors {
-				r.add(t, &parser, append(figures, render.Text(e.Pair.ID), render.Text(e.Expected), render.Text(e.Found))...)
+				r.add(t, &parser, append(figures, render.Text(e.Pair.ID+": "+e.Expected+" → "+e.Found))...)
 				if i == 1 || !r.forPeople {
 					break
 				}
