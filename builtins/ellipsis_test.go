@@ -131,6 +131,42 @@ func TestEllipsisCases(t *testing.T) {
 	}
 }
 
+func TestEllipsisDescriptions(t *testing.T) {
+	cases := readEllipsisCases(t, "testdata/ellipsis/constructions.txt")
+	ask := ellipsisIn(t, corpusOf(cases))
+	got := map[string]string{}
+	for _, goal := range []string{"described(_Id, Aux, Polarity, Relation, Recent, Readings)", "near(_Id, _, Kind, Antecedents)"} {
+		for _, row := range ask("text(_D, Text), doc(_D, _, _Id), " + goal) {
+			got[row[0]] = strings.Join(row[1:], " ")
+		}
+	}
+	for text, want := range map[string]string{
+		"Ann sold her house, and so did Bill.":               "do positive CONTINUATION yes [sloppy]",
+		"Sue wants to resign, and so does Ken.":              "do positive CONTINUATION no []",
+		"Mia said that she was ill, and so did Zoe.":         "do positive CONTINUATION no [sloppy]",
+		"I don't drive. Nor does my brother.":                "do negative CONTINUATION yes []",
+		"Kate is angry, but Tom's not.":                      "be negative CONTRAST yes []",
+		"He said he would write, but he never did.":          "do positive CONTRAST yes []",
+		"Rosa wants to help, but she cannot.":                "modal negative CONTRAST yes []",
+		"I didn't apologize, but I should have.":             "have positive CONTRAST yes []",
+		"Tom danced, but Mary didn't want to.":               "to negative CONTRAST yes []",
+		"Bill planned to move but decided not to.":           "to negative CONTRAST yes []",
+		"Ann wants to stay, but I don't think Tom wants to.": "to positive CONTRAST yes []",
+		"She sang because her father told her to.":           "to positive EXPLANATION yes []",
+		"Tom ordered fish, and Mary steak.":                  "gapping positive CONTINUATION yes []",
+		"Kate left before I did.":                            "do positive none yes []",
+		"Although Tom didn't, Mary signed the letter.":       "do negative none no []",
+		"It's late, isn't it?":                               "tag [2]",
+		"Tom signed, and Mary did so too.":                   "do_so [1]",
+		"Ann wanted to jump, and she did it.":                "do_it [3]",
+		"Sue cheated, but I would never do that.":            "do_it []",
+	} {
+		if got[text] != want {
+			t.Errorf("%s: got %q, want %q", text, got[text], want)
+		}
+	}
+}
+
 func TestEllipsisLabels(t *testing.T) {
 	ask := ellipsisIn(t, graft.Input{Path: filepath.Join(testenv.Data(t), "pmb/5.1.0/en")})
 	file, err := os.Open(filepath.Join(testenv.Data(t), "vpe/labels.tsv"))
