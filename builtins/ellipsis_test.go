@@ -167,6 +167,15 @@ func TestEllipsisDescriptions(t *testing.T) {
 	}
 }
 
+// A PMB 4 file ties the copy to its auxiliary, and has another separator for complements.
+func TestEllipsisInPMB4(t *testing.T) {
+	ask := ellipsisIn(t, graft.Input{Path: "testdata/ellipsis/pmb4.sbn"})
+	got := ask("found(_, Offset, Site, Antecedent, Candidates)")
+	if want := [][]string{{"44", "8", "2", "2"}}; !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestEllipsisLabels(t *testing.T) {
 	ask := ellipsisIn(t, graft.Input{Path: filepath.Join(testenv.Data(t), "pmb/5.1.0/en")})
 	file, err := os.Open(filepath.Join(testenv.Data(t), "vpe/labels.tsv"))
