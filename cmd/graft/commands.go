@@ -13,6 +13,7 @@ func (a *app) commands() []*cobra.Command {
 		a.queryCommand(),
 		a.runCommand(),
 		a.rulesCommand(),
+		a.augmentCommand(),
 		a.scoreCommand(),
 		a.splitCommand(),
 		a.exportCommand(),

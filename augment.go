@@ -1,0 +1,150 @@
+package graft
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/augment"
+)
+
+// AugmentOptions adjust [DB.Augment].
+type AugmentOptions struct {
+	// Format, Path and Writer are as in [ExportOptions].
+	Format, Path string
+	Writer       io.Writer
+	// WithOriginal writes the sources before the new pairs.
+	WithOriginal bool
+	// Sample, unless it is 0, is the number of new pairs to draw. The draw is
+	// uniform, and lies inside any larger one with the same Seed.
+	Sample int
+	Seed   uint64
+	// Exclude names corpora whose texts are kept out of the sources and the output.
+	Exclude []string
+	// Where, if set, is a goal over the variables Text and Meaning that each new pair must satisfy.
+	Where string
+	// Rounds is the number of times that the rules are applied; 0 stands for 1.
+	// After each, Feed of its pairs join the sources. A Feed of 0 stands for all
+	// of them, or with a Sample for [DefaultFeed].
+	Rounds, Feed int
+	// Against, if set, names a corpus whose coverage to report.
+	Against string
+	// Progress, if set, is told how much of the work is done.
+	Progress func(done, total int)
+}
+
+// DefaultFeed keeps later rounds in reach, since a round's work is quadratic in its sources.
+const DefaultFeed = 1000
+
+// ErrNoSpans is the error of [DB.Augment] when rules derive nothing from a FunQL corpus that has no span trees.
+var ErrNoSpans = augment.ErrNoSpans
+
+// The parts of an [AugmentSummary].
+type (
+	// A Tally counts the records read and the pairs dropped.
+	Tally = augment.Tally
+	// Lengths has a Length for Text, Meaning, ExchangedText and ExchangedMeaning.
+	Lengths = augment.Lengths
+	// A Length has the Count, Mean and Max of some lengths in tokens.
+	Length = augment.Length
+	// Coverage has a Reach for Pairs, Meanings and Templates.
+	Coverage = augment.Coverage
+	// A Reach counts what was reached of a corpus: Records of AllRecords, and Distinct of AllDistinct.
+	Reach = augment.Reach
+)
+
+// An AugmentSummary tells what was written and what was left out.
+type AugmentSummary struct {
+	New, Originals int
+	Paths          []string
+	Tally
+	// Lengths are those of the SUBS paper's Table 3, over all that was written.
+	Lengths Lengths
+	// Coverage is nil unless the options name a corpus to measure it against.
+	Coverage *Coverage
+}
+
+// Augment writes the new pairs that a program derives as augmented(Text, Meaning),
+// one meaning for each text, in the spelling of the sources. Unless the program
+// has its own .corpus lines, [In] must name those, so that no test set leaks
+// into training data. Equal inputs give equal bytes.
+func (db *DB) Augment(ctx context.Context, p *Program, options AugmentOptions, session ...Option) (*AugmentSummary, error) {
+	settings := settingsOf(session)
+	if len(settings.in) == 0 && !p.HasCorpora() {
+		return nil, errors.New("name the corpora to augment, so that no test set leaks into training data")
+	}
+	layout, err := corpora.OutputLayout(options.Format, options.Path)
+	if err != nil {
+		return nil, err
+	}
+	out := corpora.Output{Layout: layout, Path: options.Path, Writer: options.Writer, Protected: append(p.Files(), db.path)}
+	if err := out.Check(); err != nil {
+		return nil, err
+	}
+	job, err := options.job(p)
+	if err != nil {
+		return nil, err
+	}
+	job.Options, job.Detailed = settings.engineOptions, layout.KeepsSpans()
+	output, against, err := db.generate(ctx, p, settings.in, job, options)
+	if err != nil {
+		return nil, err
+	}
+
+	summary := &AugmentSummary{New: output.New(), Originals: len(output.Originals), Paths: out.Paths(), Tally: output.Tally, Lengths: output.Lengths()}
+	if against != nil {
+		coverage, err := output.Cover(ctx, against)
+		if err != nil {
+			return nil, err
+		}
+		summary.Coverage = &coverage
+	}
+	if err := corpora.Write(out, output.Spelling, output.Records(ctx)); err != nil {
+		return nil, err
+	}
+	return summary, nil
+}
+
+func (o AugmentOptions) job(p *Program) (job augment.Job, err error) {
+	if min(o.Sample, o.Rounds, o.Feed) < 0 {
+		return job, errors.New("the sample, the rounds and the feed cannot be negative")
+	}
+	job = augment.Job{Sample: o.Sample, Seed: o.Seed, Rounds: max(o.Rounds, 1), Feed: o.Feed, WithOriginal: o.WithOriginal, Progress: o.Progress}
+	if o.Sample > 0 {
+		job.Feed = cmp.Or(o.Feed, DefaultFeed)
+	}
+	job.Method, err = augment.NewMethod(p.compiled, o.Where)
+	return job, err
+}
+
+// generate finds the corpora that the job needs, and runs it.
+func (db *DB) generate(ctx context.Context, p *Program, in []string, job augment.Job, options AugmentOptions) (output *augment.Output, against *corpora.Corpus, err error) {
+	banned, err := db.textsOf(ctx, options.Exclude)
+	if err != nil {
+		return nil, nil, err
+	}
+	job.Excludes = func(text string) bool { return banned.has(corpora.Record{Text: text}) }
+	if options.Against != "" {
+		if against, err = db.records(ctx, options.Against); err != nil {
+			return nil, nil, err
+		}
+	}
+	if p.HasCorpora() {
+		job.Corpora, err = p.corporaIn(ctx, in)
+	} else if s, failure := db.snapshot(ctx, in); failure == nil {
+		defer s.close()
+		job.Corpora = s.corpora
+	} else {
+		err = failure
+	}
+	if err == nil {
+		output, err = augment.Run(ctx, job)
+	}
+	if err == nil && against != nil && against.Notation != output.Notation {
+		err = fmt.Errorf("%s is in %s, so it cannot be compared with pairs in %s", options.Against, against.Notation, output.Notation)
+	}
+	return output, against, err
+}

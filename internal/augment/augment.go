@@ -1,0 +1,227 @@
+// Package augment turns what a rule file derives into training data.
+//
+// It knows no method. The rules define augmented(Text, Meaning), and may add
+// augmented_span and augmented_field; this package leaves out what is not new,
+// keeps one meaning for each text, samples, feeds pairs back, and measures.
+package augment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/storage"
+)
+
+// A Job says what to generate.
+type Job struct {
+	Method *Method
+	// Options gives those of a session whose values are in the pool.
+	Options func(*value.Pool) (engine.Options, error)
+	Corpora []*storage.Corpus
+	// Excludes reports whether a text must be kept out.
+	Excludes func(text string) bool
+	// Sample is the number of new pairs to draw, or 0 for all.
+	Sample int
+	Seed   uint64
+	// Each of the Rounds but the last adds to the sources Feed of its pairs, or all if Feed is 0.
+	Rounds, Feed int
+	WithOriginal bool
+	// Detailed asks for spans and fields.
+	Detailed bool
+	// Progress, if set, is told how many thousandths of the work are done.
+	Progress func(done, total int)
+}
+
+// A Tally accounts for what was read and left out.
+type Tally struct {
+	// Sources counts the records drawn on, Withheld those that were excluded,
+	// and Unaligned the sources that are FunQL and have no span tree.
+	Sources, Withheld, Unaligned int
+	// Fed counts the pairs that were fed back after each round but the last.
+	Fed []int
+	// Of the pairs derived, Known are in the corpus, Excluded have an excluded
+	// text, and Conflicting lost to another meaning of a text in the corpus or the output.
+	Known, Excluded, Conflicting int
+}
+
+// An Output is what a [Job] generated. It outlives the store's view.
+type Output struct {
+	corpora.Spelling
+	Tally
+	// Originals is empty unless the job asked for them.
+	Originals []corpora.Record
+	pairs     []*pair
+	induced   bool
+}
+
+// A run is a job under way.
+type run struct {
+	Job
+	Output
+	sources []*storage.Corpus
+	// taken has the meanings of each source's text.
+	taken map[string][]string
+	// rejected has the derived pairs that the tally has counted.
+	rejected map[[2]string]bool
+	// fed has the texts that have been fed back.
+	fed map[string]bool
+}
+
+// Run generates a job's output.
+func Run(ctx context.Context, job Job) (*Output, error) {
+	r := &run{Job: job, taken: map[string][]string{}, rejected: map[[2]string]bool{}, fed: map[string]bool{}}
+	if err := r.readSources(ctx); err != nil {
+		return nil, err
+	}
+	all, err := r.rounds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.pairs = all.winners()
+	r.Conflicting += len(all.pairs) - len(r.pairs)
+	if len(r.rejected)+len(r.pairs) == 0 && r.Unaligned == r.Sources {
+		return nil, r.errNoSpans()
+	}
+	return &r.Output, nil
+}
+
+func (r *run) errNoSpans() error {
+	var commands []string
+	for _, c := range r.Corpora {
+		commands = append(commands, "graft induce "+c.Name)
+	}
+	return fmt.Errorf("the rules derive nothing, and the corpus has %w; to learn them, run %s", ErrNoSpans, strings.Join(commands, " and "))
+}
+
+// ErrNoSpans says that nothing was derived from a FunQL corpus that has no span trees.
+var ErrNoSpans = errors.New("no span trees")
+
+// readSources takes the corpora in, less the excluded records. The first one's spelling is the output's.
+func (r *run) readSources(ctx context.Context) error {
+	for i, stored := range r.Corpora {
+		c, err := corpora.Restore(ctx, stored)
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			r.Spelling = c.Spelling
+		} else if c.Notation != r.Notation {
+			return fmt.Errorf("%s is in %s and %s in %s; augment one notation at a time", r.Corpora[0].Name, r.Notation, stored.Name, c.Notation)
+		}
+		all := len(c.Records)
+		if c.Records = slices.DeleteFunc(c.Records, func(record corpora.Record) bool { return r.Excludes(record.Text) }); len(c.Records) < all {
+			r.Withheld += all - len(c.Records)
+			if stored, err = corpora.Build(ctx, stored.Name, c, nil); err != nil {
+				return err
+			}
+		}
+		r.sources = append(r.sources, stored)
+		for _, record := range c.Records {
+			r.taken[record.Text] = append(r.taken[record.Text], record.Meaning)
+			r.induced = r.induced || record.Induced
+			if c.Notation == corpora.FunQL && len(record.Spans) == 0 {
+				r.Unaligned++
+			}
+		}
+		r.Sources += len(c.Records)
+		if r.WithOriginal {
+			r.Originals = append(r.Originals, c.Records...)
+		}
+	}
+	if r.Sources == 0 {
+		return errors.New("no record is left to augment: all are excluded")
+	}
+	return nil
+}
+
+// rounds draws each round's pairs apart, so that what is fed back does not
+// depend on the size of the sample.
+func (r *run) rounds(ctx context.Context) (*draw, error) {
+	all := newDraw(r.Sample)
+	for round := 1; ; round++ {
+		last := round >= r.Rounds
+		d := newDraw(r.Sample)
+		if !last && r.Sample > 0 {
+			if d.size = max(r.Sample, r.Feed); r.Feed == 0 {
+				d.size = 0
+			}
+		}
+		if err := r.derive(ctx, round, d, r.Detailed || !last); err != nil {
+			return nil, err
+		}
+		if last && round == 1 {
+			return d, nil
+		}
+		all.add(d.pairs)
+		all.settle()
+		if last {
+			return all, nil
+		}
+		if fed, err := r.feedBack(ctx, round, d); err != nil || fed == 0 {
+			return all, err
+		}
+	}
+}
+
+// feedBack makes a corpus of a round's pairs, in which a record's id is its text.
+func (r *run) feedBack(ctx context.Context, round int, d *draw) (fed int, err error) {
+	c := &corpora.Corpus{Spelling: r.Spelling}
+	for _, p := range d.winners() {
+		if r.fed[p.text] {
+			continue
+		}
+		r.fed[p.text] = true
+		c.Records = append(c.Records, corpora.Record{ID: p.text, Text: p.text, Meaning: p.meaning, Spans: p.spans, Fields: p.fields, Induced: r.induced})
+		if len(c.Records) == r.Feed {
+			break
+		}
+	}
+	r.Fed = append(r.Fed, len(c.Records))
+	stored, err := corpora.Build(ctx, "round"+strconv.Itoa(round), c, nil)
+	r.sources = append(r.sources, stored)
+	return len(c.Records), err
+}
+
+// New returns the number of new pairs.
+func (o *Output) New() int { return len(o.pairs) }
+
+// Records yields the originals, and then the new pairs in the order of the
+// seed's shuffle. A record is good until the next is yielded. The only error is that of ctx.
+func (o *Output) Records(ctx context.Context) iter.Seq2[*corpora.Record, error] {
+	return func(yield func(*corpora.Record, error) bool) {
+		for i := range o.Originals {
+			if !yield(&o.Originals[i], ctx.Err()) {
+				return
+			}
+		}
+		var record corpora.Record
+		for _, p := range o.pairs {
+			record = corpora.Record{Text: p.text, Meaning: p.meaning, Spans: p.spans, Fields: p.fields, Induced: o.induced}
+			if o.Keys.ID != "" {
+				record.ID = fmt.Sprintf("new-%016x", lotOf(p.text, 0))
+			}
+			if !yield(&record, ctx.Err()) {
+				return
+			}
+		}
+	}
+}
+
+// Lengths measures the records.
+func (o *Output) Lengths() (all Lengths) {
+	for _, record := range o.Originals {
+		all.add(measure(o.Notation, record.Text, record.Meaning))
+	}
+	for _, p := range o.pairs {
+		all.add(p.lengths)
+	}
+	return all
+}

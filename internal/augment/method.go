@@ -1,0 +1,64 @@
+package augment
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/graft/graft/engine"
+)
+
+// A Method is a program, with the questions that a job asks of it.
+type Method struct {
+	program *engine.Program
+	pairs   *engine.Query
+	// The rest are nil if the rules leave them out. Each is given a row
+	// (I, Text, Meaning) for each pair of interest, and answers with I first.
+	spans, fields, measuredFields *engine.Query
+}
+
+// The fields that mean something here.
+const (
+	priorityKey         = "priority"
+	exchangedTextKey    = "exchanged_text"
+	exchangedMeaningKey = "exchanged_meaning"
+)
+
+// NewMethod checks that a program is one for augmentation. Unless it is empty,
+// where is a goal over the variables Text and Meaning that a pair must satisfy.
+func NewMethod(program *engine.Program, where string) (*Method, error) {
+	if !program.Defines("augmented", 2) {
+		return nil, errors.New("the rules do not define augmented(Text, Meaning); a file that has .export must list augmented/2")
+	}
+	m := &Method{program: program}
+	goal := "augmented(Text, Meaning)"
+	if where != "" {
+		condition, err := program.Prepare(where, "Text", "Meaning")
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(condition.Columns, "Text") && !slices.Contains(condition.Columns, "Meaning") {
+			return nil, fmt.Errorf("the goal %s says nothing of the new pairs: use the variables Text and Meaning", where)
+		}
+		for _, part := range condition.Body {
+			goal += ", " + part.String()
+		}
+	}
+	var err error
+	prepare := func(goal string, given ...string) (q *engine.Query) {
+		if err == nil {
+			q, err = program.Prepare(goal, given...)
+		}
+		return q
+	}
+	m.pairs = prepare(goal + " select Text, Meaning")
+	if program.Defines("augmented_span", 5) {
+		m.spans = prepare("augmented_span(T, M, From, To, Type) select I, From, To, Type", "I", "T", "M")
+	}
+	if program.Defines("augmented_field", 4) {
+		m.fields = prepare("augmented_field(T, M, Key, Value) select I, Key, Value", "I", "T", "M")
+		m.measuredFields = prepare(fmt.Sprintf("augmented_field(T, M, Key, Value), (Key = %s ; Key = %s ; Key = %s) select I, Key, Value",
+			priorityKey, exchangedTextKey, exchangedMeaningKey), "I", "T", "M")
+	}
+	return m, err
+}

@@ -1,0 +1,133 @@
+package augment
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/graft/graft/corpora"
+)
+
+// A pair is a generated utterance and one meaning for it.
+type pair struct {
+	// lot is the text's place in the seed's shuffle.
+	lot           uint64
+	text, meaning string
+	round         int32
+	priority      float64
+	lengths       lengths
+	// spans and fields are there only if the output has room for them.
+	spans  []corpora.Span
+	fields []corpora.Field
+}
+
+// lotOf depends on nothing but the text and the seed. So the texts with the N
+// least lots are a uniform sample, which lies inside every larger one, and
+// which can be drawn from the pairs in any order and any pieces.
+func lotOf(text string, seed uint64) uint64 {
+	var d xxhash.Digest
+	d.ResetWithSeed(seed)
+	d.WriteString(text)
+	return d.Sum64()
+}
+
+// bytes estimates the memory that the pair holds.
+func (p *pair) bytes() int64 {
+	const perPair, perDetail = 300, 50
+	return int64(perPair + len(p.text) + len(p.meaning) + perDetail*(len(p.spans)+len(p.fields)))
+}
+
+// precedence orders the meanings of one text best first.
+func precedence(a, b *pair) int {
+	return cmp.Or(
+		strings.Compare(a.text, b.text), cmp.Compare(a.round, b.round), cmp.Compare(b.priority, a.priority),
+		cmp.Compare(len(a.meaning), len(b.meaning)), strings.Compare(a.meaning, b.meaning))
+}
+
+// sortByLot returns the items in order of lot and then of tie, and otherwise as
+// they came. Lots are uniform, so dealing them into as many buckets as there
+// are items leaves few in each.
+func sortByLot[T any](items []T, lot func(T) uint64, tie func(a, b T) int) []T {
+	var greatest uint64
+	for i := range items {
+		greatest = max(greatest, lot(items[i]))
+	}
+	shift := max(0, bits.Len64(greatest)-bits.Len(uint(len(items))))
+	starts := make([]int32, greatest>>shift+2)
+	for i := range items {
+		starts[lot(items[i])>>shift]++
+	}
+	for b := 1; b < len(starts); b++ {
+		starts[b] += starts[b-1]
+	}
+	sorted := make([]T, len(items))
+	for i := len(items) - 1; i >= 0; i-- {
+		start := &starts[lot(items[i])>>shift]
+		*start--
+		sorted[*start] = items[i]
+	}
+	order := func(a, b T) int {
+		if x, y := lot(a), lot(b); x != y {
+			return cmp.Compare(x, y)
+		}
+		return tie(a, b)
+	}
+	for b := range len(starts) - 1 {
+		if bucket := sorted[starts[b]:starts[b+1]]; len(bucket) > 1 {
+			slices.SortStableFunc(bucket, order)
+		}
+	}
+	return sorted
+}
+
+// A draw keeps the pairs whose texts have the least lots, with every rival
+// meaning, since a better one may yet come.
+type draw struct {
+	size  int // in texts; 0 for all
+	pairs []*pair
+	bytes int64
+	// cutoff is the greatest lot that can still be drawn.
+	cutoff uint64
+}
+
+func newDraw(size int) *draw { return &draw{size: size, cutoff: math.MaxUint64} }
+
+func (d *draw) add(pairs []*pair) {
+	d.pairs = append(d.pairs, pairs...)
+	for _, p := range pairs {
+		d.bytes += p.bytes()
+	}
+	if d.size > 0 {
+		d.settle()
+	}
+}
+
+// settle puts the pairs in order, and drops those past the size. Of two alike, the first to come stays.
+func (d *draw) settle() {
+	sorted := sortByLot(d.pairs, func(p *pair) uint64 { return p.lot }, precedence)
+	d.pairs, d.bytes = make([]*pair, 0, len(sorted)), 0
+	texts, rivals := 0, 0 // rivals is where the current text's pairs start
+	for _, p := range sorted {
+		switch {
+		case texts > 0 && p.rivals(d.pairs[rivals]):
+			if slices.ContainsFunc(d.pairs[rivals:], func(q *pair) bool { return q.meaning == p.meaning }) {
+				continue
+			}
+		case texts == d.size && d.size > 0:
+			d.cutoff = d.pairs[rivals].lot
+			return
+		default:
+			texts, rivals = texts+1, len(d.pairs)
+		}
+		d.pairs, d.bytes = append(d.pairs, p), d.bytes+p.bytes()
+	}
+}
+
+func (p *pair) rivals(q *pair) bool { return p.lot == q.lot && p.text == q.text }
+
+// winners returns the best pair of each text of a settled draw.
+func (d *draw) winners() []*pair { return slices.CompactFunc(slices.Clone(d.pairs), (*pair).rivals) }
