@@ -194,11 +194,25 @@ func (s *Session) Run(ctx context.Context, q *Query) (rows *Rows, err error) {
 
 // Explain returns the plan for q, without running it.
 func (s *Session) Explain(ctx context.Context, q *Query) (plan string, err error) {
+	return s.describe(q, func() (string, error) { return s.engine.Explain(ctx, q.compiled) })
+}
+
+// Why shows how the first solution of q's goals follows from stored facts, with each rule's file and line.
+func (s *Session) Why(ctx context.Context, q *Query) (derivation string, err error) {
+	return s.describe(q, func() (string, error) { return s.engine.Why(ctx, q.compiled, s.space.bank.AppendName) })
+}
+
+// WhyNot shows the first of q's goals that fails, and the first condition that fails in each of its rules.
+func (s *Session) WhyNot(ctx context.Context, q *Query) (failures string, err error) {
+	return s.describe(q, func() (string, error) { return s.engine.WhyNot(ctx, q.compiled, s.space.bank.AppendName) })
+}
+
+func (s *Session) describe(q *Query, f func() (string, error)) (text string, err error) {
 	err = s.use(q, func() (err error) {
-		plan, err = s.engine.Explain(ctx, q.compiled)
+		text, err = f()
 		return err
 	})
-	return plan, err
+	return text, err
 }
 
 // A RuleProfile is what one rule has cost: its Name and Place, the Rows that it derived, and its Time.
