@@ -26,16 +26,14 @@ type builder struct {
 	rows  [][][]value.Value // by segment and member
 }
 
-// require compiles what it takes to compute p's table.
-func (s *Session) require(p *predicate) {
-	c := p.component
+// compileTables compiles what it takes to compute the tables of c, which are planned.
+func (s *Session) compileTables(c *component) {
 	if c == nil || c.builder != nil {
 		return
 	}
-	s.estimateOf(p)
 	b := &builder{component: c, keys: make([][]mask, len(c.members)), pivot: c.findPivot()}
 	c.builder = b
-	local := p.partitioned()
+	local := c.members[0].partitioned()
 	if local {
 		b.parts, b.rows = make([]once, s.segments), make([][][]value.Value, s.segments)
 	}

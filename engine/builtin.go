@@ -36,6 +36,9 @@ type Mode struct {
 	// Cost is the rough time of one call in nanoseconds. Zero stands for 50.
 	Cost  float64
 	Solve func(*Call) error
+
+	// backwards marks arithmetic that is solved for an operand.
+	backwards bool
 }
 
 func (m *Mode) inputs() (columns mask) {

@@ -230,6 +230,7 @@ func (w *worker) evaluate(r *routine, c openCall, t *tabling) {
 		check(r.origin.Errorf("%s calls itself more than %d deep", r.origin.name, MaxCallDepth).
 			Advise("make sure that each recursive call is about something smaller"))
 	}
+	w.poll()
 	outerRule, outerLow := w.rule, t.low
 	t.open = append(t.open, c)
 	place := int32(len(t.open))

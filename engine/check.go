@@ -26,7 +26,7 @@ type safety struct {
 	// hopeful lists the bindings found safe, some on the assumption that those
 	// still being examined are.
 	hopeful []binding
-	// strict forbids modes of last resort.
+	// strict forbids solving arithmetic backwards.
 	strict bool
 }
 
@@ -41,7 +41,7 @@ func newSafety() *safety { return &safety{known: map[binding]bool{}} }
 func (s *safety) callable(p *predicate, bound mask) bool {
 	if p.builtin != nil {
 		return slices.ContainsFunc(p.builtin.Modes, func(m Mode) bool {
-			return m.inputs()&^bound == 0 && !(s.strict && m.Cost >= lastResort)
+			return m.inputs()&^bound == 0 && !(s.strict && m.backwards)
 		})
 	}
 	if p.aggregation != nil {

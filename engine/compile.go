@@ -45,14 +45,14 @@ func (w *worker) acquire(r *routine) (f *frame) {
 		f.own.reset()
 	} else {
 		f = &frame{
-			registers: slices.Clone(r.registers), cursors: w.cursors, worker: w,
+			registers: slices.Clone(r.registers), fuel: fullTank, worker: w,
 			own: tupleSet{width: r.width}, calls: make([]*Call, r.calls),
 		}
 		for _, d := range r.dedupes {
 			f.seen = append(f.seen, tupleSet{width: d.width})
 		}
 	}
-	f.out = &f.own
+	f.out, f.cursors = &f.own, w.cursors
 	return f
 }
 
@@ -271,7 +271,7 @@ func (c *compiler) move(i int, next step, choice *move) step {
 	var find func(*frame) []value.Value
 	switch {
 	case m.access == readDelta || m.drives && m.access == readWhole:
-		c.require(m.predicate)
+		c.compileTables(m.component)
 		find = func(f *frame) []value.Value { return f.driver }
 	case m.access == readWorking:
 		member, slot := m.member, m.builder.indexSlot(m.member, m.inputs)
@@ -291,7 +291,7 @@ func (c *compiler) move(i int, next step, choice *move) step {
 
 // lookup prepares to read m's table. It also returns the register whose anchor chooses the segment.
 func (c *compiler) lookup(m *move, needed mask) (l *lookup, anchor int) {
-	c.require(m.predicate)
+	c.compileTables(m.component)
 	l = &lookup{predicate: m.predicate, cursor: c.lookups, access: m.access, key: m.inputs, needed: max(needed|m.inputs, 1)}
 	c.lookups++
 	if m.stored != nil {

@@ -14,6 +14,8 @@ type estimate struct {
 	columns []*spread
 	// cost is that of computing or decoding the whole table.
 	cost float64
+	// exact is set if the rows have been counted.
+	exact bool
 }
 
 // A spread describes the values of a column.
@@ -74,7 +76,7 @@ func (s *Session) estimateOf(p *predicate) *estimate {
 	case p.stored != nil:
 		p.estimate = s.storedEstimate(p)
 	case p.rules == nil:
-		p.estimate = measure(p.facts, p.width)
+		p.estimate = measure(p, p.facts, 1)
 	default:
 		s.planTables(p.component)
 	}
@@ -95,31 +97,47 @@ func (s *Session) storedEstimate(p *predicate) *estimate {
 	return e
 }
 
-// measure describes a table from a sample of its rows.
-func measure(rows []value.Value, width int) *estimate {
+// measure describes the table of p from the rows of a share of the corpus.
+func measure(p *predicate, rows []value.Value, share float64) *estimate {
 	const sampled = 2048
-	n := len(rows) / width
-	e := &estimate{rows: float64(n)}
+	n := len(rows) / p.width
+	e := &estimate{rows: float64(n) / share, exact: share == 1}
+	if !e.exact { // what a sample lacks may be elsewhere
+		e.rows += 1 / share
+	}
 	stride := 1 + n/sampled
-	for c := range width {
-		var counts []int
-		seen := tupleSet{width: 1}
+	seen := tupleSet{width: 1}
+	var counts []int
+	for c := range p.width {
+		seen.reset()
+		counts = counts[:0]
 		for i := 0; i < n; i += stride {
-			if id, fresh := seen.number(rows[i*width+c:][:1]); fresh {
+			if id, fresh := seen.number(rows[i*p.width+c:][:1]); fresh {
 				counts = append(counts, 1)
 			} else {
 				counts[id]++
 			}
 		}
-		once := 0
-		for _, count := range counts {
+		total, once, common := (n+stride-1)/stride, 0, map[value.Value]int{}
+		for id, count := range counts {
 			if count == 1 {
 				once++
+			} else if 32*count > total && !p.anchored().has(c) {
+				common[seen.rows[id]] = count
 			}
 		}
-		// A value seen once stands for others that the sample missed.
-		unseen := float64(once*(stride-1)) * float64(once) / float64(max(len(counts), 1))
-		e.columns = append(e.columns, evenSpread(float64(len(counts))+unseen))
+		// Values seen once stand for others that were missed, and other segments have other anchors.
+		distinct, rarity := float64(len(counts)), float64(once)/float64(max(len(counts), 1))
+		distinct += float64(once*(stride-1)) * rarity
+		if p.anchored().has(c) || n == 0 {
+			distinct = (distinct + 1 - share) / share
+		} else {
+			distinct *= math.Pow(1/share, rarity*rarity)
+		}
+		e.columns = append(e.columns, newSpread(total, ColumnStatistics{Distinct: int(distinct), Common: common}))
+		if len(common) == 0 {
+			e.columns[c] = evenSpread(distinct)
+		}
 	}
 	return e
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -12,12 +13,12 @@ import (
 // Explain returns the plan for q and for all that it uses, without running it.
 func (s *Session) Explain(ctx context.Context, q *Query) (string, error) {
 	var text strings.Builder
-	e := explainer{Session: s, out: tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0), seen: map[*plan]bool{}}
+	e := explainer{Session: s, out: tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)}
 	err := s.evaluate(ctx, func() func(*worker) {
 		if p := s.planQuery(q, nil); p == nil {
 			fmt.Fprintln(e.out, "the query can have no rows")
 		} else {
-			e.explain(p, "")
+			p.visit(map[*plan]bool{}, e.explain, nil)
 		}
 		return func(*worker) {}
 	})
@@ -27,15 +28,20 @@ func (s *Session) Explain(ctx context.Context, q *Query) (string, error) {
 
 type explainer struct {
 	*Session
-	out  *tabwriter.Writer
-	seen map[*plan]bool
+	out *tabwriter.Writer
 }
 
-func (e *explainer) explain(p *plan, use string) {
-	if e.seen[p] {
-		return
+func (e *explainer) explain(p *plan, from *move) {
+	use := ""
+	switch {
+	case from == nil:
+	case from.access == call:
+		use = ", called with " + e.list(p.rule, p.head, from.inputs)
+	case slices.Contains(from.steps, p):
+		use = ", until it adds nothing"
+	default:
+		use = ", as a table"
 	}
-	e.seen[p] = true
 	if !p.home.empty() {
 		use += ", a segment at a time"
 	}
@@ -51,21 +57,6 @@ func (e *explainer) explain(p *plan, use string) {
 		fmt.Fprintf(e.out, "  %s\t%s\tabout %s rows\n", goal, e.method(p.rule, &m), humanize.Commaf(float64(int64(min(m.rows, 1e18)+0.5))))
 	}
 	fmt.Fprintln(e.out)
-	for _, m := range p.moves {
-		switch {
-		case m.access == call:
-			for _, callee := range m.procedure.plans {
-				e.explain(callee, ", called with "+e.list(callee.rule, callee.head, m.inputs))
-			}
-		case m.rules != nil:
-			for _, base := range m.base {
-				e.explain(base, ", as a table")
-			}
-			for _, step := range m.steps {
-				e.explain(step, ", until it adds nothing")
-			}
-		}
-	}
 }
 
 func (e *explainer) method(r *rule, m *move) string {

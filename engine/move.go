@@ -28,6 +28,9 @@ type move struct {
 	fanout, rows, cost, setup float64
 }
 
+// lastResort is the cost of what may never end.
+const lastResort = 1e15
+
 type access uint8
 
 const (
@@ -55,21 +58,14 @@ func (p *planner) bestMove(at *partial, i int) (m move, ok bool) {
 	}
 	switch {
 	case g.builtin != nil:
-		m, ok = m.solve(runs)
+		m, ok = m.solve(runs, p.backwards)
 	case g.in(p.fixpoint):
 		m, ok = p.readWorking(at, m), true
 	default:
-		called, callable := p.call(at, m, runs)
-		if ok = g.rules == nil || g.bottomUp; ok && !(callable && p.mustCall(&called)) {
-			m = p.read(at, m, runs)
-			if !callable || m.cost+m.setup < called.cost+called.setup {
-				break
-			}
-		}
-		m, ok = called, callable
+		m, ok = p.readOrCall(at, m, runs)
 	}
 	if g.negated {
-		m.fanout, m.many = max(0.1, 1-min(m.fanout, 0.9)), false
+		m.fanout, m.many = max(0.5, 1-m.fanout/2), false
 	} else if g.aggregation != nil && g.aggregation.total {
 		m.fanout, m.many = 1, false
 		if m.bound.has(g.width - 1) {
@@ -79,18 +75,45 @@ func (p *planner) bestMove(at *partial, i int) (m move, ok bool) {
 	return m, ok
 }
 
-// mustCall reports whether the call is sure to beat the table, which then need not be planned.
+// readOrCall returns the cheaper of the two. Planning takes time too, so it
+// does not look at one if the other is cheap enough.
+func (p *planner) readOrCall(at *partial, m move, runs float64) (move, bool) {
+	if m.rules == nil {
+		return p.read(at, m, runs), true
+	}
+	const planningCost, leastCallCost = 50e3, 40
+	var read move
+	tableFirst := m.bottomUp && !m.topDown && m.role == named && !(p.caller != nil && m.in(p.owner.component))
+	if tableFirst {
+		if read = p.read(at, m, runs); read.cost+read.setup < planningCost*float64(len(m.rules))+leastCallCost*runs {
+			return read, true
+		}
+	}
+	called, callable := p.call(at, m, runs)
+	if !m.bottomUp || callable && p.mustCall(&called) {
+		return called, callable
+	}
+	if !tableFirst {
+		read = p.read(at, m, runs)
+	}
+	if callable && called.cost+called.setup < read.cost+read.setup {
+		return called, true
+	}
+	return read, true
+}
+
+// mustCall reports whether the call is sure to beat the table.
 func (p *planner) mustCall(m *move) bool {
 	if m.recursive {
 		return m.topDown && m.setup < lastResort || p.caller != nil && m.in(p.owner.component)
 	}
-	return m.estimate == nil && m.inputs&m.anchored() != 0 && m.role != named && m.setup < 1e5 && m.procedure.cost < 100
+	return m.estimate == nil && (m.inputs&m.anchored() != 0 && m.procedure.cost < 300 || m.cost+m.setup < 100e3)
 }
 
-func (m move) solve(runs float64) (move, bool) {
+func (m move) solve(runs float64, backwards bool) (move, bool) {
 	for i := range m.builtin.Modes {
 		mode := &m.builtin.Modes[i]
-		if mode.inputs()&^m.bound == 0 && (m.mode == nil || mode.cost()*max(mode.Rows, 1) < m.mode.cost()*max(m.mode.Rows, 1)) {
+		if mode.inputs()&^m.bound == 0 && (backwards || !mode.backwards) && (m.mode == nil || mode.cost()*max(mode.Rows, 1) < m.mode.cost()*max(m.mode.Rows, 1)) {
 			m.mode = mode
 		}
 	}
@@ -103,9 +126,7 @@ func (m move) solve(runs float64) (move, bool) {
 	} else if m.bound != m.inputs {
 		m.fanout *= 0.2
 	}
-	if m.cost = runs * (m.mode.cost() + 5*m.mode.Rows); m.mode.Cost >= lastResort {
-		m.cost, m.setup = runs*20, lastResort
-	}
+	m.cost = runs * (m.mode.cost() + 5*m.mode.Rows)
 	return m, true
 }
 
@@ -176,7 +197,7 @@ func (p *planner) read(at *partial, m move, runs float64) move {
 	}
 	if m.stored != nil {
 		m.setup = visited * e.cost
-	} else if m.component != nil && m.builder == nil {
+	} else if m.component != nil && !m.wanted {
 		if m.setup = e.cost; e.cost < lastResort {
 			m.setup *= visited / float64(m.references)
 		}

@@ -75,6 +75,27 @@ func (s *Session) parallelism(p *plan, q request) float64 {
 	return 1
 }
 
+// visit calls f once for p and each plan that it depends on, with a move that uses that plan.
+func (p *plan) visit(seen map[*plan]bool, f func(p *plan, from *move), from *move) {
+	if seen[p] {
+		return
+	}
+	seen[p] = true
+	f(p, from)
+	for i := range p.moves {
+		m := &p.moves[i]
+		var used []*plan
+		if m.access == call {
+			used = m.procedure.plans
+		} else if m.rules != nil {
+			used = slices.Concat(m.base, m.steps)
+		}
+		for _, other := range used {
+			other.visit(seen, f, m)
+		}
+	}
+}
+
 // driver returns the move whose rows a pass can split among workers, or -1.
 func (p *plan) driver() int {
 	return slices.IndexFunc(p.moves, func(m move) bool { return m.drives })
@@ -89,6 +110,8 @@ type planner struct {
 	homeGroup set
 	variables []set     // by goal
 	weights   []float64 // by goal: its usual cost
+	// backwards is set if the rule cannot run without solving arithmetic for an operand.
+	backwards bool
 }
 
 // A partial plan has some of the goals in order.
@@ -120,6 +143,17 @@ func (s *Session) newPlanner(r *rule, q request, l locality, home set) *planner 
 			weight = 40
 		}
 		p.variables, p.weights = append(p.variables, variablesOf(g.args)), append(p.weights, weight)
+	}
+	solvable := func(g goal) bool { return g.builtin != nil && g.builtin.Modes[len(g.builtin.Modes)-1].backwards }
+	if slices.ContainsFunc(r.body, solvable) {
+		forwards := slices.Clone(r.body)
+		for i, g := range forwards {
+			if solvable(g) {
+				forwards[i].predicate = arithmetic(g.name, false, false)
+			}
+		}
+		_, blocked := s.safety.closure(forwards, variablesAt(r.head, q.inputs))
+		p.backwards = len(blocked) > 0
 	}
 	return p
 }
@@ -184,7 +218,7 @@ func (p *planner) nextMoves(at *partial) []move {
 			case !ok:
 			case p.caller != nil && g.in(p.owner.component) && g.topDown && joins && m.setup < lastResort:
 				recursive = append(recursive, m) // after its guards, or it may never end
-			case joins && m.setup < lastResort:
+			case joins && m.setup < lastResort && !p.repeatsUnknownWork(at, &m):
 				joined = append(joined, m)
 			default:
 				crossed = append(crossed, m)
@@ -206,6 +240,12 @@ func (p *planner) joins(at *partial, i int) bool {
 	return p.variables[i].meets(at.bound) || !g.binds() || at.single && p.runs == 1 && !g.in(p.owner.component) ||
 		g.rules == nil && g.stored == nil && len(g.facts) <= 8*g.width ||
 		at.resident.empty() && g.anchorVariables().meets(p.homeGroup)
+}
+
+// repeatsUnknownWork reports whether m would read a table of uncertain size again for each segment.
+func (p *planner) repeatsUnknownWork(at *partial, m *move) bool {
+	early := !p.homeGroup.empty() && at.resident.empty() && !m.anchorVariables().meets(p.homeGroup)
+	return early && p.segments > 2 && m.many && m.builtin == nil && (m.access == call || !m.estimate.exact)
 }
 
 // live returns the variables that are needed after the given goals.
@@ -348,6 +388,7 @@ func (s *Session) planTables(c *component) {
 	for _, p := range c.members {
 		p.estimate.cap(p).cost = cost
 	}
+	s.try(c)
 }
 
 // planRecursion plans each recursive rule once for each recursive goal, which reads the rows of the last round.

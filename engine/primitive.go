@@ -92,9 +92,6 @@ func isPattern(p *predicate) bool {
 	return p.builtin != nil && p.role == auxiliary && (p.name == "term" || p.name == "list")
 }
 
-// lastResort is the cost of what must not be done unless nothing else will serve.
-const lastResort = 1e15
-
 // arithmetic relates two operands to their result. A sum or difference with an
 // integer constant can be solved for the other operand, but only as a last
 // resort, since floats do not always survive the round trip.
@@ -111,13 +108,13 @@ func arithmetic(op string, constantLeft, constantRight bool) *predicate {
 	modes := []Mode{{Pattern: "++-", Cost: 15, Solve: solve(op, 0, 1)}}
 	switch {
 	case op == "+" && constantRight:
-		modes = append(modes, Mode{Pattern: "-++", Cost: lastResort, Solve: solve("-", 2, 1)})
+		modes = append(modes, Mode{Pattern: "-++", Cost: 15, backwards: true, Solve: solve("-", 2, 1)})
 	case op == "+" && constantLeft:
-		modes = append(modes, Mode{Pattern: "+-+", Cost: lastResort, Solve: solve("-", 2, 0)})
+		modes = append(modes, Mode{Pattern: "+-+", Cost: 15, backwards: true, Solve: solve("-", 2, 0)})
 	case op == "-" && constantRight:
-		modes = append(modes, Mode{Pattern: "-++", Cost: lastResort, Solve: solve("+", 2, 1)})
+		modes = append(modes, Mode{Pattern: "-++", Cost: 15, backwards: true, Solve: solve("+", 2, 1)})
 	case op == "-" && constantLeft:
-		modes = append(modes, Mode{Pattern: "+-+", Cost: lastResort, Solve: solve("-", 0, 2)})
+		modes = append(modes, Mode{Pattern: "+-+", Cost: 15, backwards: true, Solve: solve("-", 0, 2)})
 	}
 	return primitive(op, 3, modes...)
 }

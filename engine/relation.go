@@ -44,6 +44,8 @@ type component struct {
 	// base and steps are the plans for their tables: those of rules without and with recursive goals.
 	base, steps []*plan
 	builder     *builder
+	// tried is set once the tables have been measured, and wanted once a plan that will run reads them.
+	tried, wanted bool
 }
 
 func (p *predicate) partitioned() bool { return p.relation != nil && p.anchors != nil }

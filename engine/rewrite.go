@@ -107,7 +107,7 @@ func (r *rule) inline() {
 		switch {
 		case g.negated:
 			r.body[i] = negatedAtom(g, callee)
-		case g.builder == nil && r.hasRoomFor(callee) && (g.references == 1 || callee.isSmall()):
+		case !g.wanted && r.hasRoomFor(callee) && (g.references == 1 || callee.isSmall()):
 			r.splice(i, callee)
 		}
 	}

@@ -39,6 +39,10 @@ type Session struct {
 	copies               map[*predicate]*predicate
 	safety, strictSafety *safety
 	profile              *profile
+	// While a query is planned, current is its context, and samplers are the workers of its trials.
+	current  context.Context
+	trial    *run
+	samplers []*worker
 	// These count what has been numbered, and size a worker's slices.
 	relations, lookups, routines int
 }
@@ -124,19 +128,21 @@ func (s *Session) evaluate(ctx context.Context, compile func() (execute func(*wo
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	r := &run{Session: s}
-	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	r := s.newRun(ctx)
 	defer r.cancel(nil)
+	s.current = r.ctx
 	if s.options.MemoryLimit != nil {
 		go watchMemory(r.ctx, s.options.MemoryLimit, r.cancel)
 	}
 	r.guard(func() {
-		for i := range r.bounds {
-			r.bounds[i] = s.database.Bounds(value.Doc + value.Kind(i))
-		}
 		execute := compile()
+		for _, w := range s.samplers { // their tables and caches are warm
+			w.run, w.deputy = r, nil
+			r.release(w)
+		}
 		execute(r.newWorker())
 	})
+	s.current, s.trial, s.samplers = nil, nil, nil
 	return r.failed()
 }
 
@@ -174,6 +180,11 @@ func (s *Session) planQuery(q *Query, given []value.Value) *plan {
 
 func (s *Session) compileQuery(q *Query, given []value.Value, wantDistinct bool) *pass {
 	if p := s.planQuery(q, given); p != nil {
+		p.visit(map[*plan]bool{}, func(_ *plan, from *move) {
+			if from != nil && from.access != call {
+				from.wanted = true
+			}
+		}, nil)
 		return s.compilePass(p, wantDistinct)
 	}
 	return nil

@@ -33,6 +33,9 @@ type frame struct {
 	tuple   [MaxArity]value.Value
 }
 
+// fullTank is the work between polls, in units of about one value scanned.
+const fullTank = 1 << 14
+
 func (f *frame) burn(work int) {
 	if f.fuel -= work + 1; f.fuel < 0 {
 		f.refuel()
@@ -41,7 +44,10 @@ func (f *frame) burn(work int) {
 
 //go:noinline
 func (f *frame) refuel() {
-	f.fuel = 1 << 16
+	f.fuel = fullTank
+	if w := f.worker; w.rationed && w.rations.Add(-1) < 0 {
+		check(errTrialTooLong)
+	}
 	f.worker.poll()
 }
 
@@ -269,7 +275,7 @@ func (b *builtinSite) run(f *frame) bool {
 		c.Args[input.column] = f.registers[input.register]
 	}
 	c.solutions, c.stopped = 0, false
-	f.burn(256 + int(min(b.mode.Cost, 1<<16)))
+	f.burn(32 + int(min(b.mode.Cost/2, fullTank)))
 	if err := b.mode.Solve(c); err != nil {
 		f.worker.poll() // it may have given up for that reason
 		b.fail(err)

@@ -76,7 +76,10 @@ func (t *table) decode(database Database, p *predicate, segment int, needed mask
 
 // homeIndex indexes p's rows in the worker's segment.
 func (w *worker) homeIndex(p *predicate, key, needed mask) *index {
-	t := &w.tables[p.id]
+	if w.tables[p.id] == nil {
+		w.tables[p.id] = new(table)
+	}
+	t := w.tables[p.id]
 	if t.visit != w.visit {
 		t.valid, t.built = 0, 0
 		if p.stored == nil {

@@ -20,6 +20,9 @@ type run struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	bounds [3][]int // of documents, nodes and boxes
+	// rations is how often the workers may still refuel, if they are rationed.
+	rationed bool
+	rations  atomic.Int64
 
 	mu      sync.Mutex
 	idle    []*worker
@@ -35,7 +38,7 @@ type worker struct {
 	// slot and morsel say which of a pass's workers it is, and which piece of the work it has.
 	slot, morsel int
 
-	tables    []table // by relation
+	tables    []*table // by relation
 	cursors   []cursor
 	remote    [][]*index  // by cursor and segment
 	frames    [][]*frame  // spare ones, by routine
@@ -57,14 +60,32 @@ func check(err error) {
 	}
 }
 
+func (s *Session) newRun(ctx context.Context) *run {
+	r := &run{Session: s}
+	r.ctx, r.cancel = context.WithCancelCause(ctx)
+	for i := range r.bounds {
+		r.bounds[i] = s.database.Bounds(value.Doc + value.Kind(i))
+	}
+	return r
+}
+
 func (r *run) newWorker() *worker {
-	return &worker{
-		run: r, segment: -1, visit: 1,
-		tables: make([]table, r.relations), cursors: make([]cursor, r.lookups), remote: make([][]*index, r.lookups),
-		frames: make([][]*frame, r.routines), memos: make([]*memo, r.routines),
-		tablings: make([]*tabling, r.relations), fixpoints: make([]*fixpoint, r.relations),
+	w := &worker{run: r, segment: -1, visit: 1}
+	w.fit()
+	return w
+}
+
+// fit gives an idle worker room for all that has been compiled.
+func (w *worker) fit() {
+	w.tables, w.tablings, w.fixpoints = padded(w.tables, w.relations), padded(w.tablings, w.relations), padded(w.fixpoints, w.relations)
+	w.cursors, w.remote = padded(w.cursors, w.lookups), padded(w.remote, w.lookups)
+	w.frames, w.memos = padded(w.frames, w.routines), padded(w.memos, w.routines)
+	if w.deputy != nil {
+		w.deputy.fit()
 	}
 }
+
+func padded[T any](s []T, n int) []T { return append(s, make([]T, n-len(s))...) }
 
 // enter moves the worker to a segment, or with -1 to none.
 func (w *worker) enter(segment int) {
@@ -141,6 +162,7 @@ func (r *run) borrow() (w *worker) {
 		return r.newWorker()
 	}
 	w, r.idle = r.idle[len(r.idle)-1], r.idle[:len(r.idle)-1]
+	w.fit()
 	return w
 }
 
