@@ -118,7 +118,8 @@ func textOf(passages []passage) string {
 // wait, since a rule may be entered before one that it calls.
 type book struct {
 	accepted, waiting []passage
-	program           *graft.Program // of the accepted passages, or nil
+	program           *graft.Program    // of the accepted passages, or nil
+	callable          []graft.Predicate // the program's, or nil
 	// file is where the book was last opened from or saved to.
 	file string
 	// draft is what came back from the editor, if it was refused.
@@ -146,7 +147,7 @@ func (b *book) rewrite(passages []passage) error {
 			b.warn(warning)
 		}
 	}
-	b.accepted, b.program = passages, program
+	b.accepted, b.program, b.callable = passages, program, nil
 	return nil
 }
 
@@ -172,7 +173,10 @@ func (b *book) predicates() []graft.Predicate {
 	if b.program == nil && b.rewrite(b.accepted) != nil {
 		return nil
 	}
-	return b.program.Predicates()
+	if b.callable == nil {
+		b.callable = b.program.Predicates()
+	}
+	return b.callable
 }
 
 // files returns the paths that the rules read.

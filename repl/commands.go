@@ -60,8 +60,8 @@ func commands() []command {
 	return []command{
 		{Command{"help [TOPIC]", "Explain a command, predicate or rule file; also: language, builtins"}, asking, topic, (*Shell).help},
 		{Command{"schema [NAME]", "List the relations, or explain one"}, asking, topic, (*Shell).schema},
-		{Command{"why FACT", "Show how a fact is derived"}, asking, goal, ask("why")},
-		{Command{"whynot FACT", "Show where each rule for a fact fails"}, asking, goal, ask("whynot")},
+		{Command{"why GOAL", "Show how a fact, or a goal's first answer, is derived"}, asking, goal, ask("why")},
+		{Command{"whynot GOAL", "Show where each rule for it fails"}, asking, goal, ask("whynot")},
 		{Command{"explain GOAL", "Show a query's plan"}, asking, goal, ask("query", "--explain")},
 		{Command{"profile GOAL", "Run a query, and show the rows and time of each rule"}, asking, goal, ask("query", "--profile")},
 		{Command{"again [FLAGS]", "Repeat the last query, as in .again -f bars or .again -o table.xlsx"}, asking, queryFlags, (*Shell).again},

@@ -35,21 +35,27 @@ func readEntry(next func(sofar string) (string, error)) (string, error) {
 
 func isComplete(entry string) bool {
 	name, rest, ok := cutCommand(entry)
-	switch c := commandNamed(name); {
-	case !ok:
+	if !ok {
 		return datalog.Complete(entry)
+	}
+	switch c := commandNamed(name); {
 	case c != nil && c.argument == statements:
 		return datalog.Complete(rest)
 	case c != nil && c.argument == goal:
 		return !strings.HasSuffix(rest, ",")
-	default:
-		return !strings.HasSuffix(rest, ",") || !isDirective(name, rest)
+	case isDirective(name, rest):
+		return !strings.HasSuffix(rest, ",")
 	}
+	_, openQuote := splitWords(rest)
+	return openQuote == nil
 }
 
 // cutCommand splits an entry such as ".drop geo" into "drop" and "geo".
 func cutCommand(entry string) (name, rest string, ok bool) {
 	name, ok = strings.CutPrefix(strings.TrimSpace(entry), ".")
+	if line, pasted := strings.CutPrefix(name, "graft "); pasted && !ok && unicode.IsLower(rune(line[0])) {
+		name, ok = line, true // a command line, as the docs give it
+	}
 	if word := strings.TrimSuffix(name, "."); word == "help" || word == "quit" || word == "exit" {
 		return word, "", true // a newcomer does not know of the dot
 	}

@@ -153,7 +153,7 @@ func (s *Shell) ask(editor *editor, sofar string) (string, error) {
 		return editor.readLine(Prompt)
 	}
 	if strings.HasSuffix(sofar, "\n\n") {
-		s.notef("End the statement with a full stop, or drop it with Ctrl-C.")
+		s.notef("End the statement with a full stop, or drop it with Ctrl-C. A command starts with a dot.")
 	}
 	return editor.readLine(Continuation)
 }

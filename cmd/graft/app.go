@@ -118,25 +118,40 @@ func (a *app) execute(ctx context.Context, args []string) error {
 	return err
 }
 
+// grace is how long a command has to stop, before the process ends without it.
+const grace = 2 * time.Second
+
 // interruptibly does work under a context that Ctrl-C and --timeout cancel.
-// A second Ctrl-C ends the process.
 func (a *app) interruptibly(ctx context.Context, work func(context.Context) error) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt}
+	if a.shell == nil {
+		signals = append(signals, syscall.SIGTERM)
+	}
+	ctx, stop := signal.NotifyContext(ctx, signals...)
 	defer stop()
-	context.AfterFunc(ctx, stop)
 	if a.timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, a.timeout)
 		defer cancel()
 	}
-	switch err := work(ctx); {
-	case err == nil || ctx.Err() == nil:
-		return err
-	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return fmt.Errorf("timed out after %v (--timeout)", a.timeout)
-	default:
+	reason := func() error {
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return fmt.Errorf("timed out after %v (--timeout)", a.timeout)
+		}
 		return errors.New("interrupted")
 	}
+	if a.shell == nil {
+		// No context can cancel a read from a silent pipe, or a write to a full one.
+		defer context.AfterFunc(ctx, func() {
+			time.Sleep(grace)
+			a.report(reason())
+			os.Exit(exitFailure)
+		})()
+	}
+	if err := work(ctx); err == nil || ctx.Err() == nil {
+		return err
+	}
+	return reason()
 }
 
 func version() string {

@@ -12,6 +12,8 @@ func (a *app) commands() []*cobra.Command {
 		a.checkCommand(),
 		a.queryCommand(),
 		a.runCommand(),
+		a.whyCommand(),
+		a.whyNotCommand(),
 		a.rulesCommand(),
 		a.augmentCommand(),
 		a.scoreCommand(),

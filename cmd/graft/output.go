@@ -23,6 +23,12 @@ func (a *app) writeTo(ctx context.Context, path string, inputs []string, write f
 	})
 }
 
+// writeLines writes text that may quote a corpus, and ends its last line.
+func writeLines(w io.Writer, text string) error {
+	_, err := io.WriteString(w, render.HarmlessLines(strings.TrimSuffix(text, "\n"))+"\n")
+	return err
+}
+
 func isStdout(path string) bool { return path == "" || path == "-" }
 
 // A cancellable writer fails once its context is done.

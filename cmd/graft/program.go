@@ -42,6 +42,12 @@ func (a *app) ruleFlags(cmd *cobra.Command) *ruleSettings {
 func (r *ruleSettings) inFlag(cmd *cobra.Command) *ruleSettings {
 	cmd.Flags().StringSliceVar(&r.in, "in", nil, "see only the corpora `A,B`")
 	completeFlag(cmd, "in", r.app.corpusNames)
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().Changed("in") && len(r.in) == 0 { // as from an unset variable; it must not mean all
+			return errors.New("--in needs the name of a corpus")
+		}
+		return nil
+	}
 	return r
 }
 
@@ -70,6 +76,16 @@ func (r *ruleSettings) compile(files ...string) (*graft.Program, error) {
 		}
 	}
 	return program, nil
+}
+
+// prepare checks the rules, and a goal against them.
+func (r *ruleSettings) prepare(goal string) (*graft.Program, *graft.Query, error) {
+	program, err := r.compile()
+	if err != nil {
+		return nil, nil, err
+	}
+	query, err := program.Prepare(goal)
+	return program, query, err
 }
 
 // options returns what the flags ask of a session.

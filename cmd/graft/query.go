@@ -30,11 +30,7 @@ graft query 'subterm(N, largest(X))' --samples -o largest.html`,
 	}
 	e := a.enquiryFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		program, err := e.rules.compile()
-		if err != nil {
-			return err
-		}
-		query, err := program.Prepare(args[0])
+		program, query, err := e.rules.prepare(args[0])
 		if err != nil {
 			return err
 		}
@@ -164,9 +160,9 @@ func (e *enquiry) printPlans(ctx context.Context, session *graft.Session, querie
 				return err
 			}
 			if len(queries) > 1 {
-				plan = query.Text() + "\n" + plan + "\n"
+				plan = "\n" + query.Text() + "\n" + plan
 			}
-			if _, err := io.WriteString(w, render.HarmlessLines(plan)); err != nil {
+			if err := writeLines(w, plan); err != nil {
 				return err
 			}
 		}

@@ -166,3 +166,11 @@ func TestClosedPipeEndsQuietly(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+func TestTimeoutEndsABlockedCommand(t *testing.T) {
+	t.Parallel()
+	got, err := startTerminal(t, t.TempDir(), "exec graft load typed - --timeout 10ms").finish()
+	if err == nil || !strings.Contains(got, "timed out") {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
