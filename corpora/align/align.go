@@ -161,36 +161,59 @@ func (a *aligner) tie(it *item, at int, m match) {
 	}
 }
 
+// A finder returns the item's match at a piece, if it accepts one so far from where the item should be.
+type finder func(it *item, at int, far distance) match
+
+type distance struct {
+	pieces        int
+	anotherClause bool
+}
+
 // alignLeftovers gives each concept that has no words the free match nearest to
-// those of the concept before it.
-func (a *aligner) alignLeftovers(find func(it *item, at, distance int) match) {
-	near := 0
+// those of the concept before it, within its sentence.
+func (a *aligner) alignLeftovers(find finder) {
+	near, separated := 0, false
 	for i := range a.items {
 		it := &a.items[i]
 		if it.concept < 0 {
+			separated = separated || it.landmarkWeight == boundaryWeight
 			continue
 		}
 		if it.from < 0 && (it.phrase != nil || it.pronounWeight == pronounWeight && it.pronouns != 0) {
-			a.tieNearest(it, near, find)
+			before, m := a.nearest(it, near, -1, separated, find)
+			after, n := a.nearest(it, near, +1, separated, find)
+			if n.pieces > 0 && (m.pieces == 0 || after-near <= near-before) {
+				a.tie(a.bestPlacedTwin(it, after), after, n)
+			} else if m.pieces > 0 {
+				a.tie(a.bestPlacedTwin(it, before), before, m)
+			}
 		}
 		if it.from >= 0 {
-			near = it.to
+			near, separated = it.to, false
 		}
 	}
 }
 
-func (a *aligner) tieNearest(it *item, near int, find func(it *item, at, distance int) match) {
-	for distance := range min(len(a.pieces), windowItems) {
-		for _, at := range [...]int{near + distance, near - distance} {
-			if at < 0 || at >= len(a.pieces) || a.pieces[at].taken {
-				continue
-			}
-			if m := find(it, at, distance); m.pieces > 0 && !slices.ContainsFunc(a.pieces[at:at+m.pieces], isTaken) {
-				a.tie(a.bestPlacedTwin(it, at), at, m)
-				return
-			}
+// nearest looks for a free match in one direction, as far as the end of the item's sentence.
+// If the item is separated from the starting point, its clause lies beyond the next connective.
+func (a *aligner) nearest(it *item, at, step int, separated bool, find finder) (int, match) {
+	ahead := separated && step > 0
+	for far := (distance{anotherClause: separated}); 0 <= at && at < len(a.pieces) && far.pieces < windowItems; at, far.pieces = at+step, far.pieces+1 {
+		p := &a.pieces[at]
+		if p.class&fullStop != 0 && !ahead {
+			break
+		}
+		if p.class&connective != 0 {
+			far.anotherClause, ahead = !ahead, ahead && p.class&fullStop == 0
+		}
+		if p.taken {
+			continue
+		}
+		if m := find(it, at, far); m.pieces > 0 && !slices.ContainsFunc(a.pieces[at:at+m.pieces], isTaken) {
+			return at, m
 		}
 	}
+	return 0, match{}
 }
 
 // bestPlacedTwin returns it, or a later concept with its phrase and no words,
@@ -229,30 +252,31 @@ func (a *aligner) target(e sbn.Edge) *item {
 
 func isTaken(p piece) bool { return p.taken }
 
-// crossing accepts a content word anywhere, and a pronoun or light verb close by.
-func (a *aligner) crossing(it *item, at, distance int) match {
+// crossing accepts a content word anywhere, a pronoun close by, and be, do or have
+// close by in the same clause.
+func (a *aligner) crossing(it *item, at int, far distance) match {
 	const reach = 5
 	m := a.match(it, at)
-	doubtful := m.weight < pronounWeight || a.pieces[at].class&(modal|preposition) != 0
-	if m.landmark || doubtful || m.weight < wordWeight && distance > reach {
+	doubtful := m.weight < pronounWeight || a.is(at, modal|preposition) || a.is(at, auxiliary) && far.anotherClause
+	if m.landmark || doubtful || m.weight < wordWeight && far.pieces > reach {
 		return match{}
 	}
 	return m
 }
 
 // resembling accepts a word that starts as the phrase does, as Italian does for
-// Italy, or that is one word of it. A phrase that was found elsewhere is a copy,
+// Italy, that is one word of it, or the going of "going to". A phrase that was found elsewhere is a copy,
 // and gets nothing.
-func (a *aligner) resembling(it *item, at, _ int) match {
+func (a *aligner) resembling(it *item, at int, _ distance) match {
 	const least = 4
 	word := a.word(at)
-	if len(word) < least-1 || it.phrase == nil || a.pieces[at].class&^irregular != 0 {
+	if len(word) < least-1 || it.phrase == nil || a.pieces[at].class&^openClass != 0 {
 		return match{}
 	}
 	shared := commonPrefix(word, it.phrase)
 	similar := shared >= least && 2*shared >= min(len(word), len(it.phrase))
 	part := it.head < len(it.phrase) && (shared == it.head && shared == len(word) || len(word) >= least && bytes.HasSuffix(it.phrase, word))
-	if !similar && !part {
+	if !similar && !part && !(a.strandsTo(at) && a.says(it, at) == 1) {
 		return match{}
 	}
 	i := a.itemOf[it.concept]

@@ -184,7 +184,7 @@ func (t *text) match(it *item, at int) match {
 	p := &t.pieces[at]
 	if it.phrase != nil && (p.initial == it.phrase[0] || p.lemmas != nil) {
 		if n := t.says(it, at); n > 0 {
-			return match{weight: t.weigh(at), pieces: n}
+			return match{weight: t.weigh(at), pieces: n, landmark: n == 1 && t.strandsTo(at)}
 		}
 	}
 	if p.class&numeral != 0 && it.number >= 0 {
@@ -226,16 +226,18 @@ func (t *text) says(it *item, at int) int {
 
 // weigh discounts a word that may be an auxiliary, the more so before another.
 func (t *text) weigh(at int) weight {
-	switch class := t.pieces[at].class; {
-	case class&(modal|preposition) != 0:
+	switch {
+	case t.is(at, modal|preposition), t.is(at, semiAuxiliary) && t.is(at+1, infinitive):
 		return pronounWeight
-	case class&auxiliary == 0:
+	case !t.is(at, auxiliary):
 		return wordWeight
-	}
-	for _, next := range t.pieces[at+1 : min(at+3, len(t.pieces))] {
-		if next.class&auxiliary != 0 {
-			return lightWeight - 1
-		}
+	case t.is(at+1, auxiliary), t.is(at+2, auxiliary):
+		return lightWeight - 1
 	}
 	return lightWeight
+}
+
+// strandsTo reports whether the piece is like going in "he isn't going to", which is no form of go.
+func (t *text) strandsTo(at int) bool {
+	return t.is(at, semiAuxiliary) && t.is(at+1, infinitive) && (at+2 == len(t.pieces) || t.is(at+2, connective|additive))
 }

@@ -29,12 +29,17 @@ const (
 	modal
 	infinitive
 	preposition
+	semiAuxiliary // a verb that is an auxiliary before to
+	additive
+	fullStop
 	numeral
 	irregular // a form of some lemma that no spelling rule gives
+
+	openClass = semiAuxiliary | irregular
 )
 
 // classNames is in the order of the constants.
-const classNames = "speaker speakers hearer male female people thing vague place group connective negation auxiliary modal infinitive preposition"
+const classNames = "speaker speakers hearer male female people thing vague place group connective negation auxiliary modal infinitive preposition semi-auxiliary additive"
 
 // An entry is what is known of a word.
 type entry struct {

@@ -35,11 +35,23 @@ func (t *text) read(words []string) {
 		if p := t.add(token, clitic); p != nil {
 			p.learn(known[clitic])
 		}
-		if len(t.pieces) == before && token < len(words)-1 && strings.ContainsAny(word, ",;:.!?—–") {
-			at := len(t.letters)
-			t.pieces = append(t.pieces, piece{entry: entry{class: connective}, token: token, start: at, end: at})
+		if len(t.pieces) == before && token < len(words)-1 && strings.ContainsAny(word, ",;:.!?—–") && !t.abbreviates(words, token) {
+			mark := piece{entry: entry{class: connective}, token: token, start: len(t.letters), end: len(t.letters)}
+			if strings.ContainsAny(word, ".!?") {
+				mark.class |= fullStop
+			}
+			t.pieces = append(t.pieces, mark)
 		}
 	}
+}
+
+// abbreviates reports whether the token is the point of an initial or a short title, as in Mt. Fuji.
+func (t *text) abbreviates(words []string, token int) bool {
+	if words[token] != "." || token == 0 || len(t.pieces) == 0 {
+		return false
+	}
+	before := words[token-1]
+	return len(before) <= 2 && before != strings.ToLower(before) && t.pieces[len(t.pieces)-1].class == 0
 }
 
 // add appends a piece, unless the part has no letters or digits.
@@ -92,6 +104,11 @@ func fold(buf []byte, s string) []byte {
 	return buf
 }
 
+// is reports whether there is a piece at the given place, and of one of the classes.
+func (t *text) is(at int, classes class) bool {
+	return at < len(t.pieces) && t.pieces[at].class&classes != 0
+}
+
 func (t *text) word(at int) []byte { return t.letters[t.pieces[at].start:t.pieces[at].end] }
 
 // spells returns how many pieces, from the one at the given place, spell the
@@ -117,7 +134,7 @@ func (t *text) spells(at int, phrase []byte, compound bool) int {
 		}
 		same := min(shared, p.end-first.start)
 		rest, ending := phrase[same:], t.letters[first.start+same:p.end]
-		if len(rest)+len(ending) == 0 || p.class&^(numeral|irregular) == 0 && inflects(phrase[:same], rest, ending) {
+		if len(rest)+len(ending) == 0 || p.class&^(numeral|openClass) == 0 && inflects(phrase[:same], rest, ending) {
 			return last - at + 1
 		}
 		for _, lemma := range p.lemmas {
