@@ -1,6 +1,7 @@
 package repl
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -120,8 +121,11 @@ type book struct {
 	accepted, waiting []passage
 	program           *graft.Program    // of the accepted passages, or nil
 	callable          []graft.Predicate // the program's, or nil
-	// file is where the book was last opened from or saved to.
-	file string
+	// past has what was accepted before each change.
+	past [][]passage
+	// file is where the book was last opened from or saved to, and filed what was in it then.
+	file  string
+	filed []passage
 	// draft is what came back from the editor, if it was refused.
 	draft string
 	// warn is told of each likely slip, once.
@@ -147,8 +151,31 @@ func (b *book) rewrite(passages []passage) error {
 			b.warn(warning)
 		}
 	}
+	if textOf(passages) != b.text() {
+		b.past = append(b.past[max(0, len(b.past)+1-undoDepth):], b.accepted)
+	}
 	b.accepted, b.program, b.callable = passages, program, nil
 	return nil
+}
+
+const undoDepth = 100
+
+// undo takes back the last passage that waits, or else the last change.
+func (b *book) undo() error {
+	if n := len(b.waiting); n > 0 {
+		b.waiting = b.waiting[:n-1]
+		return nil
+	}
+	if len(b.past) == 0 {
+		return errors.New("there is nothing to undo")
+	}
+	last := len(b.past) - 1
+	earlier := slices.Clone(b.past[:last])
+	err := b.rewrite(b.past[last])
+	if err == nil {
+		b.past = earlier
+	}
+	return err
 }
 
 func withoutPlace(message string) string {

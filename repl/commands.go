@@ -72,6 +72,7 @@ func commands() []command {
 		{Command{"replace RULE", "Put a rule in place of all that its predicate has"}, ruling, statements, (*Shell).replace},
 		{Command{"forget NAME...", "Remove a predicate's rules, or a .use"}, ruling, subjects, (*Shell).forget},
 		{Command{"clear", "Remove all the session's rules"}, ruling, nothing, (*Shell).clear},
+		{Command{"undo", "Take back the last change to the rules"}, ruling, nothing, (*Shell).undo},
 		{Command{"edit [FILE]", "Edit the session's rules, or a file, in $EDITOR"}, ruling, filePath, (*Shell).edit},
 		{Command{"save [FILE]", "Write the rules and the last query as a rule file"}, ruling, filePath, (*Shell).save},
 		{Command{"open FILE", "Take a file's statements in place of the session's"}, ruling, filePath, (*Shell).open},

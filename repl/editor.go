@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -65,8 +66,8 @@ func (e *editor) readLine(prompt string) (string, error) {
 		_ = e.line.SaveHistory(entry) // it has no file to fail on
 	}
 	if os.Getenv("TERM") != "dumb" {
-		io.WriteString(e.screen, pasteOn)
-		defer io.WriteString(e.screen, pasteOff)
+		fmt.Fprint(e.screen, pasteOn)
+		defer fmt.Fprint(e.screen, pasteOff)
 	}
 	e.line.SetPrompt(prompt)
 	line, err := e.line.Readline()

@@ -175,7 +175,25 @@ func (s *Shell) forget(_ context.Context, names string) error {
 }
 
 func (s *Shell) clear(context.Context, string) error {
-	s.book = book{warn: s.book.warn}
+	s.book.file = ""
+	return s.adopt(nil)
+}
+
+func (s *Shell) undo(context.Context, string) error {
+	err := s.book.undo()
+	if err == nil {
+		s.notef("The session has %s.", render.Count(len(s.book.accepted), "statement"))
+	}
+	return err
+}
+
+// adopt replaces the book's rules.
+func (s *Shell) adopt(passages []passage) error {
+	if err := s.book.rewrite(passages); err != nil {
+		return err
+	}
+	s.book.waiting, s.book.draft = nil, ""
+	s.notef("The session has %s.", render.Count(len(passages), "statement"))
 	return nil
 }
 
@@ -184,34 +202,31 @@ func (s *Shell) open(_ context.Context, args string) error {
 	if err != nil {
 		return err
 	}
-	passages, err := readPassages(path, filepath.Dir(path))
+	return s.read(path, nil)
+}
+
+// read takes a file's statements, and those of typed that the file has no rival for.
+func (s *Shell) read(path string, typed []passage) error {
+	filed, err := readPassages(path, filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	return s.adopt(passages, path)
-}
-
-// adopt replaces the book's rules.
-func (s *Shell) adopt(passages []passage, file string) error {
-	if err := s.book.rewrite(passages); err != nil {
+	typed = slices.DeleteFunc(typed, func(p passage) bool { return slices.ContainsFunc(filed, p.rivals) })
+	if err := s.adopt(slices.Concat(filed, typed)); err != nil {
 		return err
 	}
-	s.book.file, s.book.waiting, s.book.draft = file, nil, ""
-	s.notef("The session has %s.", render.Count(len(passages), "statement"))
+	s.book.file, s.book.filed = path, filed
 	return nil
 }
 
 // reload reads the open file again. Files named by .use are read for each query, and only checked here.
 func (s *Shell) reload(context.Context, string) error {
-	file := s.book.file
-	if file == "" {
-		return s.adopt(slices.Concat(s.book.accepted, s.book.waiting), "")
+	b := &s.book
+	all := slices.Concat(b.accepted, b.waiting)
+	if b.file == "" {
+		return s.adopt(all)
 	}
-	passages, err := readPassages(file, filepath.Dir(file))
-	if err != nil {
-		return err
-	}
-	return s.adopt(passages, file)
+	return s.read(b.file, slices.DeleteFunc(all, func(p passage) bool { return slices.ContainsFunc(b.filed, p.repeats) }))
 }
 
 func (s *Shell) save(_ context.Context, args string) error {
@@ -235,7 +250,7 @@ func (s *Shell) save(_ context.Context, args string) error {
 		return err
 	})
 	if err == nil {
-		s.book.file = path
+		s.book.file, s.book.filed = path, s.book.accepted
 		s.notef("Saved %s to %s.", render.Count(len(s.book.accepted), "statement"), path)
 	}
 	return err
@@ -283,7 +298,7 @@ func (s *Shell) edit(ctx context.Context, args string) error {
 	}
 	passages, err := readPassages(path, ".")
 	if err == nil {
-		err = s.adopt(passages, b.file)
+		err = s.adopt(passages)
 	}
 	if err != nil {
 		draft, _ := os.ReadFile(path)

@@ -140,11 +140,11 @@ func (w *Writer) writeRow(g grid, height int, cell func(column) (string, Style))
 			if c.right {
 				owed, padding = owed+padding, 0
 			}
-			w.out.WriteString(spaces(owed))
-			w.out.WriteString(w.screen.Paint(styles[i], text))
+			w.put(spaces(owed))
+			w.put(w.screen.Paint(styles[i], text))
 			owed = padding
 		}
-		w.out.WriteByte('\n')
+		w.put("\n")
 	}
 }
 
@@ -155,7 +155,7 @@ func (w *Writer) writeRecords(g grid, height int) {
 	values := column{width: max(w.screen.Width-names.width-gutter, narrowest)}
 	for row := range g.shown {
 		if row > 0 {
-			w.out.WriteByte('\n')
+			w.put("\n")
 		}
 		for _, c := range g.columns {
 			names.name, values.name, values.style = c.name, c.cells[row], c.style

@@ -84,7 +84,7 @@ func (w *Writer) writeHTML(heading string, t Table) error {
 		}
 		fmt.Fprintf(w.out, "<th%s>%s</th>", attributes[column], Markup(name))
 	}
-	w.out.WriteString("</tr>\n")
+	w.put("</tr>\n")
 	err := stream(w.out, t.Len(), func(buf []byte, row int, l *lane) []byte {
 		buf = append(buf, "<tr>"...)
 		for column, attribute := range attributes {
@@ -97,6 +97,6 @@ func (w *Writer) writeHTML(heading string, t Table) error {
 		}
 		return append(buf, "</tr>\n"...)
 	})
-	w.out.WriteString("</table>\n")
+	w.put("</table>\n")
 	return err
 }

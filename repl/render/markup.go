@@ -19,8 +19,8 @@ func (w *Writer) writeMarkdown(heading string, t Table) error {
 			fmt.Fprintf(w.out, "%s\n\n", Harmless(escape.Replace(rest)))
 		}
 	}
-	w.out.Write(markupRows(headerOf(t), escape, "| ", " | ", " |\n")(nil, 0, new(lane)))
-	w.out.WriteString("|" + alignments(t, "---|", "--:|") + "\n")
+	w.put(string(markupRows(headerOf(t), escape, "| ", " | ", " |\n")(nil, 0, new(lane))))
+	w.put("|" + alignments(t, "---|", "--:|") + "\n")
 	return stream(w.out, t.Len(), markupRows(t, escape, "| ", " | ", " |\n"))
 }
 
@@ -36,9 +36,9 @@ func (w *Writer) writeLaTeX(heading string, t Table) error {
 		fmt.Fprintln(w.out, Harmless(strings.TrimSpace("% "+line)))
 	}
 	fmt.Fprintf(w.out, "\\begin{tabular}{%s}\n\\hline\n", alignments(t, "l", "r"))
-	w.out.Write(markupRows(headerOf(t), escape, "", " & ", " \\\\\n\\hline\n")(nil, 0, new(lane)))
+	w.put(string(markupRows(headerOf(t), escape, "", " & ", " \\\\\n\\hline\n")(nil, 0, new(lane))))
 	err := stream(w.out, t.Len(), markupRows(t, escape, "", " & ", " \\\\\n"))
-	w.out.WriteString("\\hline\n\\end{tabular}\n")
+	w.put("\\hline\n\\end{tabular}\n")
 	return err
 }
 

@@ -26,7 +26,7 @@ func NewPage(w io.Writer) *Page {
 // Heading starts a section.
 func (p *Page) Heading(text string) {
 	if p.started {
-		p.w.out.WriteByte('\n')
+		p.w.put("\n")
 	}
 	p.started = true
 	fmt.Fprintln(p.w.out, p.w.screen.Paint(Bold, Harmless(text)))
@@ -42,7 +42,7 @@ func (p *Page) Paragraph(text string) {
 // Verbatim writes whole lines as they are.
 func (p *Page) Verbatim(lines string) {
 	p.started = true
-	p.w.out.WriteString(HarmlessLines(lines))
+	p.w.put(HarmlessLines(lines))
 }
 
 // A Definition is a term and what it means.

@@ -93,7 +93,7 @@ func FormatOf(path string) Format {
 
 // A Writer writes any number of tables as one document.
 type Writer struct {
-	out      *bufio.Writer // keeps its first error, which Flush reports
+	out      *bufio.Writer
 	gate     *gate
 	format   Format
 	screen   Screen
@@ -136,7 +136,7 @@ func (g *gate) err() error {
 // Write adds a table under a heading, which may be empty or have several lines.
 func (w *Writer) Write(heading string, t Table) error {
 	if w.written > 0 && w.format != JSONLines && w.format != XLSX {
-		w.out.WriteByte('\n')
+		w.put("\n")
 	}
 	w.written++
 	w.gate.table, _ = t.(Fallible)
@@ -175,7 +175,7 @@ func (w *Writer) write(heading string, t Table) error {
 // Close ends the document. It leaves the underlying writer open.
 func (w *Writer) Close() error {
 	if w.format == HTML && w.written > 0 {
-		w.out.WriteString(pageEnd)
+		w.put(pageEnd)
 	}
 	if w.workbook != nil {
 		if err := w.workbook.close(); err != nil {
@@ -184,6 +184,9 @@ func (w *Writer) Close() error {
 	}
 	return w.out.Flush()
 }
+
+// put writes text. The buffer keeps any error for the next Flush.
+func (w *Writer) put(text string) { _, _ = w.out.WriteString(text) }
 
 func firstLine(s string) string {
 	line, _, _ := strings.Cut(s, "\n")

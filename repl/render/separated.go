@@ -10,7 +10,7 @@ type fieldFormat func(buf []byte, start int, scratch *[]byte) []byte
 func (w *Writer) writeSeparated(heading string, t Table, separator byte, escape fieldFormat) error {
 	for line := range strings.Lines(heading) {
 		comment := []byte(strings.TrimSpace("# " + line))
-		w.out.Write(append(escape(comment, 0, new([]byte)), '\n'))
+		w.put(string(append(escape(comment, 0, new([]byte)), '\n')))
 	}
 	columns := len(t.Columns())
 	lines := func(t Table) rowFormat {
@@ -33,7 +33,7 @@ func (w *Writer) writeSeparated(heading string, t Table, separator byte, escape 
 			return append(buf, '\n')
 		}
 	}
-	w.out.Write(lines(headerOf(t))(nil, 0, new(lane)))
+	w.put(string(lines(headerOf(t))(nil, 0, new(lane))))
 	return stream(w.out, t.Len(), lines(t))
 }
 
