@@ -184,7 +184,7 @@ func (t *text) match(it *item, at int) match {
 	p := &t.pieces[at]
 	if it.phrase != nil && (p.initial == it.phrase[0] || p.lemmas != nil) {
 		if n := t.says(it, at); n > 0 {
-			return match{weight: t.weigh(at), pieces: n, landmark: n == 1 && t.strandsTo(at)}
+			return match{weight: t.weigh(at) + weight(n-1), pieces: n, landmark: n == 1 && t.strandsTo(at)}
 		}
 	}
 	if p.class&numeral != 0 && it.number >= 0 {
@@ -197,6 +197,8 @@ func (t *text) match(it *item, at int) match {
 		return match{weight: vagueWeight, pieces: 1}
 	case shared != 0:
 		return match{weight: it.pronounWeight, pieces: 1}
+	case it.landmarkWeight == hintWeight && p.class&(connective|negation) == connective && at > 0 && t.is(at-1, connective):
+		// In ", but" there is one boundary, and it is not that of a negation.
 	case p.class&it.landmarks != 0:
 		return match{weight: it.landmarkWeight, pieces: 1, landmark: true}
 	}
