@@ -75,7 +75,8 @@ const (
 	ConstantRelation
 	EmbedsRelation
 	ArcRelation
-	RepeatRelation // a document, and that it is the nth with its id, from 2
+	SpanTreeRelation // has no table, since the records hold the trees
+	RepeatRelation   // a document, and that it is the nth with its id, from 2
 
 	// Relations is the number of relations.
 	Relations
@@ -88,7 +89,7 @@ var tables = [Relations]struct {
 	{"doc", 3}, {"text", 2}, {"token", 3}, {"token_at", 4}, {"meaning", 2}, {"ill_formed", 2}, {"field", 3}, {"confidence", 2},
 	{"node", 3}, {"child", 3}, {"subterm", 2}, {"span", 3}, {"leaf", 3}, {"lexicon", 4},
 	{"concept", 5}, {"position", 2}, {"box", 2}, {"in_box", 2}, {"link", 3}, {"role", 3}, {"constant", 3}, {"embeds", 3}, {"arc", 3},
-	{"repeat", 2},
+	{"span_tree", 4}, {"repeat", 2},
 }
 
 // String returns the name of the relation's table.

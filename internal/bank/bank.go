@@ -121,6 +121,10 @@ func (b *Bank) Bounds(kind value.Kind) []int { return b.bounds[kind-value.Doc] }
 // Rows implements [engine.Database].
 func (b *Bank) Rows(relation, segment int) (int, error) {
 	s := &b.segments[segment]
+	if isSpanTree(relation) {
+		spans, err := b.spanTree(segment)
+		return len(spans), err
+	}
 	return s.tables[relation].Rows(s.number)
 }
 
@@ -133,6 +137,13 @@ func isMeaning(relation, column int) bool {
 // Read implements [engine.Database].
 func (b *Bank) Read(relation, segment, column int, dst []value.Value, stride int) error {
 	s := &b.segments[segment]
+	if isSpanTree(relation) {
+		spans, err := b.spanTree(segment)
+		for i, span := range spans {
+			dst[i*stride] = span[column]
+		}
+		return err
+	}
 	if !isMeaning(relation, column) {
 		return b.read(s, corpora.Relation(relation), column, dst, stride)
 	}
@@ -219,6 +230,9 @@ func (b *Bank) number(numeral string) (value.Value, error) {
 // MayHold implements [engine.Database].
 func (b *Bank) MayHold(relation, segment, column int, v value.Value) (bool, error) {
 	s := &b.segments[segment]
+	if isSpanTree(relation) {
+		return s.notation == corpora.FunQL, nil
+	}
 	table := s.tables[relation]
 	if rows, err := table.Rows(s.number); rows == 0 {
 		return false, err
@@ -251,6 +265,9 @@ func (b *Bank) MayHold(relation, segment, column int, v value.Value) (bool, erro
 // Statistics implements [engine.Database].
 func (b *Bank) Statistics(relation int) (engine.Statistics, error) {
 	return b.statistics[relation].get(func() (engine.Statistics, error) {
+		if isSpanTree(relation) {
+			return b.spanTreeStatistics()
+		}
 		declared := Schema()[relation]
 		total := engine.Statistics{Columns: make([]engine.ColumnStatistics, len(declared.Columns))}
 		for _, p := range b.parts {

@@ -83,9 +83,9 @@ func checkContract(t *testing.T, b *Bank) {
 		for segment := range b.Segments() {
 			rows := rowsOf(b, relation, segment)
 			total += len(rows)
-			keys := map[[3]value.Value]bool{}
+			keys := map[[4]value.Value]bool{}
 			for _, row := range rows {
-				var key [3]value.Value
+				var key [4]value.Value
 				copy(key[:], row[:declared.Key])
 				keys[key] = true
 			}

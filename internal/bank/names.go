@@ -82,7 +82,7 @@ func (b *Bank) Locate(anchor value.Value) Location {
 func (b *Bank) Record(anchor value.Value) (record corpora.Record, err error) {
 	err = Guard(func() error {
 		at, s, _ := b.locate(anchor)
-		records := must(s.records.get(func() ([]corpora.Record, error) { return corpora.Records(s.Corpus, s.number) }))
+		records := must(s.allRecords())
 		record = records[at.Record%corpora.SegmentSize]
 		return nil
 	})

@@ -57,6 +57,8 @@ var Schema = sync.OnceValue(func() engine.Schema {
 		`span(N, From, To)`, node, plain("From"), plain("To"))
 	declare(corpora.LeafRelation, 1, "The tokens From to To, both included, express the FunQL predicate of N alone, or are graft's own alignment of the SBN concept N.",
 		`node(N, _, largest), leaf(N, From, To)`, node, plain("From"), plain("To"))
+	declare(corpora.SpanTreeRelation, 4, "FunQL: the span tree of Doc has a span from token From to To. Type is span, or a leaf's category.",
+		`span_tree(D, From, To, largest)`, doc, plain("From"), plain("To"), plain("Type"))
 	declare(corpora.LexiconRelation, 3, "graft induce learned from Corpus that Phrase expresses Category with probability P.",
 		`N = count { Phrase : lexicon(geo, Phrase, _, _) }`, plain("Corpus"), plain("Phrase"), plain("Category"), plain("P"))
 

@@ -15,6 +15,7 @@ type segment struct {
 
 	subterms, meanings lazy[[]value.Value]
 	records            lazy[[]corpora.Record]
+	spans              lazy[[]spanRow]
 	places             [3]lazy[*places] // of documents, nodes and boxes
 }
 
@@ -87,4 +88,8 @@ func (s *segment) pick(column int, meaning func(int) value.Value) ([]value.Value
 		values[i] = meaning(w.Number())
 	}
 	return values, nil
+}
+
+func (s *segment) allRecords() ([]corpora.Record, error) {
+	return s.records.get(func() ([]corpora.Record, error) { return corpora.Records(s.Corpus, s.number) })
 }
