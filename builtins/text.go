@@ -47,6 +47,9 @@ func textBuiltins() []engine.Builtin {
 			costing(100, function("+-+", cutAffix(0, strings.CutPrefix))),
 			costing(100, function("-++", cutAffix(1, strings.CutSuffix))),
 			costing(1000, generator("--+", 10, cutAnywhere))),
+		define("string_concat(Front, Middle, Back, Whole)", "Whole joins three symbols. It is quicker than joining a list.",
+			`string_concat(un, think, able, Word)`,
+			costing(100, function("+++-", concatenate))),
 		define("atomic_list_concat(Parts, Text)", "Text joins a list of symbols and numbers.",
 			`atomic_list_concat([like, ".v.0", 2], Synset)`,
 			costing(150, function("+-", func(c *engine.Call) error { return join(c, "", false) }))),
@@ -124,12 +127,14 @@ func relateTexts(holds func(a, b string) bool) func(*engine.Call) bool {
 }
 
 func concatenate(c *engine.Call) error {
-	front, okFront := c.AsSymbol(c.Args[0])
-	back, okBack := c.AsSymbol(c.Args[1])
-	if !okFront || !okBack {
-		return nil
+	c.Bytes = c.Bytes[:0]
+	for _, arg := range c.Args[:len(c.Args)-1] {
+		part, ok := c.AsSymbol(arg)
+		if !ok {
+			return nil
+		}
+		c.Bytes = append(c.Bytes, part...)
 	}
-	c.Bytes = append(append(c.Bytes[:0], front...), back...)
 	return yieldText(c)
 }
 

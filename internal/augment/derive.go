@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/dustin/go-humanize"
 
@@ -74,6 +75,10 @@ type slice struct {
 	session     *engine.Session
 	workers     int
 	memoryLimit func() int64
+	// whole is set if the round has no other slice.
+	whole bool
+	// measured caches lengths: a value in the high half of a slot, and its length in the low.
+	measured [1 << 14]atomic.Uint64
 }
 
 func (r *run) newSlice(from, to int) (*slice, error) {
@@ -90,7 +95,10 @@ func (r *run) newSlice(from, to int) (*slice, error) {
 		options.Params[fromParam], options.Params[toParam] = b.Pool().Int(int64(from)), b.Pool().Int(int64(to))
 	}
 	session, err := r.Method.program.NewSession(b, b.Pool(), options)
-	return &slice{r, b.Pool(), b, session, options.Workers, options.MemoryLimit}, err
+	return &slice{
+		run: r, Pool: b.Pool(), bank: b, session: session,
+		workers: options.Workers, memoryLimit: options.MemoryLimit, whole: to-from == wholeRange,
+	}, err
 }
 
 // A candidate is a derived pair whose meaning is not yet spelled out.
@@ -192,21 +200,25 @@ func (s *slice) refuse(c candidate) error {
 
 // spell copies the candidates out of the pool.
 func (s *slice) spell(ctx context.Context, candidates []candidate, round int) ([]*pair, error) {
-	const batchSize = 1024
 	pairs := make([]*pair, len(candidates))
-	return pairs, parallel.For(ctx, (len(pairs)+batchSize-1)/batchSize, func(batch int) error {
-		return bank.Guard(func() (err error) {
-			first := batch * batchSize
-			var buf []byte
-			for i := first; i < min(first+batchSize, len(pairs)) && err == nil; i++ {
-				c := candidates[i]
-				text, _ := s.AsSymbol(c.text)
-				buf, err = s.appendMeaning(append(buf[:0], text...), c)
-				both := string(buf)
-				text, meaning := both[:len(text)], both[len(text):]
-				pairs[i] = &pair{lot: c.lot, text: text, meaning: meaning, round: int32(round), lengths: measure(s.Notation, text, meaning)}
-			}
-			return err
-		})
+	return pairs, inBatches(ctx, len(pairs), func(from, to int) (err error) {
+		var buf []byte
+		for i := from; i < to && err == nil; i++ {
+			c := candidates[i]
+			text, _ := s.AsSymbol(c.text)
+			buf, err = s.appendMeaning(append(buf[:0], text...), c)
+			both := string(buf)
+			text, meaning := both[:len(text)], both[len(text):]
+			pairs[i] = &pair{lot: c.lot, text: text, meaning: meaning, round: int32(round), lengths: measure(s.Notation, text, meaning)}
+		}
+		return err
+	})
+}
+
+// inBatches works on ranges of the numbers below n, on all cores. The work may use a bank's values.
+func inBatches(ctx context.Context, n int, work func(from, to int) error) error {
+	const size = 1024
+	return parallel.For(ctx, (n+size-1)/size, func(batch int) error {
+		return bank.Guard(func() error { return work(batch*size, min(n, (batch+1)*size)) })
 	})
 }

@@ -15,41 +15,54 @@ import (
 
 // describe asks the rules about these pairs alone, and no more than the output needs.
 func (s *slice) describe(ctx context.Context, candidates []candidate, pairs []*pair, detailed bool) error {
-	given := make([]value.Value, 0, 3*len(candidates))
+	var all, contested []value.Value
 	for i, c := range candidates {
-		given = append(given, value.SmallInt(i), c.text, c.meaning)
+		row := []value.Value{value.SmallInt(i), c.text, c.meaning}
+		all = append(all, row...)
+		// A rival may also come from another slice.
+		if !s.whole || i > 0 && candidates[i-1].lot == c.lot || i+1 < len(candidates) && candidates[i+1].lot == c.lot {
+			contested = append(contested, row...)
+		}
 	}
-	fields := s.Method.measuredFields
-	if detailed {
-		fields = s.Method.fields
+	ask := func(q *engine.Query, given []value.Value, use func(*pair, []answer) error) error {
+		if q == nil || len(given) == 0 {
+			return nil
+		}
+		rows, starts, err := s.answers(ctx, q, given, len(pairs))
+		if err != nil {
+			return err
+		}
+		return inBatches(ctx, len(pairs), func(from, to int) (err error) {
+			for i := from; i < to && err == nil; i++ {
+				if starts[i] < starts[i+1] {
+					err = use(pairs[i], rows[starts[i]:starts[i+1]])
+				}
+			}
+			return err
+		})
 	}
-	memo := map[[2]value.Value]int32{}
-	err := s.answers(ctx, fields, given, func(i int, rows []answer) error {
-		return s.addFields(pairs[i], rows, detailed, memo)
-	})
-	if err != nil || !detailed {
+	if err := ask(s.Method.segments, all, s.measureSegment); err != nil {
 		return err
 	}
-	names := map[value.Value]string{}
-	return s.answers(ctx, s.Method.spans, given, func(i int, rows []answer) error { return s.addSpans(pairs[i], rows, names) })
+	if err := ask(s.Method.priorities, contested, s.setPriority); err != nil || !detailed {
+		return err
+	}
+	if err := ask(s.Method.fields, all, s.addFields); err != nil {
+		return err
+	}
+	return ask(s.Method.spans, all, s.addSpans)
 }
 
-// An answer is a row about one pair: a key and a value, or the three parts of a span.
+// An answer is what a row says of one pair, such as a key and a value.
 type answer [3]value.Value
 
-// answers runs q, if there is one, and calls use with the rows about each
-// given pair that has any. They are in no order, and may repeat.
-func (s *slice) answers(ctx context.Context, q *engine.Query, given []value.Value, use func(i int, rows []answer) error) error {
-	if q == nil {
-		return nil
-	}
+// answers runs q. The rows about pair i, in no order and perhaps repeated,
+// are from starts[i] up to starts[i+1].
+func (s *slice) answers(ctx context.Context, q *engine.Query, given []value.Value, pairs int) (rows []answer, starts []int, err error) {
 	batches := make([][][]value.Value, s.workers)
-	err := s.session.Stream(ctx, q, given, func(worker int, rows []value.Value) {
+	err = s.session.Stream(ctx, q, given, func(worker int, rows []value.Value) {
 		batches[worker] = append(batches[worker], slices.Clone(rows))
 	})
-	if err != nil {
-		return err
-	}
 	each := func(visit func(i int, rest []value.Value)) {
 		for _, batch := range slices.Concat(batches...) {
 			for row := range slices.Chunk(batch, len(q.Columns)) {
@@ -57,81 +70,86 @@ func (s *slice) answers(ctx context.Context, q *engine.Query, given []value.Valu
 			}
 		}
 	}
-
-	// A counting sort.
-	starts := make([]int, len(given)/3+1)
+	starts = make([]int, pairs+1)
 	each(func(i int, _ []value.Value) { starts[i]++ })
-	for i := 1; i < len(starts); i++ {
-		starts[i] += starts[i-1]
+	for i := range pairs {
+		starts[i+1] += starts[i]
 	}
-	rows := make([]answer, starts[len(starts)-1])
+	rows = make([]answer, starts[pairs])
 	each(func(i int, rest []value.Value) {
 		starts[i]--
 		copy(rows[starts[i]][:], rest)
 	})
-	for i := 0; i+1 < len(starts) && err == nil; i++ {
-		if starts[i] < starts[i+1] {
-			err = use(i, rows[starts[i]:starts[i+1]])
-		}
-	}
-	return cmp.Or(err, ctx.Err())
+	return rows, starts, err
 }
 
-// addFields takes the highest of several priorities, and the least of several
-// values for any other key. The memo has the lengths of exchanged segments.
-func (s *slice) addFields(p *pair, rows []answer, detailed bool, memo map[[2]value.Value]int32) error {
-	slices.SortFunc(rows, func(a, b answer) int {
-		if a[0] == b[0] {
-			return s.Compare(a[1], b[1])
-		}
-		return s.Compare(a[0], b[0])
-	})
-	for len(rows) > 0 {
-		n := 1
-		for n < len(rows) && rows[n][0] == rows[0][0] {
-			n++
-		}
-		v := rows[0][1]
-		key, ok := s.AsSymbol(rows[0][0])
-		switch {
-		case !ok:
-			return fmt.Errorf("augmented_field gives %q the key %s, which is no symbol", p.text, s.literal(rows[0][0]))
-		case key == priorityKey:
-			v = rows[n-1][1]
-			if p.priority, ok = s.AsFloat(v); !ok {
-				return fmt.Errorf("augmented_field gives %q the priority %s, which is no number", p.text, s.literal(v))
-			}
-		case key == exchangedTextKey, key == exchangedMeaningKey:
-			which, count := exchangedTextLength, countWords
-			if key == exchangedMeaningKey {
-				which, count = exchangedMeaningLength, countTokens
-			}
-			segment := [2]value.Value{rows[0][0], v}
-			if p.lengths[which], ok = memo[segment]; !ok {
-				p.lengths[which] = count(s.Notation, string(s.appendSegment(nil, v)))
-				memo[segment] = p.lengths[which]
-			}
-		}
-		if detailed {
-			p.fields = append(p.fields, corpora.Field{Key: strings.Clone(key), JSON: string(s.appendField(nil, key, v))})
-		}
-		rows = rows[n:]
+func (s *slice) compareAnswers(a, b answer) int { return slices.CompareFunc(a[:], b[:], s.Compare) }
+
+func (s *slice) setPriority(p *pair, rows []answer) error {
+	highest := slices.MaxFunc(rows, s.compareAnswers)[0]
+	var ok bool
+	if p.priority, ok = s.AsFloat(highest); !ok {
+		return fmt.Errorf("augmented_field gives %q the priority %s, which is no number", p.text, s.literal(highest))
 	}
 	return nil
 }
 
-func (s *slice) addSpans(p *pair, rows []answer, names map[value.Value]string) error {
+func (s *slice) measureSegment(p *pair, rows []answer) error {
+	segment := slices.MinFunc(rows, s.compareAnswers)
+	p.lengths[exchangedTextLength] = s.lengthOf(segment[0], countWords)
+	p.lengths[exchangedMeaningLength] = s.lengthOf(segment[1], countTokens)
+	return nil
+}
+
+// lengthOf remembers the lengths of terms and lists, since few segments make many pairs.
+func (s *slice) lengthOf(segment value.Value, count func(corpora.Notation, string) int32) int32 {
+	if text, ok := s.AsSymbol(segment); ok {
+		return count(s.Notation, text)
+	}
+	slot := &s.measured[value.Hash([]value.Value{segment})%uint64(len(s.measured))]
+	if known := slot.Load(); value.Value(known>>32) == segment {
+		return int32(known)
+	}
+	n := countTokens(s.Notation, string(s.appendSegment(nil, segment)))
+	slot.Store(uint64(segment)<<32 | uint64(n))
+	return n
+}
+
+// addFields takes the highest of several priorities, and the least of several values for any other key.
+func (s *slice) addFields(p *pair, rows []answer) error {
+	slices.SortFunc(rows, s.compareAnswers)
+	p.fields = make([]corpora.Field, 0, len(rows))
+	buf := make([]byte, 0, 256)
+	for i, row := range rows {
+		key, ok := s.AsSymbol(row[0])
+		if !ok {
+			return fmt.Errorf("augmented_field gives %q the key %s, which is no symbol", p.text, s.literal(row[0]))
+		}
+		if i > 0 && rows[i-1][0] == row[0] {
+			if key != "priority" {
+				continue
+			}
+			p.fields = p.fields[:len(p.fields)-1]
+		}
+		buf = s.appendField(append(buf[:0], key...), key, row[1])
+		both := string(buf)
+		p.fields = append(p.fields, corpora.Field{Key: both[:len(key)], JSON: both[len(key):]})
+	}
+	return nil
+}
+
+func (s *slice) addSpans(p *pair, rows []answer) error {
 	p.spans = make([]corpora.Span, len(rows))
+	inner, buf := s.Symbol(corpora.Inner), make([]byte, 0, 64)
 	for i, row := range rows {
 		from, okFrom := s.AsInt(row[0])
 		to, okTo := s.AsInt(row[1])
 		if !okFrom || !okTo || from < 0 || from > to || to >= int64(p.lengths[textLength]) {
 			return fmt.Errorf("augmented_span gives %q a span from %s to %s, which is not among its words", p.text, s.literal(row[0]), s.literal(row[1]))
 		}
-		name, ok := names[row[2]]
-		if !ok {
-			name = string(s.AppendText(nil, row[2], s.bank.AppendName))
-			names[row[2]] = name
+		name := corpora.Inner
+		if row[2] != inner {
+			name = string(s.AppendText(buf, row[2], s.bank.AppendName))
 		}
 		p.spans[i] = corpora.Span{From: int(from), To: int(to), Type: name}
 	}
@@ -202,7 +220,7 @@ func (s *slice) appendSegment(buf []byte, v value.Value) []byte {
 }
 
 func (s *slice) appendField(buf []byte, key string, v value.Value) []byte {
-	if key == exchangedMeaningKey {
+	if key == "exchanged_meaning" {
 		return corpora.AppendJSON(buf, string(s.appendSegment(nil, v)))
 	}
 	switch s.Kind(v) {

@@ -9,7 +9,7 @@ type Length struct{ Count, Total, Max int }
 func (l Length) Mean() float64 { return float64(l.Total) / float64(max(l.Count, 1)) }
 
 // Lengths are those of the SUBS paper's Table 3. A pair has an exchanged
-// segment if the rules give it the field exchanged_text or exchanged_meaning.
+// segment if the rules give it the fields exchanged_text and exchanged_meaning.
 type Lengths struct{ Text, Meaning, ExchangedText, ExchangedMeaning Length }
 
 // lengths are those of one pair, in the order of [Lengths]; -1 stands for none.
@@ -50,27 +50,24 @@ func countTokens(notation corpora.Notation, meaning string) int32 {
 	return countRuns(meaning, &programMarks)
 }
 
-// A byteClass has these bits.
+// The classes of bytes. Any other byte is part of a word.
 const (
-	separates = 1 << iota
-	isToken
-	ignored
+	separator = 1
+	mark      = 3 // a separator that is a token too
 )
 
 var (
-	spaces       = [256]uint8{' ': separates, '\t': separates, '\n': separates}
-	programMarks = [256]uint8{' ': separates, '(': separates | isToken, ')': separates | isToken, ',': separates | isToken, '\'': ignored, '"': ignored}
+	spaces       = [256]uint8{' ': separator, '\t': separator, '\n': separator}
+	programMarks = [256]uint8{' ': separator, '\'': separator, '"': separator, '(': mark, ')': mark, ',': mark}
 )
 
+// countRuns counts words and marks. It has no branch, since it reads every byte of the output.
 func countRuns(s string, classes *[256]uint8) (n int32) {
-	inRun := false
+	previous := int32(separator)
 	for i := range len(s) {
-		switch class := classes[s[i]]; {
-		case class&separates != 0:
-			n, inRun = n+int32(class&isToken/isToken), false
-		case class == 0 && !inRun:
-			n, inRun = n+1, true
-		}
+		class := int32(classes[s[i]])
+		n += class>>1 + previous&^class&separator
+		previous = class
 	}
 	return n
 }

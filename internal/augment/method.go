@@ -14,15 +14,8 @@ type Method struct {
 	pairs   *engine.Query
 	// The rest are nil if the rules leave them out. Each is given a row
 	// (I, Text, Meaning) for each pair of interest, and answers with I first.
-	spans, fields, measuredFields *engine.Query
+	priorities, segments, fields, spans *engine.Query
 }
-
-// The fields that mean something here.
-const (
-	priorityKey         = "priority"
-	exchangedTextKey    = "exchanged_text"
-	exchangedMeaningKey = "exchanged_meaning"
-)
 
 // NewMethod checks that a program is one for augmentation. Unless it is empty,
 // where is a goal over the variables Text and Meaning that a pair must satisfy.
@@ -57,8 +50,8 @@ func NewMethod(program *engine.Program, where string) (*Method, error) {
 	}
 	if program.Defines("augmented_field", 4) {
 		m.fields = prepare("augmented_field(T, M, Key, Value) select I, Key, Value", "I", "T", "M")
-		m.measuredFields = prepare(fmt.Sprintf("augmented_field(T, M, Key, Value), (Key = %s ; Key = %s ; Key = %s) select I, Key, Value",
-			priorityKey, exchangedTextKey, exchangedMeaningKey), "I", "T", "M")
+		m.priorities = prepare("augmented_field(T, M, priority, P) select I, P", "I", "T", "M")
+		m.segments = prepare("augmented_field(T, M, exchanged_text, Words), augmented_field(T, M, exchanged_meaning, Part) select I, Words, Part", "I", "T", "M")
 	}
 	return m, err
 }

@@ -2,6 +2,7 @@ package augment
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -29,10 +30,10 @@ type pair struct {
 // least lots are a uniform sample, which lies inside every larger one, and
 // which can be drawn from the pairs in any order and any pieces.
 func lotOf(text string, seed uint64) uint64 {
-	var d xxhash.Digest
-	d.ResetWithSeed(seed)
-	d.WriteString(text)
-	return d.Sum64()
+	var both [16]byte
+	binary.LittleEndian.PutUint64(both[:], xxhash.Sum64String(text))
+	binary.LittleEndian.PutUint64(both[8:], seed)
+	return xxhash.Sum64(both[:])
 }
 
 // bytes estimates the memory that the pair holds.
