@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/induce"
+	"github.com/graft/graft/internal/parallel"
 	"github.com/graft/graft/internal/textfile"
 )
 
@@ -61,8 +59,11 @@ func (db *DB) Induce(ctx context.Context, name string, options InduceOptions) (*
 			corpus.Records[i].Spans = nil
 		}
 	}
-	documents, err := analyzeAll(ctx, corpus)
-	if err != nil {
+	documents := make([]corpora.Document, len(corpus.Records))
+	if err := parallel.For(ctx, len(documents), func(i int) error {
+		documents[i] = corpora.Analyze(corpus.Notation, corpus.Records[i])
+		return nil
+	}); err != nil {
 		return nil, err
 	}
 	result, err := induce.Trees(ctx, documents, learning)
@@ -121,21 +122,6 @@ func (db *DB) versionedRecords(ctx context.Context, name string) (*corpora.Corpu
 	defer s.close()
 	corpus, err := corpora.Restore(ctx, s.corpora[0])
 	return corpus, s.corpora[0].ID, err
-}
-
-func analyzeAll(ctx context.Context, corpus *corpora.Corpus) ([]corpora.Document, error) {
-	documents := make([]corpora.Document, len(corpus.Records))
-	var workers errgroup.Group
-	cores := runtime.GOMAXPROCS(0)
-	for first := range cores {
-		workers.Go(func() error {
-			for i := first; i < len(documents) && ctx.Err() == nil; i += cores {
-				documents[i] = corpora.Analyze(corpus.Notation, corpus.Records[i])
-			}
-			return ctx.Err()
-		})
-	}
-	return documents, workers.Wait()
 }
 
 // adopt puts what was learned into the corpus.
