@@ -226,9 +226,11 @@ func (t *text) says(it *item, at int) int {
 	return 0
 }
 
-// weigh discounts a word that may be an auxiliary, the more so before another.
+// weigh discounts what may be a function word, the more so before an auxiliary.
 func (t *text) weigh(at int) weight {
 	switch {
+	case t.is(at, connective) && t.is(at+1, auxiliary|modal): // "so did" has no adverb of degree
+		return hintWeight
 	case t.is(at, modal|preposition), t.is(at, semiAuxiliary) && t.is(at+1, infinitive):
 		return pronounWeight
 	case !t.is(at, auxiliary):
