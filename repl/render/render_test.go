@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,7 +65,7 @@ func TestTextReadsBack(t *testing.T) {
 	readers := map[Format]func(*testing.T, string) [][]string{TSV: readTSV, CSV: readCSV, JSONLines: readJSONLines, XLSX: readSheet}
 	for format, read := range readers {
 		for _, columns := range []int{1, 3} {
-			table, want := awkward(columns, 2*blockRows+7)
+			table, want := awkward(columns, blockRows+7)
 			if got := read(t, written(t, format, Screen{}, "", table)); !slices.EqualFunc(got, want, slices.Equal) {
 				t.Errorf("%s in %d columns reads back differently", format, columns)
 			}
@@ -292,6 +293,16 @@ func TestCellsAreNotAllocated(t *testing.T) {
 	}
 }
 
+func TestBlocksKeepTheirOrder(t *testing.T) {
+	rows := (2*runtime.GOMAXPROCS(0)+3)*blockRows + 1
+	lines := strings.Split(written(t, TSV, Screen{}, "", counting(rows)), "\n")[1:]
+	for row := range rows {
+		if !strings.HasPrefix(lines[row], strconv.Itoa(row)+"\t") {
+			t.Fatalf("row %d is %q", row, lines[row])
+		}
+	}
+}
+
 func TestWriteErrorIsReported(t *testing.T) {
 	reader, writer := io.Pipe()
 	reader.Close()
@@ -309,8 +320,8 @@ type keyedTable struct {
 func (t keyedTable) Key(row, column int) uint32 { return t.keys[t.rows[row][column]] }
 
 func TestMemoChangesNothing(t *testing.T) {
-	plain, _ := awkward(6, 12*blockRows)
-	plain.Add(slices.Repeat([]Cell{Text(strings.Repeat("long,", memoBytes/4))}, 6)...)
+	plain, _ := awkward(3, 2*blockRows)
+	plain.rows[blockRows/2][1] = Text(strings.Repeat("long,", memoBytes/4))
 	keyed := keyedTable{plain, map[Cell]uint32{}}
 	for _, cell := range slices.Concat(plain.rows...) {
 		if keyed.keys[cell] == 0 {
