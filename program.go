@@ -126,10 +126,10 @@ func Compile(sources ...Source) (*Program, error) {
 		}
 		return f, err
 	}
-	c.Input = func(from *engine.File, path string, arity int, header bool, pool *value.Pool) ([]value.Value, error) {
+	c.Input = func(from *engine.File, path string, arity int, header bool) (engine.Supply, error) {
 		path = rulefile.Path(from, path)
 		c.paths = append(c.paths, path)
-		return rulefile.ReadTable(path, arity, header, pool)
+		return rulefile.ReadTable(path, arity, header)
 	}
 	for _, s := range sources {
 		if err := s.add(c); err != nil {

@@ -274,7 +274,7 @@ func (t *tabling) newSet(width int) (s *tupleSet) {
 	}
 	s, t.spare = t.spare[len(t.spare)-1], t.spare[:len(t.spare)-1]
 	s.reset()
-	s.width, s.slots = width, s.slots[:0]
+	s.width = width
 	return s
 }
 

@@ -258,27 +258,29 @@ func (m *module) define() {
 		m.change(m.own[s], m.changes[s])
 	}
 	tables := map[*predicate]*predicate{}
-	addFacts := func(d *predicate, pos datalog.Pos, rows []value.Value) {
+	tableOf := func(d *predicate, pos datalog.Pos) *predicate {
 		if tables[d] == nil {
 			tables[d] = &predicate{signature: d.signature, width: d.width, pos: pos}
 			d.include(tables[d])
 		}
-		tables[d].facts = append(tables[d].facts, rows...)
+		return tables[d]
 	}
 	for _, d := range m.inputs {
 		s := signatureOf(d.Args[0])
-		rows, err := m.config.Input(m.file, symbolOf(d.Args[1], inputUsage), s.arity, len(d.Args) == 3, m.pool)
+		rows, err := m.config.Input(m.file, symbolOf(d.Args[1], inputUsage), s.arity, len(d.Args) == 3)
 		if err != nil {
 			panic(placed(d.Args[1].Position(), err))
 		}
-		addFacts(m.own[s], d.Pos, rows)
+		table := tableOf(m.own[s], d.Pos)
+		table.supplies = append(table.supplies, rows)
 	}
 	var row []value.Value
 	for _, c := range m.clauses {
 		d := m.own[signature{c.Head.Name, len(c.Head.Args)}]
 		var ground bool
 		if row, ground = m.appendGround(row[:0], c.Head.Args); ground && c.Body == nil && d.arity > 0 {
-			addFacts(d, c.Pos, row)
+			table := tableOf(d, c.Pos)
+			table.facts = append(table.facts, row...)
 		} else {
 			d.rules = append(d.rules, m.lowerClause(c))
 		}

@@ -187,11 +187,13 @@ func newSharedSet(width, workers int) *sharedSet {
 }
 
 func (s *sharedSet) take(w *worker, rows []value.Value) {
-	const batch = 8192
+	const batch = 2048
 	waiting := &s.waiting[w.slot]
 	for ; len(rows) > 0; rows = rows[s.width:] {
 		row := rows[:s.width]
-		shard := value.Hash(row) % uint64(len(s.shards))
+		// Rows that differ little go to one shard, so that the next round finds them together.
+		last := uint64(row[len(row)-1] >> 14)
+		shard := (value.Hash(row[:len(row)-1]) + last) * fibonacci >> 32 % uint64(len(s.shards))
 		buffer := waiting[shard]
 		for _, v := range row {
 			buffer = append(buffer, v)

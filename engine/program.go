@@ -16,8 +16,8 @@ type Config struct {
 	Tables   []Table
 	// Use finds the file that .use names in from. A path is quoted; a library's name need not be.
 	Use func(from *File, name string) (*File, error)
-	// Input reads the rows that .input names in from, one after another.
-	Input func(from *File, path string, arity int, header bool, pool *value.Pool) ([]value.Value, error)
+	// Input reads the file that .input names in from.
+	Input func(from *File, path string, arity int, header bool) (Supply, error)
 	// Libraries returns the names that Use knows, so that an error can say where a predicate is.
 	Libraries func() []string
 }
@@ -26,9 +26,11 @@ type Config struct {
 type Table struct {
 	Name  string
 	Arity int
-	// Rows returns the facts, one after another.
-	Rows func(pool *value.Pool) ([]value.Value, error)
+	Rows  Supply
 }
+
+// A Supply returns facts, one after another, as values of a session's pool.
+type Supply func(*value.Pool) ([]value.Value, error)
 
 // A File is a source of rules.
 type File struct {
@@ -129,11 +131,7 @@ func (p *Program) declareGlobals() (err error) {
 		declare(b.Name, b.Params, b.Doc).builtin = b
 	}
 	for _, t := range p.config.Tables {
-		facts, failure := t.Rows(p.pool)
-		if failure != nil {
-			return failure
-		}
-		declare(t.Name, slices.Repeat([]string{"_"}, max(t.Arity, 0)), "").facts = facts
+		declare(t.Name, slices.Repeat([]string{"_"}, max(t.Arity, 0)), "").supplies = []Supply{t.Rows}
 	}
 	return err
 }

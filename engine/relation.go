@@ -89,14 +89,12 @@ func (s *Session) adopt(q *Query, given []value.Value) *predicate {
 		members := make([]*predicate, len(originals))
 		for i, p := range originals {
 			members[i] = s.register(*p, references[p])
+			if members[i].facts = s.factsOf(p); p == q.given {
+				members[i].facts = given
+			}
 			s.copies[p] = members[i]
 		}
-		for i, p := range members {
-			if originals[i] == q.given {
-				p.facts = given
-			} else {
-				p.facts = s.importAll(p.facts)
-			}
+		for _, p := range members {
 			p.rules = slices.Clone(p.rules)
 			for i, r := range p.rules {
 				p.rules[i] = s.translate(r)
@@ -126,12 +124,17 @@ func (s *Session) register(p predicate, references int) *predicate {
 	return &p
 }
 
-func (s *Session) importAll(values []value.Value) []value.Value {
-	imported := make([]value.Value, len(values))
-	for i, v := range values {
-		imported[i] = s.pool.Import(s.program.pool, v)
+func (s *Session) factsOf(p *predicate) []value.Value {
+	facts := make([]value.Value, len(p.facts))
+	for i, v := range p.facts {
+		facts[i] = s.pool.Import(s.program.pool, v)
 	}
-	return imported
+	for _, supply := range p.supplies {
+		rows, err := supply(s.pool)
+		check(err)
+		facts = append(facts, rows...)
+	}
+	return facts
 }
 
 func (s *Session) translate(original *rule) *rule {

@@ -33,7 +33,9 @@ type predicate struct {
 	stored  *Stored
 	number  int // of a stored relation in the schema
 	facts   []value.Value
-	rules   []*rule
+	// supplies have more facts, which a session adds.
+	supplies []Supply
+	rules    []*rule
 	// aggregation, if set, folds the tuples of the one rule into the predicate's rows.
 	aggregation *aggregation
 

@@ -247,7 +247,11 @@ func emitStep(registers []int, distinct bool) step {
 		out.reserve()
 		n := len(out.rows)
 		out.rows = out.rows[:n+len(registers)]
-		project(out.rows[n:], f.registers, registers)
+		if row := out.rows[n:]; len(row) == 2 && len(registers) == 2 {
+			row[0], row[1] = f.registers[registers[0]], f.registers[registers[1]]
+		} else {
+			project(row, f.registers, registers)
+		}
 		if n >= spillAt && f.spill != nil {
 			f.spill()
 		}

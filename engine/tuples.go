@@ -14,12 +14,13 @@ import (
 type tupleSet struct {
 	width int
 	rows  []value.Value
-	// slots is a hash table, open and at most half full. A slot holds the tuple
-	// itself if packed, and otherwise its hash's upper half and its number plus one.
-	slots  []uint64
-	shift  uint8
-	packed bool
-	count  int
+	count int
+	// slots is a hash table, open and at most half full. A slot holds the upper
+	// half of a tuple's hash, and its number plus one.
+	slots []uint64
+	shift uint8
+	// pairs takes the place of slots when add is used on one or two columns.
+	pairs pairSet
 }
 
 const fibonacci = 0x9E3779B97F4A7C15
@@ -37,6 +38,9 @@ func (s *tupleSet) add(tuple []value.Value) bool {
 }
 
 func (s *tupleSet) addAll(rows []value.Value) {
+	for ; s.width == 2 && len(rows) >= 2; rows = rows[2:] {
+		s.addPair(rows[0], rows[1])
+	}
 	for ; len(rows) > 0; rows = rows[s.width:] {
 		s.add(rows[:s.width])
 	}
@@ -44,33 +48,79 @@ func (s *tupleSet) addAll(rows []value.Value) {
 
 // addPair is add for a width of 2, or of 1 if a is None.
 func (s *tupleSet) addPair(a, b value.Value) bool {
-	if 2*s.count >= len(s.slots) {
-		s.packed = true
-		s.grow()
+	key, bit := uint64(a)<<32|uint64(b>>blockBits), uint64(1)<<(b%(1<<blockBits))
+	if 2*s.pairs.used >= len(s.pairs.blocks) {
+		s.pairs.grow()
 	}
-	key, slots := uint64(a)<<32|uint64(b), s.slots
-	for i := key * fibonacci >> (s.shift & 63); ; i = (i + 1) & uint64(len(slots)-1) {
-		switch slots[i] {
-		case key:
-			return false
-		case 0:
-			slots[i] = key
-			s.count++
-			if s.reserve(); a == value.None {
-				s.rows = append(s.rows, b)
-			} else {
-				s.rows = append(s.rows, a, b)
-			}
-			return true
+	block := s.pairs.find(key)
+	if block.members&bit != 0 {
+		return false
+	}
+	if block.members == 0 {
+		block.key = key
+		s.pairs.used++
+	}
+	block.members |= bit
+	s.count++
+	if s.reserve(); a == value.None {
+		s.rows = append(s.rows, b)
+	} else {
+		s.rows = append(s.rows, a, b)
+	}
+	return true
+}
+
+// A pairSet is a hash table of blocks, each for the pairs that differ only in
+// their last few bits. Values are numbered densely, so a large relation has
+// many pairs to a block, and its set stays in the cache.
+type pairSet struct {
+	blocks, spare []block
+	shift         uint8
+	used          int
+}
+
+const blockBits = 6
+
+type block struct{ key, members uint64 }
+
+// find returns the block that has key, or the empty one where it belongs.
+func (s *pairSet) find(key uint64) *block {
+	for i := key * fibonacci >> (s.shift & 63); ; i = (i + 1) & uint64(len(s.blocks)-1) {
+		if b := &s.blocks[i]; b.key == key || b.members == 0 {
+			return b
 		}
 	}
+}
+
+func (s *pairSet) grow() {
+	old := s.blocks
+	s.blocks, s.shift = emptyTable(s.spare, 2*len(old))
+	for _, b := range old {
+		if b.members != 0 {
+			*s.find(b.key) = b
+		}
+	}
+	if s.spare = old; len(old) > 1<<14 {
+		s.spare = nil
+	}
+}
+
+// emptyTable returns a hash table of at least n slots, a power of two, and the shift that takes a hash to one of them.
+func emptyTable[T any](buffer []T, n int) ([]T, uint8) {
+	size := bits.Len(uint(max(n, 16) - 1))
+	return zeroed(buffer, 1<<size), uint8(64 - size)
 }
 
 // reserve doubles the room for rows when they fill it; append would grow them more often.
 func (s *tupleSet) reserve() {
 	if len(s.rows)+s.width > cap(s.rows) {
-		s.rows = slices.Grow(s.rows, len(s.rows)+8*s.width)
+		s.double()
 	}
+}
+
+//go:noinline
+func (s *tupleSet) double() {
+	s.rows = append(make([]value.Value, 0, 2*len(s.rows)+8*s.width), s.rows...)
 }
 
 // tagOf hashes a tuple. No two tuples of width 1 have the same tag.
@@ -96,7 +146,6 @@ func (s *tupleSet) row(i int) []value.Value { return s.rows[i*s.width:][:s.width
 // number returns the place of tuple in the order added, and adds it if it is fresh.
 func (s *tupleSet) number(tuple []value.Value) (n int, fresh bool) {
 	if 2*s.count >= len(s.slots) {
-		s.packed = false
 		s.grow()
 	}
 	tag := tagOf(tuple)
@@ -119,39 +168,24 @@ func (s *tupleSet) find(tuple []value.Value) int {
 
 // grow doubles the slots, and refills them from the rows.
 func (s *tupleSet) grow() {
-	s.resize(max(16, 2*len(s.slots)))
-	last := uint64(len(s.slots) - 1)
+	s.slots, s.shift = emptyTable(s.slots, 2*len(s.slots))
 	for n := range s.count {
-		var hash, slot uint64
-		if row := s.row(n); s.packed {
-			for _, v := range row {
-				slot = slot<<32 | uint64(v)
-			}
-			hash = slot * fibonacci
-		} else {
-			hash = tagOf(row) << 32
-			slot = hash | uint64(n+1)
-		}
+		hash := tagOf(s.row(n)) << 32
 		i := hash >> (s.shift & 63)
 		for s.slots[i] != 0 {
-			i = (i + 1) & last
+			i = (i + 1) & uint64(len(s.slots)-1)
 		}
-		s.slots[i] = slot
+		s.slots[i] = hash | uint64(n+1)
 	}
-}
-
-func (s *tupleSet) resize(n int) {
-	s.slots, s.shift = zeroed(s.slots, n), uint8(64-bits.TrailingZeros(uint(n)))
 }
 
 // reset empties s in time proportional to what it held, and keeps its memory.
 func (s *tupleSet) reset() {
-	if s.count > 0 {
-		n := len(s.slots)
-		if n > 16*s.count {
-			n = max(16, 4<<bits.Len(uint(s.count)))
-		}
-		s.resize(n)
+	if p := &s.pairs; p.used > 0 {
+		p.blocks, p.shift = emptyTable(p.blocks, min(len(p.blocks), 8*p.used))
+		p.used = 0
+	} else if s.count > 0 {
+		s.slots, s.shift = emptyTable(s.slots, min(len(s.slots), 8*s.count))
 	}
 	s.rows, s.count = s.rows[:0], 0
 }
@@ -164,13 +198,12 @@ func sized[T any](buffer []T, n int) []T {
 	return buffer[:n]
 }
 
-// zeroed is like sized, but the elements are zero.
+// zeroed is like sized, but the elements are zero. It clears even new memory,
+// since a page that is read before it is written faults twice.
 func zeroed[T any](buffer []T, n int) []T {
-	if n > cap(buffer) {
-		return sized(buffer, n)
-	}
-	clear(buffer[:n])
-	return buffer[:n]
+	buffer = sized(buffer, n)
+	clear(buffer)
+	return buffer
 }
 
 // project copies some columns of row into tuple.

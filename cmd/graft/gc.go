@@ -1,18 +1,21 @@
 package main
 
 import (
-	"os"
 	"runtime"
 	"runtime/debug"
 )
 
-// deferCollection puts off the first garbage collection until the heap is
-// 64 MB, which most commands never reach. From then on the collector runs as usual.
-func deferCollection() {
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	// The first collection comes at 4 MB times this percentage.
-	usual := debug.SetGCPercent(1600)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+// ballast is never touched, so it takes no memory. The collector counts it as
+// live, and so leaves a small heap alone for longer.
+var ballast []byte
+
+// tuneHeap suits the heap to a short command, which otherwise spends up to a
+// third of its time on collections and page faults. Go has no setting for huge
+// pages, so it asks for them on a block, and frees that for the heap to use.
+func tuneHeap() {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	ballast = make([]byte, 24<<20)
+	adviseHugePages(make([]byte, 36<<20))
+	runtime.GC()
+	runtime.KeepAlive(ballast)
 }

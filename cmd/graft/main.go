@@ -26,7 +26,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	memlimit.FitProcess()
-	deferCollection()
+	tuneHeap()
 	// Writing to a closed pipe then gives an error, so deferred clean-up still runs.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, samples: sync.OnceValues(graft.Samples)}

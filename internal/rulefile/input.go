@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/internal/textfile"
 )
@@ -15,12 +16,12 @@ import (
 // ReadTable returns the rows of a CSV file, if its name says that it is one,
 // and otherwise of a TSV file. It skips empty rows. With header set it also
 // skips the first row that has all the columns, and any title above that.
-func ReadTable(path string, arity int, header bool, pool *value.Pool) ([]value.Value, error) {
+func ReadTable(path string, arity int, header bool) (engine.Supply, error) {
 	text, err := textfile.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	t := table{path: path, arity: arity, header: header, pool: pool}
+	t := table{path: path, arity: arity, header: header, fields: make([]string, 0, arity*(1+strings.Count(text, "\n")))}
 	if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".csv") {
 		err = t.readCSV(text)
 	} else {
@@ -29,7 +30,17 @@ func ReadTable(path string, arity int, header bool, pool *value.Pool) ([]value.V
 	if err == nil && t.header && t.misfit != nil {
 		err = t.misfit
 	}
-	return t.rows, err
+	return func(pool *value.Pool) ([]value.Value, error) {
+		values := make([]value.Value, len(t.fields))
+		for i, field := range t.fields {
+			if i >= arity && field == t.fields[i-arity] {
+				values[i] = values[i-arity]
+			} else {
+				values[i] = valueOf(pool, field)
+			}
+		}
+		return values, nil
+	}, err
 }
 
 type table struct {
@@ -37,8 +48,7 @@ type table struct {
 	arity  int
 	header bool  // is still to come
 	misfit error // why the first row was not the header
-	pool   *value.Pool
-	rows   []value.Value
+	fields []string
 }
 
 func (t *table) readTSV(text string) error {
@@ -78,7 +88,7 @@ func (t *table) readCSV(text string) error {
 
 func (t *table) readSeparated(text string, separator rune) error {
 	r := csv.NewReader(strings.NewReader(text))
-	r.Comma, r.FieldsPerRecord, r.ReuseRecord = separator, -1, true
+	r.Comma, r.FieldsPerRecord, r.ReuseRecord, r.TrimLeadingSpace = separator, -1, true, true
 	for {
 		fields, err := r.Read()
 		if errors.Is(err, io.EOF) {
@@ -116,25 +126,25 @@ func (t *table) add(line int, fields []string) error {
 		t.header = false
 		return nil
 	}
-	for _, field := range fields[:t.arity] {
-		t.rows = append(t.rows, t.valueOf(strings.Trim(field, " ")))
-	}
+	fields[t.arity-1] = strings.TrimRight(fields[t.arity-1], " ") // spaces at the end of a line cannot be seen
+	t.fields = append(t.fields, fields[:t.arity]...)
 	return nil
 }
 
 // valueOf returns a number for a plain numeral. One with a leading zero, such as 007, is a name.
-func (t *table) valueOf(field string) value.Value {
-	digits := strings.TrimPrefix(field, "-")
+func valueOf(pool *value.Pool, field string) value.Value {
+	numeral := strings.Trim(field, " ")
+	digits := strings.TrimPrefix(numeral, "-")
 	if digits == "" || digits[0] < '0' || digits[0] > '9' || digits[0] == '0' && len(digits) > 1 && digits[1] != '.' {
-		return t.pool.Symbol(field)
+		return pool.Symbol(field)
 	}
-	if n, err := strconv.ParseInt(field, 10, 64); err == nil {
-		return t.pool.Int(n)
+	if n, err := strconv.ParseInt(numeral, 10, 64); err == nil {
+		return pool.Int(n)
 	}
 	if last := digits[len(digits)-1]; strings.ContainsAny(digits, ".eE") && last != '.' && !strings.Contains(digits, "_") {
-		if f, err := strconv.ParseFloat(field, 64); err == nil {
-			return t.pool.Float(f)
+		if f, err := strconv.ParseFloat(numeral, 64); err == nil {
+			return pool.Float(f)
 		}
 	}
-	return t.pool.Symbol(field)
+	return pool.Symbol(field)
 }

@@ -32,7 +32,7 @@ type queryRule struct {
 
 type columnRule struct {
 	Value *expressionRule `parser:"@@"`
-	As    lexer.Token     `parser:"( 'as':Keyword @( Variable | Name ) )?"`
+	As    lexer.Token     `parser:"( 'as':Keyword @Leaf )?"`
 }
 
 type sortKeyRule struct {
@@ -60,17 +60,18 @@ type operationRule struct {
 	Operand *operandRule `parser:"@@"`
 }
 
-// An operandRule has only the common operands, because participle pays for every field.
+// An operandRule has only the commonest operands, because participle pays for
+// every field and every alternative that it tries.
 type operandRule struct {
-	Token   lexer.Token       `parser:"  @( Variable | Name | Number | Param )"`
-	Functor lexer.Token       `parser:"| @Functor"`
-	Args    []*expressionRule `parser:"  ( @@ ( ',':Mark @@ )* )? ')':Mark"`
-	Other   *rareOperandRule  `parser:"| @@"`
+	Simple []lexer.Token    `parser:"  @( Flat Leaf ( ',':Mark Leaf )* ')':Mark | Leaf )"`
+	Other  *rareOperandRule `parser:"| @@"`
 }
 
 type rareOperandRule struct {
 	Pos       lexer.Position
-	Group     *bodyRule         `parser:"  '(':Mark @@ ')':Mark"`
+	Functor   lexer.Token       `parser:"  @Functor"`
+	Args      []*expressionRule `parser:"  ( @@ ( ',':Mark @@ )* )? ')':Mark"`
+	Group     *bodyRule         `parser:"| '(':Mark @@ ')':Mark"`
 	Prefix    string            `parser:"| @Prefix"`
 	Operand   *operandRule      `parser:"  @@"`
 	Items     []*expressionRule `parser:"| '[':Mark ( @@ ( ',':Mark @@ )*"`

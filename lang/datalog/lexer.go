@@ -1,6 +1,7 @@
 package datalog
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,13 +18,11 @@ const (
 )
 
 const (
-	tokenName lexer.TokenType = iota + 1
-	tokenVariable
-	tokenParam
-	tokenNumber
-	tokenFunctor   // a name and the ( that touches it
-	tokenAggregate // a name and the { after it
-	tokenPrefix    // - not distinct
+	tokenLeaf      lexer.TokenType = iota + 1 // a name, variable, parameter or number
+	tokenFunctor                              // a name and the ( that touches it
+	tokenFlat                                 // such a functor, if only leaves and commas follow it up to the )
+	tokenAggregate                            // a name and the { after it
+	tokenPrefix                               // - not distinct
 	tokenOperator
 	tokenKeyword // a word where an operator could stand
 	tokenDirective
@@ -31,7 +30,7 @@ const (
 )
 
 var tokenTypes = map[string]lexer.TokenType{
-	"EOF": lexer.EOF, "Name": tokenName, "Variable": tokenVariable, "Param": tokenParam, "Number": tokenNumber,
+	"EOF": lexer.EOF, "Leaf": tokenLeaf, "Flat": tokenFlat,
 	"Functor": tokenFunctor, "Aggregate": tokenAggregate, "Prefix": tokenPrefix, "Operator": tokenOperator,
 	"Keyword": tokenKeyword, "Directive": tokenDirective, "Mark": tokenMark,
 }
@@ -67,7 +66,10 @@ func (s *scanner) at(offset int) Pos { return Pos{s.Source, offset} }
 // statement returns the next statement's tokens, or none at the end. The last
 // is a full stop, unless the source ends first.
 func (s *scanner) statement() (Writing, []lexer.Token, *Error) {
-	s.tokens, s.open, s.afterOperand = make([]lexer.Token, 0, 8), s.open[:0], false
+	s.tokens, s.open, s.afterOperand = s.tokens[len(s.tokens):], s.open[:0], false
+	if cap(s.tokens) < 16 {
+		s.tokens = make([]lexer.Token, 0, 256)
+	}
 	s.prefixes, s.comment = 0, [2]int{}
 	if err := s.skipSpace(); err != nil {
 		return Writing{}, nil, err
@@ -88,7 +90,7 @@ func (s *scanner) statement() (Writing, []lexer.Token, *Error) {
 			return writing, nil, err
 		}
 	}
-	return writing, s.tokens, nil
+	return writing, slices.Clip(s.tokens), nil
 }
 
 func isMark(t lexer.Token, mark string) bool { return t.Type == tokenMark && t.Value == mark }
@@ -149,7 +151,7 @@ func (s *scanner) emit(kind lexer.TokenType, text string, size int) *Error {
 	s.tokens = append(s.tokens, t)
 	s.offset += size
 	closes := kind == tokenMark && strings.Contains(")]}", text)
-	s.afterOperand = closes || kind <= tokenNumber ||
+	s.afterOperand = closes || kind == tokenLeaf ||
 		kind == tokenKeyword && (text == "order" || text == "asc" || text == "desc")
 	if s.tokens[0].Type == tokenDirective {
 		s.afterOperand = false // its arguments stand side by side
@@ -161,6 +163,7 @@ func (s *scanner) emit(kind lexer.TokenType, text string, size int) *Error {
 		s.open, s.prefixes = append(s.open, s.depth()+1), 0
 	case closes && len(s.open) > 0:
 		s.open = s.open[:len(s.open)-1]
+		s.markFlat()
 	default:
 		s.prefixes = 0
 	}
@@ -168,6 +171,18 @@ func (s *scanner) emit(kind lexer.TokenType, text string, size int) *Error {
 		return s.at(t.Pos.Offset).Errorf("this is nested more than %d deep", MaxNesting)
 	}
 	return nil
+}
+
+// markFlat marks the functor whose bracket has just closed, if its arguments are all leaves.
+func (s *scanner) markFlat() {
+	for i := len(s.tokens) - 2; i > 0 && s.tokens[i].Type == tokenLeaf; i -= 2 {
+		if before := &s.tokens[i-1]; before.Type == tokenFunctor {
+			before.Type = tokenFlat
+			return
+		} else if !isMark(*before, ",") {
+			return
+		}
+	}
 }
 
 func (s *scanner) depth() int {
@@ -180,7 +195,7 @@ func (s *scanner) depth() int {
 // closer returns the bracket that closes t, if t opens one.
 func closer(t lexer.Token) string {
 	switch {
-	case t.Type == tokenFunctor || isMark(t, "("):
+	case t.Type == tokenFunctor || t.Type == tokenFlat || isMark(t, "("):
 		return ")"
 	case t.Type == tokenAggregate:
 		return "}"
@@ -196,14 +211,14 @@ func (s *scanner) token() *Error {
 	switch {
 	case startsWithDigit(rest) || r == '-' && !s.afterOperand && startsWithDigit(rest[1:]):
 		number := rest[:numberLength(rest)]
-		return s.emit(tokenNumber, number, len(number))
+		return s.emit(tokenLeaf, number, len(number))
 	case r == '_' || unicode.IsLetter(r):
 		return s.word(leadingWord(rest))
 	case closingQuotes(r) != "":
 		return s.quoted(closingQuotes(r), size)
 	case r == '$' && leadingWord(rest[1:]) != "":
 		name := leadingWord(rest[1:])
-		return s.emit(tokenParam, norm.NFC.String(name), 1+len(name))
+		return s.emit(tokenLeaf, norm.NFC.String(name), 1+len(name))
 	case r == '.' && len(s.tokens) == 0 && leadingWord(rest[1:]) != "":
 		name := leadingWord(rest[1:])
 		return s.emit(tokenDirective, name, 1+len(name))
@@ -231,8 +246,8 @@ func (s *scanner) word(written string) *Error {
 	following := strings.TrimLeftFunc(rest, unicode.IsSpace)
 	next, _ := utf8.DecodeRuneInString(following)
 	switch {
-	case first == '_' || unicode.IsUpper(first):
-		return s.emit(tokenVariable, word, len(written))
+	case startsVariable(first):
+		return s.emit(tokenLeaf, word, len(written))
 	case s.afterOperand && word == "mod":
 		return s.emit(tokenOperator, word, len(written))
 	case s.afterOperand && word == "is":
@@ -240,7 +255,7 @@ func (s *scanner) word(written string) *Error {
 	case s.afterOperand:
 		return s.emit(tokenKeyword, word, len(written))
 	case word == "not" && (leadingWord(following) != "" || next == '(' || next == '$' || closingQuotes(next) != ""),
-		word == "distinct" && (next == '_' || unicode.IsUpper(next)):
+		word == "distinct" && startsVariable(next):
 		return s.emit(tokenPrefix, word, len(written))
 	case next == '{':
 		return s.emit(tokenAggregate, word, len(written)+len(rest)-len(following)+1)
@@ -254,7 +269,7 @@ func (s *scanner) name(name string, size int) *Error {
 	if strings.HasPrefix(s.Text[s.offset+size:], "(") {
 		return s.emit(tokenFunctor, name, size+1)
 	}
-	return s.emit(tokenName, name, size)
+	return s.emit(tokenLeaf, name, size)
 }
 
 // closingQuotes returns the marks that may close a name opened by r. Word
@@ -307,6 +322,8 @@ func leadingWord(s string) string {
 	}
 	return s
 }
+
+func startsVariable(r rune) bool { return r == '_' || unicode.IsUpper(r) }
 
 func startsWithDigit(s string) bool { return s != "" && '0' <= s[0] && s[0] <= '9' }
 

@@ -176,10 +176,8 @@ func syntaxError(writing Writing, tokens []lexer.Token, at int) *Error {
 	switch {
 	case isMark(t, ":-"):
 		return err.Advise("a rule has one atom before :-, and a query has no :- in it; is a full stop missing?")
-	case isMark(t, "(") && before.Type == tokenName:
-		return err.Advise("leave no space between %s and its bracket", before.Value)
-	case isMark(t, "(") && before.Type == tokenVariable:
-		return err.Advise("%s is a variable; a predicate's name starts with a small letter", before.Value)
+	case isMark(t, "(") && before.Type == tokenLeaf:
+		return err.Advise("a name before a bracket starts with a small letter; leave no space between them")
 	case before.Type == tokenKeyword && before.Value == "order":
 		return err.Advise("write: order by")
 	case before.Type >= tokenFunctor && !(before.Type == tokenMark && strings.Contains(")]}", before.Value)):

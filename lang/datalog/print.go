@@ -108,7 +108,7 @@ func (q *Query) String() string {
 
 // spelling quotes the name of a column if it is no word.
 func (v *Variable) spelling() string {
-	if first, _ := utf8.DecodeRuneInString(v.Name); (first == '_' || unicode.IsUpper(first)) && leadingWord(v.Name) == v.Name {
+	if first, _ := utf8.DecodeRuneInString(v.Name); startsVariable(first) && leadingWord(v.Name) == v.Name {
 		return v.Name
 	}
 	return Quote(v.Name)

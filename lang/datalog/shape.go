@@ -3,6 +3,7 @@ package datalog
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/alecthomas/participle/v2/lexer"
 )
@@ -133,17 +134,28 @@ func (s *shaper) term(e *expressionRule) Term {
 }
 
 func (s *shaper) operand(r *operandRule) Term {
-	pos, text := s.at(r.Token.Pos), r.Token.Value
-	switch {
-	case r.Other != nil:
+	if r.Other != nil {
 		return s.rareOperand(r.Other)
-	case r.Functor.Type == tokenFunctor:
-		return &Compound{s.at(r.Functor.Pos), r.Functor.Value, s.terms(r.Args)}
-	case r.Token.Type == tokenVariable:
+	}
+	first := r.Simple[0]
+	if first.Type == tokenLeaf {
+		return s.leaf(first)
+	}
+	args := make([]Term, len(r.Simple)/2)
+	for i := range args {
+		args[i] = s.leaf(r.Simple[2*i+1])
+	}
+	return &Compound{s.at(first.Pos), first.Value, args}
+}
+
+func (s *shaper) leaf(t lexer.Token) Term {
+	pos, text := s.at(t.Pos), t.Value
+	switch first, _ := utf8.DecodeRuneInString(s.source.Text[pos.Offset:]); {
+	case startsVariable(first):
 		return &Variable{pos, text}
-	case r.Token.Type == tokenParam:
+	case first == '$':
 		return &Param{pos, text}
-	case r.Token.Type == tokenName:
+	case first != '-' && (first < '0' || first > '9'):
 		return &Symbol{pos, text}
 	case strings.ContainsAny(text, ".eE"):
 		f, err := strconv.ParseFloat(text, 64)
@@ -162,6 +174,8 @@ func (s *shaper) operand(r *operandRule) Term {
 func (s *shaper) rareOperand(r *rareOperandRule) Term {
 	pos := s.at(r.Pos)
 	switch {
+	case r.Functor.Type == tokenFunctor:
+		return &Compound{pos, r.Functor.Value, s.terms(r.Args)}
 	case r.Group != nil:
 		if len(r.Group.Conjuncts) > 1 || r.Group.Else != nil {
 			s.fail(pos.Errorf("brackets around a value hold one value").Advise("for several, write a list: [A, B]"))

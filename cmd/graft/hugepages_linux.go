@@ -1,0 +1,7 @@
+package main
+
+import "syscall"
+
+func adviseHugePages(block []byte) {
+	_ = syscall.Madvise(block, syscall.MADV_HUGEPAGE) // it is only advice
+}
