@@ -106,20 +106,28 @@ func (s *Shell) schema(_ context.Context, name string) error {
 	return nil
 }
 
-func signature(p graft.Predicate) string {
-	if len(p.Params) == 0 {
-		return p.Name
+// cutSignature splits documentation that opens as "name(A, B): text" does.
+func cutSignature(p graft.Predicate) (signature, text string) {
+	head, text, ok := strings.Cut(p.Doc, "): ")
+	if ok && strings.HasPrefix(head, p.Name+"(") && strings.Count(head, "(") == 1 && strings.Count(head, ",")+1 == len(p.Params) {
+		return head + ")", text
 	}
-	return p.Name + "(" + strings.Join(p.Params, ", ") + ")"
+	if len(p.Params) == 0 {
+		return p.Name, p.Doc
+	}
+	return p.Name + "(" + strings.Join(p.Params, ", ") + ")", p.Doc
 }
 
-// summaryOf returns the first paragraph of a predicate's documentation, less the signature that a comment opens with.
+func signature(p graft.Predicate) string {
+	signature, _ := cutSignature(p)
+	return signature
+}
+
+// summaryOf returns the first paragraph of a predicate's documentation, on one line.
 func summaryOf(p graft.Predicate) string {
-	doc, _, _ := strings.Cut(p.Doc, "\n\n")
-	if _, text, ok := strings.Cut(doc, "): "); ok && strings.HasPrefix(doc, p.Name+"(") {
-		doc = text
-	}
-	return strings.Join(strings.Fields(doc), " ")
+	_, text := cutSignature(p)
+	text, _, _ = strings.Cut(text, "\n\n")
+	return strings.Join(strings.Fields(text), " ")
 }
 
 // describe writes up each command, predicate and shipped file of that name, and reports whether there was one.
