@@ -276,7 +276,8 @@ func (a *aligner) resembling(it *item, at int, _ distance) match {
 	shared := commonPrefix(word, it.phrase)
 	similar := shared >= least && 2*shared >= min(len(word), len(it.phrase))
 	part := it.head < len(it.phrase) && (shared == it.head && shared == len(word) || len(word) >= least && bytes.HasSuffix(it.phrase, word))
-	if !similar && !part && !(a.strandsTo(at) && a.says(it, at) == 1) {
+	going := a.strandsTo(at) && a.says(it, at) == 1
+	if !similar && !part && !going {
 		return match{}
 	}
 	i := a.itemOf[it.concept]
