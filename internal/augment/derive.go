@@ -26,7 +26,7 @@ const (
 	wholeRange         = 1 << 28
 
 	// pairsPerSlice is the number to aim for.
-	pairsPerSlice = 400_000
+	pairsPerSlice = 250_000
 	// oneSliceRecords is the size of corpus that is taken to give about so many.
 	oneSliceRecords = 700
 )
@@ -61,7 +61,7 @@ func (r *run) derive(ctx context.Context, round int, d *draw, detailed bool) err
 			r.Progress(1000*(round-1)+to/(wholeRange/1000), 1000*r.Rounds)
 		}
 		// A few hosts give most pairs, so a small start proves little.
-		width = min(8*width, float64(to)*pairsPerSlice/float64(derived+1))
+		width = min(50*width, float64(to)*pairsPerSlice/float64(derived+1))
 	}
 	d.settle()
 	return nil
