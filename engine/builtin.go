@@ -64,6 +64,9 @@ type Call struct {
 	site      *builtinSite
 	solutions int
 	stopped   bool
+	uses      int
+	cache     *solutionCache
+	cached    *cachedSolution // where this call's solution goes
 }
 
 // Context is the query's. A Solve that may take long must return its error once it is done.

@@ -256,13 +256,7 @@ func (c *compiler) move(i int, next step, choice *move) step {
 	}
 	switch m.access {
 	case solve:
-		site := &builtinSite{goal: m.goal, mode: m.mode, slot: c.routine.calls, where: c.origin}
-		c.routine.calls++
-		for column := range m.inputs.all() {
-			site.inputs = append(site.inputs, link{column, c.registerOf(m.args[column])})
-		}
-		site.outputs, _ = c.scanOf(i, all&^m.inputs, next, nil)
-		return site.run
+		return c.solve(i, next)
 	case call:
 		return c.call(i, next, choice)
 	}

@@ -33,9 +33,17 @@ func evenSpread(distinct float64) *spread {
 	return &spread{distinct: distinct, collision: 1 / distinct, rare: 1 / distinct}
 }
 
+// computedSpread describes values of which nothing is known. They may all
+// differ, but one that a rule names is likely to be a common one.
+func computedSpread(rows float64) *spread {
+	s := evenSpread(rows)
+	s.rare = max(s.rare, 0.1)
+	return s
+}
+
 var (
 	oneValue      = &spread{distinct: 1, collision: 1, rare: 1}
-	unknownSpread = &spread{distinct: 1e6, collision: 1e-6, rare: 1e-6}
+	unknownSpread = computedSpread(1e6)
 )
 
 func newSpread(rows int, column ColumnStatistics) *spread {
@@ -149,7 +157,7 @@ func unionOf(p *predicate, plans []*plan) *estimate {
 	if p.aggregation != nil {
 		width = p.aggregation.keys
 		for c := width; c < p.width; c++ {
-			e.columns[c] = evenSpread(20)
+			e.columns[c] = computedSpread(20)
 		}
 	}
 	for i, plan := range plans {

@@ -58,7 +58,10 @@ func (p *planner) bestMove(at *partial, i int) (m move, ok bool) {
 	}
 	switch {
 	case g.builtin != nil:
-		m, ok = m.solve(runs, p.backwards)
+		if m, ok = m.solve(runs, p.backwards); ok && m.isCached() {
+			distinct := at.sources[m.args[m.variableInputs().first()].variable].distinct
+			m.cost = min(m.cost, 10*runs+m.cost*(1000+3*distinct)/runs)
+		}
 	case g.in(p.fixpoint):
 		m, ok = p.readWorking(at, m), true
 	default:
@@ -124,7 +127,7 @@ func (m move) solve(runs float64, backwards bool) (move, bool) {
 	if m.inputs == firstColumns(m.width) {
 		m.fanout = cmp.Or(m.mode.Rows, 0.5)
 	} else if m.bound != m.inputs {
-		m.fanout *= 0.2
+		m.fanout *= 0.4
 	}
 	m.cost = runs * (m.mode.cost() + 5*m.mode.Rows)
 	return m, true

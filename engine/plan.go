@@ -315,7 +315,7 @@ func (p *planner) traceSources(at *partial) {
 		switch {
 		case !a.isVariable() || m.negated:
 		case m.columns == nil && !at.previous.bound.has(a.variable):
-			at.sources[a.variable] = evenSpread(at.rows)
+			at.sources[a.variable] = computedSpread(at.rows)
 		case m.columns != nil && (!at.previous.bound.has(a.variable) || m.columns[c].distinct < at.sources[a.variable].distinct):
 			at.sources[a.variable] = m.columns[c]
 		}

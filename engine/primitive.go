@@ -57,7 +57,7 @@ func comparison(op string) *predicate {
 // termPattern relates a term to its functor and n arguments.
 func termPattern(n int) *predicate {
 	return primitive("term", n+2,
-		Mode{Pattern: "++" + strings.Repeat("-", n), Rows: 0.2, Cost: 20, Solve: func(c *Call) error {
+		Mode{Pattern: "++" + strings.Repeat("-", n), Rows: 0.5, Cost: 20, Solve: func(c *Call) error {
 			if functor, args, ok := c.AsTerm(c.Args[0]); ok && functor == c.Args[1] && len(args) == n {
 				c.Yield(args...)
 			}

@@ -100,7 +100,9 @@ func (s *Session) adopt(q *Query, given []value.Value) *predicate {
 				p.rules[i] = s.translate(r)
 			}
 		}
-		s.settle(members)
+		for _, component := range unfold(members) {
+			s.settle(component)
+		}
 	}
 	return s.copies[q.answer]
 }
@@ -166,10 +168,10 @@ func (s *Session) settle(members []*predicate) {
 		p.component = c
 	}
 	c.recursive = slices.ContainsFunc(members[0].rules, c.recursesIn)
-	c.distribute()
 	for i, p := range c.members {
 		p.member = i
 		s.rewrite(p)
+		s.linearise(p)
 	}
 	if p := members[0]; p.rules == nil && !c.recursive {
 		s.settleTable(p)

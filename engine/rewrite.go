@@ -1,6 +1,10 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/graft/graft/engine/value"
+)
 
 // maxInlined bounds the body that inlining makes, since planning takes longer than linear time.
 const maxInlined = 40
@@ -17,7 +21,7 @@ func (s *Session) rewrite(p *predicate) {
 			continue
 		}
 		r.inline()
-		if !r.simplify() {
+		if !r.simplify() || slices.ContainsFunc(r.body, func(g goal) bool { return g.neverHolds() }) {
 			continue
 		}
 		s.driveFromGroups(r)
@@ -34,39 +38,6 @@ func (s *Session) rewrite(p *predicate) {
 		}
 	}
 	p.rules = nil
-}
-
-// distribute turns a rule with a recursive disjunction into a rule for each
-// branch, so that the recursion can be evaluated bottom-up.
-func (c *component) distribute() {
-	const maxRules = 64
-	isRecursiveOr := func(g goal) bool { return g.role == disjunction && g.in(c) }
-	complete := true
-	for _, p := range c.members {
-		limit := len(p.rules) + maxRules
-		for i := 0; i < len(p.rules) && p.role != disjunction; i++ {
-			r := p.rules[i]
-			at := slices.IndexFunc(r.body, isRecursiveOr)
-			if at < 0 {
-				continue
-			}
-			or := r.body[at]
-			if len(p.rules) > limit || slices.ContainsFunc(or.rules, func(branch *rule) bool { return !r.hasRoomFor(branch) }) {
-				complete = false
-				continue
-			}
-			expanded := make([]*rule, len(or.rules))
-			for j, branch := range or.rules {
-				expanded[j] = r.clone()
-				expanded[j].splice(at, branch)
-			}
-			p.rules = slices.Replace(p.rules, i, i+1, expanded...)
-			i--
-		}
-	}
-	if c.recursive && complete {
-		c.members = slices.DeleteFunc(slices.Clone(c.members), func(p *predicate) bool { return p.role == disjunction })
-	}
 }
 
 func (r *rule) hasRoomFor(callee *rule) bool {
@@ -124,6 +95,19 @@ func (r *rule) isSmall() bool {
 		}
 	}
 	return atoms <= 2 && len(r.body) <= 4
+}
+
+// neverHolds reports whether g is on a small table, no row of which has its constants.
+func (g *goal) neverHolds() bool {
+	if !g.binds() || g.rules != nil || g.stored != nil || len(g.facts) > 1000 {
+		return false
+	}
+	for row := range slices.Chunk(g.facts, g.width) {
+		if slices.EqualFunc(g.args, row, func(a arg, v value.Value) bool { return a.isVariable() || a.constant == v }) {
+			return false
+		}
+	}
+	return true
 }
 
 // isChoice reports whether g tests a value against a handful of constants.

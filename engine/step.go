@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"fmt"
-
 	"github.com/graft/graft/engine/value"
 )
 
@@ -257,60 +255,4 @@ func emitStep(registers []int, distinct bool) step {
 		}
 		return true
 	}
-}
-
-// A builtinSite is a move that solves a built-in.
-type builtinSite struct {
-	*goal
-	mode    *Mode
-	slot    int
-	inputs  []link
-	outputs *scan
-	where   *origin
-}
-
-func (b *builtinSite) run(f *frame) bool {
-	c := f.calls[b.slot]
-	if c == nil {
-		c = &Call{Pool: f.worker.pool, Args: make([]value.Value, len(b.args)), frame: f, site: b}
-		f.calls[b.slot] = c
-	}
-	for _, input := range b.inputs {
-		c.Args[input.column] = f.registers[input.register]
-	}
-	c.solutions, c.stopped = 0, false
-	f.burn(32 + int(min(b.mode.Cost/2, fullTank)))
-	if err := b.mode.Solve(c); err != nil {
-		f.worker.poll() // it may have given up for that reason
-		b.fail(err)
-	}
-	return !c.stopped
-}
-
-func (b *builtinSite) accept(c *Call, outputs []value.Value) bool {
-	switch c.solutions++; {
-	case c.stopped:
-	case len(outputs) != len(b.args)-len(b.inputs):
-		b.fail(fmt.Errorf("mode %s yielded %d values", b.mode.Pattern, len(outputs)))
-	case c.solutions > 1 && b.mode.Rows <= 1:
-		b.fail(fmt.Errorf("mode %s has several solutions, so its Rows must be more than 1", b.mode.Pattern))
-	case len(outputs) == 0:
-		c.stopped = !b.outputs.next(c.frame)
-	default:
-		c.stopped = !b.outputs.each(c.frame, outputs)
-	}
-	return !c.stopped
-}
-
-func (b *builtinSite) fail(err error) {
-	pos := b.where.Pos
-	if b.source != nil {
-		pos = b.source.Position()
-	}
-	if b.role == named {
-		err = fmt.Errorf("%s: %w", b.name, err)
-	}
-	failure := pos.Errorf("%v", err)
-	failure.Cause = err
-	check(failure)
 }

@@ -17,8 +17,8 @@ type tupleSet struct {
 	count int
 	// slots is a hash table, open and at most half full. A slot holds the upper
 	// half of a tuple's hash, and its number plus one.
-	slots []uint64
-	shift uint8
+	slots, spare []uint64
+	shift        uint8
 	// pairs takes the place of slots when add is used on one or two columns.
 	pairs pairSet
 }
@@ -100,9 +100,7 @@ func (s *pairSet) grow() {
 			*s.find(b.key) = b
 		}
 	}
-	if s.spare = old; len(old) > 1<<14 {
-		s.spare = nil
-	}
+	s.spare = worthKeeping(old)
 }
 
 // emptyTable returns a hash table of at least n slots, a power of two, and the shift that takes a hash to one of them.
@@ -166,17 +164,28 @@ func (s *tupleSet) find(tuple []value.Value) int {
 	return int(uint32(*s.probe(tuple, tagOf(tuple)))) - 1
 }
 
-// grow doubles the slots, and refills them from the rows.
 func (s *tupleSet) grow() {
-	s.slots, s.shift = emptyTable(s.slots, 2*len(s.slots))
-	for n := range s.count {
-		hash := tagOf(s.row(n)) << 32
-		i := hash >> (s.shift & 63)
+	old := s.slots
+	s.slots, s.shift = emptyTable(s.spare, 2*len(old))
+	for _, slot := range old {
+		if slot == 0 {
+			continue
+		}
+		i := slot >> (s.shift & 63)
 		for s.slots[i] != 0 {
 			i = (i + 1) & uint64(len(s.slots)-1)
 		}
-		s.slots[i] = hash | uint64(n+1)
+		s.slots[i] = slot
 	}
+	s.spare = worthKeeping(old)
+}
+
+// worthKeeping returns a table that has been outgrown, if it is small enough to keep for the next reset.
+func worthKeeping[T any](old []T) []T {
+	if len(old) > 1<<14 {
+		return nil
+	}
+	return old
 }
 
 // reset empties s in time proportional to what it held, and keeps its memory.

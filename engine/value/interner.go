@@ -12,15 +12,16 @@ const shardBits = 6
 // An interner numbers distinct sequences. It holds no pointer per sequence,
 // so the garbage collector has nothing to trace, and reading takes no lock.
 type interner[T byte | Value] struct {
-	shards [1 << shardBits]shard[T]
+	// arenas are apart from the shards, so that reading one is not slowed by the locking.
+	arenas [1 << shardBits]atomic.Pointer[arena[T]]
+	shards [1 << shardBits]shard
 }
 
-type shard[T byte | Value] struct {
+type shard struct {
 	mu    sync.Mutex
 	slots []uint64 // hash<<32 | index+1, by open addressing
 	count int
-	arena atomic.Pointer[arena[T]]
-	_     [16]byte // fills the cache line
+	_     [24]byte // fills the cache line
 }
 
 // An arena holds sequence i at data[bounds[i]:bounds[i+1]]. It is replaced by
@@ -34,7 +35,7 @@ var errFull = errors.New("too many distinct values for one query")
 
 // at returns the sequence numbered id. The caller must not change it.
 func (in *interner[T]) at(id uint32) []T {
-	return in.shards[id%(1<<shardBits)].arena.Load().at(id >> shardBits)
+	return in.arenas[id%(1<<shardBits)].Load().at(id >> shardBits)
 }
 
 func (a *arena[T]) at(i uint32) []T {
@@ -45,7 +46,7 @@ func (a *arena[T]) at(i uint32) []T {
 // intern returns the number of seq, which it copies if it is new.
 func (in *interner[T]) intern(seq []T, hash uint64) uint32 {
 	number := uint32(hash % (1 << shardBits))
-	s := &in.shards[number]
+	s, home := &in.shards[number], &in.arenas[number]
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if 4*s.count >= 3*len(s.slots) {
@@ -56,33 +57,34 @@ func (in *interner[T]) intern(seq []T, hash uint64) uint32 {
 	for i := hash & mask; ; i = (i + 1) & mask {
 		slot := s.slots[i]
 		if slot == 0 {
-			s.push(seq)
+			push(home, s.count, seq)
+			s.count++
 			slot = hash<<32 | uint64(s.count)
 			s.slots[i] = slot
-		} else if slot>>32 != hash || !slices.Equal(s.arena.Load().at(uint32(slot)-1), seq) {
+		} else if slot>>32 != hash || !slices.Equal(home.Load().at(uint32(slot)-1), seq) {
 			continue
 		}
 		return (uint32(slot)-1)<<shardBits | number
 	}
 }
 
-func (s *shard[T]) push(seq []T) {
-	a := s.arena.Load()
+// push adds seq to an arena that holds count sequences.
+func push[T byte | Value](home *atomic.Pointer[arena[T]], count int, seq []T) {
+	a := home.Load()
 	if a == nil {
 		a = &arena[T]{bounds: []uint32{0}}
 	}
-	from := int(a.bounds[s.count])
+	from := int(a.bounds[count])
 	to := from + len(seq)
-	if s.count >= MaxOrdinal>>(shardBits+1) || to >= 1<<31 {
+	if count >= MaxOrdinal>>(shardBits+1) || to >= 1<<31 {
 		panic(Fault{errFull})
 	}
-	if to > len(a.data) || s.count+1 == len(a.bounds) {
-		a = &arena[T]{atLeast(a.data, to), atLeast(a.bounds, s.count+2)}
-		s.arena.Store(a)
+	if to > len(a.data) || count+1 == len(a.bounds) {
+		a = &arena[T]{atLeast(a.data, to), atLeast(a.bounds, count+2)}
+		home.Store(a)
 	}
 	copy(a.data[from:], seq)
-	s.count++
-	a.bounds[s.count] = uint32(to)
+	a.bounds[count+1] = uint32(to)
 }
 
 // atLeast returns s if it has n elements, and otherwise a copy with room to spare.
@@ -95,9 +97,10 @@ func atLeast[T byte | Value | uint32](s []T, n int) []T {
 	return larger
 }
 
-func (s *shard[T]) rehash() {
+func (s *shard) rehash() {
 	old := s.slots
 	s.slots = make([]uint64, max(16, 2*len(old)))
+	clear(s.slots) // a page that is read before it is written faults twice
 	mask := uint64(len(s.slots) - 1)
 	for _, slot := range old {
 		if slot == 0 {
