@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/dustin/go-humanize"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
@@ -60,8 +61,9 @@ func (r *run) derive(ctx context.Context, round int, d *draw, detailed bool) err
 		if r.Progress != nil {
 			r.Progress(1000*(round-1)+to/(wholeRange/1000), 1000*r.Rounds)
 		}
-		// A few hosts give most pairs, so a small start proves little.
-		width = min(50*width, float64(to)*pairsPerSlice/float64(derived+1))
+		// A few hosts give most pairs, so a narrow start may promise too little.
+		aim := float64(to) * pairsPerSlice / float64(derived+1)
+		width = min(aim, max(aim/4, 2*float64(to)), 50*float64(to))
 	}
 	d.settle()
 	return nil
@@ -113,11 +115,13 @@ func (s *slice) addTo(ctx context.Context, d *draw, round int, detailed bool) (d
 	if err != nil || len(candidates) == 0 {
 		return derived, err
 	}
-	pairs, err := s.spell(ctx, candidates, round)
-	if err != nil {
-		return 0, err
-	}
-	if err := s.describe(ctx, candidates, pairs, detailed); err != nil {
+	// Spelling keeps the cores busy while the engine plans and builds indexes.
+	pairs := make([]*pair, len(candidates))
+	var spelling errgroup.Group
+	spelling.Go(func() error { return s.spell(ctx, candidates, pairs, round) })
+	defer spelling.Wait() //nolint:errcheck // even on a fault, the store must outlive it
+	described := s.describe(ctx, candidates, pairs, spelling.Wait, detailed)
+	if err := cmp.Or(spelling.Wait(), described); err != nil {
 		return 0, err
 	}
 	d.add(pairs)
@@ -199,9 +203,8 @@ func (s *slice) refuse(c candidate) error {
 }
 
 // spell copies the candidates out of the pool.
-func (s *slice) spell(ctx context.Context, candidates []candidate, round int) ([]*pair, error) {
-	pairs := make([]*pair, len(candidates))
-	return pairs, inBatches(ctx, len(pairs), func(from, to int) (err error) {
+func (s *slice) spell(ctx context.Context, candidates []candidate, pairs []*pair, round int) error {
+	return inBatches(ctx, len(pairs), func(from, to int) (err error) {
 		var buf []byte
 		for i := from; i < to && err == nil; i++ {
 			c := candidates[i]

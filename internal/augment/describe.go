@@ -14,8 +14,10 @@ import (
 )
 
 // describe asks the rules about these pairs alone, and no more than the output needs.
-func (s *slice) describe(ctx context.Context, candidates []candidate, pairs []*pair, detailed bool) error {
-	var all, contested []value.Value
+// It touches the pairs only once ready has returned.
+func (s *slice) describe(ctx context.Context, candidates []candidate, pairs []*pair, ready func() error, detailed bool) error {
+	var contested []value.Value
+	all := make([]value.Value, 0, 3*len(candidates))
 	for i, c := range candidates {
 		row := []value.Value{value.SmallInt(i), c.text, c.meaning}
 		all = append(all, row...)
@@ -29,7 +31,7 @@ func (s *slice) describe(ctx context.Context, candidates []candidate, pairs []*p
 			return nil
 		}
 		rows, starts, err := s.answers(ctx, q, given, len(pairs))
-		if err != nil {
+		if err := cmp.Or(err, ready()); err != nil {
 			return err
 		}
 		return inBatches(ctx, len(pairs), func(from, to int) (err error) {
