@@ -209,16 +209,18 @@ func buildGraph(c *engine.Call, all []graphItem) error {
 		return n
 	}
 	for _, item := range all {
-		if item.kind == boxItem {
+		switch item.kind {
+		case boxItem:
 			boxes[item.id] = len(g.Boxes)
 			g.Boxes = append(g.Boxes, sbn.Box{Separator: text(item.label)})
-		} else if item.kind == conceptItem {
+		case conceptItem:
 			concepts[item.id] = len(g.Concepts)
 			sense := text(item.sense)
 			if c.Kind(item.sense) == value.Int {
 				sense = senseText(sense)
 			}
 			g.Concepts = append(g.Concepts, sbn.Concept{Lemma: text(item.label), Pos: text(item.target), Sense: sense, Box: len(g.Boxes) - 1})
+		case roleItem, embedsItem, constantItem, nameItem:
 		}
 	}
 	if len(concepts) != len(g.Concepts) || len(boxes) != len(g.Boxes) {
