@@ -142,7 +142,7 @@ func (s *slice) candidates(ctx context.Context, d *draw) (kept []candidate, deri
 			switch c := (candidate{lotOf(text, s.Seed), rows[0], rows[1]}); {
 			case !isText || text == "" || text != strings.TrimSpace(text) || s.taken[text] != nil || s.Excludes(text):
 				h.refused = append(h.refused, c)
-			case c.lot <= d.cutoff:
+			case c.lot <= d.cutoff && !s.fed[text]:
 				h.kept = append(h.kept, c)
 			}
 		}
