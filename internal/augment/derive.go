@@ -79,8 +79,8 @@ type slice struct {
 	memoryLimit func() int64
 	// whole is set if the round has no other slice.
 	whole bool
-	// measured caches lengths: a value in the high half of a slot, and its length in the low.
-	measured [1 << 14]atomic.Uint64
+	// measured caches the lengths of exchanged words and programs: a value in the high half of a slot, and its length in the low.
+	measured [2][1 << 13]atomic.Uint64
 }
 
 func (r *run) newSlice(from, to int) (*slice, error) {
@@ -115,13 +115,20 @@ func (s *slice) addTo(ctx context.Context, d *draw, round int, detailed bool) (d
 	if err != nil || len(candidates) == 0 {
 		return derived, err
 	}
-	// Spelling keeps the cores busy while the engine plans and builds indexes.
+	// Spelling keeps the cores busy while the engine plans.
 	pairs := make([]*pair, len(candidates))
 	var spelling errgroup.Group
 	spelling.Go(func() error { return s.spell(ctx, candidates, pairs, round) })
 	defer spelling.Wait() //nolint:errcheck // even on a fault, the store must outlive it
-	described := s.describe(ctx, candidates, pairs, spelling.Wait, detailed)
-	if err := cmp.Or(spelling.Wait(), described); err != nil {
+	weights, err := s.weigh(ctx, candidates)
+	err = cmp.Or(spelling.Wait(), err)
+	for i := 0; i < len(weights) && err == nil; i++ {
+		err = s.setWeight(pairs[i], weights[i])
+	}
+	if err == nil && detailed {
+		err = s.describe(ctx, candidates, pairs)
+	}
+	if err != nil {
 		return 0, err
 	}
 	d.add(pairs)

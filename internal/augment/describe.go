@@ -13,25 +13,18 @@ import (
 	"github.com/graft/graft/lang/funql"
 )
 
-// describe asks the rules about these pairs alone, and no more than the output needs.
-// It touches the pairs only once ready has returned.
-func (s *slice) describe(ctx context.Context, candidates []candidate, pairs []*pair, ready func() error, detailed bool) error {
-	var contested []value.Value
-	all := make([]value.Value, 0, 3*len(candidates))
+// describe adds the fields and spans of these pairs, and asks about no others.
+func (s *slice) describe(ctx context.Context, candidates []candidate, pairs []*pair) error {
+	given := make([]value.Value, 0, 3*len(candidates))
 	for i, c := range candidates {
-		row := []value.Value{value.SmallInt(i), c.text, c.meaning}
-		all = append(all, row...)
-		// A rival may also come from another slice.
-		if !s.whole || i > 0 && candidates[i-1].lot == c.lot || i+1 < len(candidates) && candidates[i+1].lot == c.lot {
-			contested = append(contested, row...)
-		}
+		given = append(given, value.SmallInt(i), c.text, c.meaning)
 	}
-	ask := func(q *engine.Query, given []value.Value, use func(*pair, []answer) error) error {
-		if q == nil || len(given) == 0 {
+	ask := func(q *engine.Query, use func(*pair, []answer) error) error {
+		if q == nil {
 			return nil
 		}
 		rows, starts, err := s.answers(ctx, q, given, len(pairs))
-		if err := cmp.Or(err, ready()); err != nil {
+		if err != nil {
 			return err
 		}
 		return inBatches(ctx, len(pairs), func(from, to int) (err error) {
@@ -43,16 +36,10 @@ func (s *slice) describe(ctx context.Context, candidates []candidate, pairs []*p
 			return err
 		})
 	}
-	if err := ask(s.Method.segments, all, s.measureSegment); err != nil {
+	if err := ask(s.Method.fields, s.addFields); err != nil {
 		return err
 	}
-	if err := ask(s.Method.priorities, contested, s.setPriority); err != nil || !detailed {
-		return err
-	}
-	if err := ask(s.Method.fields, all, s.addFields); err != nil {
-		return err
-	}
-	return ask(s.Method.spans, all, s.addSpans)
+	return ask(s.Method.spans, s.addSpans)
 }
 
 // An answer is what a row says of one pair, such as a key and a value.
@@ -86,36 +73,6 @@ func (s *slice) answers(ctx context.Context, q *engine.Query, given []value.Valu
 }
 
 func (s *slice) compareAnswers(a, b answer) int { return slices.CompareFunc(a[:], b[:], s.Compare) }
-
-func (s *slice) setPriority(p *pair, rows []answer) error {
-	highest := slices.MaxFunc(rows, s.compareAnswers)[0]
-	var ok bool
-	if p.priority, ok = s.AsFloat(highest); !ok {
-		return fmt.Errorf("augmented_field gives %q the priority %s, which is no number", p.text, s.literal(highest))
-	}
-	return nil
-}
-
-func (s *slice) measureSegment(p *pair, rows []answer) error {
-	segment := slices.MinFunc(rows, s.compareAnswers)
-	p.lengths[exchangedTextLength] = s.lengthOf(segment[0], countWords)
-	p.lengths[exchangedMeaningLength] = s.lengthOf(segment[1], countTokens)
-	return nil
-}
-
-// lengthOf remembers the lengths of terms and lists, since few segments make many pairs.
-func (s *slice) lengthOf(segment value.Value, count func(corpora.Notation, string) int32) int32 {
-	if text, ok := s.AsSymbol(segment); ok {
-		return count(s.Notation, text)
-	}
-	slot := &s.measured[value.Hash([]value.Value{segment})%uint64(len(s.measured))]
-	if known := slot.Load(); value.Value(known>>32) == segment {
-		return int32(known)
-	}
-	n := countTokens(s.Notation, string(s.appendSegment(nil, segment)))
-	slot.Store(uint64(segment)<<32 | uint64(n))
-	return n
-}
 
 // addFields takes the highest of several priorities, and the least of several values for any other key.
 func (s *slice) addFields(p *pair, rows []answer) error {

@@ -9,7 +9,7 @@ type Length struct{ Count, Total, Max int }
 func (l Length) Mean() float64 { return float64(l.Total) / float64(max(l.Count, 1)) }
 
 // Lengths are those of the SUBS paper's Table 3. A pair has an exchanged
-// segment if the rules give it the fields exchanged_text and exchanged_meaning.
+// segment if augmented_segment gives it one, and of several the shortest counts.
 type Lengths struct{ Text, Meaning, ExchangedText, ExchangedMeaning Length }
 
 // lengths are those of one pair, in the order of [Lengths]; -1 stands for none.

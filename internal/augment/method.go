@@ -12,9 +12,10 @@ import (
 type Method struct {
 	program *engine.Program
 	pairs   *engine.Query
-	// The rest are nil if the rules leave them out. Each is given a row
-	// (I, Text, Meaning) for each pair of interest, and answers with I first.
-	priorities, segments, fields, spans *engine.Query
+	// The rest are nil if the rules leave them out. These two answer with a pair first.
+	priorities, segments *engine.Query
+	// These are given a row (I, Text, Meaning) for each pair of interest, and answer with I first.
+	fields, spans *engine.Query
 }
 
 // NewMethod checks that a program is one for augmentation. Unless it is empty,
@@ -45,13 +46,15 @@ func NewMethod(program *engine.Program, where string) (*Method, error) {
 		return q
 	}
 	m.pairs = prepare(goal + " select Text, Meaning")
+	if program.Defines("augmented_segment", 4) {
+		m.segments = prepare("augmented_segment(Text, Meaning, Words, Part)")
+	}
 	if program.Defines("augmented_span", 5) {
 		m.spans = prepare("augmented_span(T, M, From, To, Type) select I, From, To, Type", "I", "T", "M")
 	}
 	if program.Defines("augmented_field", 4) {
 		m.fields = prepare("augmented_field(T, M, Key, Value) select I, Key, Value", "I", "T", "M")
-		m.priorities = prepare("augmented_field(T, M, priority, P) select I, P", "I", "T", "M")
-		m.segments = prepare("augmented_field(T, M, exchanged_text, Words), augmented_field(T, M, exchanged_meaning, Part) select I, Words, Part", "I", "T", "M")
+		m.priorities = prepare("augmented_field(Text, Meaning, priority, Priority)")
 	}
 	return m, err
 }
