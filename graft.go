@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/engine"
 	"github.com/graft/graft/storage"
 )
 
@@ -27,6 +28,9 @@ var (
 	ErrBusy     = storage.ErrBusy     // another reader or writer kept the file for five seconds
 	ErrDamaged  = storage.ErrDamaged  // the file was cut short or altered
 )
+
+// ErrMemoryLimit ends a query that has passed [MaxMemory].
+var ErrMemoryLimit = engine.ErrMemoryLimit
 
 // A DB is a store of corpora. It is safe for concurrent use, and needs no closing.
 //

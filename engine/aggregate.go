@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/lang/datalog"
 )
 
 // An aggregation turns a rule's distinct rows, which are keys and then a
 // tuple, into a row for each key: the keys, and then the result of each fold.
 type aggregation struct {
+	pos   datalog.Pos
 	keys  int
 	folds []fold
 	// total is set if the keys are always given, and an empty group has results too.
@@ -178,7 +180,7 @@ func (g *groups) results(w *worker) []value.Value {
 			for s.values = s.values[:0]; len(kept) > 0; kept = kept[2:] {
 				s.values = append(s.values, kept[1])
 			}
-			g.out = append(g.out, f.result(w.pool, count, s.running[number], s.values))
+			g.out = append(g.out, f.result(w.pool, g.pos, count, s.running[number], s.values))
 		}
 		if !g.total && slices.Contains(g.out[start:], value.None) {
 			g.out = g.out[:start]
@@ -188,7 +190,7 @@ func (g *groups) results(w *worker) []value.Value {
 }
 
 // result returns None for a sum or mean of what is no number.
-func (f fold) result(pool *value.Pool, count, running int64, kept []value.Value) value.Value {
+func (f fold) result(pool *value.Pool, pos datalog.Pos, count, running int64, kept []value.Value) value.Value {
 	if f.distinct {
 		count = int64(len(kept))
 	}
@@ -224,7 +226,7 @@ func (f fold) result(pool *value.Pool, count, running int64, kept []value.Value)
 	}
 	x, _ := sum.Float64()
 	if math.IsInf(x, 0) || f.kind == foldSum && whole {
-		check(errSumTooLarge)
+		check(pos.Errorf("a sum is too large for 64 bits"))
 	}
 	return pool.Float(x)
 }

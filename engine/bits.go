@@ -41,6 +41,8 @@ func (s set) common(t set) set { return set{s[0] & t[0], s[1] & t[1], s[2] & t[2
 func (s set) minus(t set) set  { return set{s[0] &^ t[0], s[1] &^ t[1], s[2] &^ t[2], s[3] &^ t[3]} }
 func (s set) meets(t set) bool { return !s.common(t).empty() }
 
+func (s set) count() int { return s[0].count() + s[1].count() + s[2].count() + s[3].count() }
+
 func (s set) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for word, m := range s {

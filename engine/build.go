@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -16,7 +18,8 @@ import (
 // pass on unchanged. Failing both, all workers share each round.
 type builder struct {
 	*component
-	base, steps []*pass
+	// steps add to the set of one worker, and sharedSteps are the same rules for a shared set.
+	base, steps, sharedSteps []*pass
 	// keys lists, for each member, the indexes that the recursive rules read it by.
 	keys  [][]mask
 	pivot int // or -1
@@ -45,12 +48,10 @@ func (s *Session) compileTables(c *component) {
 		}
 	}
 	for _, plan := range c.steps {
-		if local || b.pivot >= 0 {
-			b.steps = append(b.steps, s.compileForSet(plan))
-		} else {
+		if b.steps = append(b.steps, s.compileForSet(plan)); !local && b.pivot < 0 {
 			r := s.newRoutine(plan.owner.width)
 			r.rules = []step{s.newCompiler(plan, r, 0, plan.head).body(false)}
-			b.steps = append(b.steps, &pass{plan: plan, routine: r})
+			b.sharedSteps = append(b.sharedSteps, &pass{plan: plan, routine: r})
 		}
 	}
 }
@@ -129,23 +130,41 @@ func (p *pass) addTo(w *worker, state []working, driver []value.Value) {
 	w.retire(p.routine, f)
 }
 
-// saturate applies the recursive rules until they add nothing.
-func (b *builder) saturate(w *worker, state []working) {
-	for grew := b.recursive; grew; {
-		grew = false
+// MaxRounds ends a recursion that grows too slowly to reach the memory limit.
+const MaxRounds = 50_000_000
+
+var errTooManyRounds = fmt.Errorf("its recursion has gone on for %d rounds", MaxRounds)
+
+// saturate applies the recursive rules until they add nothing, and reports
+// true; or until a round adds more than limit values.
+func (b *builder) saturate(w *worker, state []working, limit int) bool {
+	for round := 0; b.recursive; round++ {
+		added := 0
 		for i := range state {
 			m := &state[i]
 			m.delta, m.read = m.set.rows[m.read:], len(m.set.rows)
 			for _, x := range m.indexes {
 				x.addAll(m.delta, m.set.width)
 			}
-			grew = grew || len(m.delta) > 0
+			added += len(m.delta)
+		}
+		if added == 0 || added > limit {
+			return added == 0
 		}
 		for _, p := range b.steps {
 			if delta := state[p.moves[0].member].delta; len(delta) > 0 {
+				p.checkRound(w, round)
 				p.addTo(w, state, delta)
 			}
 		}
+	}
+	return true
+}
+
+func (p *pass) checkRound(w *worker, round int) {
+	if round >= MaxRounds {
+		w.rule = p.origin
+		check(errTooManyRounds)
 	}
 }
 
@@ -159,7 +178,7 @@ func (b *builder) buildPart(w *worker) {
 		for _, p := range b.base {
 			p.addTo(w, state, nil)
 		}
-		b.saturate(w, state)
+		b.saturate(w, state, math.MaxInt)
 	}
 	parts := make([][]value.Value, len(b.members))
 	for i, p := range b.members {
@@ -178,7 +197,10 @@ func (b *builder) buildPart(w *worker) {
 
 // buildWhole computes the members' whole tables.
 func (b *builder) buildWhole(w *worker) {
-	chunks := make([][][]value.Value, len(b.members))
+	chunks, outer := make([][][]value.Value, len(b.members)), w.rule
+	if plans := slices.Concat(b.steps, b.base); len(plans) > 0 {
+		w.rule = plans[0].origin
+	}
 	switch first := b.members[0]; {
 	case first.partitioned():
 		w.parallel(w.segments, func(w *worker, segment int) {
@@ -213,6 +235,7 @@ func (b *builder) buildWhole(w *worker) {
 	for i, p := range b.members {
 		p.whole.hold(p.width, chunks[i]...)
 	}
+	w.rule = outer
 }
 
 func (b *builder) aggregate(w *worker, a *aggregation) []value.Value {
@@ -248,7 +271,7 @@ func (b *builder) saturateByPivot(w *worker, base []*sharedSet) [][][]value.Valu
 			for m := range state {
 				state[m].set.addAll(seeds[m].find(pivot))
 			}
-			b.saturate(w, state)
+			b.saturate(w, state, math.MaxInt)
 			for m := range state {
 				size += len(state[m].set.rows)
 			}
@@ -268,11 +291,17 @@ func (b *builder) saturateByPivot(w *worker, base []*sharedSet) [][][]value.Valu
 }
 
 func (b *builder) saturateTogether(w *worker, sets []*sharedSet) [][][]value.Value {
-	state, deltas := b.newFixpoint().members, make([][][]value.Value, len(sets))
-	for {
+	deltas := make([][][]value.Value, len(sets))
+	if b.saturateAlone(w, sets, deltas) {
+		return deltas
+	}
+	state := b.newFixpoint().members
+	for round := 0; ; round++ {
 		size := 0
 		for i, set := range sets {
-			deltas[i] = set.newRows(w)
+			if deltas[i] = set.newRows(w); round == 0 {
+				deltas[i] = set.allRows()
+			}
 			for _, rows := range deltas[i] {
 				size += len(rows)
 				for _, x := range state[i].indexes {
@@ -283,7 +312,8 @@ func (b *builder) saturateTogether(w *worker, sets []*sharedSet) [][][]value.Val
 		if size == 0 {
 			break
 		}
-		for _, p := range b.steps {
+		for _, p := range b.sharedSteps {
+			p.checkRound(w, round)
 			from := p.moves[0].predicate
 			morsels := w.morsels(deltas[from.member], from.width, -1)
 			w.parallel(len(morsels), func(w *worker, i int) { p.runMorsel(w, morsels[i], state, sets[p.owner.member].take) })
@@ -293,4 +323,25 @@ func (b *builder) saturateTogether(w *worker, sets []*sharedSet) [][][]value.Val
 		deltas[i] = set.allRows()
 	}
 	return deltas
+}
+
+// saturateAlone runs the rounds on one worker for as long as they are too small
+// to share. If that is to the end it fills in result; otherwise it adds its rows to sets.
+func (b *builder) saturateAlone(w *worker, sets []*sharedSet, result [][][]value.Value) bool {
+	state := b.newFixpoint().members
+	for i, set := range sets {
+		for _, rows := range set.newRows(w) {
+			if len(state[i].set.rows)+len(rows) > spillAt {
+				return false
+			}
+			state[i].set.addAll(rows)
+		}
+	}
+	done := b.saturate(w, state, spillAt)
+	for i, set := range sets {
+		if result[i] = [][]value.Value{state[i].set.rows}; !done {
+			set.take(w, state[i].set.rows)
+		}
+	}
+	return done
 }

@@ -11,16 +11,12 @@ const (
 	corpusUsage = `.corpus name "file". or .corpus name sample(geo).`
 )
 
-// obey carries out any directive but .export. The last of users is m's file.
-func (m *module) obey(d *datalog.Directive, users []*File) {
+// obey carries out any directive but .use and .export.
+func (m *module) obey(d *datalog.Directive) {
 	if len(d.Args) == 0 {
 		panic(d.Errorf(".%s needs arguments", d.Name))
 	}
 	switch d.Name {
-	case "use":
-		for _, name := range d.Args {
-			m.useFile(name, users)
-		}
 	case "extend", "override":
 		for _, a := range d.Args {
 			m.changes[signatureOf(a)] = d
@@ -28,7 +24,7 @@ func (m *module) obey(d *datalog.Directive, users []*File) {
 	case "extern":
 		for _, a := range d.Args {
 			s := signatureOf(a)
-			m.externals = append(m.externals, &predicate{signature: s, width: max(s.arity, 1), role: external, pos: a.Position()})
+			m.externals = append(m.externals, &predicate{signature: s, width: max(s.arity, 1), role: external, pos: startOf(a)})
 		}
 	case "input":
 		if n := len(d.Args); n < 2 || n > 3 || n == 3 && d.Args[2].String() != "header" || signatureOf(d.Args[0]).arity == 0 {
@@ -98,6 +94,14 @@ func symbolOf(t datalog.Term, usage string) string {
 		panic(misused(t.Position(), usage))
 	}
 	return s.Name
+}
+
+// startOf returns the place of the name in name/2.
+func startOf(t datalog.Term) datalog.Pos {
+	if slash, ok := t.(*datalog.Arithmetic); ok {
+		t = slash.Left
+	}
+	return t.Position()
 }
 
 func signatureOf(t datalog.Term) signature {

@@ -99,7 +99,7 @@ func (e *explainer) arg(r *rule, a arg) string {
 	case a == wildcard:
 		return "_"
 	case !a.isVariable():
-		return string(e.pool.AppendLiteral(nil, a.constant, nil))
+		return literal(e.pool, a.constant, nil)
 	}
 	name := r.variables[a.variable].name
 	if name == "_" && r.uses()[a.variable] == 1 {

@@ -39,6 +39,8 @@ func (w *worker) hintsFor(r *rule) (hints []*datalog.Error) {
 			var hint *datalog.Error
 			if !a.isVariable() {
 				hint = column.hintForConstant(w.importArg(a).constant, written)
+			} else if constant, place := r.equatedWith(a); place != nil {
+				hint = column.hintForConstant(w.importArg(constant).constant, place)
 			} else if v, ok := written.(*datalog.Variable); ok && inBody[a.variable] == 1 {
 				hint = column.hintForVariable(v)
 			}
@@ -48,6 +50,16 @@ func (w *worker) hintsFor(r *rule) (hints []*datalog.Error) {
 		}
 	}
 	return hints
+}
+
+// equatedWith finds a goal "variable = constant", and returns the constant and how it was written.
+func (r *rule) equatedWith(variable arg) (constant arg, written datalog.Term) {
+	for _, g := range r.body {
+		if c, ok := g.source.(*datalog.Comparison); ok && g.predicate == unify && g.args[0] == variable && !g.args[1].isVariable() {
+			return g.args[1], c.Right
+		}
+	}
+	return constant, nil
 }
 
 type storedColumn struct {
@@ -76,7 +88,7 @@ func (c storedColumn) hintForConstant(v value.Value, written datalog.Term) *data
 	if !isSymbol && !isInt || c.storedEstimate(c.of).rows == 0 || c.holds(v) {
 		return nil
 	}
-	hint := written.Position().Errorf("%s never occurs as the %s of %s", c.pool.AppendLiteral(nil, v, nil), declared.Name, c.of.signature)
+	hint := written.Position().Errorf("%s never occurs as the %s of %s", literal(c.pool, v, nil), declared.Name, c.of.signature)
 	switch digits, err := strconv.ParseInt(name, 10, 64); {
 	case declared.Anchor != value.Invalid:
 		return hint.Advise("that argument is a %s: use a variable, and bind it in another goal", declared.Anchor)

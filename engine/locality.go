@@ -45,6 +45,13 @@ func (g *goal) anchorVariables() set {
 	return variablesAt(g.args, g.anchored())
 }
 
+func (l locality) anchors() (all set) {
+	for _, group := range l.groups {
+		all = all.union(group)
+	}
+	return all
+}
+
 // groupOf returns the variables that share a document with a, if it is an anchor.
 func (l locality) groupOf(a arg) set {
 	for _, group := range l.groups {
@@ -182,17 +189,8 @@ func (s *Session) outline(r *rule, group set) {
 		}
 		needed = needed.union(variablesOf(g.args))
 	}
-	var args []arg
-	for v := range bound.common(needed).all() {
-		args = append(args, arg{variable: v})
+	shared := bound.common(needed)
+	if n := shared.count(); n <= MaxArity && (len(moved) > 1 || n < moved[0].width) {
+		r.body = append(rest, s.helper(r, "part", outline, shared, moved))
 	}
-	if len(args) > MaxArity || len(moved) == 1 && len(args) == moved[0].width {
-		return
-	}
-	args = orUnit(args)
-	helper := s.register(*newAuxiliary("part", len(args), r.origin.Pos), 1)
-	helper.role = outline
-	helper.rules = []*rule{(&rule{args, moved, r.variables, r.origin}).clone()}
-	s.settle([]*predicate{helper})
-	r.body = append(rest, goal{predicate: helper, args: args})
 }

@@ -68,10 +68,10 @@ func collectVariables(n datalog.Node, inner bool) (found []*datalog.Variable) {
 }
 
 func (m *module) lowerClause(c *datalog.Clause) *rule {
-	o := &origin{c.Pos, signature{c.Head.Name, len(c.Head.Args)}.String(), c.Head, m.file.Library}
+	o := &origin{Pos: c.Pos, name: signature{c.Head.Name, len(c.Head.Args)}.String(), head: c.Head, library: m.file.Library}
 	s := m.lowerRule(o, c.Head.Args, c.Body)
 	if !m.file.Library {
-		m.warnings = append(m.warnings, s.singletons(c.Head.Args, c.Body)...)
+		m.warnings = slices.Concat(m.warnings, s.singletons(c.Head.Args, c.Body), o.slips)
 	}
 	return s.rule
 }
@@ -97,7 +97,7 @@ func (s *scope) conjunction(body datalog.Body) {
 		case *datalog.Atom:
 			s.atom(g)
 		case *datalog.Comparison:
-			s.add(comparison(g.Op), s.term(g.Left), s.term(g.Right))
+			s.add(comparison(g.Op), s.side(g, g.Left, g.Right), s.side(g, g.Right, g.Left))
 		case *datalog.Not:
 			s.nested(g, negation, "not", g.Body)
 			s.body[len(s.body)-1].negated = true
@@ -140,6 +140,37 @@ func (s *scope) atom(a *datalog.Atom) {
 		}
 	}
 	s.add(p, args...)
+}
+
+// side lowers one side of a comparison, as a function unless it may well be meant as a term.
+func (s *scope) side(c *datalog.Comparison, t, other datalog.Term) arg {
+	switch other.(type) {
+	case *datalog.Variable, *datalog.Compound, *datalog.Param:
+		if c.Op != "=" && c.Op != "!=" {
+			break
+		}
+		if p := s.function(t); p != nil {
+			s.origin.slips = append(s.origin.slips, t.Position().Errorf("%s is a term here, and is not computed", t).
+				Advise("to compute it, write a goal: %s(%s)", p.name, strings.Join(p.params, ", ")))
+		}
+		return s.term(t)
+	}
+	return s.computed(t)
+}
+
+// computed is like term, but applies a built-in that t names as a function.
+func (s *scope) computed(t datalog.Term) arg {
+	p := s.function(t)
+	if _, isColumn := s.columns[t.String()]; p == nil || isColumn {
+		return s.term(t)
+	}
+	var args []arg
+	for _, input := range t.(*datalog.Compound).Args {
+		args = append(args, s.computed(input))
+	}
+	result := s.fresh(variable{})
+	s.add(p, append(args, result)...)
+	return result
 }
 
 // shared returns the variables through which n meets the rest of the scope.
@@ -187,11 +218,6 @@ func (s *scope) term(t datalog.Term) arg {
 			return a
 		}
 	}
-	if p := s.function(t); p != nil {
-		result := s.fresh(variable{})
-		s.add(p, append(s.terms(t.(*datalog.Compound).Args), result)...)
-		return result
-	}
 	if v := s.ground(t); v != value.None {
 		return arg{constant: v}
 	}
@@ -218,7 +244,7 @@ func (s *scope) term(t datalog.Term) arg {
 		}
 		s.add(listPattern(len(t.Items)), append(args, tail)...)
 	case *datalog.Arithmetic:
-		s.add(arithmetic(t.Op, s.operand(t, t.Left), s.operand(t, t.Right)), s.term(t.Left), s.term(t.Right), result)
+		s.add(arithmetic(t.Op, s.operand(t, t.Left), s.operand(t, t.Right)), s.computed(t.Left), s.computed(t.Right), result)
 	}
 	return result
 }
@@ -229,7 +255,7 @@ func (s *scope) operand(operation *datalog.Arithmetic, t datalog.Term) bool {
 	case *datalog.Symbol, *datalog.Compound, *datalog.List:
 		if _, isColumn := s.columns[t.String()]; !isColumn && s.function(t) == nil {
 			panic(t.Position().Errorf("%s is not a number, so %s cannot apply to it", t, operation.Op).
-				Advise("quote a name that has %s in it; functions such as abs are predicates: abs(X, Y)", operation.Op))
+				Advise("quote a name that has %s in it, and see \".help\" for the functions", operation.Op))
 		}
 	case *datalog.Int:
 		return true
@@ -300,7 +326,7 @@ func (s *scope) aggregate(a *datalog.Aggregate) arg {
 	keys := s.shared(a)
 	s.checkSize(0, len(keys)+len(a.Tuple))
 	p := newAuxiliary(a.Name, len(keys)+1, a.Pos)
-	p.aggregation = &aggregation{keys: len(keys), folds: []fold{{kind: foldKind(kind)}}, total: true}
+	p.aggregation = &aggregation{pos: a.Pos, keys: len(keys), folds: []fold{{kind: foldKind(kind)}}, total: true}
 	p.rules = []*rule{s.lowerRule(s.origin, slices.Concat(keys, a.Tuple), a.Body).rule}
 	result := s.fresh(variable{})
 	s.add(p, append(s.terms(keys), result)...)

@@ -3,31 +3,16 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"runtime/metrics"
 	"time"
 
 	"github.com/dustin/go-humanize"
-
-	"github.com/graft/graft/lang/datalog"
 )
 
-var errSumTooLarge = errors.New("a sum is too large for 64 bits")
-
-// A MemoryError ends a query that has passed Options.MemoryLimit.
-type MemoryError struct {
-	Limit int64
-	rule  *origin
-}
-
-func (e *MemoryError) Error() string {
-	pos, subject := datalog.Pos{}, "the query"
-	if e.rule != nil {
-		pos, subject = e.rule.Pos, e.rule.name
-	}
-	return pos.Errorf("%s was still growing at the memory limit of %s", subject, humanize.IBytes(uint64(e.Limit))).
-		Advise("bound what it derives, or raise the limit with --max-memory").Error()
-}
+// ErrMemoryLimit ends a query that has passed Options.MemoryLimit.
+var ErrMemoryLimit = errors.New("the query reached its memory limit")
 
 // watchMemory cancels a query once the live heap has grown by more than limit.
 func watchMemory(ctx context.Context, limitOf func() int64, cancel context.CancelCauseFunc) {
@@ -46,7 +31,9 @@ func watchMemory(ctx context.Context, limitOf func() int64, cancel context.Cance
 		case <-ticker.C:
 		}
 		if ceiling == 0 {
-			limit = limitOf()
+			if limit = limitOf(); heap() > limit {
+				runtime.GC() // or the garbage of earlier queries would add much to the allowance
+			}
 			ceiling = heap() + limit
 			collectAt = ceiling
 		}
@@ -56,7 +43,7 @@ func watchMemory(ctx context.Context, limitOf func() int64, cancel context.Cance
 		runtime.GC() // some of it may be garbage
 		live := heap()
 		if live > ceiling {
-			cancel(&MemoryError{Limit: limit})
+			cancel(fmt.Errorf("%w of %s", ErrMemoryLimit, humanize.IBytes(uint64(limit))))
 			return
 		}
 		collectAt = max(ceiling, live+limit/8)

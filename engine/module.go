@@ -54,7 +54,7 @@ func (p *Program) load(f *File, earlier []*module, users []*File) *module {
 			m.use(e)
 		}
 	}
-	var exports []*datalog.Directive
+	var exports, others []*datalog.Directive
 	for _, s := range parsed.Statements {
 		switch s := s.(type) {
 		case *datalog.Clause:
@@ -62,17 +62,25 @@ func (p *Program) load(f *File, earlier []*module, users []*File) *module {
 		case *datalog.Query:
 			m.queries = append(m.queries, s)
 		case *datalog.Directive:
-			if s.Name == "export" {
+			switch s.Name {
+			case "use": // first, so that the file's own directives have the last word
+				for _, name := range s.Args {
+					m.useFile(name, append(slices.Clip(users), f))
+				}
+			case "export":
 				exports = append(exports, s)
-			} else {
-				m.obey(s, append(slices.Clip(users), f))
+			default:
+				others = append(others, s)
 			}
 		}
+	}
+	for _, d := range others {
+		m.obey(d)
 	}
 	m.declareAll()
 	for _, d := range exports {
 		for _, a := range d.Args {
-			m.resolve(signatureOf(a), a.Position())
+			m.resolve(signatureOf(a), startOf(a))
 			m.exports = append(m.exports, signatureOf(a))
 		}
 	}

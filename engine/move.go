@@ -86,7 +86,7 @@ func (p *planner) readOrCall(at *partial, m move, runs float64) (move, bool) {
 	}
 	const planningCost, leastCallCost = 50e3, 40
 	var read move
-	tableFirst := m.bottomUp && !m.topDown && m.role == named && !(p.caller != nil && m.in(p.owner.component))
+	tableFirst := m.bottomUp && !m.topDown && (m.role == named || m.role == generator) && !(p.caller != nil && m.in(p.owner.component))
 	if tableFirst {
 		if read = p.read(at, m, runs); read.cost+read.setup < planningCost*float64(len(m.rules))+leastCallCost*runs {
 			return read, true
@@ -327,7 +327,9 @@ func (p *planner) call(at *partial, m move, runs float64) (move, bool) {
 }
 
 // memoised reports whether answers are remembered, as they must be in recursion.
-func (p *procedure) memoised() bool { return p.recursive || p.inputs == 0 || p.cost > 200 }
+func (p *procedure) memoised() bool {
+	return p.recursive || p.inputs == 0 || p.cost > 200 || p.partitioned() && p.inputs&p.anchored() == 0
+}
 
 func (s *Session) procedureOf(p *predicate, key procedureKey) *procedure {
 	if known := p.procedures[key]; known != nil {

@@ -38,10 +38,14 @@ type request struct {
 // planRule returns the cheapest plan among the forms of r and the homes that they allow.
 func (s *Session) planRule(r *rule, q request) (best *plan) {
 	least := 0.0
-	for _, form := range []*rule{r, q.owner.outlined[r]} {
-		if form == nil {
-			continue
+	forms := []*rule{r}
+	if outlined := q.owner.outlined[r]; outlined != nil {
+		// A flat join on values multiplies duplicates, which estimates miss. It pays only if anchors are given.
+		if forms = append(forms, outlined); !variablesAt(r.head, q.inputs).meets(locate(r).anchors()) {
+			forms = forms[1:]
 		}
+	}
+	for _, form := range forms {
 		l := locate(form)
 		homes := []set{{}}
 		if q.home {
@@ -315,7 +319,11 @@ func (p *planner) traceSources(at *partial) {
 		switch {
 		case !a.isVariable() || m.negated:
 		case m.columns == nil && !at.previous.bound.has(a.variable):
-			at.sources[a.variable] = computedSpread(at.rows)
+			distinct := max(m.mode.Rows, 1)
+			for v := range variablesAt(m.args, m.inputs).all() {
+				distinct *= at.sources[v].distinct
+			}
+			at.sources[a.variable] = computedSpread(min(distinct, at.rows))
 		case m.columns != nil && (!at.previous.bound.has(a.variable) || m.columns[c].distinct < at.sources[a.variable].distinct):
 			at.sources[a.variable] = m.columns[c]
 		}

@@ -146,12 +146,18 @@ func calculate(pool *value.Pool, op string, a, b value.Value) (value.Value, erro
 		x -= y
 	case op == "*":
 		x *= y
-	case op == "/" && y != 0:
-		x /= y
-	default:
+	case y == 0:
 		return value.None, nil
+	case op == "/":
+		x /= y
+	case op == "mod":
+		x -= y * math.Floor(x/y)
+	default:
+		if x = math.Floor(x / y); math.Abs(x) < 1<<63 {
+			return pool.Int(int64(x)), nil
+		}
 	}
-	if math.IsInf(x, 0) {
+	if math.IsInf(x, 0) || math.IsNaN(x) {
 		return value.None, fmt.Errorf("the result of %s is too large for a float", op)
 	}
 	return pool.Float(x), nil

@@ -17,6 +17,8 @@ type prober struct {
 	query *Query
 	name  value.Namer
 	text  strings.Builder
+	// opened holds the failed goals whose rules have been shown.
+	opened []string
 }
 
 // An assignment has a value, or None, for each variable of a rule.
@@ -71,21 +73,22 @@ func (p *prober) valuesOf(args []arg, a assignment) []value.Value {
 	return values
 }
 
-func (p *prober) literal(v value.Value) string {
-	if name, ok := p.pool.AsSymbol(v); ok {
-		return datalog.Quote(name)
+// literal spells v as a rule would, and None as _.
+func literal(pool *value.Pool, v value.Value, name value.Namer) string {
+	if symbol, ok := pool.AsSymbol(v); ok {
+		return datalog.Quote(symbol)
 	}
 	if v == value.None {
 		return "_"
 	}
-	return string(p.pool.AppendLiteral(nil, v, p.name))
+	return string(pool.AppendLiteral(nil, v, name))
 }
 
 // atom prints a fact of a predicate.
 func (p *prober) atom(of *predicate, values []value.Value) string {
 	var args []string
 	for _, v := range values[:of.arity] {
-		args = append(args, p.literal(v))
+		args = append(args, literal(p.pool, v, p.name))
 	}
 	if args == nil {
 		return datalog.Quote(of.name)
@@ -100,7 +103,7 @@ func (p *prober) instance(r *rule, g datalog.Goal, a assignment) string {
 		if i < 0 || v.Name == "_" || a[i] == value.None {
 			return v.Name
 		}
-		return p.literal(a[i])
+		return literal(p.pool, a[i], p.name)
 	}}.Print(g)
 }
 
@@ -133,7 +136,8 @@ func (q *Query) bodyRule() *rule {
 }
 
 func (s *Session) probe(ctx context.Context, q *Query, name value.Namer, explain func(*prober)) (string, error) {
-	p, r := &prober{Session: s, ctx: ctx, query: q, name: name}, &run{cancel: func(error) {}}
-	r.guard(func() { explain(p) })
-	return strings.TrimSuffix(p.text.String(), "\n"), r.failed()
+	p, w := &prober{Session: s, ctx: ctx, query: q, name: name}, &worker{run: s.newRun(ctx)}
+	defer w.cancel(nil)
+	w.guard(func() { explain(p) })
+	return strings.TrimSuffix(p.text.String(), "\n"), w.failed()
 }

@@ -55,7 +55,10 @@ func (m *module) lowerQuery(parsed *datalog.Query, given []string, safety *safet
 			}
 		}
 	}
-	columns := parsed.Select
+	columns := slices.Clone(parsed.Select)
+	if columns != nil {
+		columns[0].Value, _ = withoutDistinct(columns[0].Value) // rows are distinct anyway
+	}
 	for _, v := range named {
 		if parsed.Select == nil && !strings.HasPrefix(v.String(), "_") {
 			columns = append(columns, datalog.Column{Value: v})
@@ -71,6 +74,7 @@ func (m *module) lowerQuery(parsed *datalog.Query, given []string, safety *safet
 	}
 	grouped := slices.ContainsFunc(outputs, hasFold)
 	if grouped {
+		named = slices.DeleteFunc(named, func(v datalog.Term) bool { return !bindsAlways(parsed.Body, v.String()) })
 		outputs = append(outputs, named...)
 	}
 
@@ -92,6 +96,9 @@ func (m *module) lowerQuery(parsed *datalog.Query, given []string, safety *safet
 		s = s.group(shown, parsed.Order, named)
 	}
 	q.project(s, columns)
+	if !m.file.Library {
+		q.Warnings = append(q.Warnings, s.origin.slips...)
+	}
 	q.check(safety)
 	return q
 }
@@ -146,14 +153,20 @@ func (s *scope) column(t datalog.Term) arg {
 		_, nested := n.(*datalog.Aggregate)
 		return !nested
 	})
-	return s.term(t)
+	if _, isColumn := s.columns[t.String()]; !isColumn && s.function(t) == nil && !hasFold(t) {
+		if call, ok := t.(*datalog.Compound); ok {
+			s.origin.slips = append(s.origin.slips, call.Errorf("%s is no aggregate or function, so this builds a term", call.Functor).
+				Advise("the aggregates are %s", strings.Join(foldNames, ", ")))
+		}
+	}
+	return s.computed(t)
 }
 
-// function returns the built-in that t applies, if t is in select or order by:
+// function returns the built-in, if any, that t could apply:
 // one with the same name that computes one more argument from the others.
 func (s *scope) function(t datalog.Term) *predicate {
 	call, ok := t.(*datalog.Compound)
-	if !ok || s.columns == nil {
+	if !ok {
 		return nil
 	}
 	p := s.global[signature{call.Functor, len(call.Args) + 1}]
@@ -234,7 +247,7 @@ func (s *scope) group(shown []datalog.Term, order []datalog.SortKey, named []dat
 		folds, _ := foldsIn(k.Value)
 		calls = append(calls, folds...)
 	}
-	agg := &aggregation{keys: len(s.head), total: len(s.head) == 0}
+	agg := &aggregation{pos: s.origin.Pos, keys: len(s.head), total: len(s.head) == 0}
 	for _, call := range calls {
 		if expose(call) {
 			agg.folds = append(agg.folds, s.fold(call, agg.keys))
@@ -259,14 +272,29 @@ func (s *scope) fold(call *datalog.Compound, keys int) fold {
 	if len(call.Args) == 0 {
 		return f
 	}
-	t := call.Args[0]
-	if inner, ok := t.(*datalog.Compound); ok && inner.Functor == "distinct" && len(inner.Args) == 1 {
-		f.distinct, t = true, inner.Args[0]
-	}
+	t, distinct := withoutDistinct(call.Args[0])
+	f.distinct = distinct
 	a := s.column(t)
 	if !slices.Contains(s.head[keys:], a) {
 		s.head = append(s.head, a)
 	}
 	f.column = slices.Index(s.head[keys:], a)
 	return f
+}
+
+func withoutDistinct(t datalog.Term) (inner datalog.Term, had bool) {
+	if c, ok := t.(*datalog.Compound); ok && c.Functor == "distinct" && len(c.Args) == 1 {
+		return c.Args[0], true
+	}
+	return t, false
+}
+
+// bindsAlways reports whether a variable is an outer one of body, whichever branches are taken.
+func bindsAlways(body datalog.Body, name string) bool {
+	return slices.ContainsFunc(body, func(g datalog.Goal) bool {
+		if or, ok := g.(*datalog.Or); ok {
+			return !slices.ContainsFunc(or.Branches, func(branch datalog.Body) bool { return !bindsAlways(branch, name) })
+		}
+		return slices.ContainsFunc(outerVariables(g), func(v *datalog.Variable) bool { return v.Name == name })
+	})
 }

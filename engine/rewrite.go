@@ -25,6 +25,9 @@ func (s *Session) rewrite(p *predicate) {
 			continue
 		}
 		s.driveFromGroups(r)
+		if p.role != generator {
+			s.tabulateGenerators(r)
+		}
 		rules = append(rules, r)
 		allFacts = allFacts && len(r.body) == 0 && variablesOf(r.head).empty()
 	}
@@ -71,7 +74,7 @@ func (r *rule) splice(i int, callee *rule) {
 func (r *rule) inline() {
 	for i := len(r.body) - 1; i >= 0; i-- {
 		g := r.body[i]
-		if len(g.rules) != 1 || g.recursive || g.aggregation != nil {
+		if len(g.rules) != 1 || g.recursive || g.aggregation != nil || g.role == generator {
 			continue
 		}
 		callee := g.rules[0]
@@ -219,6 +222,39 @@ func (r *rule) renumber() {
 		}
 		return a
 	})
+}
+
+// tabulateGenerators makes a table of each built-in, such as between(1, 1000, X),
+// that gives a variable its values from constants alone. The planner can then count them.
+func (s *Session) tabulateGenerators(r *rule) {
+	var joined set
+	for _, g := range r.body {
+		if g.binds() {
+			joined = joined.union(variablesOf(g.args))
+		}
+	}
+	for i, g := range r.body {
+		constants := boundColumns(g.args, set{})
+		generates := func(m Mode) bool { return m.Rows > 1 && m.inputs()&^constants == 0 }
+		free := variablesOf(g.args)
+		if g.builtin == nil || g.negated || free.minus(joined).empty() || !slices.ContainsFunc(g.builtin.Modes, generates) {
+			continue
+		}
+		r.body[i] = s.helper(r, g.name, generator, free, []goal{g})
+	}
+}
+
+// helper returns a goal on a new predicate that has some goals of r as its body, and the given variables as its head.
+func (s *Session) helper(r *rule, name string, role role, variables set, body []goal) goal {
+	var args []arg
+	for v := range variables.all() {
+		args = append(args, arg{variable: v})
+	}
+	args = orUnit(args)
+	p := s.register(*newAuxiliary(name, len(args), r.origin.Pos), 1)
+	p.role, p.rules = role, []*rule{(&rule{args, body, r.variables, r.origin}).clone()}
+	s.settle([]*predicate{p})
+	return goal{predicate: p, args: args}
 }
 
 // driveFromGroups recognises Datalog's way to write "group by",

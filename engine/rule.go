@@ -51,6 +51,7 @@ const (
 	disjunction
 	negation
 	outline
+	generator
 	auxiliary
 )
 
@@ -71,6 +72,8 @@ type origin struct {
 	name    string
 	head    *datalog.Atom // nil for a query
 	library bool
+	// slips are the likely mistakes that lowering found in it.
+	slips []*datalog.Error
 }
 
 // A variable without a name was introduced by the engine.

@@ -134,14 +134,20 @@ func (s *Session) evaluate(ctx context.Context, compile func() (execute func(*wo
 	if s.options.MemoryLimit != nil {
 		go watchMemory(r.ctx, s.options.MemoryLimit, r.cancel)
 	}
-	r.guard(func() {
+	w, planned := r.newWorker(), false
+	w.guard(func() {
 		execute := compile()
-		for _, w := range s.samplers { // their tables and caches are warm
-			w.run, w.deputy = r, nil
-			r.release(w)
+		planned = true
+		for _, sampler := range s.samplers { // their tables and caches are warm
+			sampler.run, sampler.deputy = r, nil
+			r.release(sampler)
 		}
-		execute(r.newWorker())
+		w.fit()
+		execute(w)
 	})
+	if !planned { // what was left half planned cannot be trusted
+		clear(s.copies)
+	}
 	s.current, s.trial, s.samplers = nil, nil, nil
 	return r.failed()
 }

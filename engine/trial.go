@@ -40,27 +40,25 @@ func (s *Session) try(c *component) {
 	}
 	s.compileTables(c)
 	r := s.trialRun()
-	r.guard(func() {
-		if !first.partitioned() {
-			w := r.borrow()
-			w.fillWhole(first, 0)
-			r.release(w)
-			return
-		}
-		for i, segment := range segments {
-			if i == len(s.samplers) {
-				s.samplers = append(s.samplers, r.newWorker())
+	for len(s.samplers) < max(len(segments), 1) {
+		s.samplers = append(s.samplers, r.newWorker())
+	}
+	for i, w := range s.samplers {
+		w.fit()
+		w.guard(func() {
+			if w.poll(); !first.partitioned() {
+				w.fillWhole(first, 0)
+			} else if i < len(segments) {
+				w.enter(segments[i])
+				w.part(first, segments[i])
 			}
-			w := s.samplers[i]
-			w.fit()
-			w.enter(segment)
-			w.part(first, segment)
-		}
-	})
+		})
+	}
 	if r.failed() != nil { // a mistake that matters will come up again
 		s.trial, s.samplers = nil, nil
 		for _, p := range c.members {
-			p.estimate.cost = max(p.estimate.cost, 2*trialCost*first.estimate.cost/max(cost, 1))
+			p.estimate.cost *= 2 * trialCost / max(cost, 1)
+			p.estimate.rows = max(p.estimate.rows, p.estimate.cost/1000)
 		}
 		return
 	}

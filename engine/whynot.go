@@ -70,10 +70,17 @@ func (p *prober) failure(r *rule, group []goal, tried []assignment, place string
 	} else if g.rules == nil {
 		p.line(depth, p.atom(g.predicate, p.valuesOf(g.args, a)), "is not among the facts")
 	}
-	if !g.binds() || depth > maxDepth {
+	fact := p.valuesOf(g.args, a)
+	if !g.binds() || depth > maxDepth || g.role == named && g.source != nil && p.reopens(p.atom(g.predicate, fact)) {
 		return
 	}
 	for _, callee := range g.rules {
-		p.whyNot(callee, p.valuesOf(g.args, a), depth)
+		p.whyNot(callee, fact, depth)
 	}
+}
+
+func (p *prober) reopens(goal string) bool {
+	again := slices.Contains(p.opened, goal)
+	p.opened = append(p.opened, goal)
+	return again
 }

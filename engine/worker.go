@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/lang/datalog"
 )
 
 // A run is the evaluation of one query.
@@ -107,14 +108,9 @@ func (w *worker) deputyIn(segment int) *worker {
 }
 
 func (w *worker) poll() {
-	if w.ctx.Err() == nil {
-		return
+	if w.ctx.Err() != nil {
+		check(context.Cause(w.ctx))
 	}
-	cause := context.Cause(w.ctx)
-	if limit, ok := errors.AsType[*MemoryError](cause); ok && w.rule != nil {
-		cause = &MemoryError{limit.Limit, w.rule}
-	}
-	check(cause)
 }
 
 // pollAt polls now and then in a loop over i.
@@ -133,8 +129,8 @@ func (w *worker) parallel(n int, work func(w *worker, morsel int)) {
 func (w *worker) parallelUntil(n int, enough *atomic.Bool, work func(w *worker, morsel int)) {
 	var next atomic.Int64
 	drain := func(slot int) {
-		w.guard(func() {
-			other := w.borrow()
+		other := w.borrow()
+		other.guard(func() {
 			other.slot, other.rule = slot, w.rule
 			for !enough.Load() {
 				if other.morsel = int(next.Add(1) - 1); other.morsel >= n {
@@ -175,20 +171,35 @@ func (r *run) release(w *worker) {
 var errUnreadable = errors.New("the store cannot be read: its file is damaged, or was changed while in use")
 
 // guard calls f, and makes a fault in it the run's failure.
-func (r *run) guard(f func()) {
+func (w *worker) guard(f func()) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:
 		case value.Fault:
-			r.fail(failure.Err)
+			w.fail(w.blame(failure.Err))
 		case interface{ Addr() uintptr }: // in mapped memory
-			r.fail(errUnreadable)
+			w.fail(errUnreadable)
 		default:
 			panic(failure)
 		}
 	}()
 	f()
+}
+
+// blame names the rule that was running, if err says that something grew too large.
+func (w *worker) blame(err error) error {
+	if _, placed := errors.AsType[*datalog.Error](err); placed || w.rule == nil {
+		return err
+	}
+	failure := &datalog.Error{Pos: w.rule.Pos, Message: w.rule.name + " was still growing: " + err.Error(), Cause: err}
+	switch {
+	case errors.Is(err, ErrMemoryLimit):
+		return failure.Advise("bound what it derives, or raise the limit with --max-memory")
+	case errors.Is(err, value.ErrTooLarge) || errors.Is(err, errTooManyRounds):
+		return failure.Advise("add a condition that ends its recursion")
+	}
+	return err
 }
 
 func (r *run) fail(err error) {

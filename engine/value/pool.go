@@ -1,6 +1,7 @@
 package value
 
 import (
+	"fmt"
 	"hash/maphash"
 	"math"
 	"slices"
@@ -26,7 +27,7 @@ type Pool struct {
 	seed       maphash.Seed
 	symbols    interner[byte]
 	graphs     interner[byte]
-	objects    interner[Value] // the Kind, then the parts
+	objects    interner[Value] // a header, then the parts
 }
 
 // NewPool returns a pool whose first symbols are those of d, which may be nil.
@@ -48,7 +49,7 @@ func (p *Pool) Kind(v Value) Kind {
 	case tagGraph:
 		return Graph
 	case tagObject:
-		return Kind(p.objects.at(uint32(v.Ordinal()))[0])
+		return Kind(p.objects.at(uint32(v.Ordinal()))[0] & kindMask)
 	}
 	return v.AnchorKind()
 }
@@ -171,9 +172,37 @@ func (p *Pool) Import(from *Pool, v Value) Value {
 	return v
 }
 
+// Limits on a term or list, which keep comparing and printing it within bounds.
+const (
+	MaxDepth = 100_000
+	// MaxParts counts a part again wherever it recurs.
+	MaxParts = 50_000_000
+)
+
+// ErrTooLarge is the [Fault] of building a term or list beyond those limits.
+var ErrTooLarge = fmt.Errorf("a term or list has more than %d parts, or is nested more than %d deep", MaxParts, MaxDepth)
+
+// An object's header is its kind, with its depth above that, and then the number of its parts.
+const (
+	headerLength = 2
+	kindBits     = 4
+	kindMask     = 1<<kindBits - 1
+)
+
 func (p *Pool) object(k Kind, first, rest []Value) Value {
 	var buf [16]Value
-	seq := append(append(append(buf[:0], Value(k)), first...), rest...)
+	seq := append(append(buf[:headerLength], first...), rest...)
+	depth, parts := Value(0), len(seq)-headerLength
+	for _, part := range seq[headerLength:] {
+		if k >= Term && part.tag() == tagObject {
+			header := p.objects.at(uint32(part.Ordinal()))
+			depth, parts = max(depth, header[0]>>kindBits), parts+int(header[1])
+		}
+	}
+	if depth >= MaxDepth || parts > MaxParts {
+		panic(Fault{ErrTooLarge})
+	}
+	seq[0], seq[1] = Value(k)|(depth+1)<<kindBits, Value(parts)
 	return tagObject + Value(p.objects.intern(seq, Hash(seq)))
 }
 
@@ -182,10 +211,10 @@ func (p *Pool) parts(v Value, k Kind) ([]Value, bool) {
 		return nil, false
 	}
 	seq := p.objects.at(uint32(v.Ordinal()))
-	if Kind(seq[0]) != k {
+	if Kind(seq[0]&kindMask) != k {
 		return nil, false
 	}
-	return seq[1:], true
+	return seq[headerLength:], true
 }
 
 func (p *Pool) bits(v Value, k Kind) (uint64, bool) {

@@ -222,6 +222,8 @@ func (s *scanner) token() *Error {
 	case r == '.' && len(s.tokens) == 0 && leadingWord(rest[1:]) != "":
 		name := leadingWord(rest[1:])
 		return s.emit(tokenDirective, name, 1+len(name))
+	case strings.HasPrefix(rest, "*)") && strings.HasSuffix(s.Text[:s.offset], "count("): // as in SQL
+		return s.emit(tokenMark, ")", 2)
 	case r == '-' && !s.afterOperand:
 		return s.emit(tokenPrefix, "-", 1)
 	}

@@ -178,6 +178,10 @@ func syntaxError(writing Writing, tokens []lexer.Token, at int) *Error {
 		return err.Advise("a rule has one atom before :-, and a query has no :- in it; is a full stop missing?")
 	case isMark(t, "(") && before.Type == tokenLeaf:
 		return err.Advise("a name before a bracket starts with a small letter; leave no space between them")
+	case t.Type == tokenKeyword && t.Value == "group":
+		return err.Advise("leave out group by: the selected columns that are no aggregates make the groups")
+	case t.Type == tokenKeyword && (t.Value == "where" || t.Value == "and" || t.Value == "or"):
+		return err.Advise("goals come before select, joined by , for and or ; for or")
 	case before.Type == tokenKeyword && before.Value == "order":
 		return err.Advise("write: order by")
 	case before.Type >= tokenFunctor && !(before.Type == tokenMark && strings.Contains(")]}", before.Value)):

@@ -27,7 +27,7 @@ var spellings = []struct{ written, printed string }{
 	{`p :- a, b ; c, \+ d, not (e ; f), not X <= 1, not(g, h).`, `p :- (a, b ; c, not d, not ((e ; f)), not (X =< 1), not (g, h)).`},
 	{`p(f(), [], [A, B | T], count(all), not(x), select, not).`, `p(f(), [], [A, B | T], count(all), "not"(x), select, "not").`},
 	{`p(N) :- N = count{X, Y : q(X, Y)}, (N + 1) * 2 > $least.`, `p(N) :- N = count { X, Y : q(X, Y) }, (N + 1) * 2 > $least.`},
-	{`?- order(X) select X, count(distinct Y) as N order by N desc, X asc limit 10.`, `?- order(X) select X, count(distinct(Y)) as N order by N desc, X limit 10.`},
+	{`?- order(X) select X, count(distinct Y) as N order by N desc, X asc limit 10.`, `?- order(X) select X, count(distinct Y) as N order by N desc, X limit 10.`},
 	{`.input freq/2 "freq.tsv" header. /* c */ .param x -3. % c`, ".input freq / 2, \"freq.tsv\", header.\n.param x, -3."},
 }
 

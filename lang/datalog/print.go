@@ -39,6 +39,11 @@ func (p Printer) Print(n Node) string {
 			return p.Variable(n)
 		}
 	case *Compound:
+		if n.Functor == "distinct" && len(n.Args) == 1 {
+			if v, ok := n.Args[0].(*Variable); ok {
+				return "distinct " + p.Print(v)
+			}
+		}
 		return Quote(n.Functor) + "(" + printAll(p, n.Args) + ")"
 	case *List:
 		if n.Tail != nil {
