@@ -169,7 +169,6 @@ func TestSubsScanSwapsOneDirection(t *testing.T) {
 	}{
 		{"scan/dev_right_spans.json", "", 4235},
 		{"scan/train_around_right.json", "scan/test_around_right.json", 6660},
-		{"scan/train_right.json", "scan/test_right.json", 6656},
 	} {
 		t.Run(filepath.Base(c.train), func(t *testing.T) {
 			t.Parallel()

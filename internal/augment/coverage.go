@@ -64,7 +64,10 @@ func (o *Output) Cover(ctx context.Context, against *corpora.Corpus) (Coverage, 
 			texts, spelled = texts[:0], spelled[:0]
 			return err
 		}
-		for r := range records {
+		for r, err := range records {
+			if err != nil {
+				return err
+			}
 			if texts, spelled = append(texts, r.Text), append(spelled, r.Meaning); len(texts) == batchSize {
 				if err := flush(); err != nil {
 					return err
