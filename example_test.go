@@ -148,7 +148,7 @@ func ExampleSession_Why() {
 	defer session.Close()
 	derivation, err := session.Why(ctx, program.Queries()[0])
 	if err != nil {
-		log.Fatal(err)
+		log.Print(err)
 	}
 	fmt.Print(derivation)
 	// Output:
