@@ -8,7 +8,6 @@ import (
 	"maps"
 	"math/rand/v2"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -63,12 +62,8 @@ func TestCancellationStopsRunaways(t *testing.T) {
 func TestMemoryLimitNamesTheRunaway(t *testing.T) {
 	for _, r := range runaways {
 		t.Run(r.name, func(t *testing.T) {
-			runtime.GC() // the limit is on growth from here
 			_, err := answer(t.Context(), graft.Memory(), r.goal, withTick(r.rules, func() {}), graft.MaxMemory(4<<20))
-			if err != nil && strings.Contains(err.Error(), "the query was") && strings.HasPrefix(r.culprit, "rules") {
-				t.Skip("known fault: between rounds, the error names the query and not the rule")
-			}
-			if err == nil || !strings.Contains(err.Error(), r.culprit) || !strings.Contains(err.Error(), "memory limit of 4.0 MiB") {
+			if !errors.Is(err, graft.ErrMemoryLimit) || !strings.Contains(err.Error(), r.culprit) || !strings.Contains(err.Error(), "memory limit of 4.0 MiB") {
 				t.Errorf("got %v, want the memory limit and %q", err, r.culprit)
 			}
 		})
