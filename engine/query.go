@@ -253,8 +253,9 @@ func (s *scope) group(shown []datalog.Term, order []datalog.SortKey, named []dat
 			agg.folds = append(agg.folds, s.fold(call, agg.keys))
 		}
 	}
+	countsRepeats := func(f fold) bool { return !f.distinct && f.kind != foldMin && f.kind != foldMax }
 	for _, a := range s.terms(named) {
-		if !slices.Contains(s.head, a) {
+		if !slices.Contains(s.head, a) && slices.ContainsFunc(agg.folds, countsRepeats) {
 			s.head = append(s.head, a)
 		}
 	}

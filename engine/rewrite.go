@@ -74,7 +74,7 @@ func (r *rule) splice(i int, callee *rule) {
 func (r *rule) inline() {
 	for i := len(r.body) - 1; i >= 0; i-- {
 		g := r.body[i]
-		if len(g.rules) != 1 || g.recursive || g.aggregation != nil || g.role == generator {
+		if len(g.rules) != 1 || g.recursive || g.aggregation != nil || g.role == generator || g.role == outline {
 			continue
 		}
 		callee := g.rules[0]
