@@ -22,7 +22,7 @@ import (
 var tables = []string{
 	"doc(d INTEGER, id VARCHAR, text VARCHAR)",
 	"token(d INTEGER, i INTEGER, word VARCHAR)",
-	"concept(n INTEGER, d INTEGER, lemma VARCHAR, pos VARCHAR, sense INTEGER)",
+	"concept(n INTEGER, d INTEGER, lemma VARCHAR, pos VARCHAR, sense INTEGER, position INTEGER)",
 	"in_box(n INTEGER, b INTEGER)",
 	"role(n INTEGER, label VARCHAR, m INTEGER)",
 	"constant(n INTEGER, label VARCHAR, value VARCHAR)",
@@ -88,12 +88,13 @@ func readDocuments(pattern string) (documents []corpora.Document, err error) {
 	return documents, nil
 }
 
-// writePMB leaves out the documents with a dangling index.
+// writePMB leaves out the documents with a dangling index, and gives each copy of the rest its own id.
 func (f files) writePMB() error {
 	documents, err := readDocuments("pmb/5.1.0/??/*.sbn")
 	documents = slices.DeleteFunc(documents, func(d corpora.Document) bool { return d.IllFormed != "" && d.IllFormed != "cycle" })
 	concepts, boxes := 0, 0
 	for d, document := range slices.Repeat(documents, *repeat) {
+		document.ID = fmt.Sprintf("p%02d/d%04d", d/10_000, d%10_000)
 		fmt.Fprintf(f["pmb.sbn"], "%s\n%s\n%s\n\n", document.ID, document.Text, document.Meaning)
 		f.row("doc", number(d), document.ID, document.Text)
 		for i, t := range document.Tokens {
@@ -102,7 +103,7 @@ func (f files) writePMB() error {
 		g := document.Graph
 		for i, c := range g.Concepts {
 			n := number(concepts + i)
-			f.row("concept", n, number(d), c.Lemma, c.Pos, c.Sense)
+			f.row("concept", n, number(d), c.Lemma, c.Pos, c.Sense, number(i))
 			f.row("in_box", n, number(boxes+c.Box))
 			for j, e := range c.Edges {
 				switch {
