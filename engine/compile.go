@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/graft/graft/engine/value"
@@ -222,30 +223,21 @@ func (c *compiler) scanOf(i int, columns mask, next step, choice *move) (s *scan
 		}
 		read |= 1 << column
 	}
-	if s.sieve.values == nil && m.access != solve {
-		c.sieveRarest(s, m, columns)
+	if m.access != solve {
+		all := slices.Collect(columns.all())
+		share := func(check link) float64 {
+			column := all[check.column]
+			if a := m.args[column]; !a.isVariable() {
+				return m.columns[column].share(a.constant)
+			}
+			return m.columns[column].collision
+		}
+		slices.SortStableFunc(s.checks, func(a, b link) int { return cmp.Compare(share(a), share(b)) })
 	}
 	for n := len(s.sieve.values); 0 < n && n < maxChoice; n++ {
 		s.sieve.values = append(s.sieve.values, s.sieve.values[n-1])
 	}
 	return s, read
-}
-
-// sieveRarest moves the check for the rarest constant into the sieve.
-func (c *compiler) sieveRarest(s *scan, m *move, columns mask) {
-	all := slices.Collect(columns.all())
-	rarest, least := -1, 2.0
-	for i, check := range s.checks {
-		column := all[check.column]
-		if a := m.args[column]; !a.isVariable() && m.columns[column].share(a.constant) < least {
-			rarest, least = i, m.columns[column].share(a.constant)
-		}
-	}
-	if rarest >= 0 && m.inputs == 0 {
-		check := s.checks[rarest]
-		s.sieve.column, s.sieve.values = check.column, []value.Value{c.routine.registers[check.register]}
-		s.checks = slices.Delete(s.checks, rarest, rarest+1)
-	}
 }
 
 func (c *compiler) move(i int, next step, choice *move) step {

@@ -1,9 +1,7 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/graft/graft/engine/value"
@@ -136,112 +134,4 @@ func derive(w *worker, passes []*pass, take consumer) {
 	}
 	chunks := set.newRows(w)
 	w.parallel(len(chunks), func(w *worker, i int) { take(w, chunks[i]) })
-}
-
-// A collector keeps rows in the order of their morsels.
-type collector struct {
-	mu     sync.Mutex
-	chunks []chunk
-}
-
-type chunk struct {
-	morsel int
-	rows   []value.Value
-}
-
-func (c *collector) take(w *worker, rows []value.Value) {
-	rows = slices.Clone(rows)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.chunks = append(c.chunks, chunk{w.morsel, rows})
-}
-
-func (c *collector) all() (chunks [][]value.Value) {
-	slices.SortStableFunc(c.chunks, func(a, b chunk) int { return cmp.Compare(a.morsel, b.morsel) })
-	for _, chunk := range c.chunks {
-		chunks = append(chunks, chunk.rows)
-	}
-	return chunks
-}
-
-// A sharedSet is a set of tuples that many workers add to. Each sorts its rows
-// by shard and adds a batch at a time, so that locks are few and a shard is
-// in the cache while it is used.
-type sharedSet struct {
-	width  int
-	shards [64]struct {
-		mu sync.Mutex
-		tupleSet
-		// read is how much of the rows newRows has returned.
-		read int
-	}
-	waiting [][64][]value.Value // by worker slot and shard
-}
-
-func newSharedSet(width, workers int) *sharedSet {
-	s := &sharedSet{width: width, waiting: make([][64][]value.Value, workers)}
-	for i := range s.shards {
-		s.shards[i].width = width
-	}
-	return s
-}
-
-func (s *sharedSet) take(w *worker, rows []value.Value) {
-	const batch = 2048
-	waiting := &s.waiting[w.slot]
-	for ; len(rows) > 0; rows = rows[s.width:] {
-		row := rows[:s.width]
-		// Rows that differ little go to one shard, so that the next round finds them together.
-		last := uint64(row[len(row)-1] >> 14)
-		shard := (value.Hash(row[:len(row)-1]) + last) * fibonacci >> 32 % uint64(len(s.shards))
-		buffer := waiting[shard]
-		for _, v := range row {
-			buffer = append(buffer, v)
-		}
-		if waiting[shard] = buffer; len(buffer) >= batch {
-			s.flush(w.slot, int(shard))
-		}
-	}
-}
-
-func (s *sharedSet) flush(slot, shard int) {
-	to := &s.shards[shard]
-	to.mu.Lock()
-	defer to.mu.Unlock()
-	to.addAll(s.waiting[slot][shard])
-	s.waiting[slot][shard] = s.waiting[slot][shard][:0]
-}
-
-// newRows returns the rows added since it was last called. They stay valid as more are added.
-func (s *sharedSet) newRows(w *worker) (chunks [][]value.Value) {
-	waiting := 0
-	for slot := range s.waiting {
-		for _, rows := range &s.waiting[slot] {
-			waiting += len(rows)
-		}
-	}
-	flush := func(_ *worker, shard int) {
-		for slot := range s.waiting {
-			if len(s.waiting[slot][shard]) > 0 {
-				s.flush(slot, shard)
-			}
-		}
-	}
-	if waiting > spillAt {
-		w.parallel(len(s.shards), flush)
-	}
-	for i := range s.shards {
-		flush(w, i)
-		if shard := &s.shards[i]; shard.read < len(shard.rows) {
-			chunks, shard.read = append(chunks, shard.rows[shard.read:]), len(shard.rows)
-		}
-	}
-	return chunks
-}
-
-func (s *sharedSet) allRows() (chunks [][]value.Value) {
-	for i := range s.shards {
-		chunks = append(chunks, s.shards[i].rows)
-	}
-	return chunks
 }

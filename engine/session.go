@@ -204,9 +204,13 @@ func (q *Query) collect(w *worker, p *pass, limit int) []value.Value {
 	if limit < math.MaxInt && width == shown {
 		return first(w, p, order, limit)
 	}
-	var all collector
-	derive(w, []*pass{p}, all.take)
-	rows := order.sorted(w, slices.Concat(all.all()...))
+	all := heap{sample: tupleSet{width: width}}
+	if p.distinct {
+		p.run(w, new(atomic.Bool), all.collector.take)
+	} else {
+		p.run(w, new(atomic.Bool), all.take)
+	}
+	rows := order.sorted(w, w.concatenate(all.all(w)))
 	if width > shown {
 		visible := tupleSet{width: shown}
 		for ; len(rows) > 0 && visible.count < limit; rows = rows[width:] {

@@ -40,7 +40,26 @@ func (c *compiler) solve(i int, next step) step {
 		site.cacheBy = c.registerOf(m.args[m.variableInputs().first()])
 	}
 	site.outputs, _ = c.scanOf(i, firstColumns(m.width)&^m.inputs, next, nil)
+	if m.role == auxiliary && (m.name == "+" || m.name == "-") && !m.mode.backwards && !m.negated {
+		return site.smallSum(m.name == "-")
+	}
 	return site.run
+}
+
+// smallSum is run for + or -, with a short cut for the small integers that positions are.
+func (b *builtinSite) smallSum(subtract bool) step {
+	left, right := b.inputs[0].register, b.inputs[1].register
+	return func(f *frame) bool {
+		x, y := f.registers[left], f.registers[right]
+		sum := [1]value.Value{x + y - unit} // their words are consecutive
+		if subtract {
+			sum[0] = x - y + unit
+		}
+		if !value.OrderedByWord(x, unit) || !value.OrderedByWord(y, unit) || !value.OrderedByWord(sum[0], unit) {
+			return b.run(f)
+		}
+		return b.outputs.each(f, sum[:])
+	}
 }
 
 func (m *move) variableInputs() mask { return m.inputs &^ boundColumns(m.args, set{}) }

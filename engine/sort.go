@@ -53,14 +53,42 @@ func (s sorter) sorted(w *worker, rows []value.Value) []value.Value {
 		items[i] = item(i)
 	}
 	s.sortItems(w, rows, items, s.keys, len(items) > 1<<14)
-	result := make([]value.Value, 0, len(rows))
-	for i, it := range items {
-		w.pollAt(i)
-		if row := rows[it.row()*s.width:][:s.width]; i == 0 || !slices.Equal(row, result[len(result)-s.width:]) {
-			result = append(result, row...)
+	result := make([]value.Value, len(rows))
+	pieces := make([][]value.Value, (len(items)+pieceRows-1)/pieceRows)
+	w.parallel(len(pieces), func(_ *worker, i int) {
+		from := i * pieceRows
+		piece, last := result[from*s.width:from*s.width], []value.Value(nil)
+		if from > 0 {
+			last = rows[items[from-1].row()*s.width:][:s.width]
 		}
+		for _, it := range items[from:min(from+pieceRows, len(items))] {
+			if row := rows[it.row()*s.width:][:s.width]; !slices.Equal(row, last) {
+				piece, last = append(piece, row...), row
+			}
+		}
+		pieces[i] = piece
+	})
+	n := 0
+	for _, piece := range pieces { // duplicates leave gaps
+		if len(piece) > 0 && &piece[0] != &result[n] {
+			copy(result[n:], piece)
+		}
+		n += len(piece)
 	}
-	return result
+	return result[:n]
+}
+
+const pieceRows = 1 << 14
+
+// concatenate is slices.Concat on all cores.
+func (w *worker) concatenate(chunks [][]value.Value) []value.Value {
+	starts := make([]int, len(chunks)+1)
+	for i, rows := range chunks {
+		starts[i+1] = starts[i] + len(rows)
+	}
+	all := make([]value.Value, starts[len(chunks)])
+	w.parallel(len(chunks), func(_ *worker, i int) { copy(all[starts[i]:], chunks[i]) })
+	return all
 }
 
 func (s sorter) sortItems(w *worker, rows []value.Value, items []item, keys []sortKey, inParallel bool) {
@@ -110,7 +138,7 @@ func (s sorter) setKeys(w *worker, column []value.Value, items []item, descendin
 		v := column[it.row()*s.width]
 		items[i], byWord = item(v)<<32|item(it.row()), byWord && value.OrderedByWord(first, v)
 	}
-	if !byWord {
+	if !byWord && !rankIfAscending(w, items) {
 		distinct := tupleSet{width: 1}
 		for i, it := range items {
 			w.pollAt(i)
@@ -125,6 +153,24 @@ func (s sorter) setKeys(w *worker, column []value.Value, items []item, descendin
 	for i := 0; descending && i < len(items); i++ {
 		items[i] ^= 1<<64 - 1<<32
 	}
+}
+
+// rankIfAscending replaces keys that are values by their ranks, if they are in order already, as ids often are.
+func rankIfAscending(w *worker, items []item) bool {
+	for i := 1; i < len(items); i++ {
+		w.pollAt(i)
+		if a, b := items[i-1].key(), items[i].key(); a != b && w.pool.Compare(value.Value(a), value.Value(b)) > 0 {
+			return false
+		}
+	}
+	var rank, last uint32
+	for i, it := range items {
+		if it.key() != last {
+			rank, last = rank+1, it.key()
+		}
+		items[i] = item(rank)<<32 | item(it.row())
+	}
+	return true
 }
 
 // rank returns the place that each of some distinct values has in their order.

@@ -57,7 +57,7 @@ type scan struct {
 	width  int
 	checks []link
 	binds  []link
-	// sieve, if it has values, is a first check: its column must hold one of them.
+	// sieve, if it has values, is a check before the others: its column must hold one of them.
 	sieve struct {
 		column int
 		values []value.Value
@@ -80,14 +80,23 @@ func (s *scan) each(f *frame, rows []value.Value) bool {
 		}
 		return true
 	}
+	checks := s.checks
+	// The first check has a loop of its own, which most rows get no further than.
+	column, wanted := 0, value.None
+	if len(checks) > 0 && s.sieve.values == nil {
+		column, wanted, checks = checks[0].column, registers[checks[0].register], checks[1:]
+	}
 rows:
 	for i := 0; i < len(rows); i += width {
-		if s.sieve.values != nil {
-			if i = sift(rows, i+s.sieve.column, width, (*[maxChoice]value.Value)(s.sieve.values)) - s.sieve.column; i >= len(rows) {
-				break
-			}
+		if wanted != value.None {
+			i = seek(rows, i+column, width, wanted) - column
+		} else if s.sieve.values != nil {
+			i = sift(rows, i+s.sieve.column, width, (*[maxChoice]value.Value)(s.sieve.values)) - s.sieve.column
 		}
-		for _, c := range s.checks {
+		if i >= len(rows) {
+			break
+		}
+		for _, c := range checks {
 			if rows[i+c.column] != registers[c.register] {
 				continue rows
 			}
@@ -102,15 +111,17 @@ rows:
 	return true
 }
 
-// sift returns the first place from i, in strides, that holds one of values, or the first past the end.
+// seek returns the first place from i, in strides, that holds v, or the first past the end.
+func seek(rows []value.Value, i, stride int, v value.Value) int {
+	for uint(i) < uint(len(rows)) && rows[i] != v {
+		i += stride
+	}
+	return i
+}
+
+// sift is seek for any of several values.
 func sift(rows []value.Value, i, stride int, values *[maxChoice]value.Value) int {
 	a, b, c, d := values[0], values[1], values[2], values[3]
-	if a == d {
-		for uint(i) < uint(len(rows)) && rows[i] != a {
-			i += stride
-		}
-		return i
-	}
 	for ; uint(i) < uint(len(rows)); i += stride {
 		if v := rows[i]; v == a || v == b || v == c || v == d {
 			break

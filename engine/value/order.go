@@ -14,8 +14,10 @@ func (p *Pool) Compare(a, b Value) int {
 	if a == b || OrderedByWord(a, b) {
 		return cmp.Compare(a, b)
 	}
-	order, _ := p.CompareAlike(a, b)
-	return cmp.Or(order, cmp.Compare(p.Kind(a), p.Kind(b)))
+	if order, _ := p.CompareAlike(a, b); order != 0 {
+		return order
+	}
+	return cmp.Compare(p.Kind(a), p.Kind(b))
 }
 
 // CompareAlike orders two numbers, or two values of one kind, as < does.
