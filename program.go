@@ -92,11 +92,16 @@ func Func(name, pattern string, solve func(inputs []Value, yield func(outputs ..
 			}
 		}
 		var failure error
+		tested := false
 		err := solve(inputs, func(outputs ...Value) bool {
 			if failure == nil {
 				c.Values, failure = appendWords(c.Values[:0], c.Pool, outputs)
 			}
-			return failure == nil && c.Yield(c.Values...)
+			if failure != nil || tested {
+				return false
+			}
+			tested = len(outputs) == 0 // a test holds once
+			return c.Yield(c.Values...) && !tested
 		})
 		if err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/internal/bank"
 	"github.com/graft/graft/internal/memlimit"
+	"github.com/graft/graft/lang/datalog"
 	"github.com/graft/graft/storage"
 )
 
@@ -235,9 +236,13 @@ func (db *DB) Run(ctx context.Context, q *Query, options ...Option) (*Rows, erro
 	return rows, nil
 }
 
-// Query is [DB.Run] for a goal that needs no rules. The caller must close the rows.
+// Query is [DB.Run] for a goal that needs no rules, and may use as $name whatever [Set] gives. The caller must close the rows.
 func (db *DB) Query(ctx context.Context, goal string, options ...Option) (*Rows, error) {
-	p, err := Compile()
+	declarations := ""
+	for name := range settingsOf(options).params {
+		declarations += ".param " + datalog.Quote(name) + " 0.\n"
+	}
+	p, err := Compile(RuleText("parameters", declarations))
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,10 @@ func (r *Rows) Row(i int) []Value { return r.space.values(r.result.Row(i)) }
 // All yields each row in turn.
 func (r *Rows) All() iter.Seq[[]Value] {
 	return func(yield func([]Value) bool) {
-		for i := 0; i < r.Len() && yield(r.Row(i)); i++ {
+		for i := range r.Len() {
+			if !yield(r.Row(i)) {
+				return
+			}
 		}
 	}
 }

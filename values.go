@@ -168,6 +168,13 @@ func (v Value) Kind() Kind {
 	return v.space.pool.Kind(v.word)
 }
 
+// Equal reports whether v and w are the same value. Documents, nodes and boxes of different sessions never are.
+func (v Value) Equal(w Value) bool {
+	v = v.placed()
+	words, err := appendWords(nil, v.space.pool, []Value{w})
+	return err == nil && words[0] == v.word
+}
+
 // Int returns the integer that v is, if it is one.
 func (v Value) Int() (int64, bool) {
 	v = v.placed()

@@ -44,7 +44,7 @@ func (s *Session) compileTables(c *component) {
 		if alone := len(c.base) == 1 && !c.recursive; local && !alone {
 			b.base = append(b.base, s.compileForSet(plan))
 		} else {
-			b.base = append(b.base, s.compilePass(plan, alone))
+			b.base = append(b.base, s.compilePass(plan, alone, nil))
 		}
 	}
 	for _, plan := range c.steps {

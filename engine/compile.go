@@ -89,6 +89,8 @@ type compiler struct {
 	groupBy int
 	// streams is set in a pass whose output is made distinct later.
 	streams bool
+	// lead is set in a query with a limit: its first sort key.
+	lead *sortKey
 }
 
 func (s *Session) newCompiler(p *plan, r *routine, inputs mask, outputs []arg) *compiler {
@@ -176,6 +178,9 @@ func (c *compiler) chain(i, limit int, last step, searching bool) step {
 	next := c.chain(rest, limit, last, false)
 	if rest < limit {
 		next = c.deduped(rest-1, next)
+	}
+	if c.lead != nil && variablesAt(c.head, 1<<c.lead.column).meets(c.before[i+1].minus(c.before[i])) {
+		next = cutoffStep(c.pool, c.registerOf(c.head[c.lead.column]), c.lead.descending, next)
 	}
 	return c.move(i, next, choice)
 }

@@ -13,9 +13,6 @@ const (
 
 // obey carries out any directive but .use and .export.
 func (m *module) obey(d *datalog.Directive) {
-	if len(d.Args) == 0 {
-		panic(d.Errorf(".%s needs arguments", d.Name))
-	}
 	switch d.Name {
 	case "extend", "override":
 		for _, a := range d.Args {

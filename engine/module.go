@@ -62,6 +62,9 @@ func (p *Program) load(f *File, earlier []*module, users []*File) *module {
 		case *datalog.Query:
 			m.queries = append(m.queries, s)
 		case *datalog.Directive:
+			if len(s.Args) == 0 {
+				panic(s.Errorf(".%s needs arguments", s.Name))
+			}
 			switch s.Name {
 			case "use": // first, so that the file's own directives have the last word
 				for _, name := range s.Args {

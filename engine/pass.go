@@ -21,10 +21,11 @@ type pass struct {
 type consumer func(w *worker, rows []value.Value)
 
 // compilePass makes the rows distinct if that can be done within morsels, and is wanted.
-func (s *Session) compilePass(p *plan, wantDistinct bool) *pass {
+func (s *Session) compilePass(p *plan, wantDistinct bool, lead *sortKey) *pass {
 	r := s.newRoutine(len(p.head))
 	r.origin = p.origin
 	c := s.newCompiler(p, r, 0, p.head)
+	c.lead = lead
 	unique := c.unique() && !c.splitsInWitness()
 	confined := !unique && wantDistinct && c.confined()
 	if !confined {

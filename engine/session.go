@@ -93,7 +93,11 @@ func (s *Session) Run(ctx context.Context, q *Query, given ...value.Value) (*Res
 	result := &Result{Columns: q.Columns, Width: max(len(q.Columns), 1)}
 	err := s.evaluate(ctx, func() func(*worker) {
 		limit := s.limitOf(q)
-		p := s.compileQuery(q, given, limit == math.MaxInt || q.answer.width > result.Width)
+		var lead *sortKey
+		if limit < math.MaxInt && q.answer.width == result.Width {
+			lead = &newSorter(result.Width, q.order).keys[0]
+		}
+		p := s.compileQuery(q, given, lead == nil, lead)
 		return func(w *worker) {
 			if p != nil && limit > 0 {
 				result.Values = q.collect(w, p, limit)
@@ -112,7 +116,7 @@ func (s *Session) Run(ctx context.Context, q *Query, given ...value.Value) (*Res
 // query must have no order by or limit.
 func (s *Session) Stream(ctx context.Context, q *Query, given []value.Value, take func(worker int, rows []value.Value)) error {
 	return s.evaluate(ctx, func() func(*worker) {
-		p := s.compileQuery(q, given, false)
+		p := s.compileQuery(q, given, false, nil)
 		return func(w *worker) {
 			if p != nil {
 				p.run(w, new(atomic.Bool), func(w *worker, rows []value.Value) { take(w.slot, rows) })
@@ -184,62 +188,14 @@ func (s *Session) planQuery(q *Query, given []value.Value) *plan {
 	return s.planRule(answer.rules[0], request{owner: answer, runs: 1, pass: true})
 }
 
-func (s *Session) compileQuery(q *Query, given []value.Value, wantDistinct bool) *pass {
+func (s *Session) compileQuery(q *Query, given []value.Value, wantDistinct bool, lead *sortKey) *pass {
 	if p := s.planQuery(q, given); p != nil {
 		p.visit(map[*plan]bool{}, func(_ *plan, from *move) {
 			if from != nil && from.access != call {
 				from.wanted = true
 			}
 		}, nil)
-		return s.compilePass(p, wantDistinct)
+		return s.compilePass(p, wantDistinct, lead)
 	}
 	return nil
-}
-
-// collect runs the pass for q, and returns its first rows in order.
-func (q *Query) collect(w *worker, p *pass, limit int) []value.Value {
-	width, shown := q.answer.width, max(len(q.Columns), 1)
-	order := newSorter(width, q.order)
-	w.rule = p.origin
-	if limit < math.MaxInt && width == shown {
-		return first(w, p, order, limit)
-	}
-	all := heap{sample: tupleSet{width: width}}
-	if p.distinct {
-		p.run(w, new(atomic.Bool), all.collector.take)
-	} else {
-		p.run(w, new(atomic.Bool), all.take)
-	}
-	rows := order.sorted(w, w.concatenate(all.all(w)))
-	if width > shown {
-		visible := tupleSet{width: shown}
-		for ; len(rows) > 0 && visible.count < limit; rows = rows[width:] {
-			visible.add(rows[:shown])
-		}
-		return visible.rows
-	}
-	return rows
-}
-
-// first keeps no more rows than it must. If the order follows the segments, or
-// there can be only one row, it also stops as soon as it has enough.
-func first(w *worker, p *pass, order sorter, limit int) []value.Value {
-	lead := p.head[order.keys[0].column]
-	early := lead.isVariable() && p.home.has(lead.variable) && !order.keys[0].descending || variablesOf(p.head).empty()
-	lists := slices.Repeat([]shortlist{{sorter: order, limit: limit}}, w.options.Workers)
-	var enough atomic.Bool
-	p.run(w, &enough, func(w *worker, rows []value.Value) {
-		list := &lists[w.slot]
-		if list.take(w, rows); early && list.last == nil && len(list.rows)/list.width >= limit {
-			list.cut(w)
-		}
-		if early && list.last != nil {
-			enough.Store(true)
-		}
-	})
-	for _, other := range lists[1:] {
-		lists[0].rows = append(lists[0].rows, other.rows...)
-	}
-	lists[0].cut(w)
-	return lists[0].rows
 }

@@ -128,7 +128,7 @@ type filter struct {
 }
 
 func (f *filter) unseen(rows []value.Value) []value.Value {
-	if f.seen.count > 8192+min(f.offered/16, 1<<16) {
+	if f.seen.count > 1<<15+min(f.offered/8, 1<<17) {
 		return rows
 	}
 	before := len(f.seen.rows)

@@ -239,30 +239,3 @@ func sortByKey(w *worker, items []item) {
 	}
 	copy(items, from)
 }
-
-// A shortlist keeps the first rows, in order, of those that it is offered.
-type shortlist struct {
-	sorter
-	limit int
-	rows  []value.Value
-	// last is the worst row that still has a chance, once there are enough.
-	last []value.Value
-}
-
-func (s *shortlist) take(w *worker, rows []value.Value) {
-	for ; len(rows) > 0; rows = rows[s.width:] {
-		if s.last == nil || compareRows(w.pool, s.keys, rows, s.last) < 0 {
-			s.rows = append(s.rows, rows[:s.width]...)
-		}
-	}
-	if n := len(s.rows) / s.width; n >= 2*s.limit+1024 {
-		s.cut(w)
-	}
-}
-
-func (s *shortlist) cut(w *worker) {
-	if s.rows = s.sorted(w, s.rows); len(s.rows)/s.width >= s.limit {
-		s.rows = s.rows[:s.limit*s.width]
-		s.last = slices.Clone(s.rows[len(s.rows)-s.width:])
-	}
-}

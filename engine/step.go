@@ -232,6 +232,14 @@ func compareStep(pool *value.Pool, accepts ordering, left, right int, next step)
 	}
 }
 
+// cutoffStep drops the bindings that sort too late to come within a query's limit.
+func cutoffStep(pool *value.Pool, register int, descending bool, next step) step {
+	return func(f *frame) bool {
+		v, cutoff := f.registers[register], f.worker.cutoff
+		return cutoff != value.None && v != cutoff && pool.Compare(v, cutoff) > 0 != descending || next(f)
+	}
+}
+
 func dedupeStep(slot int, registers []int, next step) step {
 	return func(f *frame) bool { return !f.seen[slot].add(project(f.tuple[:], f.registers, registers)) || next(f) }
 }

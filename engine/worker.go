@@ -38,6 +38,8 @@ type worker struct {
 	segment, visit int
 	// slot and morsel say which of a pass's workers it is, and which piece of the work it has.
 	slot, morsel int
+	// cutoff, once a query has enough rows for its limit, is the first sort key of the last.
+	cutoff value.Value
 
 	tables    []*table // by relation
 	cursors   []cursor
