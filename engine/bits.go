@@ -24,7 +24,10 @@ func (m mask) first() int          { return bits.TrailingZeros64(uint64(m)) }
 
 func (m mask) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for m := m; m != 0 && yield(m.first()); m &= m - 1 {
+		for rest := m; rest != 0; rest &= rest - 1 {
+			if !yield(rest.first()) {
+				return
+			}
 		}
 	}
 }

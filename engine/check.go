@@ -41,7 +41,7 @@ func newSafety() *safety { return &safety{known: map[binding]bool{}} }
 func (s *safety) callable(p *predicate, bound mask) bool {
 	if p.builtin != nil {
 		return slices.ContainsFunc(p.builtin.Modes, func(m Mode) bool {
-			return m.inputs()&^bound == 0 && !(s.strict && m.backwards)
+			return m.inputs()&^bound == 0 && (!s.strict || !m.backwards)
 		})
 	}
 	if p.aggregation != nil {

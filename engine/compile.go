@@ -159,7 +159,7 @@ func (c *compiler) chain(i, limit int, last step, searching bool) step {
 		return last
 	}
 	m := &c.moves[i]
-	if end := c.witness(i, limit); end > 0 && !(searching && end == limit) {
+	if end := c.witness(i, limit); end > 0 && (!searching || end < limit) {
 		return ifAny(c.chain(i, end, found, true), false, c.deduped(end-1, c.chain(end, limit, last, false)))
 	}
 	if m.negated {

@@ -132,10 +132,7 @@ func (x *index) cluster(w *worker, valid mask) {
 	x.copied = sized(x.copied, len(x.rows))
 	for i, number := range x.numbers {
 		w.pollAt(i)
-		from, to := x.rows[i*x.width:][:width], x.copied[starts[number+1]:][:width]
-		for c, v := range from {
-			to[c] = v
-		}
+		copy(x.copied[starts[number+1]:][:width], x.rows[i*x.width:])
 		starts[number+1] += width
 	}
 	x.rows, x.starts, x.columns = x.copied, starts, valid

@@ -191,6 +191,6 @@ func (s *Session) outline(r *rule, group set) {
 	}
 	shared := bound.common(needed)
 	if n := shared.count(); n <= MaxArity && (len(moved) > 1 || n < moved[0].width) {
-		r.body = append(rest, s.helper(r, "part", outline, shared, moved))
+		r.body = slices.Concat(rest, []goal{s.helper(r, "part", outline, shared, moved)})
 	}
 }

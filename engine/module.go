@@ -241,7 +241,7 @@ func (m *module) declareChange(s signature, pos datalog.Pos) {
 
 // include adds a rule that gives p every row of other.
 func (p *predicate) include(other *predicate) {
-	r := &rule{origin: &origin{Pos: p.pos, name: p.signature.String(), library: true}}
+	r := &rule{origin: &origin{Pos: p.pos, name: p.String(), library: true}}
 	for range p.width {
 		r.head = append(r.head, r.newVariable(variable{}))
 	}

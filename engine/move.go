@@ -86,7 +86,7 @@ func (p *planner) readOrCall(at *partial, m move, runs float64) (move, bool) {
 	}
 	const planningCost, leastCallCost = 50e3, 40
 	var read move
-	tableFirst := m.bottomUp && !m.topDown && (m.role == named || m.role == generator) && !(p.caller != nil && m.in(p.owner.component))
+	tableFirst := m.bottomUp && !m.topDown && (m.role == named || m.role == generator) && !p.recursesInto(m.goal)
 	if tableFirst {
 		if read = p.read(at, m, runs); read.cost+read.setup < planningCost*float64(len(m.rules))+leastCallCost*runs {
 			return read, true
@@ -105,10 +105,13 @@ func (p *planner) readOrCall(at *partial, m move, runs float64) (move, bool) {
 	return read, true
 }
 
+// recursesInto reports whether a procedure is being planned, and g leads back to it.
+func (p *planner) recursesInto(g *goal) bool { return p.caller != nil && g.in(p.owner.component) }
+
 // mustCall reports whether the call is sure to beat the table.
 func (p *planner) mustCall(m *move) bool {
 	if m.recursive {
-		return m.topDown && m.setup < lastResort || p.caller != nil && m.in(p.owner.component)
+		return m.topDown && m.setup < lastResort || p.recursesInto(m.goal)
 	}
 	return m.estimate == nil && (m.inputs&m.anchored() != 0 && m.procedure.cost < 300 || m.cost+m.setup < 100e3)
 }
@@ -286,7 +289,7 @@ func (p *planner) call(at *partial, m move, runs float64) (move, bool) {
 	if key.inputs == 0 && m.bottomUp && !streams || !p.safety.callable(m.predicate, key.inputs) {
 		return m, false
 	}
-	inner := p.caller != nil && m.in(p.owner.component)
+	inner := p.recursesInto(m.goal)
 	switch {
 	case inner:
 		key.calls = p.caller.calls

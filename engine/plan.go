@@ -220,7 +220,7 @@ func (p *planner) nextMoves(at *partial) []move {
 			m, ok := p.bestMove(at, i)
 			switch {
 			case !ok:
-			case p.caller != nil && g.in(p.owner.component) && g.topDown && joins && m.setup < lastResort:
+			case p.recursesInto(g) && g.topDown && joins && m.setup < lastResort:
 				recursive = append(recursive, m) // after its guards, or it may never end
 			case joins && m.setup < lastResort && !p.repeatsUnknownWork(at, &m):
 				joined = append(joined, m)

@@ -40,6 +40,7 @@ func TestRandomProgramsAgreeWithTheNaiveEvaluator(t *testing.T) {
 
 func judge(t *testing.T, seed uint64) (queries, nonEmpty int, err error) {
 	r, pool := rand.New(rand.NewPCG(seed, 0)), value.NewPool(nil)
+	defer engine.SetSpillAt(engine.SetSpillAt([]int{1, 8, 4096}[seed%3]))
 	db, g := newToyDatabase(r, pool), newGenerator(r)
 	text, want, err := g.expected(pool, db)
 	if err != nil {
@@ -257,9 +258,10 @@ func (g *generator) aggregate(bound *[]string, size int) string {
 	body := g.body(&inner, size, false)
 	tuple := []string{pick(g, inner...), inner[len(inner)-1]}[g.IntN(2):]
 	name, sort := pick(g, "count", "count", "sum", "min", "max", "list"), byte('V')
-	if name == "min" || name == "max" {
+	switch name {
+	case "min", "max":
 		sort = tuple[0][0]
-	} else if name == "list" {
+	case "list":
 		sort = 'T'
 	}
 	if g.growing != nil && (sort == 'T' || name == "sum" || sort == 'V' && name != "count") {

@@ -65,8 +65,6 @@ func (p *predicate) anchored() (columns mask) {
 // in reports whether p is a member of c.
 func (p *predicate) in(c *component) bool { return c != nil && p.relation != nil && p.component == c }
 
-func (p *predicate) isRecursive() bool { return p.rules != nil && p.recursive }
-
 // adopt returns the session's copy of a query's answer, rewritten along with all that it depends on.
 func (s *Session) adopt(q *Query, given []value.Value) *predicate {
 	adopted := func(p *predicate) bool { return p.builtin != nil || s.copies[p] != nil }

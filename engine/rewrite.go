@@ -69,15 +69,19 @@ func (r *rule) splice(i int, callee *rule) {
 	r.body = slices.Replace(r.body, i, i+1, copied.body...)
 }
 
-// inline replaces each goal on a helper of one rule by that rule's body,
+// inline replaces each goal that only one rule can match by that rule's body,
 // unless that would repeat much work.
 func (r *rule) inline() {
 	for i := len(r.body) - 1; i >= 0; i-- {
 		g := r.body[i]
-		if len(g.rules) != 1 || g.recursive || g.aggregation != nil || g.role == generator || g.role == outline {
+		if g.rules == nil || g.recursive || g.aggregation != nil || g.role == generator || g.role == outline {
 			continue
 		}
-		callee := g.rules[0]
+		fitting := slices.DeleteFunc(slices.Clone(g.rules), func(callee *rule) bool { return !mayMatch(g.args, callee.head) })
+		if len(fitting) != 1 {
+			continue
+		}
+		callee := fitting[0]
 		switch {
 		case g.negated:
 			r.body[i] = negatedAtom(g, callee)
@@ -85,6 +89,11 @@ func (r *rule) inline() {
 			r.splice(i, callee)
 		}
 	}
+}
+
+// mayMatch reports whether two argument lists agree wherever both have a constant.
+func mayMatch(a, b []arg) bool {
+	return slices.EqualFunc(a, b, func(x, y arg) bool { return x.constant == value.None || y.constant == value.None || x == y })
 }
 
 // isSmall reports whether r costs about as much to run as its table would to read.

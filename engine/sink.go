@@ -69,8 +69,10 @@ func (s *sharedSet) take(w *worker, rows []value.Value) {
 		last := uint64(row[len(row)-1] >> 14)
 		shard := (value.Hash(row[:len(row)-1]) + last) * fibonacci >> 32 % uint64(len(s.shards))
 		buffer := waiting[shard]
-		for _, v := range row {
-			buffer = append(buffer, v)
+		if len(row) == 2 { // the usual width, which is not worth a call to copy
+			buffer = append(buffer, row[0], row[1])
+		} else {
+			buffer = append(buffer, row...)
 		}
 		if waiting[shard] = buffer; len(buffer) >= batch {
 			s.flush(w.slot, int(shard))

@@ -131,7 +131,8 @@ func sift(rows []value.Value, i, stride int, values *[maxChoice]value.Value) int
 }
 
 // spillAt is the number of values after which a pass hands its rows on, so that they stay in the cache.
-const spillAt = 4096
+// Tests lower it, to take tiny tables down the paths of large ones.
+var spillAt = 4096
 
 // eachGroup is like each, for a plan whose output has the values of column.
 // If they ascend, no row can recur once they change, so the rows are spilled then.

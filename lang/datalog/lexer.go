@@ -150,7 +150,7 @@ func (s *scanner) emit(kind lexer.TokenType, text string, size int) *Error {
 	t := lexer.Token{Type: kind, Value: text, Pos: lexer.Position{Offset: s.offset}}
 	s.tokens = append(s.tokens, t)
 	s.offset += size
-	closes := kind == tokenMark && strings.Contains(")]}", text)
+	closes := isClosing(t)
 	s.afterOperand = closes || kind == tokenLeaf ||
 		kind == tokenKeyword && (text == "order" || text == "asc" || text == "desc")
 	if s.tokens[0].Type == tokenDirective {
@@ -191,6 +191,8 @@ func (s *scanner) depth() int {
 	}
 	return s.open[len(s.open)-1] + s.prefixes
 }
+
+func isClosing(t lexer.Token) bool { return isMark(t, ")") || isMark(t, "]") || isMark(t, "}") }
 
 // closer returns the bracket that closes t, if t opens one.
 func closer(t lexer.Token) string {

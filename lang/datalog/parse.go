@@ -184,7 +184,7 @@ func syntaxError(writing Writing, tokens []lexer.Token, at int) *Error {
 		return err.Advise("goals come before select, joined by , for and or ; for or")
 	case before.Type == tokenKeyword && before.Value == "order":
 		return err.Advise("write: order by")
-	case before.Type >= tokenFunctor && !(before.Type == tokenMark && strings.Contains(")]}", before.Value)):
+	case before.Type >= tokenFunctor && !isClosing(before):
 		return err.Advise("a goal or value must follow %q", before.Value)
 	case len(open) > 0 && open[len(open)-1].Type == tokenAggregate:
 		return err.Advise("an aggregate is written: count { X, Y : goal, goal }")

@@ -1,0 +1,7 @@
+package engine
+
+// SetSpillAt returns the previous setting.
+func SetSpillAt(values int) (previous int) {
+	previous, spillAt = spillAt, values
+	return previous
+}
