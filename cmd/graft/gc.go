@@ -10,11 +10,14 @@ import (
 var ballast []byte
 
 // tuneHeap suits the heap to a short command, which otherwise spends up to a
-// third of its time on collections and page faults.
+// third of its time on collections and page faults. Go has no setting for huge
+// pages, so it asks for them on a block, and frees that for the heap to use.
 func tuneHeap() {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	ballast = make([]byte, 24<<20)
-	adviseHugePages()
+	if hasRoomToSpare() {
+		ballast = make([]byte, 96<<20)
+		adviseHugePages(make([]byte, 256<<20))
+	}
 	runtime.GC()
 	runtime.KeepAlive(ballast)
 }

@@ -48,7 +48,6 @@ func (in *interner[T]) intern(seq []T, hash uint64) uint32 {
 	number := uint32(hash % (1 << shardBits))
 	s, home := &in.shards[number], &in.arenas[number]
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	if 4*s.count >= 3*len(s.slots) {
 		s.rehash()
 	}
@@ -57,19 +56,23 @@ func (in *interner[T]) intern(seq []T, hash uint64) uint32 {
 	for i := hash & mask; ; i = (i + 1) & mask {
 		slot := s.slots[i]
 		if slot == 0 {
-			push(home, s.count, seq)
+			if !push(home, s.count, seq) {
+				s.mu.Unlock()
+				panic(Fault{errFull})
+			}
 			s.count++
 			slot = hash<<32 | uint64(s.count)
 			s.slots[i] = slot
 		} else if slot>>32 != hash || !slices.Equal(home.Load().at(uint32(slot)-1), seq) {
 			continue
 		}
+		s.mu.Unlock()
 		return (uint32(slot)-1)<<shardBits | number
 	}
 }
 
-// push adds seq to an arena that holds count sequences.
-func push[T byte | Value](home *atomic.Pointer[arena[T]], count int, seq []T) {
+// push adds seq to an arena that holds count sequences, unless it is full.
+func push[T byte | Value](home *atomic.Pointer[arena[T]], count int, seq []T) bool {
 	a := home.Load()
 	if a == nil {
 		a = &arena[T]{bounds: []uint32{0}}
@@ -77,7 +80,7 @@ func push[T byte | Value](home *atomic.Pointer[arena[T]], count int, seq []T) {
 	from := int(a.bounds[count])
 	to := from + len(seq)
 	if count >= MaxOrdinal>>(shardBits+1) || to >= 1<<31 {
-		panic(Fault{errFull})
+		return false
 	}
 	if to > len(a.data) || count+1 == len(a.bounds) {
 		a = &arena[T]{atLeast(a.data, to), atLeast(a.bounds, count+2)}
@@ -85,6 +88,7 @@ func push[T byte | Value](home *atomic.Pointer[arena[T]], count int, seq []T) {
 	}
 	copy(a.data[from:], seq)
 	a.bounds[count+1] = uint32(to)
+	return true
 }
 
 // atLeast returns s if it has n elements, and otherwise a copy with room to spare.
@@ -92,7 +96,11 @@ func atLeast[T byte | Value | uint32](s []T, n int) []T {
 	if n <= len(s) {
 		return s
 	}
-	larger := make([]T, n+n/2+16)
+	spare := n / 2
+	if n < 1<<17 { // copying costs more than the room, while that is little
+		spare = 2 * n
+	}
+	larger := make([]T, n+spare+16)
 	copy(larger, s)
 	return larger
 }
