@@ -6,18 +6,28 @@ import (
 	"context"
 	"runtime"
 	"sync"
+	"sync/atomic"
 )
 
-// For calls do with each number below n, giving each core one run of them, so
-// the calls should cost about the same. It returns the error of the least
+// For calls do with each number below n. It returns the error of the least
 // number that fails, whatever the timing, or else that of ctx.
 func For(ctx context.Context, n int, do func(i int) error) error {
-	var workers sync.WaitGroup
-	failures := make([]error, min(runtime.GOMAXPROCS(0), n))
-	for w := range failures {
+	cores := runtime.GOMAXPROCS(0)
+	// The cores take runs of numbers in order, and finish each that they start.
+	failures := make([]error, min(16*cores, n))
+	var (
+		workers sync.WaitGroup
+		next    atomic.Int64
+	)
+	for range min(cores, n) {
 		workers.Go(func() {
-			for i := w * n / len(failures); i < (w+1)*n/len(failures) && failures[w] == nil; i++ {
-				failures[w] = cmp.Or(do(i), ctx.Err())
+			for run := int(next.Add(1) - 1); run < len(failures); run = int(next.Add(1) - 1) {
+				for i := run * n / len(failures); i < (run+1)*n/len(failures) && failures[run] == nil; i++ {
+					failures[run] = cmp.Or(do(i), ctx.Err())
+				}
+				if failures[run] != nil {
+					next.Store(int64(len(failures)))
+				}
 			}
 		})
 	}

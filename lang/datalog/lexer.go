@@ -153,7 +153,7 @@ func (s *scanner) emit(kind lexer.TokenType, text string, size int) *Error {
 	closes := isClosing(t)
 	s.afterOperand = closes || kind == tokenLeaf ||
 		kind == tokenKeyword && (text == "order" || text == "asc" || text == "desc")
-	if s.tokens[0].Type == tokenDirective {
+	if s.inDirective() {
 		s.afterOperand = false // its arguments stand side by side
 	}
 	switch {
@@ -172,6 +172,8 @@ func (s *scanner) emit(kind lexer.TokenType, text string, size int) *Error {
 	}
 	return nil
 }
+
+func (s *scanner) inDirective() bool { return len(s.tokens) > 0 && s.tokens[0].Type == tokenDirective }
 
 // markFlat marks the functor whose bracket has just closed, if its arguments are all leaves.
 func (s *scanner) markFlat() {
@@ -226,7 +228,7 @@ func (s *scanner) token() *Error {
 		return s.emit(tokenDirective, name, 1+len(name))
 	case strings.HasPrefix(rest, "*)") && strings.HasSuffix(s.Text[:s.offset], "count("): // as in SQL
 		return s.emit(tokenMark, ")", 2)
-	case r == '-' && !s.afterOperand:
+	case r == '-' && !s.afterOperand && !s.inDirective():
 		return s.emit(tokenPrefix, "-", 1)
 	}
 	for _, sign := range signs {
