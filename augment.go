@@ -76,19 +76,15 @@ func (db *DB) Augment(ctx context.Context, p *Program, options AugmentOptions, s
 	if len(settings.in) == 0 && !p.HasCorpora() {
 		return nil, errors.New("name the corpora to augment, so that no test set leaks into training data")
 	}
-	layout, err := corpora.OutputLayout(options.Format, options.Path)
+	out, err := db.output(options.Format, options.Path, options.Writer, p.Files())
 	if err != nil {
-		return nil, err
-	}
-	out := corpora.Output{Layout: layout, Path: options.Path, Writer: options.Writer, Protected: append(p.Files(), db.path)}
-	if err := out.Check(); err != nil {
 		return nil, err
 	}
 	job, err := options.job(p)
 	if err != nil {
 		return nil, err
 	}
-	job.Options, job.Detailed = settings.engineOptions, layout.KeepsSpans()
+	job.Options, job.Detailed = settings.engineOptions, out.Layout.KeepsSpans()
 	output, against, err := db.generate(ctx, p, settings.in, job, options)
 	if err != nil {
 		return nil, err
@@ -132,17 +128,13 @@ func (db *DB) generate(ctx context.Context, p *Program, in []string, job augment
 			return nil, nil, err
 		}
 	}
-	if p.HasCorpora() {
-		job.Corpora, err = p.corporaIn(ctx, in)
-	} else if s, failure := db.snapshot(ctx, in); failure == nil {
-		defer s.close()
-		job.Corpora = s.corpora
-	} else {
-		err = failure
+	s, err := db.scope(ctx, p, in)
+	if err != nil {
+		return nil, nil, err
 	}
-	if err == nil {
-		output, err = augment.Run(ctx, job)
-	}
+	defer s.close()
+	job.Corpora = s.corpora
+	output, err = augment.Run(ctx, job)
 	if err == nil && against != nil && against.Notation != output.Notation {
 		err = fmt.Errorf("%s is in %s, so it cannot be compared with pairs in %s", options.Against, against.Notation, output.Notation)
 	}

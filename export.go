@@ -3,7 +3,8 @@ package graft
 import (
 	"context"
 	"io"
-	"strings"
+
+	"github.com/graft/graft/internal/textfile"
 
 	"github.com/graft/graft/corpora"
 )
@@ -28,12 +29,8 @@ type ExportSummary struct {
 
 // Export writes a corpus, in the spelling that it came in, so that [DB.Load] reads it back.
 func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*ExportSummary, error) {
-	layout, err := corpora.OutputLayout(options.Format, options.Path)
+	out, err := db.output(options.Format, options.Path, options.Writer, options.RuleFiles())
 	if err != nil {
-		return nil, err
-	}
-	out := corpora.Output{Layout: layout, Path: options.Path, Writer: options.Writer, Protected: append(options.RuleFiles(), db.path)}
-	if err := out.Check(); err != nil {
 		return nil, err
 	}
 	corpus, err := db.filtered(ctx, name, options.Filter)
@@ -41,11 +38,21 @@ func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*
 		return nil, err
 	}
 	// The PMB calls two layouts .sbn, and only one has room for ids.
-	if options.Format == "" && strings.HasSuffix(strings.TrimSuffix(out.Path, ".gz"), ".sbn") && corpus.Notation == corpora.SBN && corpus.Keys.ID != "" {
+	if options.Format == "" && textfile.Extension(out.Path) == ".sbn" && corpus.Notation == corpora.SBN && corpus.Keys.ID != "" {
 		out.Layout = corpora.Blocks
 	}
 	if err := corpora.Write(out, corpus.Spelling, corpus.All(ctx)); err != nil {
 		return nil, err
 	}
 	return &ExportSummary{len(corpus.Records), out.Paths()}, nil
+}
+
+// output checks where records are to go: never over the store or the inputs.
+func (db *DB) output(format, path string, w io.Writer, inputs []string) (corpora.Output, error) {
+	layout, err := corpora.OutputLayout(format, path)
+	if err != nil {
+		return corpora.Output{}, err
+	}
+	out := corpora.Output{Layout: layout, Path: path, Writer: w, Protected: append(inputs, db.path)}
+	return out, out.Check()
 }

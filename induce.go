@@ -10,7 +10,6 @@ import (
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/induce"
 	"github.com/graft/graft/internal/parallel"
-	"github.com/graft/graft/internal/textfile"
 )
 
 // InduceOptions adjust [DB.Induce].
@@ -101,27 +100,14 @@ func (o InduceOptions) learning() (learning induce.Options, err error) {
 	if o.Progress != nil {
 		learning.Progress = func(round int) { o.Progress(round, induce.MaxRounds) }
 	}
-	var text string
-	if o.Lexicon.Reader != nil {
-		text, err = textfile.Read(o.Lexicon.Path, o.Lexicon.Reader)
-	} else if o.Lexicon.Path != "" {
-		text, err = textfile.ReadFile(o.Lexicon.Path)
+	if o.Lexicon.Reader == nil && o.Lexicon.Path == "" {
+		return learning, nil
 	}
+	text, err := corpora.ReadText(o.Lexicon)
 	if err == nil {
 		learning.Lexicon, err = induce.ParseLexicon(o.Lexicon.Path, text)
 	}
 	return learning, err
-}
-
-// versionedRecords is records, with the ID that tells this load of the corpus from any other.
-func (db *DB) versionedRecords(ctx context.Context, name string) (*corpora.Corpus, string, error) {
-	s, err := db.snapshot(ctx, []string{name})
-	if err != nil {
-		return nil, "", err
-	}
-	defer s.close()
-	corpus, err := corpora.Restore(ctx, s.corpora[0])
-	return corpus, s.corpora[0].ID, err
 }
 
 // adopt puts what was learned into the corpus.

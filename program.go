@@ -1,16 +1,11 @@
 package graft
 
 import (
-	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/graft/graft/builtins"
-	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/engine"
-	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/internal/bank"
 	"github.com/graft/graft/internal/rulefile"
 	"github.com/graft/graft/lang/datalog"
@@ -29,95 +24,6 @@ type Program struct {
 	// own holds the corpora of its .corpus lines, once they have been read.
 	own      []*storage.Corpus
 	warnings []string
-}
-
-// A Source is a part of a program: see [RuleFile], [RuleText], [Facts] and [Func].
-type Source struct {
-	add func(*compilation) error
-}
-
-type compilation struct {
-	engine.Config
-	files []*engine.File
-	paths []string
-}
-
-// RuleFile is the shipped rule file with that name, or else the file at that path.
-func RuleFile(nameOrPath string) Source {
-	return Source{func(c *compilation) error {
-		f, err := c.Use(nil, nameOrPath)
-		c.files = append(c.files, f)
-		return err
-	}}
-}
-
-// RuleText is a rule file given as text. Errors cite it by name.
-func RuleText(name, text string) Source {
-	return Source{func(c *compilation) error {
-		c.files = append(c.files, &engine.File{Source: datalog.Source{Name: name, Text: text}, Key: fmt.Sprint("text ", len(c.files))})
-		return nil
-	}}
-}
-
-// Facts is a relation with the given rows, which every file of the program sees.
-func Facts(name string, arity int, rows ...[]Value) Source {
-	return Source{func(c *compilation) error {
-		for _, row := range rows {
-			if len(row) != arity {
-				return fmt.Errorf("a row of %s/%d has %d values", name, arity, len(row))
-			}
-		}
-		c.Tables = append(c.Tables, engine.Table{Name: name, Arity: arity, Rows: func(pool *value.Pool) ([]value.Value, error) {
-			return appendWords(nil, pool, slices.Concat(rows...))
-		}})
-		return nil
-	}}
-}
-
-// Func is a predicate written in Go, which every file of the program sees.
-//
-// The pattern has a + for each argument that must be bound, and a - for each
-// that solve computes. Solve gets the former, and calls yield with the latter
-// for each solution, until yield returns false. It runs on several goroutines,
-// in no set order and perhaps on inputs that other goals go on to reject, so it
-// must be a pure function. Its inputs are valid only until it returns.
-func Func(name, pattern string, solve func(inputs []Value, yield func(outputs ...Value) bool) error) Source {
-	mode := engine.Mode{Pattern: pattern, Rows: 1.5, Cost: 300, Solve: func(c *engine.Call) error {
-		from := &space{pool: c.Pool}
-		from.bank, _ = c.Database().(*bank.Bank)
-		var inputs []Value
-		for i, a := range c.Args {
-			if pattern[i] == '+' {
-				inputs = append(inputs, Value{word: a, space: from})
-			}
-		}
-		var failure error
-		tested := false
-		err := solve(inputs, func(outputs ...Value) bool {
-			if failure == nil {
-				c.Values, failure = appendWords(c.Values[:0], c.Pool, outputs)
-			}
-			if failure != nil || tested {
-				return false
-			}
-			tested = len(outputs) == 0 // a test holds once
-			return c.Yield(c.Values...) && !tested
-		})
-		if err != nil {
-			return err
-		}
-		return failure
-	}}
-	if !strings.Contains(pattern, "-") {
-		mode.Rows = 0
-	}
-	return Source{func(c *compilation) error {
-		if strings.Trim(pattern, "+-") != "" {
-			return fmt.Errorf("the pattern of %s, %q, has more than + and - in it", name, pattern)
-		}
-		c.Builtins = append(c.Builtins, engine.Builtin{Name: name, Params: strings.Split(pattern, ""), Modes: []engine.Mode{mode}})
-		return nil
-	}}
 }
 
 // Compile checks a program. With no sources it has just the stored relations and the built-ins.
@@ -203,67 +109,4 @@ func ReadRules(nameOrPath string) (string, error) {
 		return "", err
 	}
 	return f.Text, nil
-}
-
-// A Query is a checked goal of a [Program]. It can be run any number of times, concurrently.
-type Query struct {
-	program  *Program
-	compiled *engine.Query
-}
-
-// Prepare checks a goal, whose "?-" and full stop may be left out.
-func (p *Program) Prepare(goal string) (*Query, error) {
-	compiled, err := p.compiled.Prepare(goal)
-	if err != nil {
-		return nil, err
-	}
-	return &Query{p, compiled}, nil
-}
-
-// Queries returns the ?- statements of the rule files given to [Compile], in order.
-func (p *Program) Queries() (queries []*Query) {
-	for _, q := range p.compiled.Queries() {
-		queries = append(queries, &Query{p, q})
-	}
-	return queries
-}
-
-// Text returns the query as written.
-func (q *Query) Text() string { return q.compiled.Text }
-
-// Comment returns the comment directly above the query in its file.
-func (q *Query) Comment() string { return q.compiled.Doc }
-
-// Columns returns the names of the answer's columns. A yes-or-no question has none.
-func (q *Query) Columns() []string { return slices.Clone(q.compiled.Columns) }
-
-// ownCorpora reads the program's .corpus lines the first time that it is called.
-func (p *Program) ownCorpora(ctx context.Context) ([]*storage.Corpus, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, line := range p.compiled.Corpora()[len(p.own):] {
-		var inputs []Input
-		for _, path := range line.Paths {
-			inputs = append(inputs, Input{Path: rulefile.Path(line.File, path)})
-		}
-		var (
-			corpus   *corpora.Corpus
-			warnings []string
-			built    *storage.Corpus
-			err      error
-		)
-		if inputs == nil {
-			corpus, err = corpora.Sample(line.Sample)
-		} else {
-			corpus, warnings, err = corpora.Read(ctx, inputs, ReadOptions{})
-		}
-		if err == nil {
-			built, err = corpora.Build(ctx, line.Name, corpus, nil)
-		}
-		if err != nil {
-			return nil, &Error{Pos: line.Pos, Message: err.Error(), Cause: err}
-		}
-		p.own, p.warnings = append(p.own, built), append(p.warnings, warnings...)
-	}
-	return p.own, nil
 }

@@ -12,7 +12,7 @@ import (
 
 // classify runs the rule file errors on the kth parser's imperfect pairs.
 func (s *scoring) classify(ctx context.Context, k int, pairs []PairScore) (found []score.Error, err error) {
-	query, err := prepareWith("doc(D, gold, Id), parser_error(D, Class, At, Expected, Found) select D, Id, At, Class, Expected, Found", "errors")
+	query, err := prepare("doc(D, gold, Id), parser_error(D, Class, At, Expected, Found) select D, Id, At, Class, Expected, Found", RuleFile("errors"))
 	if err != nil {
 		return nil, err
 	}
@@ -30,9 +30,9 @@ func (s *scoring) classify(ctx context.Context, k int, pairs []PairScore) (found
 
 // denote finds which of the kth parser's programs give the gold answer.
 func (s *scoring) denote(ctx context.Context, k int, pairs []PairScore) error {
-	query, err := prepareWith(`doc(D, gold, Id), meaning(D, _Gold),
+	query, err := prepare(`doc(D, gold, Id), meaning(D, _Gold),
 		( Outcome = same, doc(_P, predicted, Id), meaning(_P, _Predicted), denotation(_Gold, _Answer), denotation(_Predicted, _Answer)
-		; Outcome = unknown, not denotation(_Gold, _) )`, "geoquery", s.options.Geobase)
+		; Outcome = unknown, not denotation(_Gold, _) )`, RuleFile("geoquery"), RuleFile(s.options.Geobase))
 	if err != nil {
 		return err
 	}
@@ -88,16 +88,4 @@ func excerpt(side score.Side, pairs []*PairScore) *corpora.Corpus {
 		c.Records = append(c.Records, corpora.Record{ID: strconv.Itoa(i), Text: record.Text, Meaning: record.Meaning})
 	}
 	return c
-}
-
-func prepareWith(goal string, ruleFiles ...string) (*Query, error) {
-	var sources []Source
-	for _, name := range ruleFiles {
-		sources = append(sources, RuleFile(name))
-	}
-	program, err := Compile(sources...)
-	if err != nil {
-		return nil, err
-	}
-	return program.Prepare(goal)
 }

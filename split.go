@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/split"
@@ -53,15 +54,15 @@ func (db *DB) Split(ctx context.Context, name string, options SplitOptions) ([]S
 		made    []named
 		summary []SplitPart
 	)
-	add := func(suffix any, records []corpora.Record) {
+	add := func(suffix string, records []corpora.Record) {
 		part := *corpus
 		part.Records = records
-		n := named{fmt.Sprint(cmp.Or(options.Prefix, name), "_", suffix), &part}
+		n := named{cmp.Or(options.Prefix, name) + "_" + suffix, &part}
 		made, summary = append(made, n), append(summary, SplitPart{n.name, len(records)})
 	}
 	for part, records := range parts {
 		if len(records) > 0 && len(parts[split.Dev])+len(parts[split.Test]) > 0 {
-			add(split.Part(part), records)
+			add(split.Part(part).String(), records)
 		}
 	}
 	for _, n := range slices.Compact(slices.Sorted(slices.Values(options.Shots))) {
@@ -69,7 +70,7 @@ func (db *DB) Split(ctx context.Context, name string, options SplitOptions) ([]S
 		if err != nil {
 			return nil, err
 		}
-		add(n, shots)
+		add(strconv.Itoa(n), shots)
 	}
 	if slices.ContainsFunc(made, func(n named) bool { return n.name == name }) {
 		return nil, fmt.Errorf("a part would replace %s itself; choose another prefix", name)

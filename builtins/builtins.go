@@ -8,9 +8,7 @@
 package builtins
 
 import (
-	"embed"
 	"fmt"
-	"io/fs"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -49,15 +47,6 @@ func All() []engine.Builtin {
 		all = append(all, topic.Builtins...)
 	}
 	return all
-}
-
-//go:embed rules/*.dl
-var rules embed.FS
-
-// Rules returns the shipped rule files. The one named R is the file R.dl.
-func Rules() fs.FS {
-	files, _ := fs.Sub(rules, "rules") // fails only on a malformed path
-	return files
 }
 
 // Limits on the values that built-ins build or walk. They lie far above real

@@ -181,14 +181,10 @@ func constantValue(c *engine.Call, text string) value.Value {
 	if strings.Trim(text, "0123456789.") != "" {
 		return c.Symbol(text)
 	}
-	number := value.None
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		number = c.Int(n)
-	} else if f, err := strconv.ParseFloat(text, 64); err == nil {
-		number = c.Float(f)
-	}
-	if numeral, ok := textOf(c, number); ok && numeral == text {
-		return number
+	if number, ok := numberOf(c, text); ok {
+		if numeral, _ := textOf(c, number); numeral == text {
+			return number
+		}
 	}
 	return c.Symbol(text)
 }

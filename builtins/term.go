@@ -5,31 +5,7 @@ import (
 
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
-	"github.com/graft/graft/lang/funql"
 )
-
-func kindBuiltins() []engine.Builtin {
-	test := func(signature, doc, example string, kinds ...value.Kind) engine.Builtin {
-		return define(signature, doc, example, costing(5, condition("+", func(c *engine.Call) bool {
-			return slices.Contains(kinds, c.Kind(c.Args[0]))
-		})))
-	}
-	return []engine.Builtin{
-		test("integer(X)", "X is an integer.", `integer(3)`, value.Int),
-		test("float(X)", "X is a float.", `float(3.0)`, value.Float),
-		test("number(X)", "X is an integer or a float.", `member(X, [1, 2.5, three]), number(X)`, value.Int, value.Float),
-		test("atom(X)", "X is a symbol.", `atom("New York")`, value.Symbol),
-		test("atomic(X)", "X is a symbol or a number.", `member(X, [1, all, state(all)]), atomic(X)`, value.Int, value.Float, value.Symbol),
-		test("compound(X)", "X is a compound term. A list is not one.", `compound(state(all))`, value.Term),
-		test("is_list(X)", "X is a list.", `is_list([a, b])`, value.List),
-		define("value_kind(X, Kind)", "Kind is integer, float, symbol, term, list, graph, document, node or box.",
-			`value_kind(state(all), Kind)`,
-			function("+-", func(c *engine.Call) error {
-				c.Yield(c.Symbol(c.Kind(c.Args[0]).String()))
-				return nil
-			})),
-	}
-}
 
 func termBuiltins() []engine.Builtin {
 	return []engine.Builtin{
@@ -245,96 +221,4 @@ func (w *walk) depth(term value.Value) int {
 		}
 	}
 	return deepest
-}
-
-func spell(c *engine.Call) error {
-	w := walk{Call: c}
-	if size := w.nameBytes(c.Args[0]); w.err != nil {
-		return w.err
-	} else if size > maxTextBytes {
-		return errLongText
-	}
-	c.Bytes = c.AppendLiteral(c.Bytes[:0], c.Args[0], nil)
-	return yieldText(c)
-}
-
-// nameBytes adds up the names and graphs in v, so that printing it can be refused beforehand.
-func (w *walk) nameBytes(v value.Value) int {
-	if !w.step() {
-		return 0
-	}
-	functor, parts, ok := w.AsTerm(v)
-	if ok {
-		v = functor
-	} else {
-		parts = items(w.Call, v)
-	}
-	name, _ := w.AsSymbol(v)
-	graph, _ := w.AsGraph(v)
-	size := len(name) + len(graph)
-	for _, part := range parts {
-		size += w.nameBytes(part)
-	}
-	return size
-}
-
-func tokenize(c *engine.Call) error {
-	c.Values = c.Values[:0]
-	w := walk{Call: c}
-	if w.tokens(c.Args[0]) {
-		return yieldList(c)
-	}
-	return w.err
-}
-
-// tokens appends those of term to Values, and reports false if FunQL cannot spell it.
-func (w *walk) tokens(term value.Value) bool {
-	name, args, compound := w.AsTerm(term)
-	if !compound {
-		name = term
-	}
-	if !w.step() || w.Kind(name) > value.Symbol {
-		return false
-	}
-	w.Bytes = w.AppendLiteral(w.Bytes[:0], name, nil)
-	w.Values = append(w.Values, w.SymbolBytes(w.Bytes))
-	if !compound {
-		return true
-	}
-	w.Values = append(w.Values, w.Symbol("("))
-	for i, arg := range args {
-		if i > 0 {
-			w.Values = append(w.Values, w.Symbol(","))
-		}
-		if !w.tokens(arg) {
-			return false
-		}
-	}
-	w.Values = append(w.Values, w.Symbol(")"))
-	return true
-}
-
-func readFunQL(c *engine.Call) error {
-	if text, ok := textOf(c, c.Args[0]); ok {
-		if program, err := funql.Parse(text); err == nil {
-			c.Yield(valueOf(c, program))
-		}
-	}
-	return nil
-}
-
-func valueOf(c *engine.Call, t *funql.Term) value.Value {
-	switch t.Kind {
-	case funql.Compound:
-		args := make([]value.Value, len(t.Args))
-		for i, arg := range t.Args {
-			args[i] = valueOf(c, arg)
-		}
-		return c.Term(c.Symbol(t.Name), args...)
-	case funql.Number:
-		if number, ok := numberOf(c, t.Name); ok {
-			return number
-		}
-	}
-	return c.Symbol(t.Name)
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"iter"
 	"runtime"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/graft/graft/internal/parallel"
 
 	"github.com/graft/graft/storage"
 )
@@ -52,21 +52,17 @@ func Build(ctx context.Context, name string, c *Corpus, progress func(done int))
 	}
 	close(b.turns[0])
 
-	var next atomic.Int64
-	g, ctx := errgroup.WithContext(ctx)
 	// The spare worker fills the gaps while others wait for their turn.
-	for range min(segments, runtime.GOMAXPROCS(0)+1) {
-		g.Go(func() error {
-			w := worker{builder: b}
-			for segment := int(next.Add(1)) - 1; segment < segments; segment = int(next.Add(1)) - 1 {
-				if err := w.build(ctx, segment); err != nil {
-					return err
-				}
+	err := parallel.Share(ctx, runtime.GOMAXPROCS(0)+1, segments, func(ctx context.Context, numbers iter.Seq[int]) error {
+		w := worker{builder: b}
+		for segment := range numbers {
+			if err := w.build(ctx, segment); err != nil {
+				return err
 			}
-			return nil
-		})
-	}
-	if err := g.Wait(); err != nil {
+		}
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	notes, err := json.Marshal(b.notes)

@@ -5,12 +5,11 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
-	"runtime"
 	"strconv"
 	"strings"
 	"unsafe"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/graft/graft/internal/parallel"
 
 	"github.com/graft/graft/storage"
 )
@@ -182,27 +181,21 @@ func Restore(ctx context.Context, c *storage.Corpus) (*Corpus, error) {
 		return nil, err
 	}
 	restored := &Corpus{Spelling: notes.Spelling, Records: make([]Record, c.Tables[DocRelation.String()].Rows)}
-	g, ctx := errgroup.WithContext(ctx)
-	g.SetLimit(runtime.GOMAXPROCS(0))
-	g.Go(func() error {
-		return c.Guard(func() (err error) {
-			restored.Lexicon, err = restoreLexicon(c)
+	err = c.Guard(func() (err error) {
+		restored.Lexicon, err = restoreLexicon(c)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = parallel.For(ctx, c.Segments, func(segment int) error {
+		return c.Guard(func() error {
+			records, err := Records(c, segment)
+			copy(restored.Records[segment*SegmentSize:], records)
 			return err
 		})
 	})
-	for segment := range c.Segments {
-		g.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return c.Guard(func() error {
-				records, err := Records(c, segment)
-				copy(restored.Records[segment*SegmentSize:], records)
-				return err
-			})
-		})
-	}
-	if err := g.Wait(); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return restored, nil

@@ -74,7 +74,7 @@ func (f *file) readMultiline() error {
 		if p.line == 0 {
 			p.line = number
 		}
-		if p.size += len(line); p.size > MaxRecord {
+		if p.size += len(line); p.size > maxRecord {
 			return f.checkSize(p.line, p.size)
 		}
 		p.addLine(line)
@@ -142,7 +142,7 @@ func (f *file) recordOf(p *passage) Record {
 	} else {
 		record.Text = joinGlosses(p.glosses)
 	}
-	if len(record.Text) <= MaxRecord {
+	if len(record.Text) <= maxRecord {
 		record.Spans = locateGlosses(record.Text, p.glosses)
 	}
 	return record

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/graft/graft/internal/textfile"
 )
 
 // pairUp makes each file of utterances the partner of its file of meanings,
@@ -85,7 +87,7 @@ func (f *file) isProse() bool {
 		return 10*count(head, func(line string) bool { return slices.ContainsFunc(strings.Split(line, "\t"), parses) }) <= len(head)
 	}
 	// One odd utterance can make its file look like any layout.
-	return extensionOf(f.Path) == ".src"
+	return textfile.Extension(f.Path) == ".src"
 }
 
 func hasTab(line string) bool { return strings.Contains(line, "\t") }

@@ -7,16 +7,14 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/graft/graft/internal/parallel"
 	"github.com/graft/graft/internal/textfile"
 	"github.com/graft/graft/lang/funql"
-	"github.com/graft/graft/lang/sbn"
 )
 
-// MaxRecord bounds the bytes of one record.
-const MaxRecord = 1 << 20
+// maxRecord bounds the bytes of one record.
+const maxRecord = 1 << 20
 
 // maxWarnings bounds the warnings of one Read.
 const maxWarnings = 20
@@ -25,6 +23,14 @@ const maxWarnings = 20
 type Input struct {
 	Path   string
 	Reader io.Reader
+}
+
+// ReadText returns the text of an input that is no folder.
+func ReadText(input Input) (string, error) {
+	if input.Reader != nil {
+		return textfile.Read(input.Path, input.Reader)
+	}
+	return textfile.ReadFile(input.Path)
 }
 
 // ReadOptions override what [Read] would recognise.
@@ -79,20 +85,6 @@ func (r *reading) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
 }
 
-// A file is one source's text, and then its records.
-type file struct {
-	*reading
-	source
-	text   string
-	layout Layout
-	// partner holds the utterances of a file of bare meanings, or of a PMB release's document.
-	partner *file
-
-	keys    Keys
-	records []Record
-	lines   []int // where each record starts
-}
-
 func (r *reading) openAll(ctx context.Context, sources []source) ([]*file, error) {
 	files, failures := make([]*file, len(sources)), make([]error, len(sources))
 	err := parallel.For(ctx, len(sources), func(i int) error {
@@ -111,16 +103,11 @@ func (r *reading) openAll(ctx context.Context, sources []source) ([]*file, error
 }
 
 func (r *reading) open(s source) (*file, error) {
-	f := &file{reading: r, source: s, layout: r.layout}
-	var err error
-	if s.Reader != nil {
-		f.text, err = textfile.Read(s.Path, s.Reader)
-	} else {
-		f.text, err = textfile.ReadFile(s.Path)
-	}
+	text, err := ReadText(s.Input)
 	if err != nil {
 		return nil, err
 	}
+	f := &file{reading: r, source: s, text: text, layout: r.layout}
 	if err := f.checkLines(); err != nil {
 		return nil, err
 	}
@@ -134,121 +121,6 @@ func (r *reading) open(s source) (*file, error) {
 		}
 	}
 	return f, nil
-}
-
-func (f *file) errorf(line int, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %w", f.Path, line, fmt.Errorf(format, args...))
-}
-
-// reserve makes room for about n records, but not for a file of nothing but line ends.
-func (f *file) reserve(n int) {
-	n = min(n, len(f.text)/32)
-	f.records, f.lines = make([]Record, 0, n), make([]int, 0, n)
-}
-
-// add tidies a record that starts at the given line, and keeps it.
-func (f *file) add(line int, record Record) error {
-	if err := f.checkSize(line, len(record.ID)+len(record.Text)+len(record.Meaning)); err != nil {
-		return err
-	}
-	record.ID, record.Text, record.Meaning = strings.TrimSpace(record.ID), strings.TrimSpace(record.Text), oneLine(record.Meaning)
-	// JSON's escapes get past textfile.
-	if strings.Contains(record.Text, "\x00") || strings.Contains(record.Meaning, "\x00") {
-		return f.errorf(line, "the record holds a NUL character")
-	}
-	if strings.Contains(record.Text, "\r") {
-		record.Text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(record.Text)
-	}
-	f.records, f.lines = append(f.records, record), append(f.lines, line)
-	return nil
-}
-
-func (f *file) checkSize(line, size int) error {
-	if size > MaxRecord {
-		return f.errorf(line, "the record is larger than the limit of %d MiB", MaxRecord>>20)
-	}
-	return nil
-}
-
-// checkLines refuses an overlong line before any work is spent on it. Only in JSON can a line hold several records.
-func (f *file) checkLines() error {
-	if isJSON(f.text) && (f.layout == "" || f.layout == JSONL) {
-		return nil
-	}
-	for start := 0; len(f.text)-start > MaxRecord; {
-		length := strings.LastIndexByte(f.text[start:start+MaxRecord+1], '\n') + 1
-		if length == 0 {
-			return f.checkSize(textfile.LineAt(f.text, start), MaxRecord+1)
-		}
-		start += length
-	}
-	return nil
-}
-
-// oneLine trims a meaning and turns its tabs and line breaks into spaces. A
-// no-break space may be part of a name, unless a web page has put one for every space.
-func oneLine(meaning string) string {
-	if meaning = strings.TrimSpace(meaning); !strings.Contains(meaning, " ") {
-		meaning = strings.ReplaceAll(meaning, "\u00a0", " ")
-	}
-	for _, space := range []string{"\t", "\n", "\r"} {
-		meaning = strings.ReplaceAll(meaning, space, " ")
-	}
-	return meaning
-}
-
-// read fills in the file's records and returns their notation, which is
-// unknown if no record parses.
-func (f *file) read(ctx context.Context) (Notation, error) {
-	if f.options.As == "" && strings.TrimLeft(f.text, blanks) == "" {
-		f.text = "" // rather than a record for each line
-	}
-	if err := f.readLayout(ctx); err != nil {
-		return "", err
-	}
-	notation := notationOf(f.records)
-	switch {
-	case f.notation != "":
-		notation = f.notation
-	case notation != "" && f.optional && f.isStray():
-		return "", fmt.Errorf("%s: %w: most of its lines are no meanings", f.Path, errNoCorpus)
-	case notation != "":
-	case f.options.As == "" && len(f.records) == 0:
-		return "", fmt.Errorf("%s: %w: it has no records", f.Path, errNoCorpus)
-	case f.options.As == "":
-		return "", fmt.Errorf("%s: %w: no record parses as FunQL or SBN%s (--as FORMAT takes it anyway)", f.Path, errNoCorpus, f.firstFault())
-	case f.layout == Blocks || f.layout == Multiline:
-		notation = SBN
-	}
-	if f.keys.ID == "" && slices.ContainsFunc(f.records, func(r Record) bool { return r.ID != "" }) {
-		f.keys.ID = "id"
-	}
-	if notation != SBN {
-		repairSpans(f.records, func(record int, err error) {
-			f.warn("%v; the record is kept without its spans", f.errorf(f.lines[record], "%w", err))
-		})
-	}
-	return notation, nil
-}
-
-// firstFault says what is wrong with the first record that starts as a meaning does, if one does.
-func (f *file) firstFault() string {
-	i := slices.IndexFunc(f.records, func(r Record) bool { return resemblesMeaning(r.Meaning) })
-	if i < 0 {
-		return ""
-	}
-	_, err := funql.Parse(f.records[i].Meaning)
-	if resemblesSBN(f.records[i].Meaning) {
-		_, err = sbn.Parse(f.records[i].Meaning)
-	}
-	return fmt.Sprintf("; in the meaning on line %d, %v", f.lines[i], err)
-}
-
-// isStray reports whether f is a script or a note, in which a line such as print(x) happens to parse.
-func (f *file) isStray() bool {
-	sample := f.records[:min(len(f.records), sampleSize)]
-	return (!hasCorpusExtension(f.Path) || extensionOf(f.Path) == ".txt") &&
-		2*count(sample, func(r Record) bool { return parses(r.Meaning) }) <= len(sample)
 }
 
 // join reads the files into one corpus.

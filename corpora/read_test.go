@@ -164,13 +164,13 @@ func readText(t testing.TB, text string, options ReadOptions) (*Corpus, []string
 }
 
 func TestRecordLimit(t *testing.T) {
-	long := strings.Repeat("x ", MaxRecord/2)
+	long := strings.Repeat("x ", maxRecord/2)
 	for text, line := range map[string]int{
 		"a\tf(a)\n" + long + "\tf(b)\n":                                               2,
 		"text,meaning\na,f(a)\n" + long + ",f(b)\n":                                   3,
 		`{"text": "a", "meaning": "f(a)"}` + "\n" + `{"note": "` + long + `"}`:        2,
 		"p00/d0001\n" + long + "\na.n.01\n":                                           1,
-		"%%% header\na.n.01\n\n" + strings.Repeat("a.n.01 % a [0-1]\n", MaxRecord/10): 4,
+		"%%% header\na.n.01\n\n" + strings.Repeat("a.n.01 % a [0-1]\n", maxRecord/10): 4,
 		"id:1\nmrl:f(a)\nnl:" + long:                                                  3,
 	} {
 		want := fmt.Sprintf("in:%d: the record is larger than the limit of 1 MiB", line)

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/graft/graft/internal/textfile"
 )
 
 // A source is one file to read.
@@ -77,11 +79,6 @@ func rawTextPath(s source) (string, bool) {
 	return stem + ".raw", !errors.Is(err, fs.ErrNotExist)
 }
 
-// extensionOf returns a path's extension in lower case, looking past .gz.
-func extensionOf(path string) string {
-	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
-}
-
 func hasCorpusExtension(path string) bool {
-	return slices.Contains([]string{".json", ".jsonl", ".tsv", ".csv", ".sbn", ".txt", ".corpus", ".src", ".tgt"}, extensionOf(path))
+	return slices.Contains([]string{".json", ".jsonl", ".tsv", ".csv", ".sbn", ".txt", ".corpus", ".src", ".tgt"}, textfile.Extension(path))
 }

@@ -1,8 +1,6 @@
 package corpora
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -21,38 +19,6 @@ import (
 // tieEffort bounds the steps of the search, after which the best assignment
 // so far stands. Real records take a few hundred.
 const tieEffort = 2_000_000
-
-func (s Span) within(tokens int) bool { return 0 <= s.From && s.From <= s.To && s.To < tokens }
-
-// outermostFirst orders spans as a walk of their tree does.
-func outermostFirst(a, b Span) int { return cmp.Or(a.From-b.From, b.To-a.To) }
-
-// checkTree says why spans are no tree over so many tokens.
-func checkTree(spans []Span, tokens int) error {
-	var open []Span
-	leafEnd := -1
-	for _, span := range slices.Compact(sortedSpans(spans)) {
-		for len(open) > 0 && open[len(open)-1].To < span.From {
-			open = open[:len(open)-1]
-		}
-		switch {
-		case !span.within(tokens):
-			return fmt.Errorf("span [%d, %d] is not within the %d words", span.From, span.To, tokens)
-		case len(open) > 0 && open[len(open)-1].To < span.To, span.Type != Inner && span.From <= leafEnd:
-			return fmt.Errorf("span [%d, %d] overlaps another", span.From, span.To)
-		case span.Type != Inner:
-			leafEnd = span.To
-		}
-		open = append(open, span)
-	}
-	return nil
-}
-
-func sortedSpans(spans []Span) []Span {
-	spans = slices.Clone(spans)
-	slices.SortFunc(spans, func(a, b Span) int { return cmp.Or(outermostFirst(a, b), strings.Compare(a.Type, b.Type)) })
-	return spans
-}
 
 // A programNode is a subterm. Nodes are numbered in preorder, so a subtree is a range.
 type programNode struct {
@@ -110,7 +76,7 @@ type tying struct {
 // tie returns, for each node of the program, the words of its subtree and those
 // of its predicate alone. The spans must pass checkTree.
 func tie(program *funql.Term, spans []Span) (extents, leaves []Extent) {
-	t := newTying(program, slices.Compact(sortedSpans(spans)))
+	t := newTying(program, sortedSpans(spans))
 	// Looking for a faultless assignment first prunes far more.
 	for _, t.bestFaults = range []int{1, math.MaxInt} {
 		if t.search(0, 0); t.best != nil {

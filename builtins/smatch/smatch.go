@@ -25,10 +25,10 @@ const (
 	// A step is a look at one cell of a matrix, so a limit gives the same result on every machine.
 	DefaultEffort = 2_000_000_000
 
-	// MaxCells bounds the memory of a search: roughly, the pairs of variables
+	// maxCells bounds the memory of a search: roughly, the pairs of variables
 	// plus the pairs of edges that have the same label. Two graphs of about
 	// a thousand concepts reach it, and are compared in order only.
-	MaxCells = 2_000_000
+	maxCells = 2_000_000
 )
 
 // Unmapped is the image of a variable that has none.
@@ -48,14 +48,14 @@ func (r Result) Proved() bool { return r.Matched == r.AtMost }
 var searches = sync.Pool{New: func() any { return new(search) }}
 
 // Match finds the map that matches most triples. If effort runs out or ctx
-// ends first, or the graphs exceed [MaxCells], the result may not be proved.
+// ends first, or the graphs exceed maxCells, the result may not be proved.
 func Match(ctx context.Context, gold, predicted *Triples, effort int) Result {
 	if len(predicted.Nodes) > len(gold.Nodes) {
 		return Match(ctx, predicted, gold, effort).reversed(predicted)
 	}
 	r := Result{AtMost: ceiling(gold, predicted), Image: inOrder(gold, predicted)}
 	matches(gold, predicted, r.Image, func(_, _ int) { r.Matched++ })
-	if r.Proved() || cells(gold, predicted) > MaxCells {
+	if r.Proved() || cells(gold, predicted) > maxCells {
 		return r
 	}
 	s := searches.Get().(*search)
@@ -76,7 +76,7 @@ func Align(ctx context.Context, gold, predicted *Triples, effort int) Result {
 	}
 	r := Match(ctx, gold, predicted, effort)
 	ideal := slices.Equal(gold.Nodes, predicted.Nodes) && slices.Equal(r.Image, inOrder(gold, predicted))
-	if size := cells(gold, predicted); !ideal && size <= MaxCells {
+	if size := cells(gold, predicted); !ideal && size <= maxCells {
 		s := searches.Get().(*search)
 		defer searches.Put(s)
 		s.build(gold, predicted)

@@ -10,7 +10,7 @@ import (
 
 // The labels that Smatch adds to those of SBN.
 const (
-	BoxLabel    = "box"
+	boxLabel    = "box"
 	MemberLabel = "member"
 )
 
@@ -18,7 +18,7 @@ const (
 // The boxes are the first variables, in order, and the concepts follow.
 type Triples struct {
 	Boxes int
-	// Nodes has each variable's label: [BoxLabel], or a concept in lower case.
+	// Nodes has each variable's label: boxLabel, or a concept in lower case.
 	Nodes []string
 	// Attributes and Edges are sorted by their fields, in order, and distinct.
 	Attributes []Attribute
@@ -48,7 +48,7 @@ func TriplesOf(g *sbn.Graph) *Triples {
 		Edges:      make([]Edge, 0, boxes+2*len(g.Concepts)),
 	}
 	for b, box := range g.Boxes {
-		t.Nodes = append(t.Nodes, BoxLabel)
+		t.Nodes = append(t.Nodes, boxLabel)
 		if parent, ok := g.Parent(b); ok {
 			t.Edges = append(t.Edges, Edge{box.Separator, parent, b})
 		}

@@ -14,11 +14,12 @@ package induce
 import (
 	"context"
 	"fmt"
+	"iter"
 	"runtime"
 	"slices"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/graft/graft/internal/parallel"
 
 	"github.com/graft/graft/corpora"
 )
@@ -205,24 +206,16 @@ func givenLeaves(d *corpora.Document, units []unit) []window {
 
 // reparse is the E step. It returns the number of examples whose leaves changed.
 func reparse(ctx context.Context, examples []*example, m *model) (int, error) {
-	var next, changed atomic.Int64
-	var workers errgroup.Group
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() error {
-			var c chart
-			for ctx.Err() == nil {
-				i := int(next.Add(1)) - 1
-				if i >= len(examples) {
-					break
-				}
-				if examples[i].reparse(&c, m) {
-					changed.Add(1)
-				}
+	var changed atomic.Int64
+	err := parallel.Share(ctx, runtime.GOMAXPROCS(0), len(examples), func(_ context.Context, numbers iter.Seq[int]) error {
+		var c chart
+		for i := range numbers {
+			if examples[i].reparse(&c, m) {
+				changed.Add(1)
 			}
-			return ctx.Err()
-		})
-	}
-	err := workers.Wait()
+		}
+		return nil
+	})
 	return int(changed.Load()), err
 }
 

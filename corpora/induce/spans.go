@@ -1,7 +1,6 @@
 package induce
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/graft/graft/corpora"
@@ -28,6 +27,6 @@ func (e *example) spans() []corpora.Span {
 	for w, category := range types {
 		spans = append(spans, corpora.Span{From: w.from, To: w.to - 1, Type: category})
 	}
-	slices.SortFunc(spans, func(a, b corpora.Span) int { return cmp.Or(a.From-b.From, b.To-a.To) })
+	slices.SortFunc(spans, corpora.CompareSpans)
 	return spans
 }

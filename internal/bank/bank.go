@@ -8,10 +8,7 @@ package bank
 
 import (
 	"fmt"
-	"runtime/debug"
 	"strconv"
-	"sync"
-	"sync/atomic"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/engine"
@@ -260,111 +257,4 @@ func (b *Bank) MayHold(relation, segment, column int, v value.Value) (bool, erro
 		return within(corpora.DocTag + corpora.Tag(kind-value.Doc)), nil
 	}
 	return false, nil
-}
-
-// Statistics implements [engine.Database].
-func (b *Bank) Statistics(relation int) (engine.Statistics, error) {
-	return b.statistics[relation].get(func() (engine.Statistics, error) {
-		if isSpanTree(relation) {
-			return b.spanTreeStatistics()
-		}
-		declared := Schema()[relation]
-		total := engine.Statistics{Columns: make([]engine.ColumnStatistics, len(declared.Columns))}
-		for _, p := range b.parts {
-			if p.tables[relation] == nil {
-				continue
-			}
-			total.Rows += p.Tables[declared.Name].Rows
-			for column := range total.Columns {
-				err := p.Guard(func() error { return b.addStatistics(&total.Columns[column], p, relation, column) })
-				if err != nil {
-					return engine.Statistics{}, err
-				}
-			}
-		}
-		return total, nil
-	})
-}
-
-func (b *Bank) addStatistics(total *engine.ColumnStatistics, p *part, relation, column int) error {
-	declared := Schema()[relation]
-	if isMeaning(relation, column) {
-		total.Distinct += p.Tables[declared.Name].Rows
-		return nil
-	}
-	s, err := p.tables[relation].Statistics(column)
-	if err != nil {
-		return err
-	}
-	if declared.Columns[column].Anchor != value.Invalid {
-		total.Distinct += s.Distinct
-		return nil
-	}
-	// Corpora share most of their words, but few of their ids and texts.
-	if r := corpora.Relation(relation); r == corpora.DocRelation || r == corpora.TextRelation {
-		total.Distinct += s.Distinct
-	} else {
-		total.Distinct = max(total.Distinct, s.Distinct)
-	}
-	if total.Common == nil {
-		total.Common = make(map[value.Value]int, len(s.Common))
-	}
-	for _, f := range s.Common {
-		v, err := b.value(p, corpora.Word(f.Word))
-		if err != nil {
-			return err
-		}
-		total.Common[v] += int(f.Rows)
-	}
-	total.Distinct = max(total.Distinct, len(total.Common))
-	return nil
-}
-
-// Guard runs f, which uses a bank's values outside the engine. The methods
-// that return no error, such as those of the pool, panic if they meet damage
-// in the store; Guard returns that as an error.
-func Guard(f func() error) (err error) {
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case value.Fault:
-			err = r.Err
-		case interface{ Addr() uintptr }:
-			err = fmt.Errorf("the store is %w: it was cut short while in use", storage.ErrDamaged)
-		default:
-			panic(r)
-		}
-	}()
-	return f()
-}
-
-// must turns an error into a [value.Fault].
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(value.Fault{Err: err})
-	}
-	return v
-}
-
-// A lazy value is computed when first needed. A failure is not kept.
-type lazy[T any] struct {
-	mu    sync.Mutex
-	value atomic.Pointer[T]
-}
-
-func (l *lazy[T]) get(compute func() (T, error)) (T, error) {
-	if v := l.value.Load(); v != nil {
-		return *v, nil
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if v := l.value.Load(); v != nil {
-		return *v, nil
-	}
-	v, err := compute()
-	if err == nil {
-		l.value.Store(&v)
-	}
-	return v, err
 }

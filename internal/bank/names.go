@@ -78,25 +78,14 @@ func (b *Bank) Locate(anchor value.Value) Location {
 	return at
 }
 
-// Record returns the record of the document that an anchor is, or is in.
-func (b *Bank) Record(anchor value.Value) (record corpora.Record, err error) {
+// Document returns the document that an anchor is, or is in, analysed afresh.
+func (b *Bank) Document(anchor value.Value) (document *corpora.Document, err error) {
 	err = Guard(func() error {
 		at, s, _ := b.locate(anchor)
-		records := must(s.allRecords())
-		record = records[at.Record%corpora.SegmentSize]
+		document = new(corpora.Analyze(at.Notation, must(s.allRecords())[at.Record%corpora.SegmentSize]))
 		return nil
 	})
-	return record, err
-}
-
-// Document is Record, analysed afresh.
-func (b *Bank) Document(anchor value.Value) (*corpora.Document, error) {
-	record, err := b.Record(anchor)
-	if err != nil {
-		return nil, err
-	}
-	d := corpora.Analyze(b.Locate(anchor).Notation, record)
-	return &d, nil
+	return document, err
 }
 
 // AppendName is a [value.Namer]. Call it under [Guard]. No two anchors have one name:

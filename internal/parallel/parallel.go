@@ -4,9 +4,11 @@ package parallel
 import (
 	"cmp"
 	"context"
+	"iter"
 	"runtime"
-	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // For calls do with each number below n. It returns the error of the least
@@ -15,22 +17,35 @@ func For(ctx context.Context, n int, do func(i int) error) error {
 	cores := runtime.GOMAXPROCS(0)
 	// The cores take runs of numbers in order, and finish each that they start.
 	failures := make([]error, min(16*cores, n))
-	var (
-		workers sync.WaitGroup
-		next    atomic.Int64
-	)
-	for range min(cores, n) {
-		workers.Go(func() {
-			for run := int(next.Add(1) - 1); run < len(failures); run = int(next.Add(1) - 1) {
-				for i := run * n / len(failures); i < (run+1)*n/len(failures) && failures[run] == nil; i++ {
-					failures[run] = cmp.Or(do(i), ctx.Err())
-				}
-				if failures[run] != nil {
-					next.Store(int64(len(failures)))
+	err := Share(ctx, cores, len(failures), func(_ context.Context, runs iter.Seq[int]) error {
+		for run := range runs {
+			for i := run * n / len(failures); i < (run+1)*n/len(failures); i++ {
+				if err := cmp.Or(do(i), ctx.Err()); err != nil {
+					failures[run] = err
+					return err
 				}
 			}
-		})
+		}
+		return nil
+	})
+	return cmp.Or(cmp.Or(failures...), err)
+}
+
+// Share runs work on so many goroutines, each of which takes the next number
+// below n when it is free. It suits costly steps, and workers that keep some
+// state. The first failure cancels the others' ctx and ends their numbers.
+func Share(ctx context.Context, workers, n int, work func(ctx context.Context, numbers iter.Seq[int]) error) error {
+	group, shared := errgroup.WithContext(ctx)
+	var next atomic.Int64
+	numbers := func(yield func(int) bool) {
+		for shared.Err() == nil {
+			if i := int(next.Add(1)) - 1; i >= n || !yield(i) {
+				return
+			}
+		}
 	}
-	workers.Wait()
-	return cmp.Or(failures...)
+	for range min(workers, n) {
+		group.Go(func() error { return work(shared, numbers) })
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
 }

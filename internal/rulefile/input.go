@@ -22,7 +22,7 @@ func ReadTable(path string, arity int, header bool) (engine.Supply, error) {
 		return nil, err
 	}
 	t := table{path: path, arity: arity, header: header, fields: make([]string, 0, arity*(1+strings.Count(text, "\n")))}
-	if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".csv") {
+	if textfile.Extension(path) == ".csv" {
 		err = t.readCSV(text)
 	} else {
 		err = t.readTSV(text)

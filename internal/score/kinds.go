@@ -119,12 +119,6 @@ type Kind struct {
 	Matched, Predicted, Gold int
 }
 
-// Precision is NaN if nothing of the kind was predicted.
-func (k Kind) Precision() float64 { return float64(k.Matched) / float64(k.Predicted) }
-
-// Recall is NaN if the gold has nothing of the kind.
-func (k Kind) Recall() float64 { return float64(k.Matched) / float64(k.Gold) }
-
 // F1 is NaN if neither side has anything of the kind.
 func (k Kind) F1() float64 { return 2 * float64(k.Matched) / float64(k.Predicted+k.Gold) }
 

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -128,3 +129,8 @@ func notText(name, text string) error {
 
 // LineAt returns the line, from 1, that holds the byte at offset.
 func LineAt(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }
+
+// Extension returns a path's extension in lower case, looking past .gz.
+func Extension(path string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+}

@@ -39,7 +39,7 @@ func TestErrors(t *testing.T) {
 		{"f(state city(all))", `column 8: expected a bracket or a comma after "state"`, "f()"},
 		{"just some words", `column 5: expected a bracket or a comma after "just"`, ""},
 		{strings.Repeat("f(", 1_000_000), "column 2002: nested more than 1000 deep", ""},
-		{"f(" + strings.Repeat("a,", MaxNodes), "column 200001: more than 100000 subterms", ""},
+		{"f(" + strings.Repeat("a,", maxNodes), "column 200001: more than 100000 subterms", ""},
 	} {
 		term, err := Parse(test.src)
 		partial := ""

@@ -12,8 +12,8 @@ import (
 
 // Limits on a program, far above any real one.
 const (
-	MaxDepth = 1_000
-	MaxNodes = 100_000
+	maxDepth = 1_000
+	maxNodes = 100_000
 )
 
 // The types of token. A token's value is its text as written.
@@ -80,10 +80,10 @@ func (s *scanner) count(token lexer.Token) error {
 		s.nodes++
 	}
 	switch {
-	case s.depth > MaxDepth:
-		return errorAt(s.src, s.offset, fmt.Sprintf("nested more than %d deep", MaxDepth))
-	case s.nodes > MaxNodes:
-		return errorAt(s.src, s.offset, fmt.Sprintf("more than %d subterms", MaxNodes))
+	case s.depth > maxDepth:
+		return errorAt(s.src, s.offset, fmt.Sprintf("nested more than %d deep", maxDepth))
+	case s.nodes > maxNodes:
+		return errorAt(s.src, s.offset, fmt.Sprintf("more than %d subterms", maxNodes))
 	}
 	return nil
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 )
 
-// MaxLength is the size in bytes of the longest meaning that [Parse] accepts.
-const MaxLength = 1 << 18
+// maxLength is the size in bytes of the longest meaning that [Parse] accepts.
+const maxLength = 1 << 18
 
 // document is the grammar. SBN is flat and participle pays dearly for each
 // capture, so there is just one, of the tokens that the grammar accepted.
@@ -28,8 +28,8 @@ var parser = sync.OnceValue(func() *participle.Parser[document] {
 // [Empty] or [Syntax], it holds what came before the fault. A graph that
 // parses may still be ill-formed: see [Graph.Check].
 func Parse(text string) (*Graph, error) {
-	if len(text) > MaxLength {
-		return build(nil), fault(Syntax, "the meaning has %d bytes, and the limit is %d", len(text), MaxLength)
+	if len(text) > maxLength {
+		return build(nil), fault(Syntax, "the meaning has %d bytes, and the limit is %d", len(text), maxLength)
 	}
 	scanned, shape := scanShape(make([]lexer.Token, 0, maxShapeTokens), text)
 	if shape.isAccepted() {

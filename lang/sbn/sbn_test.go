@@ -80,7 +80,7 @@ func TestIndicesBecomeNumbers(t *testing.T) {
 
 func TestLengthLimit(t *testing.T) {
 	const concept = "x.n.01 EQU +1 "
-	longest := strings.Repeat(concept, MaxLength/len(concept)-1) + "x.n.01"
+	longest := strings.Repeat(concept, maxLength/len(concept)-1) + "x.n.01"
 	if _, err := ParseChecked(longest); err != nil {
 		t.Errorf("within the limit: %v", err)
 	}

@@ -29,7 +29,7 @@ func (f Filter) RuleFiles() []string {
 	if f.Program == nil {
 		return nil
 	}
-	return slices.Clone(f.Program.Files())
+	return f.Program.Files()
 }
 
 // filtered returns a stored corpus with only the records that the filter picks.

@@ -1,7 +1,3 @@
-// Package graft is an embedded Datalog engine over meaning representations:
-// FunQL programs, and SBN graphs from the Parallel Meaning Bank.
-//
-// [Open] a store, [DB.Load] corpora into it, and query them.
 package graft
 
 import (
@@ -9,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -140,44 +135,4 @@ func (db *DB) Check(ctx context.Context) error {
 	}
 	defer s.close()
 	return s.view.Check(ctx)
-}
-
-// A snapshot is some corpora as they are now. It keeps writers out of the
-// file until it is closed, and then its corpora must no longer be in use.
-type snapshot struct {
-	corpora []*storage.Corpus
-	view    *storage.View
-}
-
-// snapshot returns the named corpora in order of name, or all if none is named.
-func (db *DB) snapshot(ctx context.Context, names []string) (*snapshot, error) {
-	view, err := db.store.View(ctx)
-	if err != nil {
-		return nil, err
-	}
-	s := &snapshot{view: view}
-	if len(names) == 0 {
-		s.corpora = view.Corpora
-	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		c, err := view.Corpus(name)
-		if err != nil {
-			view.Close()
-			return nil, err
-		}
-		s.corpora = append(s.corpora, c)
-	}
-	return s, nil
-}
-
-func (s *snapshot) close() error { return s.view.Close() }
-
-// records returns a stored corpus as it was put.
-func (db *DB) records(ctx context.Context, name string) (*corpora.Corpus, error) {
-	s, err := db.snapshot(ctx, []string{name})
-	if err != nil {
-		return nil, err
-	}
-	defer s.close()
-	return corpora.Restore(ctx, s.corpora[0])
 }

@@ -1,0 +1,185 @@
+package score
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/internal/parallel"
+
+	"github.com/graft/graft/builtins/smatch"
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/lang/funql"
+	"github.com/graft/graft/lang/sbn"
+)
+
+// A Side is a corpus and its name in messages.
+type Side struct {
+	Name   string
+	Stored bool // and not a file
+	*corpora.Corpus
+}
+
+// A Comparison is the work of scoring some parsers against one gold corpus.
+type Comparison struct {
+	Gold        Side
+	Predictions []Side
+	// Chosen has the numbers, from 0, of the records to score.
+	Chosen []int
+	// Effort limits the search for each pair's Smatch.
+	Effort int
+	// Progress, if set, is told how many gold records are done, by several goroutines.
+	Progress func(done, total int)
+}
+
+// Check returns an error unless every prediction can be paired with the gold corpus.
+func (c *Comparison) Check() error {
+	for _, p := range c.Predictions {
+		if p.Notation != c.Gold.Notation {
+			return fmt.Errorf("%s is %s but %s is %s", c.Gold.Name, c.Gold.Notation, p.Name, p.Notation)
+		}
+		if len(p.Records) != len(c.Gold.Records) {
+			return fmt.Errorf("%s has %d documents but %s has %d; pairs go by position, so a missing prediction needs a blank line",
+				c.Gold.Name, len(c.Gold.Records), p.Name, len(p.Records))
+		}
+	}
+	return nil
+}
+
+// Find returns the records that have an id or, failing that, a number from 1. With no id, it returns all.
+func (s Side) Find(id string) (records []int, err error) {
+	for i := range s.Records {
+		if s.Records[i].ID == id || id == "" {
+			records = append(records, i)
+		}
+	}
+	if records != nil || id == "" {
+		return records, nil
+	}
+	if n, err := strconv.Atoi(id); err == nil && 1 <= n && n <= len(s.Records) {
+		return []int{n - 1}, nil
+	}
+	return nil, fmt.Errorf("%s has no document %q: give an id, or a number from 1 to %d", s.Name, id, len(s.Records))
+}
+
+// Run returns the pairs of each prediction, and a warning for each gold graph
+// that is ill-formed but can be scored. One that cannot is an error.
+func (c *Comparison) Run(ctx context.Context) (pairs [][]Pair, warnings []string, err error) {
+	pairs = make([][]Pair, len(c.Predictions))
+	for k := range pairs {
+		pairs[k] = make([]Pair, len(c.Chosen))
+	}
+	faults := make([]error, len(c.Chosen))
+	err = parallel.Share(ctx, runtime.GOMAXPROCS(0), len(c.Chosen), func(ctx context.Context, numbers iter.Seq[int]) error {
+		for i := range numbers {
+			faults[i] = c.compare(ctx, c.Chosen[i], func(k int) *Pair { return &pairs[k][i] })
+			if c.Progress != nil {
+				c.Progress(i+1, len(c.Chosen))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	warnings, err = c.judgeGold(faults)
+	return pairs, warnings, err
+}
+
+const maxWarnings = 10
+
+func (c *Comparison) judgeGold(faults []error) (warnings []string, err error) {
+	for i, fault := range faults {
+		if fault == nil {
+			continue
+		}
+		switch place, reason := c.Gold.place(c.Chosen[i]), sbn.ReasonOf(fault); reason {
+		case "", sbn.Empty, sbn.Syntax:
+			return nil, fmt.Errorf("%s: the gold meaning cannot be scored: %w", place, fault)
+		default:
+			warnings = append(warnings, fmt.Sprintf("%s: the gold graph is ill-formed (%s: %v), and is scored as it stands", place, reason, fault))
+		}
+	}
+	if more := len(warnings) - maxWarnings; more > 1 {
+		warnings = append(warnings[:maxWarnings], fmt.Sprintf("%s: and so are %d more", c.Gold.Name, more))
+	}
+	return warnings, nil
+}
+
+func (s Side) place(record int) string {
+	number := strconv.Itoa(record + 1)
+	if id := s.Records[record].ID; id != number {
+		number += " (" + id + ")"
+	}
+	return s.Name + ": document " + number
+}
+
+// compare fills in each prediction's pair for one record, and returns the fault in the gold meaning.
+func (c *Comparison) compare(ctx context.Context, record int, pairOf func(prediction int) *Pair) error {
+	gold := &c.Gold.Records[record]
+	read := readProgram
+	if c.Gold.Notation == corpora.SBN {
+		read = func(text string) (judge, error) { return readGraph(ctx, text, c.Effort) }
+	}
+	judge, fault := read(gold.Meaning)
+	for k, predictions := range c.Predictions {
+		pair := pairOf(k)
+		pair.Number, pair.ID, pair.Text = record+1, gold.ID, gold.Text
+		judge(pair, predictions.Records[record].Meaning)
+	}
+	return fault
+}
+
+// A judge scores predictions against one gold meaning.
+type judge func(pair *Pair, predicted string)
+
+func readGraph(ctx context.Context, text string, effort int) (judge, error) {
+	graph, fault := sbn.ParseChecked(text)
+	gold := smatch.TriplesOf(graph)
+	goldItems := itemsOf(gold)
+	return func(pair *Pair, predicted string) {
+		pair.Gold = gold.Len()
+		triples, items, err := gold, goldItems, fault
+		if predicted != text {
+			var graph *sbn.Graph
+			graph, err = sbn.ParseChecked(predicted)
+			triples = smatch.TriplesOf(graph)
+			items = itemsOf(triples)
+		}
+		if err != nil {
+			pair.IllFormed, pair.kinds = string(sbn.ReasonOf(err)), tallyKinds(goldItems, nil)
+			return
+		}
+		r := smatch.Match(ctx, gold, triples, effort)
+		pair.Matched, pair.AtMost, pair.Predicted = r.Matched, r.AtMost, triples.Len()
+		pair.kinds = tallyKinds(goldItems, items)
+	}, fault
+}
+
+func readProgram(text string) (judge, error) {
+	gold, fault := funql.Parse(text)
+	return func(pair *Pair, predicted string) {
+		pair.Gold = 1
+		switch program, err := funql.Parse(predicted); {
+		case strings.TrimSpace(predicted) == "":
+			pair.IllFormed = string(sbn.Empty)
+		case err != nil:
+			pair.IllFormed = string(sbn.Syntax)
+		case fault == nil && sameProgram(gold, program):
+			pair.Matched, pair.AtMost, pair.Predicted = 1, 1, 1
+		default:
+			pair.Predicted = 1
+		}
+	}, fault
+}
+
+// sameProgram ignores quotes, so the name '0' is the numeral 0.
+func sameProgram(a, b *funql.Term) bool {
+	return (a.Kind == funql.Compound) == (b.Kind == funql.Compound) &&
+		(a.Name == b.Name || slices.Equal(strings.Fields(a.Name), strings.Fields(b.Name))) &&
+		slices.EqualFunc(a.Args, b.Args, sameProgram)
+}

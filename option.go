@@ -1,0 +1,59 @@
+package graft
+
+import (
+	"fmt"
+
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/internal/memlimit"
+)
+
+// An Option configures a session.
+type Option func(*settings)
+
+type settings struct {
+	in      []string
+	params  map[string]Value
+	cores   int
+	memory  int64
+	profile bool
+}
+
+// In restricts the stored relations to the named corpora.
+func In(corpora ...string) Option { return func(s *settings) { s.in = append(s.in, corpora...) } }
+
+// Set gives a value to a parameter that the program declares with .param.
+func Set(name string, v Value) Option { return func(s *settings) { s.params[name] = v } }
+
+// Cores limits the cores used. The answers do not depend on it.
+func Cores(n int) Option { return func(s *settings) { s.cores = n } }
+
+// MaxMemory ends a query with an error once the process's heap has grown by
+// so many bytes. The default is half of the machine's memory, and at most 4 GiB.
+func MaxMemory(bytes int64) Option { return func(s *settings) { s.memory = bytes } }
+
+// Profiled makes a session keep the figures that [Session.Profile] returns.
+func Profiled() Option { return func(s *settings) { s.profile = true } }
+
+func settingsOf(options []Option) settings {
+	s := settings{params: map[string]Value{}}
+	for _, option := range options {
+		option(&s)
+	}
+	return s
+}
+
+func (s settings) engineOptions(pool *value.Pool) (engine.Options, error) {
+	options := engine.Options{Params: map[string]value.Value{}, Workers: s.cores, Profile: s.profile, MemoryLimit: memlimit.Default}
+	if s.memory > 0 {
+		options.MemoryLimit = func() int64 { return s.memory }
+	}
+	for name, v := range s.params {
+		words, err := appendWords(nil, pool, []Value{v})
+		if err != nil {
+			return options, fmt.Errorf("parameter %s: %w", name, err)
+		}
+		options.Params[name] = words[0]
+	}
+	return options, nil
+}

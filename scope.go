@@ -1,0 +1,122 @@
+package graft
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/rulefile"
+	"github.com/graft/graft/storage"
+)
+
+// A snapshot is some corpora as they are now. It keeps writers out of the
+// file until it is closed, and then its corpora must no longer be in use.
+type snapshot struct {
+	corpora []*storage.Corpus
+	view    *storage.View // nil if the corpora are no store's
+}
+
+// snapshot returns the named corpora in order of name, or all if none is named.
+func (db *DB) snapshot(ctx context.Context, names []string) (*snapshot, error) {
+	view, err := db.store.View(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &snapshot{view: view}
+	if len(names) == 0 {
+		s.corpora = view.Corpora
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		c, err := view.Corpus(name)
+		if err != nil {
+			view.Close()
+			return nil, err
+		}
+		s.corpora = append(s.corpora, c)
+	}
+	return s, nil
+}
+
+// scope returns the corpora that p sees: its own if it has any, and otherwise the store's.
+func (db *DB) scope(ctx context.Context, p *Program, names []string) (*snapshot, error) {
+	if !p.HasCorpora() {
+		return db.snapshot(ctx, names)
+	}
+	own, err := p.corporaIn(ctx, names)
+	return &snapshot{corpora: own}, err
+}
+
+func (s *snapshot) close() error {
+	if s.view == nil {
+		return nil
+	}
+	return s.view.Close()
+}
+
+// records returns a stored corpus as it was put.
+func (db *DB) records(ctx context.Context, name string) (*corpora.Corpus, error) {
+	corpus, _, err := db.versionedRecords(ctx, name)
+	return corpus, err
+}
+
+// versionedRecords is records, with the ID that tells this load of the corpus from any other.
+func (db *DB) versionedRecords(ctx context.Context, name string) (*corpora.Corpus, string, error) {
+	s, err := db.snapshot(ctx, []string{name})
+	if err != nil {
+		return nil, "", err
+	}
+	defer s.close()
+	corpus, err := corpora.Restore(ctx, s.corpora[0])
+	return corpus, s.corpora[0].ID, err
+}
+
+// corporaIn returns those of the program's own corpora that are named, or all if none is.
+func (p *Program) corporaIn(ctx context.Context, names []string) ([]*storage.Corpus, error) {
+	own, err := p.ownCorpora(ctx)
+	if err != nil || names == nil {
+		return own, err
+	}
+	var declared []string
+	for _, c := range own {
+		declared = append(declared, c.Name)
+	}
+	for _, name := range names {
+		if !slices.Contains(declared, name) {
+			return nil, fmt.Errorf("%w: %s; the rules see only their own .corpus lines (%s)", ErrNoCorpus, name, strings.Join(declared, ", "))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(own), func(c *storage.Corpus) bool { return !slices.Contains(names, c.Name) }), nil
+}
+
+// ownCorpora reads the program's .corpus lines the first time that it is called.
+func (p *Program) ownCorpora(ctx context.Context) ([]*storage.Corpus, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, line := range p.compiled.Corpora()[len(p.own):] {
+		var inputs []Input
+		for _, path := range line.Paths {
+			inputs = append(inputs, Input{Path: rulefile.Path(line.File, path)})
+		}
+		var (
+			corpus   *corpora.Corpus
+			warnings []string
+			built    *storage.Corpus
+			err      error
+		)
+		if inputs == nil {
+			corpus, err = corpora.Sample(line.Sample)
+		} else {
+			corpus, warnings, err = corpora.Read(ctx, inputs, ReadOptions{})
+		}
+		if err == nil {
+			built, err = corpora.Build(ctx, line.Name, corpus, nil)
+		}
+		if err != nil {
+			return nil, &Error{Pos: line.Pos, Message: err.Error(), Cause: err}
+		}
+		p.own, p.warnings = append(p.own, built), append(p.warnings, warnings...)
+	}
+	return p.own, nil
+}

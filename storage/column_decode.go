@@ -1,0 +1,167 @@
+package storage
+
+import (
+	"encoding/binary"
+	"unsafe"
+)
+
+// decodeColumn sets dst[i*stride] to word i plus shift, and reports whether
+// the chunk is a sound one of that many rows.
+//
+// Every query spends time here, so the bounds are checked once, at the start,
+// and the loops use bare pointers.
+func decodeColumn(chunk []byte, rows int, dst []uint32, stride int, shift uint32) bool {
+	if len(chunk) < headerSize {
+		return false
+	}
+	h := header{chunk[0], chunk[1], wordAt(chunk[2:], 0), wordAt(chunk[2:], 1), wordAt(chunk[2:], 2)}
+	if rows < 1 || int(h.rows) != rows || len(chunk) != h.size() {
+		return false
+	}
+	if stride < 1 || (rows-1)*stride >= len(dst) {
+		panic("storage: the buffer is too small for the column")
+	}
+	if h.width > 32 || h.width != widthOf(uint32(1<<h.width-1)) {
+		return false
+	}
+	out := strided{unsafe.Pointer(&dst[0]), 4 * uintptr(stride), uintptr(rows)}
+	body := chunk[headerSize:]
+	switch {
+	case h.scheme == schemeOffset && h.width == 0:
+		out.count(h.base+shift, 0)
+	case h.scheme == schemeOffset:
+		out.add(fieldsOf(body, h.width), h.base+shift)
+	case h.scheme == schemeDelta && h.width == 0:
+		out.count(h.base+shift, h.extra)
+	case h.scheme == schemeDelta && h.width <= narrow:
+		out.accumulate(fieldsOf(body, h.width), h.base+shift, h.extra)
+	case h.scheme == schemeDictionary && h.width <= 8 && h.extra <= maxEntries:
+		var entries [maxEntries]uint32
+		for i := range int(h.extra) {
+			entries[i] = wordAt(body, i) + shift
+		}
+		out.lookUp(fieldsOf(body[4*h.extra:], h.width), &entries)
+	default:
+		return false
+	}
+	return true
+}
+
+type fields struct {
+	first unsafe.Pointer
+	width uintptr
+	mask  uint32
+}
+
+func fieldsOf(data []byte, width uint8) fields {
+	return fields{unsafe.Pointer(&data[0]), uintptr(width), 1<<width - 1}
+}
+
+func load(first unsafe.Pointer, offset uintptr) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(first, offset))[:])
+}
+
+func (f fields) at(row uintptr) uint32 {
+	bit := row * f.width
+	return uint32(load(f.first, bit/8)>>(bit%8)) & f.mask
+}
+
+// strided is a column of a row-major buffer.
+type strided struct {
+	first      unsafe.Pointer
+	step, rows uintptr // step is in bytes
+}
+
+func store(p unsafe.Pointer, offset uintptr, w uint32) { *(*uint32)(unsafe.Add(p, offset)) = w }
+
+func (s strided) count(w, step uint32) {
+	for at, end := uintptr(0), s.rows/2*2*s.step; at < end; at += 2 * s.step {
+		p := unsafe.Add(s.first, at)
+		store(p, 0, w+step)
+		w += 2 * step
+		store(p, s.step, w)
+	}
+	if s.rows%2 == 1 {
+		store(s.first, (s.rows-1)*s.step, w+step)
+	}
+}
+
+// The loops below decode the rows in fours, and leave the rest to a plain loop.
+// They load each group twice, or else the compiler would hold back all four
+// stores until the end, and run out of registers.
+
+func (s strided) add(f fields, base uint32) {
+	if f.width <= narrow {
+		s.addFours(f, base)
+	} else {
+		s.addPairs(f, base)
+	}
+	for row := s.rows &^ 3; row < s.rows; row++ {
+		store(s.first, row*s.step, base+f.at(row))
+	}
+}
+
+func (s strided) addFours(f fields, base uint32) {
+	width, group, size := f.width&63, f.width/2, s.rows/4*f.width/2
+	for from, to := uintptr(0), uintptr(0); from < size; from, to = from+group, to+4*s.step {
+		x, p := load(f.first, from), unsafe.Add(s.first, to)
+		store(p, 0, base+uint32(x)&f.mask)
+		store(p, s.step, base+uint32(x>>width)&f.mask)
+		x, p = load(f.first, from)>>width>>width, unsafe.Add(p, 2*s.step)
+		store(p, 0, base+uint32(x)&f.mask)
+		store(p, s.step, base+uint32(x>>width)&f.mask)
+	}
+}
+
+func (s strided) addPairs(f fields, base uint32) {
+	width, group, size := f.width&63, f.width/4, s.rows/2*f.width/4
+	for from, to := uintptr(0), uintptr(0); from < size; from, to = from+group, to+2*s.step {
+		x, p := load(f.first, from), unsafe.Add(s.first, to)
+		store(p, 0, base+uint32(x)&f.mask)
+		store(p, s.step, base+uint32(x>>width)&f.mask)
+	}
+}
+
+func (s strided) accumulate(f fields, w, step uint32) {
+	w = s.accumulateFours(f, w, step)
+	for row := s.rows &^ 3; row < s.rows; row++ {
+		w += step + f.at(row)
+		store(s.first, row*s.step, w)
+	}
+}
+
+func (s strided) accumulateFours(f fields, w, step uint32) uint32 {
+	width, group, size := f.width&63, f.width/2, s.rows/4*f.width/2
+	for from, to := uintptr(0), uintptr(0); from < size; from, to = from+group, to+4*s.step {
+		x, p := load(f.first, from), unsafe.Add(s.first, to)
+		w += step + uint32(x)&f.mask
+		store(p, 0, w)
+		w += step + uint32(x>>width)&f.mask
+		store(p, s.step, w)
+		x, p = load(f.first, from)>>width>>width, unsafe.Add(p, 2*s.step)
+		w += step + uint32(x)&f.mask
+		store(p, 0, w)
+		w += step + uint32(x>>width)&f.mask
+		store(p, s.step, w)
+	}
+	return w
+}
+
+func (s strided) lookUp(f fields, entries *[maxEntries]uint32) {
+	s.lookUpFours(f, entries)
+	for row := s.rows &^ 3; row < s.rows; row++ {
+		store(s.first, row*s.step, entries[uint8(f.at(row))])
+	}
+}
+
+func (s strided) lookUpFours(f fields, entries *[maxEntries]uint32) {
+	width, group, size, mask := f.width&63, f.width/2, s.rows/4*f.width/2, uint8(f.mask)
+	for from, to := uintptr(0), uintptr(0); from < size; from, to = from+group, to+4*s.step {
+		x, p := load(f.first, from), unsafe.Add(s.first, to)
+		store(p, 0, entries[uint8(x)&mask])
+		store(p, s.step, entries[uint8(x>>width)&mask])
+		x, p = load(f.first, from)>>width>>width, unsafe.Add(p, 2*s.step)
+		store(p, 0, entries[uint8(x)&mask])
+		store(p, s.step, entries[uint8(x>>width)&mask])
+	}
+}
