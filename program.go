@@ -31,7 +31,7 @@ type Program struct {
 func Compile(sources ...Source) (*Program, error) {
 	c := &compilation{Config: engine.Config{Schema: bank.Schema(), Builtins: slices.Clip(builtins.All()), Libraries: rulefile.Shipped}}
 	c.Use = func(from *engine.File, name string) (*engine.File, error) {
-		f, err := rulefile.Open(from, name)
+		f, err := openRules(from, name)
 		if err == nil && !f.Library {
 			c.paths = append(c.paths, f.Name)
 		}
@@ -104,7 +104,7 @@ func ShippedRules() []string { return rulefile.Shipped() }
 
 // ReadRules returns the text of a shipped rule file, or of the one at a path.
 func ReadRules(nameOrPath string) (string, error) {
-	f, err := rulefile.Open(nil, nameOrPath)
+	f, err := openRules(nil, nameOrPath)
 	if err != nil {
 		return "", err
 	}

@@ -86,7 +86,7 @@ func (p *planner) readOrCall(at *partial, m move, runs float64) (move, bool) {
 	}
 	const planningCost, leastCallCost = 50e3, 40
 	var read move
-	tableFirst := m.bottomUp && !m.topDown && (m.role == named || m.role == generator) && !p.recursesInto(m.goal)
+	tableFirst := m.bottomUp && !m.topDown && m.role == named && !p.recursesInto(m.goal)
 	if tableFirst {
 		if read = p.read(at, m, runs); read.cost+read.setup < planningCost*float64(len(m.rules))+leastCallCost*runs {
 			return read, true

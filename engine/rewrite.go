@@ -74,7 +74,7 @@ func (r *rule) splice(i int, callee *rule) {
 func (r *rule) inline() {
 	for i := len(r.body) - 1; i >= 0; i-- {
 		g := r.body[i]
-		if g.rules == nil || g.recursive || g.aggregation != nil || g.role == generator || g.role == outline {
+		if g.rules == nil || g.recursive || g.aggregation != nil || g.role == outline {
 			continue
 		}
 		fitting := slices.DeleteFunc(slices.Clone(g.rules), func(callee *rule) bool { return !mayMatch(g.args, callee.head) })
@@ -234,7 +234,8 @@ func (r *rule) renumber() {
 }
 
 // tabulateGenerators makes a table of each built-in, such as between(1, 1000, X),
-// that gives a variable its values from constants alone. The planner can then count them.
+// that gives a variable its values from constants alone, unless they are very many.
+// The planner then knows their number.
 func (s *Session) tabulateGenerators(r *rule) {
 	var joined set
 	for _, g := range r.body {
@@ -249,7 +250,12 @@ func (s *Session) tabulateGenerators(r *rule) {
 		if g.builtin == nil || g.negated || free.minus(joined).empty() || !slices.ContainsFunc(g.builtin.Modes, generates) {
 			continue
 		}
-		r.body[i] = s.helper(r, g.name, generator, free, []goal{g})
+		table := s.helper(r, g.name, generator, free, []goal{g})
+		if s.estimateOf(table.predicate); table.tried {
+			table.rules, table.facts = nil, slices.Concat(table.whole.chunks...)
+			s.settleTable(table.predicate)
+			r.body[i] = table
+		}
 	}
 }
 

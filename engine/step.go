@@ -69,6 +69,11 @@ type scan struct {
 const maxChoice = 4
 
 func (s *scan) each(f *frame, rows []value.Value) bool {
+	for ; len(rows) > fullTank*s.width; rows = rows[fullTank*s.width:] { // in pieces, to poll between them
+		if !s.each(f, rows[:fullTank*s.width]) {
+			return false
+		}
+	}
 	f.burn(len(rows))
 	registers, width := f.registers, s.width
 	if len(s.checks) == 0 && len(s.binds) == 1 && s.sieve.values == nil {

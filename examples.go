@@ -1,0 +1,21 @@
+package graft
+
+import (
+	_ "embed"
+	"os"
+
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/internal/rulefile"
+	"github.com/graft/graft/lang/datalog"
+)
+
+//go:embed examples.dl
+var examples string
+
+// openRules is [rulefile.Open], but an installed binary finds the tour in any folder.
+func openRules(from *engine.File, name string) (*engine.File, error) {
+	if _, err := os.Stat(name); err != nil && from == nil && name == "examples.dl" {
+		return &engine.File{Source: datalog.Source{Name: name, Text: examples}, Key: name}, nil
+	}
+	return rulefile.Open(from, name)
+}
