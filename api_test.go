@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"os/exec"
@@ -140,7 +141,7 @@ func TestValuesComeBackAsTheyWereSet(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := rows.At(0, 0); got.Kind() != v.Kind() || got.String() != v.String() || len(got.Items()) != len(v.Items()) {
+		if got := rows.At(0, 0); !got.Equal(v) || got.Equal(graft.Term("f", v)) || got.Kind() != v.Kind() || got.String() != v.String() || len(got.Items()) != len(v.Items()) {
 			t.Errorf("got the %v %v, want the %v %v", got.Kind(), got, v.Kind(), v)
 		}
 		rows.Close()
@@ -166,6 +167,7 @@ func TestMisuseIsAnError(t *testing.T) {
 		"outside its own session":   graft.Facts("p", 1, []graft.Value{open.At(0, 0)}),
 		"text/2 is already defined": graft.Facts("text", 2),
 		"more than + and -":         graft.Func("p", "?", nil),
+		"a Source is unset":         {},
 		"must be finite":            yielding(graft.Float(math.NaN())),
 		"yielded 2 values":          yielding(graft.Int(1), graft.Int(2)),
 	} {
@@ -216,5 +218,50 @@ func TestSessionOutlivesCancellation(t *testing.T) {
 	}
 	if rows.Len() != 50001 {
 		t.Errorf("got %d rows, want 50001", rows.Len())
+	}
+}
+
+func TestRecordsNeedSomewhereToGo(t *testing.T) {
+	db := samples(t)
+	_, exportErr := db.Export(t.Context(), "geo", graft.ExportOptions{})
+	_, augmentErr := db.Augment(t.Context(), mustCompile(t, graft.RuleFile("subs")), graft.AugmentOptions{}, graft.In("geo"))
+	for _, err := range []error{exportErr, augmentErr} {
+		if err == nil || !strings.Contains(err.Error(), "a Path or a Writer") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestNoLimitOnCoresIsAll(t *testing.T) {
+	db, subs := samples(t), mustCompile(t, graft.RuleFile("subs"))
+	summary, err := db.Augment(t.Context(), subs, graft.AugmentOptions{Writer: io.Discard, Sample: 3}, graft.In("geo"), graft.Cores(-1))
+	if err != nil || summary.New != 3 {
+		t.Errorf("got %+v, %v", summary, err)
+	}
+}
+
+func TestColumnsAreTheCallers(t *testing.T) {
+	q := mustPrepare(t, mustCompile(t), "X = 1")
+	rows, err := graft.Memory().Run(t.Context(), q)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer rows.Close()
+	rows.Columns()[0] = "renamed"
+	if got := q.Columns()[0]; got != "X" {
+		t.Errorf("the query's column is now %s", got)
+	}
+}
+
+func TestAugmentPassesOnWarningsOfItsOwnCorpora(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "geo.jsonl")
+	const record = `{"question": "all states", "program": "state(all)", "gold_spans": [{"span": [1, 0], "type": "state"}]}`
+	if err := os.WriteFile(path, []byte(record), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	program := mustCompile(t, graft.RuleText("rules", fmt.Sprintf(`.corpus geo %q. augmented("every state", M) :- meaning(_, M).`, path)))
+	summary, err := graft.Memory().Augment(t.Context(), program, graft.AugmentOptions{Writer: io.Discard})
+	if err != nil || len(summary.Warnings) != 1 || !strings.Contains(summary.Warnings[0], "without its spans") {
+		t.Errorf("got %+v, %v", summary, err)
 	}
 }

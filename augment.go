@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/augment"
@@ -39,9 +40,6 @@ type AugmentOptions struct {
 // DefaultFeed keeps later rounds in reach, since a round's work is quadratic in its sources.
 const DefaultFeed = 1000
 
-// ErrNoSpans is the error of [DB.Augment] when rules derive nothing from a FunQL corpus that has no span trees.
-var ErrNoSpans = augment.ErrNoSpans
-
 // The parts of an [AugmentSummary].
 type (
 	// A Tally counts the records read and the pairs dropped.
@@ -65,6 +63,8 @@ type AugmentSummary struct {
 	Lengths Lengths
 	// Coverage is nil unless the options name a corpus to measure it against.
 	Coverage *Coverage
+	// Warnings tell of what was skipped or repaired in the files of the program's .corpus lines.
+	Warnings []string
 }
 
 // Augment writes the new pairs that a program derives as augmented(Text, Meaning),
@@ -90,7 +90,7 @@ func (db *DB) Augment(ctx context.Context, p *Program, options AugmentOptions, s
 		return nil, err
 	}
 
-	summary := &AugmentSummary{New: output.New(), Originals: len(output.Originals), Paths: out.Paths(), Tally: output.Tally, Lengths: output.Lengths()}
+	summary := &AugmentSummary{New: output.New(), Originals: len(output.Originals), Paths: out.Paths(), Tally: output.Tally, Lengths: output.Lengths(), Warnings: slices.Clone(p.warnings)}
 	if against != nil {
 		coverage, err := output.Cover(ctx, against)
 		if err != nil {

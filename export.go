@@ -2,6 +2,7 @@ package graft
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/graft/graft/internal/textfile"
@@ -49,6 +50,9 @@ func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*
 
 // output checks where records are to go: never over the store or the inputs.
 func (db *DB) output(format, path string, w io.Writer, inputs []string) (corpora.Output, error) {
+	if path == "" && w == nil {
+		return corpora.Output{}, errors.New("the options need a Path or a Writer")
+	}
 	layout, err := corpora.OutputLayout(format, path)
 	if err != nil {
 		return corpora.Output{}, err

@@ -25,8 +25,8 @@ func In(corpora ...string) Option { return func(s *settings) { s.in = append(s.i
 // Set gives a value to a parameter that the program declares with .param.
 func Set(name string, v Value) Option { return func(s *settings) { s.params[name] = v } }
 
-// Cores limits the cores used. The answers do not depend on it.
-func Cores(n int) Option { return func(s *settings) { s.cores = n } }
+// Cores limits the cores used, if n is positive. The answers do not depend on it.
+func Cores(n int) Option { return func(s *settings) { s.cores = max(n, 0) } }
 
 // MaxMemory ends a query with an error once the process's heap has grown by
 // so many bytes. The default is half of the machine's memory, and at most 4 GiB.

@@ -1,6 +1,7 @@
 package graft
 
 import (
+	"errors"
 	"slices"
 	"sync"
 
@@ -43,6 +44,9 @@ func Compile(sources ...Source) (*Program, error) {
 		return rulefile.ReadTable(path, arity, header)
 	}
 	for _, s := range sources {
+		if s.add == nil {
+			return nil, errors.New("a Source is unset")
+		}
 		if err := s.add(c); err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package graft
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/graft/graft/engine"
 )
@@ -16,7 +17,7 @@ type Rows struct {
 }
 
 // Columns returns the names of the columns. A yes-or-no question has none, and one row if it holds.
-func (r *Rows) Columns() []string { return r.result.Columns }
+func (r *Rows) Columns() []string { return slices.Clone(r.result.Columns) }
 
 // Len returns the number of rows.
 func (r *Rows) Len() int { return r.result.Len() }

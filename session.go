@@ -100,9 +100,12 @@ func (s *Session) Run(ctx context.Context, q *Query) (rows *Rows, err error) {
 			return err
 		}
 		hints, err := s.engine.Hints(ctx, q.compiled)
+		if err != nil {
+			return err
+		}
 		rows = &Rows{result: result, space: s.space, hints: slices.Concat(s.notes, messages(q.compiled.Warnings), messages(hints))}
 		s.notes = nil
-		return err
+		return nil
 	})
 	return rows, err
 }
