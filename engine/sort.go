@@ -46,39 +46,93 @@ type item uint64
 func (i item) key() uint32 { return uint32(i >> 32) }
 func (i item) row() int    { return int(uint32(i)) }
 
-// sorted returns the distinct rows in order.
+// pieceRows is the number of rows that one core takes at a time.
+const pieceRows = 4096
+
+// sorted returns the distinct rows in order. It may reuse the memory of rows.
 func (s sorter) sorted(w *worker, rows []value.Value) []value.Value {
-	items := make([]item, len(rows)/s.width)
-	for i := range items {
-		items[i] = item(i)
+	if pieces := s.ascendingPieces(w, rows); pieces != nil {
+		ordered := s.sortEach(w, pieces)
+		if rows = closeGaps(rows, pieces); ordered {
+			return rows
+		}
 	}
-	s.sortItems(w, rows, items, s.keys, len(items) > 1<<14)
+	items := numbered(nil, len(rows)/s.width)
+	s.sortItems(w, rows, items, s.keys, len(items) > 4*pieceRows)
 	result := make([]value.Value, len(rows))
 	pieces := make([][]value.Value, (len(items)+pieceRows-1)/pieceRows)
 	w.parallel(len(pieces), func(_ *worker, i int) {
 		from := i * pieceRows
-		piece, last := result[from*s.width:from*s.width], []value.Value(nil)
-		if from > 0 {
-			last = rows[items[from-1].row()*s.width:][:s.width]
-		}
-		for _, it := range items[from:min(from+pieceRows, len(items))] {
-			if row := rows[it.row()*s.width:][:s.width]; !slices.Equal(row, last) {
-				piece, last = append(piece, row...), row
-			}
-		}
-		pieces[i] = piece
+		pieces[i] = s.gather(result[from*s.width:][:0], rows, items[:min(from+pieceRows, len(items))], from)
 	})
+	return closeGaps(result, pieces)
+}
+
+func numbered(buffer []item, n int) []item {
+	items := sized(buffer, n)
+	for i := range items {
+		items[i] = item(i)
+	}
+	return items
+}
+
+// gather appends the rows of the sorted items from a given one on, less those that repeat the one before.
+func (s sorter) gather(out, rows []value.Value, items []item, from int) []value.Value {
+	var last []value.Value
+	for i := max(from-1, 0); i < len(items); i++ {
+		row := rows[items[i].row()*s.width:][:s.width]
+		if i >= from && !slices.Equal(row, last) {
+			out = append(out, row...)
+		}
+		last = row
+	}
+	return out
+}
+
+// closeGaps moves pieces, which lie in order within all, to its start.
+func closeGaps(all []value.Value, pieces [][]value.Value) []value.Value {
 	n := 0
-	for _, piece := range pieces { // duplicates leave gaps
-		if len(piece) > 0 && &piece[0] != &result[n] {
-			copy(result[n:], piece)
+	for _, piece := range pieces {
+		if len(piece) > 0 && &piece[0] != &all[n] {
+			copy(all[n:], piece)
 		}
 		n += len(piece)
 	}
-	return result[:n]
+	return all[:n]
 }
 
-const pieceRows = 1 << 14
+// ascendingPieces cuts rows where the first key changes, if the pieces seem to be
+// in order already. They often are, since morsels are collected in corpus order.
+func (s sorter) ascendingPieces(w *worker, rows []value.Value) (pieces [][]value.Value) {
+	for len(rows) > 0 {
+		if n := len(pieces); n > 0 && compareRows(w.pool, s.keys[:1], pieces[n-1], rows) >= 0 {
+			return nil
+		}
+		end := groupEnd(rows, s.width, s.keys[0].column, pieceRows*s.width)
+		pieces, rows = append(pieces, rows[:end]), rows[end:]
+	}
+	if len(pieces) < 4 {
+		return nil
+	}
+	return pieces
+}
+
+// sortEach sorts each piece in its place, and reports whether that has put all the rows in order.
+func (s sorter) sortEach(w *worker, pieces [][]value.Value) bool {
+	items, scratch := make([][]item, w.options.Workers), make([][]value.Value, w.options.Workers)
+	w.parallel(len(pieces), func(w *worker, i int) {
+		items[w.slot] = numbered(items[w.slot], len(pieces[i])/s.width)
+		s.sortItems(w, pieces[i], items[w.slot], s.keys, false)
+		scratch[w.slot] = s.gather(scratch[w.slot][:0], pieces[i], items[w.slot], 0)
+		pieces[i] = append(pieces[i][:0], scratch[w.slot]...)
+	})
+	for i, next := range pieces[1:] {
+		if compareRows(w.pool, s.keys, pieces[i][len(pieces[i])-s.width:], next) >= 0 {
+			return false
+		}
+	}
+	return true
+}
 
 // concatenate is slices.Concat on all cores.
 func (w *worker) concatenate(chunks [][]value.Value) []value.Value {
@@ -122,7 +176,7 @@ func (s sorter) sortItems(w *worker, rows []value.Value, items []item, keys []so
 	}
 	var pieces [][]item
 	for len(items) > 0 {
-		n := min(4096, len(items))
+		n := min(pieceRows, len(items))
 		for n < len(items) && items[n].key() == items[n-1].key() {
 			n++
 		}
