@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/google/shlex"
 
@@ -132,6 +134,9 @@ func (s *Shell) command(ctx context.Context, name, rest string) error {
 		if rest == "" && required || rest != "" && c.argument == nothing {
 			return fmt.Errorf("expected .%s", c.Usage)
 		}
+		if c.argument != goal && c.argument != statements {
+			rest = withoutFullStop(rest)
+		}
 		return c.run(s, ctx, rest)
 	}
 	if !s.isHostCommand(name) {
@@ -140,11 +145,20 @@ func (s *Shell) command(ctx context.Context, name, rest string) error {
 		}
 		return fmt.Errorf("unknown command .%s; .help lists the commands", name)
 	}
-	args, err := splitWords(rest)
+	args, err := splitWords(withoutFullStop(rest))
 	if err != nil {
 		return err
 	}
 	return s.run(ctx, append([]string{name}, args...)...)
+}
+
+// withoutFullStop drops the full stop that habit puts after a command's last word. A path such as .. keeps its own.
+func withoutFullStop(line string) string {
+	words, found := strings.CutSuffix(line, ".")
+	if last, _ := utf8.DecodeLastRuneInString(words); found && (unicode.IsLetter(last) || unicode.IsDigit(last)) {
+		return words
+	}
+	return line
 }
 
 // splitWords reads arguments as a Unix shell does: quotes, ~, variables that are set, and patterns that match.
@@ -198,6 +212,9 @@ func (s *Shell) again(ctx context.Context, rest string) error {
 	flags, err := splitWords(rest)
 	if err != nil {
 		return err
+	}
+	if len(flags) > 0 && !strings.HasPrefix(flags[0], "-") {
+		return errors.New(".again takes flags: -f FORMAT to draw the result, or -o FILE to write it")
 	}
 	return s.query(ctx, s.lastGoal, flags...)
 }

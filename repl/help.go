@@ -38,10 +38,17 @@ func (s *Shell) help(ctx context.Context, topic string) error {
 	case s.isHostCommand(name):
 		out.Flush()
 		return s.run(ctx, name, "--help")
+	case !described && slices.Contains(keywords(), name):
+		out.Verbatim(primer)
 	case !described:
 		return s.unknownTopic(name)
 	}
 	return nil
+}
+
+// keywords returns the words that the primer explains.
+func keywords() []string {
+	return strings.Fields("select as order by desc limit count sum min max mean not and or rule variable syntax")
 }
 
 func (s *Shell) page() *render.Page { return render.NewPage(s.Stdout) }

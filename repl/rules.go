@@ -202,7 +202,15 @@ func (s *Shell) open(_ context.Context, args string) error {
 	if err != nil {
 		return err
 	}
-	return s.read(path, nil)
+	if err := s.read(path, nil); err != nil {
+		return err
+	}
+	for _, p := range s.book.accepted {
+		if query, ok := p.statement.(*datalog.Query); ok {
+			s.lastGoal = query.Text
+		}
+	}
+	return nil
 }
 
 // read takes a file's statements, and those of typed that the file has no rival for.
@@ -239,6 +247,9 @@ func (s *Shell) save(_ context.Context, args string) error {
 		}
 	}
 	if err := s.settle(); err != nil {
+		return err
+	}
+	if err := outfile.Check(path, s.book.files()); err != nil {
 		return err
 	}
 	if _, err := os.Stat(path); err == nil && path != s.book.file && !replace {

@@ -68,6 +68,9 @@ If there is no store, the shell opens the embedded samples.`,
 		explainArguments(cmd)
 		work := cmd.RunE
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			if err := checkExtension(cmd); err != nil {
+				return err
+			}
 			return a.interruptibly(cmd.Context(), func(ctx context.Context) error {
 				cmd.SetContext(ctx)
 				return work(cmd, args)

@@ -71,6 +71,8 @@ func (a *app) filterFlags(cmd *cobra.Command, filter *graft.Filter) (compile fun
 			filter.Program, err = rules.compile()
 		} else if flags.Changed("where") {
 			err = usagef(cmd, "--where needs a goal")
+		} else if len(rules.files) > 0 {
+			err = usagef(cmd, "--rules serves only --where, which is missing")
 		}
 		return err
 	}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"io"
 	"math"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,6 +29,25 @@ func (a *app) writeTo(ctx context.Context, path string, inputs []string, write f
 func writeLines(w io.Writer, text string) error {
 	_, err := io.WriteString(w, render.HarmlessLines(strings.TrimSuffix(text, "\n"))+"\n")
 	return err
+}
+
+// checkExtension refuses an -o that names a kind of file which the command cannot write,
+// since its default format under that name would be a file that nothing opens.
+func checkExtension(cmd *cobra.Command) error {
+	output, format := cmd.Flags().Lookup("output"), cmd.Flags().Lookup("format")
+	if output == nil || format == nil || format.Changed {
+		return nil
+	}
+	kind := strings.ToLower(strings.TrimPrefix(filepath.Ext(output.Value.String()), "."))
+	if !slices.Contains(strings.Fields("doc docx html jpg ods odt parquet pdf png svg xls xlsx"), kind) {
+		return nil
+	}
+	complete, _ := cmd.GetFlagCompletionFunc("format")
+	formats, _ := complete(cmd, nil, "")
+	if slices.Contains(formats, kind) {
+		return nil
+	}
+	return usagef(cmd, "%s cannot write .%s files: its formats are %s", cmd.Name(), kind, strings.Join(formats, ", "))
 }
 
 func isStdout(path string) bool { return path == "" || path == "-" }

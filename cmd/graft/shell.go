@@ -116,6 +116,9 @@ func inherit(flags *pflag.FlagSet, settings map[string][]string) error {
 		}
 		for _, value := range values {
 			if err := flag.Value.Set(value); err != nil {
+				if _, ok := errors.AsType[*strconv.NumError](err); ok {
+					err = errors.New("write a whole number")
+				}
 				return fmt.Errorf("%q will not do for .%s: %w", value, name, err)
 			}
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graft/graft"
 	"github.com/graft/graft/repl/draw"
 	"github.com/graft/graft/repl/render"
 )
@@ -20,11 +22,13 @@ func (a *app) showCommand() *cobra.Command {
 
 A FunQL program is drawn as a tree over its words, and an SBN graph as the
 nested boxes of a DRS. The other formats suit both: indented (for SBN, the
-PMB's own layout), dot (for Graphviz), svg, and html (one self-contained page).`,
+PMB's own layout), dot (for Graphviz), svg, and html (one self-contained page).
+
+A document or node can also be given as a query prints it, without NAME.`,
 		Example: `graft show geo 12
 graft show en p80/d2022 --format indented
 graft show en p80/d2022 -o picture.svg`,
-		Args:              cobra.MinimumNArgs(2),
+		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: a.corpusNames,
 	}
 	formats := []string{string(draw.Tree), string(draw.Boxes), string(draw.Indented), string(draw.DOT), string(draw.SVG), string(render.HTML)}
@@ -42,22 +46,24 @@ graft show en p80/d2022 -o picture.svg`,
 		if err != nil {
 			return err
 		}
-		var pictures gallery
-		for _, id := range args[1:] {
-			documents, err := db.Documents(cmd.Context(), args[0], id)
-			if err != nil {
-				return err
-			}
-			for _, document := range documents {
-				pictures = append(pictures, draw.Picture{Document: document, Name: args[0] + ":" + id})
-			}
+		stored, err := db.Corpora(cmd.Context())
+		if err != nil {
+			return err
+		}
+		corpus, ids := corpusAndIDs(args, stored)
+		if len(ids) == 0 {
+			return usagef(cmd, "expected show NAME ID...: the name of a corpus, then the id of a document")
+		}
+		pictures, err := picturesOf(cmd.Context(), db, corpus, ids)
+		if err != nil {
+			return err
 		}
 		if *format == string(draw.SVG) && len(pictures) > 1 {
 			return usagef(cmd, "an SVG image holds one document, not %d: use --format html", len(pictures))
 		}
 		return a.writeTo(cmd.Context(), *path, nil, func(w io.Writer) error {
 			if *format == string(render.HTML) {
-				return pictures.writePage(w, args[0])
+				return pictures.writePage(w, corpus)
 			}
 			columns := 0
 			if isStdout(*path) {
@@ -67,6 +73,37 @@ graft show en p80/d2022 -o picture.svg`,
 		})
 	}
 	return cmd
+}
+
+// corpusAndIDs reads the arguments of show. A lone one may be CORPUS:ID, or an id of the only corpus.
+func corpusAndIDs(args []string, stored []graft.Corpus) (corpus string, ids []string) {
+	if len(args) > 1 {
+		return args[0], args[1:]
+	}
+	for _, c := range stored {
+		if strings.HasPrefix(args[0], c.Name+":") || len(stored) == 1 && args[0] != c.Name {
+			return c.Name, args
+		}
+	}
+	return args[0], nil
+}
+
+// picturesOf returns the documents that ids name, each as it is or as a query prints it or one of its nodes.
+func picturesOf(ctx context.Context, db *graft.DB, corpus string, ids []string) (pictures gallery, err error) {
+	for _, id := range ids {
+		documents, err := db.Documents(ctx, corpus, id)
+		if bare, _, _ := strings.Cut(strings.TrimPrefix(id, corpus+":"), "#"); err != nil && bare != id {
+			id = bare
+			documents, err = db.Documents(ctx, corpus, id)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, document := range documents {
+			pictures = append(pictures, draw.Picture{Document: document, Name: corpus + ":" + id})
+		}
+	}
+	return pictures, nil
 }
 
 // A gallery is a [render.Illustrated] table of documents.

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
@@ -18,7 +19,8 @@ import (
 // Write makes the file at path from what write produces, gzipped if the path
 // ends in .gz. The writer is buffered. On any error the path keeps what it had.
 // Write refuses a path that names one of the protected files (the store, the
-// inputs), by whatever link, or that holds any store.
+// inputs), by whatever link, or a file in a protected folder, or the file that
+// is standard input, or that holds any store.
 func Write(path string, protected []string, write func(io.Writer) error) error {
 	return WriteAll([]string{path}, protected, func(w []io.Writer) error { return write(w[0]) })
 }
@@ -31,7 +33,7 @@ func WriteAll(paths, protected []string, write func([]io.Writer) error) error {
 		writers []io.Writer
 	)
 	for i, path := range paths {
-		if err := errors.Join(Check(path, protected), Check(path, paths[:i])); err != nil {
+		if err := Check(path, slices.Concat(protected, paths[:i])); err != nil {
 			return err
 		}
 		f, err := create(path)
@@ -69,10 +71,16 @@ func Check(path string, protected []string) error {
 	if err == nil && !info.Mode().IsRegular() {
 		return nil
 	}
+	if stdin, _ := os.Stdin.Stat(); os.SameFile(info, stdin) {
+		return fmt.Errorf("will not overwrite %s, which is standard input; choose another output file", path)
+	}
 	for _, other := range protected {
 		otherInfo, _ := os.Stat(other)
 		if os.SameFile(info, otherInfo) || other != "" && resolve(path) == resolve(other) {
 			return fmt.Errorf("will not overwrite %s, which this command uses; choose another output file", other)
+		}
+		if info != nil && other != "" && strings.HasPrefix(resolve(path), resolve(other)+string(filepath.Separator)) {
+			return fmt.Errorf("will not overwrite %s, since this command reads the folder %s; choose another output file", path, other)
 		}
 	}
 	if isStore(path) {
