@@ -26,11 +26,17 @@ func readEntry(next func(sofar string) (string, error)) (string, error) {
 	var entry strings.Builder
 	for {
 		line, err := next(entry.String())
-		mayEnd := entry.Len() == 0 || strings.ContainsAny(line, "./") || strings.HasPrefix(entry.String(), ".")
+		mayEnd := entry.Len() == 0 || mayEndStatement(line) || strings.HasPrefix(entry.String(), ".")
 		if entry.WriteString(line); err != nil || mayEnd && isComplete(entry.String()) {
 			return entry.String(), err
 		}
 	}
+}
+
+// mayEndStatement is a quick test that spares a long statement from being scanned again after each of its lines.
+func mayEndStatement(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasSuffix(line, ".") || strings.HasSuffix(line, "*/") || strings.Contains(line, "%") && strings.ContainsAny(line, "./")
 }
 
 func isComplete(entry string) bool {
@@ -186,26 +192,32 @@ func (s *Shell) query(ctx context.Context, goal string, flags ...string) error {
 // A script is input that is not a terminal. It is read line by line, so that
 // another program can hold a conversation with the shell through pipes.
 type script struct {
-	lines  *bufio.Scanner
+	input  *bufio.Reader
 	number int
 }
 
 func newScript(r io.Reader) *script {
-	lines := bufio.NewScanner(transform.NewReader(r, textunicode.BOMOverride(encoding.Nop.NewDecoder())))
-	lines.Buffer(nil, datalog.MaxSourceBytes)
-	return &script{lines: lines}
+	return &script{input: bufio.NewReader(transform.NewReader(r, textunicode.BOMOverride(encoding.Nop.NewDecoder())))}
 }
 
-func (s *script) next(string) (string, error) {
+// next returns the line that follows sofar in an entry.
+func (s *script) next(sofar string) (string, error) {
 	s.number++
-	switch more := s.lines.Scan(); {
-	case more && utf8.Valid(s.lines.Bytes()):
-		return s.lines.Text() + "\n", nil
-	case more:
-		return "", fmt.Errorf("line %d of the input is not UTF-8", s.number)
-	case s.lines.Err() != nil:
-		return "", fmt.Errorf("line %d of the input: %w", s.number, s.lines.Err())
-	default:
-		return "", io.EOF
+	var line []byte
+	for {
+		part, more, err := s.input.ReadLine()
+		switch line = append(line, part...); {
+		case errors.Is(err, io.EOF) && len(line) == 0:
+			return "", io.EOF
+		case err != nil && !errors.Is(err, io.EOF):
+			return "", fmt.Errorf("line %d of the input: %w", s.number, err)
+		case len(sofar)+len(line) > datalog.MaxSourceBytes:
+			return "", fmt.Errorf("line %d of the input: the statement is longer than the limit of %d MiB", s.number, datalog.MaxSourceBytes>>20)
+		case more:
+		case !utf8.Valid(line):
+			return "", fmt.Errorf("line %d of the input is not UTF-8", s.number)
+		default:
+			return string(line) + "\n", nil
+		}
 	}
 }

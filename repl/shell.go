@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 
 	"github.com/graft/graft"
@@ -154,6 +155,8 @@ func (s *Shell) ask(editor *editor, sofar string) (string, error) {
 	}
 	if strings.HasSuffix(sofar, "\n\n") {
 		s.notef("End the statement with a full stop, or drop it with Ctrl-C. A command starts with a dot.")
+	} else if words := strings.Fields(sofar); strings.Count(sofar, "\n") == 1 && len(words) > 0 && slices.Contains(s.commandNames(), words[0]) {
+		s.notef("For the command, press Ctrl-C and start with a dot: .%s", words[0])
 	}
 	return editor.readLine(Continuation)
 }

@@ -74,6 +74,11 @@ func TestShellCompletes(t *testing.T) {
 	contains(t, term.enter("my_v\tV)."), "drink.v.01")
 }
 
+func TestShellPointsOutAMissingDot(t *testing.T) {
+	term, _ := startShell(t)
+	contains(t, term.enter("show démo 1"), "start with a dot: .show")
+}
+
 func TestShellTakesAPaste(t *testing.T) {
 	term, _ := startShell(t)
 	const rule = "% Who acts.\ractor(Name) :-\r\trole(_, \"Agent\", X), % a\tcomment\r\tconstant(X, _, Name).\r"
