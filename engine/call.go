@@ -217,7 +217,7 @@ func (w *worker) memoOf(r *routine) (*memo, *tabling) {
 		}
 	}
 	m, t := w.memos[r.id], w.tablings[p.serial]
-	moved := m.visit != w.visit && (p.home || !p.recursive && p.inputs&p.anchored() != 0)
+	moved := m.visit != w.visit && (p.home || p.inputs&p.anchored() != 0)
 	if m.visit = w.visit; moved || len(m.entries) > maxMemo && len(t.open) == 0 {
 		m.keys.reset()
 		m.entries = m.entries[:0]

@@ -23,9 +23,9 @@ type spread struct {
 	distinct float64
 	// collision is the chance that two rows agree.
 	collision float64
-	// common has the rows, out of total, of the commonest values; any other value has the share rare.
-	common      map[value.Value]int
-	total, rare float64
+	// common has the rows of the commonest values, which cover so many of the total; any other value has the share rare.
+	common               map[value.Value]int
+	covered, total, rare float64
 }
 
 func evenSpread(distinct float64) *spread {
@@ -52,7 +52,8 @@ func newSpread(rows int, column ColumnStatistics) *spread {
 	for _, n := range column.Common {
 		covered, squares = covered+n, squares+n*n
 	}
-	rest := max(s.total-float64(covered), 0.5) / s.total
+	s.covered = float64(covered)
+	rest := max(s.total-s.covered, 0.5) / s.total
 	s.rare = rest / max(s.distinct-float64(len(column.Common)), 1)
 	s.collision = min(float64(squares)/(s.total*s.total)+rest*s.rare, 1)
 	return s
@@ -64,6 +65,35 @@ func (s *spread) share(v value.Value) float64 {
 		return float64(n) / s.total
 	}
 	return s.rare
+}
+
+// agreement returns the chance that a row holds a value drawn from source.
+func (s *spread) agreement(source *spread) float64 {
+	switch {
+	case source == unknownSpread:
+		return s.collision
+	case s.common != nil && source.isListed():
+		return source.meanShareIn(s)
+	case source.common != nil && s.isListed():
+		return s.meanShareIn(source)
+	}
+	return s.collision * min(1, s.distinct/source.distinct)
+}
+
+// isListed reports whether every value is among the common ones.
+func (s *spread) isListed() bool { return s.common != nil && s.covered == s.total }
+
+func (s *spread) meanShareIn(other *spread) float64 {
+	// Whole numbers add up to the same in any order, so plans do not depend on the map's.
+	both, rare := 0, 0
+	for v, n := range s.common {
+		if m, ok := other.common[v]; ok {
+			both += n * m
+		} else {
+			rare += n
+		}
+	}
+	return (float64(both)/other.total + float64(rare)*other.rare) / s.total
 }
 
 // within returns the spread of the same column in a table of fewer rows.
@@ -130,7 +160,8 @@ func measure(p *predicate, rows []value.Value, share float64) *estimate {
 		for id, count := range counts {
 			if count == 1 {
 				once++
-			} else if 32*count > total && !p.anchored().has(c) {
+			}
+			if 32*count > total && (count > 1 || e.exact) && !p.anchored().has(c) {
 				common[seen.rows[id]] = count
 			}
 		}
@@ -217,11 +248,7 @@ func (e *estimate) selectivity(g *goal, bound mask, sources []*spread) float64 {
 			shares = append(shares, column.share(a.constant))
 			continue
 		}
-		source := sources[a.variable]
-		share := column.collision
-		if source != unknownSpread {
-			share *= min(1, column.distinct/source.distinct)
-		}
+		share := column.agreement(sources[a.variable])
 		switch {
 		case !g.anchored().has(c):
 			shares = append(shares, share)

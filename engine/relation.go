@@ -130,7 +130,7 @@ func (s *Session) factsOf(p *predicate) []value.Value {
 		facts[i] = s.pool.Import(s.program.pool, v)
 	}
 	for _, supply := range p.supplies {
-		rows, err := supply(s.pool)
+		rows, err := supply(s.pool.Fork())
 		check(err)
 		facts = append(facts, rows...)
 	}

@@ -237,17 +237,11 @@ func (r *rule) renumber() {
 // that gives a variable its values from constants alone, unless they are very many.
 // The planner then knows their number.
 func (s *Session) tabulateGenerators(r *rule) {
-	var joined set
-	for _, g := range r.body {
-		if g.binds() {
-			joined = joined.union(variablesOf(g.args))
-		}
-	}
 	for i, g := range r.body {
 		constants := boundColumns(g.args, set{})
 		generates := func(m Mode) bool { return m.Rows > 1 && m.inputs()&^constants == 0 }
 		free := variablesOf(g.args)
-		if g.builtin == nil || g.negated || free.minus(joined).empty() || !slices.ContainsFunc(g.builtin.Modes, generates) {
+		if g.builtin == nil || g.negated || free.empty() || !slices.ContainsFunc(g.builtin.Modes, generates) {
 			continue
 		}
 		table := s.helper(r, g.name, generator, free, []goal{g})

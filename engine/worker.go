@@ -34,6 +34,7 @@ type run struct {
 // the numbers that compilation hands out.
 type worker struct {
 	*run
+	pool *value.Pool // its fork of the session's
 	// segment is the one that the worker is in, or -1; visit counts how often that has changed.
 	segment, visit int
 	// slot and morsel say which of a pass's workers it is, and which piece of the work it has.
@@ -73,7 +74,7 @@ func (s *Session) newRun(ctx context.Context) *run {
 }
 
 func (r *run) newWorker() *worker {
-	w := &worker{run: r, segment: -1, visit: 1}
+	w := &worker{run: r, pool: r.pool.Fork(), segment: -1, visit: 1}
 	w.fit()
 	return w
 }

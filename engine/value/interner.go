@@ -7,107 +7,139 @@ import (
 	"sync/atomic"
 )
 
-const shardBits = 6
+const (
+	shardBits = 6
+	blockBits = 12
+)
 
-// An interner numbers distinct sequences. It holds no pointer per sequence,
-// so the garbage collector has nothing to trace, and reading takes no lock.
+// An interner numbers distinct sequences. They lie in blocks that never move,
+// with no pointer for each, so reading takes no lock and the garbage collector
+// has little to trace. A sequence's number is its block's, and its place there.
 type interner[T byte | Value] struct {
-	// arenas are apart from the shards, so that reading one is not slowed by the locking.
-	arenas [1 << shardBits]atomic.Pointer[arena[T]]
+	blocks atomic.Pointer[[]*block[T]]
+	_      [56]byte // keeps the locks out of that pointer's cache line
 	shards [1 << shardBits]shard
+
+	mu     sync.Mutex
+	common *block[T] // for the writers that have none of their own
 }
 
+// A shard is the part of the hash table for some hashes.
 type shard struct {
 	mu    sync.Mutex
-	slots []uint64 // hash<<32 | index+1, by open addressing
+	slots []uint64 // hash<<32 | number+1, by open addressing
 	count int
 	_     [24]byte // fills the cache line
 }
 
-// An arena holds sequence i at data[bounds[i]:bounds[i+1]]. It is replaced by
-// a larger copy when full, and what it holds never changes.
-type arena[T byte | Value] struct {
+// A block holds sequence i at data[bounds[i]:bounds[i+1]].
+type block[T byte | Value] struct {
 	data   []T
 	bounds []uint32
+	// first is the number of its first sequence, and count how many it has.
+	first uint32
+	_     [12]byte // count changes, so it has a cache line to itself
+	count int
+	_     [56]byte
+}
+
+// A writer that is private gets blocks of its own, once it has shown a use for them.
+type writer[T byte | Value] struct {
+	private bool
+	written int
+	block   *block[T]
 }
 
 var errFull = errors.New("too many distinct values for one query")
 
-// at returns the sequence numbered id. The caller must not change it.
-func (in *interner[T]) at(id uint32) []T {
-	return in.arenas[id%(1<<shardBits)].Load().at(id >> shardBits)
-}
-
-func (a *arena[T]) at(i uint32) []T {
-	from, to := a.bounds[i], a.bounds[i+1]
-	return a.data[from:to:to]
+// at returns the sequence with that number. The caller must not change it.
+func (in *interner[T]) at(number uint32) []T {
+	b, i := (*in.blocks.Load())[number>>blockBits], number%(1<<blockBits)
+	from, to := b.bounds[i], b.bounds[i+1]
+	return b.data[from:to:to]
 }
 
 // intern returns the number of seq, which it copies if it is new.
-func (in *interner[T]) intern(seq []T, hash uint64) uint32 {
-	number := uint32(hash % (1 << shardBits))
-	s, home := &in.shards[number], &in.arenas[number]
+func (in *interner[T]) intern(w *writer[T], seq []T, hash uint64) uint32 {
+	s := &in.shards[hash%(1<<shardBits)]
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	if 4*s.count >= 3*len(s.slots) {
 		s.rehash()
 	}
 	hash >>= 32
 	mask := uint64(len(s.slots) - 1)
 	for i := hash & mask; ; i = (i + 1) & mask {
-		slot := s.slots[i]
-		if slot == 0 {
-			if !push(home, s.count, seq) {
-				s.mu.Unlock()
-				panic(Fault{errFull})
-			}
+		switch slot := s.slots[i]; {
+		case slot == 0:
+			number := in.write(w, seq)
+			s.slots[i] = hash<<32 | uint64(number+1)
 			s.count++
-			slot = hash<<32 | uint64(s.count)
-			s.slots[i] = slot
-		} else if slot>>32 != hash || !slices.Equal(home.Load().at(uint32(slot)-1), seq) {
-			continue
+			return number
+		case slot>>32 == hash && slices.Equal(in.at(uint32(slot)-1), seq):
+			return uint32(slot) - 1
 		}
-		s.mu.Unlock()
-		return (uint32(slot)-1)<<shardBits | number
 	}
 }
 
-// push adds seq to an arena that holds count sequences, unless it is full.
-func push[T byte | Value](home *atomic.Pointer[arena[T]], count int, seq []T) bool {
-	a := home.Load()
-	if a == nil {
-		a = &arena[T]{bounds: []uint32{0}}
+func (in *interner[T]) write(w *writer[T], seq []T) uint32 {
+	const borrowed = 256
+	if w.block.hasRoom(len(seq)) {
+		return w.block.add(seq)
 	}
-	from := int(a.bounds[count])
-	to := from + len(seq)
-	if count >= MaxOrdinal>>(shardBits+1) || to >= 1<<31 {
-		return false
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	into := &in.common
+	if w.private {
+		if w.written++; w.written > borrowed {
+			into = &w.block
+		}
 	}
-	if to > len(a.data) || count+1 == len(a.bounds) {
-		a = &arena[T]{atLeast(a.data, to), atLeast(a.bounds, count+2)}
-		home.Store(a)
+	if !(*into).hasRoom(len(seq)) {
+		*into = in.newBlock(*into, len(seq))
 	}
-	copy(a.data[from:], seq)
-	a.bounds[count+1] = uint32(to)
-	return true
+	return (*into).add(seq)
 }
 
-// atLeast returns s if it has n elements, and otherwise a copy with room to spare.
-func atLeast[T byte | Value | uint32](s []T, n int) []T {
-	if n <= len(s) {
-		return s
+// newBlock returns one with room for a sequence of the given length, and for
+// about as many as it can number if they are like those of the last.
+func (in *interner[T]) newBlock(last *block[T], length int) *block[T] {
+	var blocks []*block[T]
+	if all := in.blocks.Load(); all != nil {
+		blocks = *all
 	}
-	spare := n / 2
-	if n < 1<<17 { // copying costs more than the room, while that is little
-		spare = 2 * n
+	if len(blocks) == MaxOrdinal>>(blockBits+1) {
+		panic(Fault{errFull})
 	}
-	larger := make([]T, n+spare+16)
-	copy(larger, s)
-	return larger
+	count, size := 128, 1024
+	if last != nil {
+		count = min(4*(len(last.bounds)-1), 1<<blockBits)
+		size = min(count*(1+int(last.bounds[last.count])/last.count), 1<<20)
+	}
+	b := &block[T]{data: make([]T, size+length), bounds: make([]uint32, count+1), first: uint32(len(blocks)) << blockBits}
+	blocks = append(blocks, b)
+	in.blocks.Store(&blocks)
+	return b
+}
+
+func (b *block[T]) hasRoom(length int) bool {
+	return b != nil && b.count+1 < len(b.bounds) && int(b.bounds[b.count])+length <= len(b.data)
+}
+
+func (b *block[T]) add(seq []T) (number uint32) {
+	from := b.bounds[b.count]
+	b.count++
+	b.bounds[b.count] = from + uint32(copy(b.data[from:], seq))
+	return b.first + uint32(b.count-1)
 }
 
 func (s *shard) rehash() {
 	old := s.slots
-	s.slots = make([]uint64, max(16, 2*len(old)))
+	growth := 2
+	if len(old) < 1<<14 { // rehashing costs more than the room, while that is little
+		growth = 4
+	}
+	s.slots = make([]uint64, max(16, growth*len(old)))
 	clear(s.slots) // a page that is read before it is written faults twice
 	mask := uint64(len(s.slots) - 1)
 	for _, slot := range old {

@@ -22,6 +22,14 @@ type Dictionary interface {
 // A Pool interns values. It is safe for concurrent use. The strings and slices
 // that it returns are its own, and must not be changed; those passed in are copied.
 type Pool struct {
+	*contents
+	// These are where the pool puts what is new.
+	newSymbols, newGraphs writer[byte]
+	newObjects            writer[Value]
+}
+
+// contents is what a pool shares with its forks.
+type contents struct {
 	dictionary Dictionary
 	stored     uint32 // symbols below this number are the dictionary's
 	seed       maphash.Seed
@@ -32,11 +40,19 @@ type Pool struct {
 
 // NewPool returns a pool whose first symbols are those of d, which may be nil.
 func NewPool(d Dictionary) *Pool {
-	p := &Pool{dictionary: d, seed: maphash.MakeSeed()}
+	c := &contents{dictionary: d, seed: maphash.MakeSeed()}
 	if d != nil {
-		p.stored = uint32(d.Len())
+		c.stored = uint32(d.Len())
 	}
-	return p
+	return &Pool{contents: c}
+}
+
+// Fork returns a pool that has the same values as p, now and later, but is for
+// one goroutine at a time. Cores that add many values are faster with a fork each.
+func (p *Pool) Fork() *Pool {
+	fork := &Pool{contents: p.contents}
+	fork.newSymbols.private, fork.newGraphs.private, fork.newObjects.private = true, true, true
+	return fork
 }
 
 // Kind returns the kind of v.
@@ -96,7 +112,7 @@ func (p *Pool) Symbol(name string) Value {
 			return StoredSymbol(id)
 		}
 	}
-	return tagSymbol + Value(p.stored+p.symbols.intern(bytesOf(name), maphash.String(p.seed, name)))
+	return tagSymbol + Value(p.stored+p.symbols.intern(&p.newSymbols, bytesOf(name), maphash.String(p.seed, name)))
 }
 
 // SymbolBytes is Symbol for a name built in a buffer.
@@ -117,7 +133,7 @@ func (p *Pool) AsSymbol(v Value) (string, bool) {
 
 // Graph returns the graph whose printed form is text.
 func (p *Pool) Graph(text string) Value {
-	return tagGraph + Value(p.graphs.intern(bytesOf(text), maphash.String(p.seed, text)))
+	return tagGraph + Value(p.graphs.intern(&p.newGraphs, bytesOf(text), maphash.String(p.seed, text)))
 }
 
 // AsGraph returns the printed form of v, if it is a graph.
@@ -203,7 +219,7 @@ func (p *Pool) object(k Kind, first, rest []Value) Value {
 		panic(Fault{ErrTooLarge})
 	}
 	seq[0], seq[1] = Value(k)|(depth+1)<<kindBits, Value(parts)
-	return tagObject + Value(p.objects.intern(seq, Hash(seq)))
+	return tagObject + Value(p.objects.intern(&p.newObjects, seq, Hash(seq)))
 }
 
 func (p *Pool) parts(v Value, k Kind) ([]Value, bool) {

@@ -55,6 +55,7 @@ func TestGoroutinesAgreeOnWords(t *testing.T) {
 	var group sync.WaitGroup
 	for g := range words {
 		group.Go(func() {
+			p := []*Pool{p, p.Fork()}[g%2]
 			for i := range 20_000 {
 				words[g] = append(words[g], p.List(p.Symbol(strconv.Itoa(i))))
 			}

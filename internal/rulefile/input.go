@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
@@ -30,6 +32,9 @@ func ReadTable(path string, arity int, header bool) (engine.Supply, error) {
 	if err == nil && t.header && t.misfit != nil {
 		err = t.misfit
 	}
+	for column := 0; column < arity && err == nil; column++ {
+		err = t.settleNumbers(column)
+	}
 	return func(pool *value.Pool) ([]value.Value, error) {
 		values := make([]value.Value, len(t.fields))
 		for i, field := range t.fields {
@@ -49,6 +54,9 @@ type table struct {
 	header bool  // is still to come
 	misfit error // why the first row was not the header
 	fields []string
+	lines  []int // of the rows
+	// decimalComma is set in a file with semicolons, which spreadsheets write where a half is 0,5.
+	decimalComma bool
 }
 
 func (t *table) readTSV(text string) error {
@@ -79,7 +87,7 @@ func (t *table) readCSV(text string) error {
 		*t = withCommas
 		return nil
 	}
-	if t.readSeparated(text, ';') == nil && !t.header {
+	if t.decimalComma = true; t.readSeparated(text, ';') == nil && !t.header {
 		return nil
 	}
 	*t = withCommas
@@ -127,9 +135,38 @@ func (t *table) add(line int, fields []string) error {
 		return nil
 	}
 	fields[t.arity-1] = strings.TrimRight(fields[t.arity-1], " ") // spaces at the end of a line cannot be seen
-	t.fields = append(t.fields, fields[:t.arity]...)
+	t.fields, t.lines = append(t.fields, fields[:t.arity]...), append(t.lines, line)
 	return nil
 }
+
+// settleNumbers looks at a column in which every field seems to be a number. It
+// respells those whose value is plain, and refuses those that would be silently read as text.
+func (t *table) settleNumbers(column int) error {
+	var odd []int
+	for i := column; i < len(t.fields); i += t.arity {
+		if field := strings.Trim(t.fields[i], " "); strings.Trim(field, "0123456789-.") != "" {
+			if !looksNumeric().MatchString(field) {
+				return nil
+			}
+			odd = append(odd, i)
+		}
+	}
+	for _, i := range odd {
+		field := strings.Replace(strings.Trim(t.fields[i], " "), "−", "-", 1)
+		if t.decimalComma && strings.Count(field, ",") == 1 && !strings.Contains(field, ".") {
+			field = strings.Replace(field, ",", ".", 1)
+		}
+		if strings.ContainsAny(field, ", \u00a0\u202f") {
+			return fmt.Errorf("%s:%d: %q is in a column of numbers; write it as 1200 or 0.5, with no comma or space", t.path, t.lines[i/t.arity], t.fields[i])
+		}
+		t.fields[i] = field
+	}
+	return nil
+}
+
+var looksNumeric = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[-−]?\d+([., \x{a0}\x{202f}]\d{3})*([.,]\d+)?([eE][-+]?\d+)?$`)
+})
 
 // valueOf returns a number for a plain numeral. One with a leading zero, such as 007, is a name.
 func valueOf(pool *value.Pool, field string) value.Value {
