@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"slices"
 	"sync/atomic"
 
 	"github.com/graft/graft/engine/value"
@@ -34,24 +33,6 @@ func (s *Session) compilePass(p *plan, wantDistinct bool, lead *sortKey) *pass {
 	c.streams = !unique && !confined
 	r.rules = []step{c.body(confined)}
 	return &pass{plan: p, routine: r, distinct: unique || confined, groupBy: c.groupBy}
-}
-
-// firstSplit returns the move that sees only part of its rows in each morsel, or -1.
-func (p *plan) firstSplit() int {
-	return slices.IndexFunc(p.moves, func(m move) bool { return m.drives || m.anchorVariables().meets(p.home) })
-}
-
-// splitsInWitness reports whether that move is only tested for a match, which several morsels may each find.
-func (c *compiler) splitsInWitness() bool {
-	split := c.firstSplit()
-	for i := 0; i <= split; i++ {
-		if c.witness(i, len(c.moves)) > split {
-			return true
-		}
-	}
-	// A call leaves out the columns that are not needed, perhaps those that tell its segments apart.
-	return split >= 0 && c.moves[split].access == call &&
-		(c.returned(split)|c.moves[split].inputs)&c.moves[split].anchored() == 0
 }
 
 func (p *pass) run(w *worker, enough *atomic.Bool, take consumer) {
