@@ -115,10 +115,26 @@ func (a *app) execute(ctx context.Context, args []string) error {
 	}
 	root.SetArgs(append([]string{}, args...)) // nil would stand for the process's own
 	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil && !started {
+		err = strayWord(cmd)
+	}
 	if err != nil && !started {
 		return usagef(cmd, "%w", err)
 	}
 	return err
+}
+
+// strayWord reports an unknown word after help or completion, which cobra answers with help and no error.
+func strayWord(cmd *cobra.Command) error {
+	words := cmd.Flags().Args()
+	if cmd.Name() == "help" {
+		_, _, err := cmd.Root().Find(words)
+		return err
+	}
+	if cmd.Name() == "completion" {
+		return cobra.NoArgs(cmd, words)
+	}
+	return nil
 }
 
 // grace is how long a command has to stop, before the process ends without it.
