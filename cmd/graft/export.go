@@ -66,12 +66,13 @@ func (a *app) filterFlags(cmd *cobra.Command, filter *graft.Filter) (compile fun
 	completeFlag(cmd, "exclude", a.corpusNames)
 	rules := a.ruleFlags(cmd)
 	return func() (err error) {
-		if filter.Where != "" {
+		switch {
+		case filter.Where != "":
 			filter.Options, filter.Hint = rules.options(), a.warn
 			filter.Program, err = rules.compile()
-		} else if flags.Changed("where") {
+		case flags.Changed("where"):
 			err = usagef(cmd, "--where needs a goal")
-		} else if len(rules.files) > 0 {
+		case len(rules.files) > 0:
 			err = usagef(cmd, "--rules serves only --where, which is missing")
 		}
 		return err
