@@ -89,6 +89,10 @@ func oneLine(meaning string) string {
 // read fills in the file's records and returns their notation, which is
 // unknown if no record parses.
 func (f *file) read(ctx context.Context) (Notation, error) {
+	// A table or an example in a README can pass for records.
+	if isDocumentation(f.Path) && (f.optional || f.options.As == "") {
+		return "", fmt.Errorf("%s: %w: its name is that of documentation", f.Path, errNoCorpus)
+	}
 	if f.options.As == "" && strings.TrimLeft(f.text, blanks) == "" {
 		f.text = "" // rather than a record for each line
 	}

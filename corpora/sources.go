@@ -82,3 +82,7 @@ func rawTextPath(s source) (string, bool) {
 func hasCorpusExtension(path string) bool {
 	return slices.Contains([]string{".json", ".jsonl", ".tsv", ".csv", ".sbn", ".txt", ".corpus", ".src", ".tgt"}, textfile.Extension(path))
 }
+
+func isDocumentation(path string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".rst", ".html"}, textfile.Extension(path))
+}
