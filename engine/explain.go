@@ -54,9 +54,16 @@ func (e *explainer) explain(p *plan, from *move) {
 		if m.negated {
 			goal = "not " + goal
 		}
-		fmt.Fprintf(e.out, "  %s\t%s\tabout %s rows\n", goal, e.method(p.rule, &m), humanize.Commaf(float64(int64(min(m.rows, 1e18)+0.5))))
+		fmt.Fprintf(e.out, "  %s\t%s\t%s\n", goal, e.method(p.rule, &m), roughly(m.rows))
 	}
 	fmt.Fprintln(e.out)
+}
+
+func roughly(rows float64) string {
+	if rows < 1.5 {
+		return "a row or so"
+	}
+	return "about " + humanize.Comma(int64(min(rows, 1e18)+0.5)) + " rows"
 }
 
 func (e *explainer) method(r *rule, m *move) string {

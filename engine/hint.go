@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/lang/datalog"
@@ -99,8 +100,19 @@ func (c storedColumn) hintForConstant(v value.Value, written datalog.Term) *data
 	case err == nil && c.holds(c.pool.Int(digits)):
 		return hint.Advise("it is a number there: write %d", digits)
 	}
-	if near, ok := Nearest(name, c.symbols()); ok {
+	symbols := c.symbols()
+	if near, ok := Nearest(name, symbols); ok {
 		return hint.Advise("did you mean %s?", datalog.Quote(near))
+	}
+	if stem, _, _ := strings.Cut(name, "."); slices.Contains(symbols, stem) {
+		return hint.Advise("did you mean %s? The arguments are %s", datalog.Quote(stem), strings.Join(c.of.params, ", "))
+	}
+	if 0 < len(symbols) && len(symbols) <= 10 {
+		slices.Sort(symbols)
+		for i, symbol := range symbols {
+			symbols[i] = datalog.Quote(symbol)
+		}
+		return hint.Advise("the symbols there are %s", strings.Join(symbols, ", "))
 	}
 	return hint
 }

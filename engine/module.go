@@ -182,11 +182,9 @@ func (m *module) declareAll() {
 	}
 }
 
+// declare notes a clause or table of s. The first variable written in each place names that argument.
 func (m *module) declare(s signature, w *datalog.Writing, args []datalog.Term) {
-	if m.own[s] != nil {
-		return
-	}
-	if others := m.meanings(s); others != nil {
+	if others := m.meanings(s); m.own[s] == nil && others != nil {
 		where := "built in"
 		if others[0].stored != nil {
 			where = "a stored relation"
@@ -196,11 +194,12 @@ func (m *module) declare(s signature, w *datalog.Writing, args []datalog.Term) {
 		panic(w.Errorf("%s is already %s", s, where).
 			Advise("choose another name, or write \".extend %s.\" to add to it or \".override %s.\" to replace it", s, s))
 	}
-	d := m.newPredicate(s, w.Pos)
-	d.doc = w.Doc
+	if m.own[s] == nil {
+		m.newPredicate(s, w.Pos).doc = w.Doc
+	}
 	for i, a := range args {
-		if v, ok := a.(*datalog.Variable); ok {
-			d.params[i] = v.Name
+		if v, ok := a.(*datalog.Variable); ok && m.changes[s] == nil && m.own[s].params[i] == "_" {
+			m.own[s].params[i] = v.Name
 		}
 	}
 }
