@@ -4,11 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
@@ -260,22 +258,4 @@ func parseSpans(text string) (spans []Span, err error) {
 // parsePosition reads one end of a span, which a data frame may have saved as 3.0 or "3".
 func parsePosition(s string) (int, error) {
 	return strconv.Atoi(strings.TrimSuffix(strings.Trim(s, `[]"`+blanks), ".0"))
-}
-
-// AppendJSON appends s as a JSON string. It escapes what JSON demands, and an
-// accent after an escape, which NFC would join to the escape's last letter.
-func AppendJSON(buf []byte, s string) []byte {
-	buf = append(buf, '"')
-	start := 0
-	for i, r := range s {
-		if r < ' ' || r == '"' || r == '\\' || i == start && 0x300 <= r && r < 0x370 {
-			buf, start = append(buf, s[start:i]...), i+utf8.RuneLen(r)
-			if short := strings.IndexRune("\"\\\n\r\t", r); short >= 0 {
-				buf = append(buf, '\\', `"\nrt`[short])
-			} else {
-				buf = fmt.Appendf(buf, `\u%04x`, r)
-			}
-		}
-	}
-	return append(append(buf, s[start:]...), '"')
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/graft/graft/internal/jsontext"
 )
 
 // headerIn returns the place of the header among a table's first rows, or -1.
@@ -174,7 +176,7 @@ func (t *table) record(cells []string, positional bool) (record Record, err erro
 				return record, err
 			}
 		} else if key != "" && value != "" {
-			record.Fields = append(record.Fields, Field{key, string(AppendJSON(nil, value))})
+			record.Fields = append(record.Fields, Field{key, string(jsontext.AppendQuote(nil, value))})
 		}
 	}
 	return record, nil

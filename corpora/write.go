@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graft/graft/internal/jsontext"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/graft/graft/internal/outfile"
@@ -201,15 +203,15 @@ func (e encoder) spansKey(r *Record) string {
 func (e encoder) appendObject(buf []byte, r *Record) []byte {
 	separator := "{"
 	key := func(name string) []byte {
-		buf = append(AppendJSON(append(buf, separator...), name), ": "...)
+		buf = append(jsontext.AppendQuote(append(buf, separator...), name), ": "...)
 		separator = ", "
 		return buf
 	}
 	if e.Keys.ID != "" && r.ID != "" {
-		buf = AppendJSON(key(e.Keys.ID), r.ID)
+		buf = jsontext.AppendQuote(key(e.Keys.ID), r.ID)
 	}
-	buf = AppendJSON(key(e.Keys.Text), r.Text)
-	buf = AppendJSON(key(e.Keys.Meaning), r.Meaning)
+	buf = jsontext.AppendQuote(key(e.Keys.Text), r.Text)
+	buf = jsontext.AppendQuote(key(e.Keys.Meaning), r.Meaning)
 	for _, field := range r.Fields {
 		if !e.isTaken(field.Key) {
 			buf = append(key(field.Key), field.JSON...)
@@ -234,7 +236,7 @@ func appendSpans(buf []byte, spans []Span) []byte {
 	for _, span := range spans {
 		buf = strconv.AppendInt(append(buf, separator...), int64(span.From), 10)
 		buf = strconv.AppendInt(append(buf, ", "...), int64(span.To), 10)
-		buf = AppendJSON(append(buf, `], "type": `...), span.Type)
+		buf = jsontext.AppendQuote(append(buf, `], "type": `...), span.Type)
 		separator = `}, {"span": [`
 	}
 	return append(buf, "}]"...)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graft/graft/internal/jsontext"
+
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
@@ -112,7 +114,7 @@ func (s *slice) addSpans(p *pair, rows []answer) error {
 		}
 		p.spans[i] = corpora.Span{From: int(from), To: int(to), Type: name}
 	}
-	slices.SortFunc(p.spans, func(a, b corpora.Span) int { return cmp.Or(a.From-b.From, b.To-a.To, strings.Compare(a.Type, b.Type)) })
+	slices.SortFunc(p.spans, corpora.CompareSpans)
 	p.spans = slices.Compact(p.spans)
 	return nil
 }
@@ -180,7 +182,7 @@ func (s *slice) appendSegment(buf []byte, v value.Value) []byte {
 
 func (s *slice) appendField(buf []byte, key string, v value.Value) []byte {
 	if key == "exchanged_meaning" {
-		return corpora.AppendJSON(buf, string(s.appendSegment(nil, v)))
+		return jsontext.AppendQuote(buf, string(s.appendSegment(nil, v)))
 	}
 	switch s.Kind(v) {
 	case value.Int, value.Float:
@@ -200,5 +202,5 @@ func (s *slice) appendField(buf []byte, key string, v value.Value) []byte {
 	if !ok {
 		text = s.literal(v)
 	}
-	return corpora.AppendJSON(buf, string(text))
+	return jsontext.AppendQuote(buf, string(text))
 }

@@ -1,17 +1,17 @@
 package render
 
-import "fmt"
+import "github.com/graft/graft/internal/jsontext"
 
 // writeJSONLines writes an object for each row. The first line of a heading
 // goes into each of them, so that the rows of several tables can be told apart.
 func (w *Writer) writeJSONLines(heading string, t Table) error {
 	opening := []byte{'{'}
 	if heading != "" {
-		opening = append(appendJSONString(append(opening, `"table":`...), []byte(firstLine(heading))), ',')
+		opening = append(jsontext.AppendQuote(append(opening, `"table":`...), firstLine(heading)), ',')
 	}
 	keys := make([][]byte, len(t.Columns()))
 	for i, name := range t.Columns() {
-		keys[i] = append(appendJSONString(nil, []byte(name)), ':')
+		keys[i] = append(jsontext.AppendQuote(nil, name), ':')
 	}
 	cell := remembering(t, func(buf []byte, row, column int, l *lane) []byte {
 		return appendJSON(buf, t, row, column, &l.scratch)
@@ -44,26 +44,6 @@ func appendJSON(buf []byte, t Table, row, column int, scratch *[]byte) []byte {
 		}
 		return append(buf, ']')
 	default:
-		return appendJSONString(buf, *scratch)
+		return jsontext.AppendQuote(buf, *scratch)
 	}
-}
-
-// appendJSONString quotes UTF-8 text. Unlike encoding/json, it allocates nothing.
-func appendJSONString(buf, text []byte) []byte {
-	buf = append(buf, '"')
-	for _, c := range text {
-		switch {
-		case c == '"' || c == '\\':
-			buf = append(buf, '\\', c)
-		case c >= ' ':
-			buf = append(buf, c)
-		case c == '\n':
-			buf = append(buf, `\n`...)
-		case c == '\t':
-			buf = append(buf, `\t`...)
-		default:
-			buf = fmt.Appendf(buf, `\u%04x`, c)
-		}
-	}
-	return append(buf, '"')
 }

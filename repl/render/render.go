@@ -9,9 +9,10 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/graft/graft/internal/textfile"
 )
 
 // A Table is a grid of cells. Its methods may be called from several goroutines at once.
@@ -77,7 +78,7 @@ func (f *Format) Type() string { return "FORMAT" }
 
 // FormatOf returns the format that a file's extension stands for, or else TSV.
 func FormatOf(path string) Format {
-	switch extension := strings.ToLower(filepath.Ext(strings.TrimSuffix(path, ".gz"))); extension {
+	switch extension := textfile.Extension(path); extension {
 	case ".csv", ".jsonl", ".xlsx", ".html":
 		return Format(extension[1:])
 	case ".json":

@@ -370,3 +370,8 @@ func BenchmarkMillionRowsOfTSV(b *testing.B) {
 		}
 	}
 }
+
+// A picture's heading is made harmless before it is marked up.
+func TestSignsStaySigns(t *testing.T) {
+	expect(t, HarmlessLines(Harmless("a\nb\tc")+"\n\t\x1b"), "a␊b␉c\n\t␛")
+}

@@ -64,27 +64,32 @@ func (s Screen) Paint(style Style, text string) string {
 }
 
 // Harmless replaces each character that a terminal would obey with a visible sign.
-func Harmless(text string) string {
-	const controlPictures, deletePicture = '\u2400', '\u2421'
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r < ' ':
-			return controlPictures + r
-		case r < 0x7f:
-			return r
-		case r == 0x7f:
-			return deletePicture
-		case r < 0xa0, 0x2028 <= r && r <= 0x202e, 0x2066 <= r && r <= 0x2069:
-			// C1 controls, line separators, and changes of direction that outlast the cell.
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
+func Harmless(text string) string { return strings.Map(harmless, text) }
 
 // HarmlessLines is [Harmless] for a message, which keeps its lines and tabs.
 func HarmlessLines(text string) string {
-	return strings.NewReplacer("␊", "\n", "␉", "\t").Replace(Harmless(text))
+	return strings.Map(func(r rune) rune {
+		if r == '\n' || r == '\t' {
+			return r
+		}
+		return harmless(r)
+	}, text)
+}
+
+func harmless(r rune) rune {
+	const controlPictures, deletePicture = '\u2400', '\u2421'
+	switch {
+	case r < ' ':
+		return controlPictures + r
+	case r < 0x7f:
+		return r
+	case r == 0x7f:
+		return deletePicture
+	case r < 0xa0, 0x2028 <= r && r <= 0x202e, 0x2066 <= r && r <= 0x2069:
+		// C1 controls, line separators, and changes of direction that outlast the cell.
+		return unicode.ReplacementChar
+	}
+	return r
 }
 
 // Message writes a labelled message, such as an error, that may quote a corpus.

@@ -1,0 +1,32 @@
+// Package jsontext quotes strings for JSON. Unlike encoding/json, it allocates nothing.
+package jsontext
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// AppendQuote appends text as a JSON string. It escapes what JSON demands, and
+// an accent after an escape, which NFC would join to the escape's last letter.
+func AppendQuote[T string | []byte](buf []byte, text T) []byte {
+	buf = append(buf, '"')
+	start := 0
+	for i := 0; i < len(text); i++ {
+		r, size := rune(text[i]), 1
+		if i == start && r >= utf8.RuneSelf {
+			if r, size = utf8.DecodeRuneInString(string(text[i:min(i+2, len(text))])); r < 0x300 || r >= 0x370 {
+				continue
+			}
+		} else if r >= ' ' && r != '"' && r != '\\' {
+			continue
+		}
+		buf, start = append(buf, text[start:i]...), i+size
+		if short := strings.IndexRune("\"\\\n\r\t", r); short >= 0 {
+			buf = append(buf, '\\', `"\nrt`[short])
+		} else {
+			buf = fmt.Appendf(buf, `\u%04x`, r)
+		}
+	}
+	return append(append(buf, text[start:]...), '"')
+}
