@@ -183,8 +183,12 @@ func version() string {
 // report prints an error.
 func (a *app) report(err error) { render.Message(a.stderr, render.Failure, "error", err.Error()) }
 
-// warn prints something that the user may want to mend.
-func (a *app) warn(message string) { render.Message(a.stderr, render.Notice, "warning", message) }
+// warn prints things that the user may want to mend.
+func (a *app) warn(messages ...string) {
+	for _, message := range messages {
+		render.Message(a.stderr, render.Notice, "warning", message)
+	}
+}
 
 // notef prints a line, such as a summary, that is not part of the result.
 func (a *app) notef(format string, args ...any) {

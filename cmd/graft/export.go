@@ -1,7 +1,6 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -29,18 +28,9 @@ graft export en --rules ellipsis --where 'vpe(Site, _)' -o ellipsis.sbn`,
 		ValidArgsFunction: a.corpusNames,
 	}
 	options := graft.ExportOptions{Writer: a.stdout}
-	formats := []string{"tsv", "jsonl", "csv", "parallel", "blocks", "lines"}
-	cmd.Flags().StringVarP(&options.Format, "format", "f", "", "`FORMAT`: "+strings.Join(formats, ", ")+" (default: by the extension of -o, else tsv)")
-	cmd.Flags().StringVarP(&options.Path, "output", "o", "", "write to this `FILE`")
-	completeFlag(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	corpusOutputFlags(cmd, &options.Format, &options.Path)
 	compileFilter := a.filterFlags(cmd, &options.Filter)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if options.Format != "" && !slices.Contains(formats, options.Format) {
-			return usagef(cmd, "unknown format %q: choose from %s", options.Format, strings.Join(formats, ", "))
-		}
-		if isStdout(options.Path) {
-			options.Path = ""
-		}
 		if err := compileFilter(); err != nil {
 			return err
 		}
@@ -55,26 +45,4 @@ graft export en --rules ellipsis --where 'vpe(Site, _)' -o ellipsis.sbn`,
 		return err
 	}
 	return cmd
-}
-
-// filterFlags gives a command the flags that pick some of a corpus's records.
-// The command calls compile, once it runs, to complete the filter.
-func (a *app) filterFlags(cmd *cobra.Command, filter *graft.Filter) (compile func() error) {
-	flags := cmd.Flags()
-	flags.StringVar(&filter.Where, "where", "", "only the documents that this `GOAL` picks, by its first column of documents, nodes or boxes")
-	flags.StringSliceVar(&filter.Exclude, "exclude", nil, "leave out the texts of these `CORPORA`")
-	completeFlag(cmd, "exclude", a.corpusNames)
-	rules := a.ruleFlags(cmd)
-	return func() (err error) {
-		switch {
-		case filter.Where != "":
-			filter.Options, filter.Hint = rules.options(), a.warn
-			filter.Program, err = rules.compile()
-		case flags.Changed("where"):
-			err = usagef(cmd, "--where needs a goal")
-		case len(rules.files) > 0:
-			err = usagef(cmd, "--rules serves only --where, which is missing")
-		}
-		return err
-	}
 }

@@ -43,9 +43,7 @@ graft induce geo --lexicon phrases.tsv --replace`,
 		if err != nil {
 			return err
 		}
-		for _, warning := range summary.Warnings {
-			a.warn(warning)
-		}
+		a.warn(summary.Warnings...)
 		_, err = fmt.Fprintln(a.stdout, render.HarmlessLines(describeInduced(args[0], summary)))
 		return err
 	}

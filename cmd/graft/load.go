@@ -47,9 +47,7 @@ graft load geo questions.csv --text-key question --meaning-key funql --replace`,
 		if err != nil {
 			return err
 		}
-		for _, warning := range summary.Warnings {
-			a.warn(warning)
-		}
+		a.warn(summary.Warnings...)
 		_, err = fmt.Fprintln(a.stdout, describeLoaded(summary.Corpus))
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/graft/graft/repl/render"
 )
 
-// writeTo calls write with stdout if path is empty or -, and otherwise with a
+// writeTo calls write with stdout if path is empty, and otherwise with a
 // file that appears whole or not at all, and is neither the store nor one of inputs.
 func (a *app) writeTo(ctx context.Context, path string, inputs []string, write func(io.Writer) error) error {
 	if isStdout(path) {
@@ -50,7 +50,7 @@ func checkExtension(cmd *cobra.Command) error {
 	return usagef(cmd, "%s cannot write .%s files: its formats are %s", cmd.Name(), kind, strings.Join(formats, ", "))
 }
 
-func isStdout(path string) bool { return path == "" || path == "-" }
+func isStdout(path string) bool { return path == "" }
 
 // A cancellable writer fails once its context is done.
 type cancellable struct {
@@ -81,16 +81,10 @@ func (a *app) tableFlags(cmd *cobra.Command) *tableOutput {
 	o := &tableOutput{app: a, cmd: cmd}
 	cmd.Flags().VarP(&o.format, "format", "f", strings.Join(render.Formats(), ", ")+
 		" (default: by the extension of -o, table on a terminal, tsv elsewhere)")
-	cmd.Flags().StringVarP(&o.path, "output", "o", "", "write to this `FILE`")
+	outputFlag(cmd, &o.path)
 	cmd.Flags().UintVar(&o.rows, "rows", render.DefaultRows, "show at most `N` rows of a table on a terminal, or all for 0")
 	completeFlag(cmd, "format", cobra.FixedCompletions(render.Formats(), cobra.ShellCompDirectiveNoFileComp))
 	return o
-}
-
-func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
-	if err := cmd.RegisterFlagCompletionFunc(name, complete); err != nil {
-		panic(err) // there is no such flag
-	}
 }
 
 // print writes one table.
@@ -131,4 +125,27 @@ func (o *tableOutput) resolve() (render.Format, render.Screen) {
 	default:
 		return render.FormatOf(o.path), screen
 	}
+}
+
+// corpusOutputFlags gives a command --format and -o for writing records.
+func corpusOutputFlags(cmd *cobra.Command, format, path *string) {
+	choiceFlag(cmd, format, "format", "f", "`FORMAT`: %s (default: by the extension of -o, else tsv)", "tsv", "jsonl", "csv", "parallel", "blocks", "lines")
+	outputFlag(cmd, path)
+}
+
+// outputFlag gives a command -o. The path is empty for stdout, which can also be named -.
+func outputFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().VarP((*outputPath)(path), "output", "o", "write to this `FILE`")
+}
+
+type outputPath string
+
+func (p *outputPath) Type() string   { return "string" }
+func (p *outputPath) String() string { return string(*p) }
+
+func (p *outputPath) Set(path string) error {
+	if *p = outputPath(path); path == "-" {
+		*p = ""
+	}
+	return nil
 }

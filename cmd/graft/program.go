@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/graft/graft"
@@ -126,31 +123,24 @@ func (a *app) ruleNames(*cobra.Command, []string, string) ([]string, cobra.Shell
 	return names, cobra.ShellCompDirectiveDefault
 }
 
-// parameters is the flag --set.
-type parameters []string
-
-func (p *parameters) Type() string   { return "NAME=VALUE" }
-func (p *parameters) String() string { return strings.Join(*p, " ") }
-
-func (p *parameters) Set(text string) error {
-	if !strings.Contains(text, "=") {
-		return errors.New("write NAME=VALUE")
+// filterFlags gives a command the flags that pick some of a corpus's records.
+// The command calls compile, once it runs, to complete the filter.
+func (a *app) filterFlags(cmd *cobra.Command, filter *graft.Filter) (compile func() error) {
+	flags := cmd.Flags()
+	flags.StringVar(&filter.Where, "where", "", "only the documents that this `GOAL` picks, by its first column of documents, nodes or boxes")
+	flags.StringSliceVar(&filter.Exclude, "exclude", nil, "leave out the texts of these `CORPORA`")
+	completeFlag(cmd, "exclude", a.corpusNames)
+	rules := a.ruleFlags(cmd)
+	return func() (err error) {
+		switch {
+		case filter.Where != "":
+			filter.Options, filter.Hint = rules.options(), func(hint string) { a.warn(hint) }
+			filter.Program, err = rules.compile()
+		case flags.Changed("where"):
+			err = usagef(cmd, "--where needs a goal")
+		case len(rules.files) > 0:
+			err = usagef(cmd, "--rules serves only --where, which is missing")
+		}
+		return err
 	}
-	*p = append(*p, text)
-	return nil
-}
-
-// A byteSize is a flag such as 2GB.
-type byteSize int64
-
-func (s *byteSize) Type() string   { return "SIZE" }
-func (s *byteSize) String() string { return strconv.FormatInt(int64(*s), 10) }
-
-func (s *byteSize) Set(text string) error {
-	n, err := humanize.ParseBytes(text)
-	if err != nil || n < humanize.MByte || n > math.MaxInt64 {
-		return errors.New("write a size of at least 1MB, such as 500MB or 2GB")
-	}
-	*s = byteSize(n)
-	return nil
 }

@@ -86,9 +86,7 @@ graft score test.json predicted.txt --geobase geobase.pl --per-doc`,
 }
 
 func (a *app) warnOfScores(scores *graft.Scores) {
-	for _, warning := range scores.Warnings {
-		a.warn(warning)
-	}
+	a.warn(scores.Warnings...)
 	for _, parser := range scores.Parsers {
 		if parser.Unproved > 0 {
 			a.warn(fmt.Sprintf("%s: a limit stopped the proof for %s, so scores are given as bounds, LOW..HIGH; "+

@@ -32,15 +32,12 @@ graft show en p80/d2022 -o picture.svg`,
 		ValidArgsFunction: a.corpusNames,
 	}
 	formats := []string{string(draw.Tree), string(draw.Boxes), string(draw.Indented), string(draw.DOT), string(draw.SVG), string(render.HTML)}
-	format := cmd.Flags().StringP("format", "f", "", "`FORMAT`: "+strings.Join(formats, ", ")+" (default: by the extension of -o, else tree or boxes)")
-	path := cmd.Flags().StringP("output", "o", "", "write to this `FILE`")
-	completeFlag(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+	var format, path string
+	choiceFlag(cmd, &format, "format", "f", "`FORMAT`: %s (default: by the extension of -o, else tree or boxes)", formats...)
+	outputFlag(cmd, &path)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *format != "" && !slices.Contains(formats, *format) {
-			return usagef(cmd, "there is no format %q: the formats are %s", *format, strings.Join(formats, ", "))
-		}
-		if extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(*path), ".")); *format == "" && slices.Contains(formats, extension) {
-			*format = extension
+		if extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); format == "" && slices.Contains(formats, extension) {
+			format = extension
 		}
 		db, err := a.db()
 		if err != nil {
@@ -58,18 +55,18 @@ graft show en p80/d2022 -o picture.svg`,
 		if err != nil {
 			return err
 		}
-		if *format == string(draw.SVG) && len(pictures) > 1 {
+		if format == string(draw.SVG) && len(pictures) > 1 {
 			return usagef(cmd, "an SVG image holds one document, not %d: use --format html", len(pictures))
 		}
-		return a.writeTo(cmd.Context(), *path, nil, func(w io.Writer) error {
-			if *format == string(render.HTML) {
+		return a.writeTo(cmd.Context(), path, nil, func(w io.Writer) error {
+			if format == string(render.HTML) {
 				return pictures.writePage(w, corpus)
 			}
 			columns := 0
-			if isStdout(*path) {
+			if isStdout(path) {
 				columns = render.ScreenOf(a.stdout).Width
 			}
-			return pictures.write(w, draw.Style(*format), columns)
+			return pictures.write(w, draw.Style(format), columns)
 		})
 	}
 	return cmd

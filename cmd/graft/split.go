@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,21 +31,16 @@ graft split en --rules ellipsis --where 'vpe(Site, _)' --prefix vpe`,
 		ValidArgsFunction: a.corpusNames,
 	}
 	var options graft.SplitOptions
-	methods := []string{"random", "template", "length", "meaning-length", "query"}
 	flags := cmd.Flags()
-	flags.StringVar(&options.By, "by", "", "`METHOD`: "+strings.Join(methods, ", ")+" (default random)")
+	choiceFlag(cmd, &options.By, "by", "", "`METHOD`: %s (default random)", "random", "template", "length", "meaning-length", "query")
 	flags.Float64Var(&options.Test, "test", 0, "`SIZE` of the test part: a share below 1, or a count (default 0.2)")
 	flags.Float64Var(&options.Dev, "dev", 0, "`SIZE` of a development part")
 	flags.IntSliceVar(&options.Shots, "shots", nil, "`SIZES` of few-shot subsets, each inside the next")
 	flags.Uint64Var(&options.Seed, "seed", 1, "the same seed `N` gives the same parts")
 	flags.StringVar(&options.Prefix, "prefix", "", "start the new names with this `NAME`")
 	flags.BoolVar(&options.Replace, "replace", false, "overwrite corpora of those names")
-	completeFlag(cmd, "by", cobra.FixedCompletions(methods, cobra.ShellCompDirectiveNoFileComp))
 	compileFilter := a.filterFlags(cmd, &options.Filter)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if options.By != "" && !slices.Contains(methods, options.By) {
-			return usagef(cmd, "unknown method %q: choose from %s", options.By, strings.Join(methods, ", "))
-		}
 		if flags.Changed("test") && options.Test == 0 {
 			return usagef(cmd, "--test must be above 0; --shots alone makes no test part")
 		}

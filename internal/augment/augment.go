@@ -98,11 +98,8 @@ func (r *run) errNoSpans() error {
 	for _, c := range r.Corpora {
 		commands = append(commands, "graft induce "+c.Name)
 	}
-	return fmt.Errorf("the rules derive nothing, and the corpus has %w; to learn them, run %s", ErrNoSpans, strings.Join(commands, " and "))
+	return fmt.Errorf("the rules derive nothing, and the corpus has no span trees; to learn them, run %s", strings.Join(commands, " and "))
 }
-
-// ErrNoSpans says that nothing was derived from a FunQL corpus that has no span trees.
-var ErrNoSpans = errors.New("no span trees")
 
 // readSources takes the corpora in, less the excluded records. The first one's spelling is the output's.
 func (r *run) readSources(ctx context.Context) error {
