@@ -5,14 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/google/shlex"
 
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/repl/render"
@@ -161,50 +157,6 @@ func withoutFullStop(line string) string {
 	return line
 }
 
-// splitWords reads arguments as a Unix shell does: quotes, ~, variables that are set, and patterns that match.
-func splitWords(line string) ([]string, error) {
-	words, err := shlex.Split(line)
-	if err != nil {
-		return nil, errors.New("a quote is never closed")
-	}
-	var args []string
-	for _, word := range words {
-		word = expandPath(word)
-		if paths, _ := filepath.Glob(word); len(paths) > 0 && strings.ContainsAny(word, "*?[") {
-			args = append(args, paths...)
-		} else {
-			args = append(args, word)
-		}
-	}
-	return args, nil
-}
-
-// expandPath replaces a leading ~ or $NAME. Anywhere else, $name is a query's parameter.
-func expandPath(word string) string {
-	first, _, _ := strings.Cut(word, "/")
-	var folder string
-	if first == "~" {
-		folder, _ = os.UserHomeDir()
-	} else if name, ok := strings.CutPrefix(first, "$"); ok {
-		folder = os.Getenv(name)
-	}
-	if folder == "" {
-		return word
-	}
-	return folder + word[len(first):]
-}
-
-func onePath(line string) (string, error) {
-	words, err := splitWords(line)
-	if err != nil {
-		return "", err
-	}
-	if len(words) != 1 {
-		return "", errors.New("expected the name of one file, in quotes if it has spaces")
-	}
-	return words[0], nil
-}
-
 func (s *Shell) again(ctx context.Context, rest string) error {
 	if s.lastGoal == "" {
 		return errors.New("there has been no query yet")
@@ -236,7 +188,7 @@ func (s *Shell) set(ctx context.Context, flag, value string) error {
 			return strings.Split(old, "=")[0] == strings.Split(value, "=")[0]
 		}), value)
 	case flag == "in":
-		state.Flags[flag] = strings.Fields(strings.ReplaceAll(value, ",", " "))
+		state.Flags[flag] = splitNames(value)
 	default:
 		state.Flags[flag] = []string{value}
 	}

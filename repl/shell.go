@@ -185,23 +185,6 @@ func (s *Shell) greet(ctx context.Context, screen io.Writer) {
 	fmt.Fprintln(screen, "End a query with a full stop. Try .help, .schema or Tab; Ctrl-D leaves.")
 }
 
-func (s *Shell) runScript(ctx context.Context) error {
-	lines := newScript(s.Stdin)
-	for {
-		first := lines.number + 1
-		entry, err := readEntry(lines.next)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		ended := err != nil
-		if err = s.enter(ctx, entry); errors.Is(err, errQuit) || err == nil && ended {
-			return s.settle()
-		} else if err != nil {
-			return fmt.Errorf("line %d of the input: %w", first, err)
-		}
-	}
-}
-
 // state returns what commands inherit.
 func (s *Shell) state() State { return State{Rules: s.book.text(), Flags: s.Flags} }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/graft/graft/repl/render"
+
 	"github.com/graft/graft/lang/sbn"
 )
 
@@ -167,7 +169,7 @@ func (a *arc) reach() (left, right int) {
 	return min(a.start, a.end, middle-half), max(a.start, a.end, middle+half)
 }
 
-func (a *arc) labelWidth() int { return 7*width(a.label) + 4 }
+func (a *arc) labelWidth() int { return 7*render.Width(a.label) + 4 }
 
 // arcs draws arcs that run above (-1) or below (1) a baseline, and then their labels over them.
 func (d *drawing) arcs(arcs []*arc, baseline, side int) {

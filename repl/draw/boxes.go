@@ -151,9 +151,9 @@ func (d *drs) draw(box, outer, depth int) []string {
 }
 
 func frame(title, referents string, conditions []string) []string {
-	columns := max(width(title)+1, width(referents), widest(conditions))
+	columns := max(render.Width(title)+1, render.Width(referents), widest(conditions))
 	rule := strings.Repeat("─", columns+2)
-	lines := []string{"┌ " + title + " " + strings.Repeat("─", columns-width(title)) + "┐"}
+	lines := []string{"┌ " + title + " " + strings.Repeat("─", columns-render.Width(title)) + "┐"}
 	if referents != "" {
 		lines = append(lines, "│ "+padded(referents, columns)+" │", "├"+rule+"┤")
 	}

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/rivo/uniseg"
-
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/repl/render"
 )
@@ -28,8 +26,8 @@ const (
 	SVG      Style = "svg"
 )
 
-// MaxParts bounds the words, nodes, edges and boxes of a picture. The Indented style has no bound.
-const MaxParts = 3000
+// maxParts bounds the words, nodes, edges and boxes of a picture. The Indented style has no bound.
+const maxParts = 3000
 
 // A Picture is a document, and the parts of it to light up.
 type Picture struct {
@@ -53,8 +51,8 @@ func (p Picture) Draw(style Style, columns int) (string, error) {
 		return p.indentedGraph(), nil
 	case style == Indented:
 		return p.heading() + p.outline(), nil
-	case p.parts() > MaxParts:
-		return "", fmt.Errorf("%s has more than %d words, nodes and edges, and can only be drawn indented", p.Name, MaxParts)
+	case p.parts() > maxParts:
+		return "", fmt.Errorf("%s has more than %d words, nodes and edges, and can only be drawn indented", p.Name, maxParts)
 	case style == DOT:
 		return p.dot(), nil
 	case style == SVG:
@@ -116,18 +114,15 @@ func (p Picture) words(table []corpora.Extent, node int) string {
 	return render.Harmless(string([]rune(p.Text)[p.Tokens[e.From].Start:p.Tokens[e.To].End]))
 }
 
-// width is the number of columns that harmless text takes in a font of fixed width.
-func width(text string) int { return uniseg.StringWidth(text) }
-
 // padded fills text with spaces up to so many columns.
 func padded(text string, columns int) string {
-	return text + strings.Repeat(" ", max(columns-width(text), 0))
+	return text + strings.Repeat(" ", max(columns-render.Width(text), 0))
 }
 
 func widest(lines []string) int {
 	n := 0
 	for _, line := range lines {
-		n = max(n, width(line))
+		n = max(n, render.Width(line))
 	}
 	return n
 }

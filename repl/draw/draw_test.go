@@ -83,8 +83,8 @@ func check(t *testing.T, p Picture) {
 	columns := 0
 	for line := range strings.Lines(usual) {
 		if strings.HasPrefix(line, "┌") {
-			columns = width(line)
-		} else if width(line) != columns {
+			columns = render.Width(line)
+		} else if render.Width(line) != columns {
 			t.Fatalf("a ragged box:\n%s", usual)
 		}
 	}
@@ -157,7 +157,7 @@ func TestWideTreeIsIndented(t *testing.T) {
 }
 
 func TestHugeMeaningIsRefused(t *testing.T) {
-	p := picture(corpora.SBN, corpora.Record{Meaning: strings.Repeat("a.n.01 EQU +1 ", MaxParts)})
+	p := picture(corpora.SBN, corpora.Record{Meaning: strings.Repeat("a.n.01 EQU +1 ", maxParts)})
 	if _, err := p.Draw(SVG, 0); err == nil || !strings.Contains(p.Figure(true), "indented") {
 		t.Error("it was drawn")
 	}

@@ -36,7 +36,7 @@ type drawing struct {
 
 func (d *drawing) reach(x, y int) { d.right, d.bottom = max(d.right, x), max(d.bottom, y) }
 
-func textWidth(text string) int { return columnWidth * width(text) }
+func textWidth(text string) int { return columnWidth * render.Width(text) }
 
 func cardWidth(lines ...string) int { return columnWidth*widest(lines) + 2*padding }
 

@@ -109,10 +109,10 @@ func (p Picture) wordRow(branches []branch, gap int) wordRow {
 	row := wordRow{starts: []int{0}}
 	for i, token := range p.Tokens {
 		row.words = append(row.words, render.Harmless(token.Word))
-		end := row.starts[i] + max(width(row.words[i]), 1)
+		end := row.starts[i] + max(render.Width(row.words[i]), 1)
 		for _, b := range branches {
 			if b.leaf.To == i {
-				end = max(end, row.starts[b.leaf.From]+width(b.label))
+				end = max(end, row.starts[b.leaf.From]+render.Width(b.label))
 			}
 		}
 		row.starts = append(row.starts, end+gap)
@@ -143,7 +143,7 @@ func (p Picture) treeOverWords(columns int) string {
 		if labels[i] = from; b.hasWords() {
 			labels[i] = row.starts[b.leaf.From]
 		}
-		to = max(to, labels[i]+width(b.label))
+		to = max(to, labels[i]+render.Width(b.label))
 		for !c.isBlank(lines[i], from-1, to+1) {
 			lines[i]++
 		}

@@ -32,9 +32,9 @@ type column struct {
 }
 
 func newColumn(name string, cells []string) column {
-	c := column{name: name, cells: cells, width: width(name)}
+	c := column{name: name, cells: cells, width: Width(name)}
 	for _, cell := range cells {
-		c.width = max(c.width, width(cell))
+		c.width = max(c.width, Width(cell))
 	}
 	return c
 }
@@ -118,7 +118,7 @@ func (w *Writer) writeRow(g grid, height int, cell func(column) (string, Style))
 	parts, styles, lines := make([][]string, len(g.columns)), make([]Style, len(g.columns)), 1
 	for i, c := range g.columns {
 		var text string
-		if text, styles[i] = cell(c); width(text) <= c.width {
+		if text, styles[i] = cell(c); Width(text) <= c.width {
 			parts[i] = []string{text}
 		} else {
 			parts[i] = wrap(text, c.width, height)
@@ -136,7 +136,7 @@ func (w *Writer) writeRow(g grid, height int, cell func(column) (string, Style))
 				continue
 			}
 			text := parts[i][line]
-			padding := c.width - width(text)
+			padding := c.width - Width(text)
 			if c.right {
 				owed, padding = owed+padding, 0
 			}
@@ -150,8 +150,8 @@ func (w *Writer) writeRow(g grid, height int, cell func(column) (string, Style))
 
 // writeRecords writes a line for each cell, when the columns cannot stand side by side.
 func (w *Writer) writeRecords(g grid, height int) {
-	longest := slices.MaxFunc(g.columns, func(a, b column) int { return width(a.name) - width(b.name) })
-	names := column{width: min(width(longest.name), max(w.screen.Width/2, narrowest)), style: Bold}
+	longest := slices.MaxFunc(g.columns, func(a, b column) int { return Width(a.name) - Width(b.name) })
+	names := column{width: min(Width(longest.name), max(w.screen.Width/2, narrowest)), style: Bold}
 	values := column{width: max(w.screen.Width-names.width-gutter, narrowest)}
 	for row := range g.shown {
 		if row > 0 {

@@ -168,7 +168,7 @@ func TestTablesFitAndStayHarmless(t *testing.T) {
 		table, _ := awkward(columns, 30)
 		for screenWidth := 26; screenWidth < 130; screenWidth += 7 {
 			for line := range strings.Lines(written(t, Aligned, Screen{Width: screenWidth, Rows: 20}, "", table)) {
-				if width(strings.TrimSuffix(line, "\n")) > screenWidth || obeyed.MatchString(line) {
+				if Width(strings.TrimSuffix(line, "\n")) > screenWidth || obeyed.MatchString(line) {
 					t.Fatalf("on a screen %d wide: %q", screenWidth, line)
 				}
 			}

@@ -6,8 +6,8 @@ import (
 	"github.com/rivo/uniseg"
 )
 
-// width returns the number of terminal columns that harmless text takes.
-func width(text string) int {
+// Width returns the number of terminal columns that harmless text takes.
+func Width(text string) int {
 	for i := range len(text) {
 		if text[i] >= 0x80 {
 			return uniseg.StringWidth(text)
@@ -31,7 +31,7 @@ func head(text string, columns int) (fits, rest string) {
 
 // clipEnd shortens text to so many columns, ending it with an ellipsis.
 func clipEnd(text string, columns int) string {
-	if width(text) <= columns {
+	if Width(text) <= columns {
 		return text
 	}
 	fits, _ := head(text, columns-1)
@@ -40,7 +40,7 @@ func clipEnd(text string, columns int) string {
 
 // clipStart shortens text to so many columns, starting it with an ellipsis.
 func clipStart(text string, columns int) string {
-	if width(text) <= columns {
+	if Width(text) <= columns {
 		return text
 	}
 	fits, _ := head(uniseg.ReverseString(text), columns-1)
