@@ -215,7 +215,7 @@ func (c *completer) labels(in call, word string, quote rune) []string {
 	}
 	args := slices.Repeat([]string{"_"}, len(predicates[i].Params))
 	args[in.argument] = "X"
-	goal := fmt.Sprintf("%s(%s), atom(X), starts_with(X, %s)", in.name, strings.Join(args, ", "), &datalog.Symbol{Name: norm.NFC.String(word)})
+	goal := fmt.Sprintf("%s(%s), atom(X), starts_with(X, %s)", in.name, strings.Join(args, ", "), datalog.Quote(norm.NFC.String(word)))
 	ctx, cancel := context.WithTimeout(c.ctx, lookupPatience)
 	defer cancel()
 	rows, err := db.Query(ctx, goal, graft.In(c.shell.Flags["in"]...))
@@ -229,7 +229,7 @@ func (c *completer) labels(in call, word string, quote rune) []string {
 		case len(label) > longestLabel:
 		case quote != 0:
 			labels = append(labels, strings.NewReplacer(`\`, `\\`, string(quote), `\`+string(quote)).Replace(label)+string(quote))
-		case label == (&datalog.Symbol{Name: label}).String():
+		case label == datalog.Quote(label):
 			labels = append(labels, label)
 		}
 	}

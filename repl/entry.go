@@ -88,7 +88,7 @@ func directives() []Command {
 }
 
 func useDirective(name string) string {
-	return ".use " + (&datalog.Symbol{Name: name}).String() + "."
+	return ".use " + datalog.Quote(name) + "."
 }
 
 // enter acts on an entry.
