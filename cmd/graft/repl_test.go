@@ -83,7 +83,9 @@ func TestShellTakesAPaste(t *testing.T) {
 	term, _ := startShell(t)
 	const rule = "% Who acts.\ractor(Name) :-\r\trole(_, \"Agent\", X), % a\tcomment\r\tconstant(X, _, Name).\r"
 	term.press(rule + "actor(Name).\r")
-	contains(t, term.awaitText("2 rows"), "Zoë", "Émile")
+	// Each line has its prompt, and the last must not be taken for the end of the next reply.
+	answered := func(shown string) bool { return strings.Contains(shown, "2 rows") && prompt.MatchString(shown) }
+	contains(t, term.await(answered), "Zoë", "Émile")
 	contains(t, term.enter(".listing"), strings.ReplaceAll(rule, "\r", "\n"))
 
 	// Where the terminal marks a paste, even a tab after a word is kept.
