@@ -54,20 +54,22 @@ func precedence(a, b *pair) int {
 // are items leaves few in each.
 func sortByLot[T any](items []T, lot func(T) uint64, tie func(a, b T) int) []T {
 	var greatest uint64
+	lots := make([]uint64, len(items))
 	for i := range items {
-		greatest = max(greatest, lot(items[i]))
+		lots[i] = lot(items[i])
+		greatest = max(greatest, lots[i])
 	}
 	shift := max(0, bits.Len64(greatest)-bits.Len(uint(len(items))))
 	starts := make([]int32, greatest>>shift+2)
-	for i := range items {
-		starts[lot(items[i])>>shift]++
+	for _, lot := range lots {
+		starts[lot>>shift]++
 	}
 	for b := 1; b < len(starts); b++ {
 		starts[b] += starts[b-1]
 	}
 	sorted := make([]T, len(items))
 	for i := len(items) - 1; i >= 0; i-- {
-		start := &starts[lot(items[i])>>shift]
+		start := &starts[lots[i]>>shift]
 		*start--
 		sorted[*start] = items[i]
 	}
@@ -110,7 +112,7 @@ func (d *draw) add(pairs []*pair) {
 // settle puts the pairs in order, and drops those past the size. Of two alike, the first to come stays.
 func (d *draw) settle() {
 	sorted := sortByLot(d.pairs, func(p *pair) uint64 { return p.lot }, precedence)
-	d.pairs, d.bytes = make([]*pair, 0, len(sorted)), 0
+	d.pairs, d.bytes = sorted[:0], 0
 	texts, rivals := 0, 0 // rivals is where the current text's pairs start
 	for _, p := range sorted {
 		switch {
