@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/graft/graft/engine/value"
@@ -181,7 +182,7 @@ func (r *rule) uses() []int {
 // stronglyConnected returns the components of the predicates that roots depend
 // on, callees first. It does not enter those that are settled.
 func stronglyConnected(roots []*predicate, settled func(*predicate) bool) (components [][]*predicate) {
-	const finished = 1 << 62
+	const finished = math.MaxInt
 	var (
 		stack []*predicate
 		depth = map[*predicate]int{}

@@ -130,7 +130,7 @@ type filter struct {
 }
 
 func (f *filter) unseen(rows []value.Value) []value.Value {
-	if f.seen.count > 1<<15+min(f.offered/8, 1<<17) {
+	if n := f.seen.count; n > 1<<15+min(f.offered/8, 1<<17) || n > 1024+f.offered*3/4 {
 		return rows
 	}
 	before := len(f.seen.rows)

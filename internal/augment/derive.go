@@ -143,7 +143,8 @@ func (s *slice) candidates(ctx context.Context, d *draw) (kept []candidate, deri
 	}
 	harvests := make([]harvest, s.workers)
 	err = s.session.Stream(ctx, s.Method.pairs, nil, func(worker int, rows []value.Value) {
-		h := &harvests[worker]
+		h := harvests[worker] // a copy, as its neighbour shares a cache line
+		defer func() { harvests[worker] = h }()
 		for h.rows += len(rows) / 2; len(rows) > 0; rows = rows[2:] {
 			text, isText := s.AsSymbol(rows[0])
 			switch c := (candidate{lotOf(text, s.Seed), rows[0], rows[1]}); {
