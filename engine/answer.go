@@ -16,7 +16,7 @@ func (q *Query) collect(w *worker, p *pass, limit int) []value.Value {
 	if limit < math.MaxInt && width == shown {
 		return first(w, p, order, limit)
 	}
-	all := heap{sample: tupleSet{width: width}}
+	all := pile{sample: tupleSet{width: width}}
 	if p.distinct {
 		p.run(w, new(atomic.Bool), all.collector.take)
 	} else {

@@ -139,46 +139,48 @@ func (f *filter) unseen(rows []value.Value) []value.Value {
 	return f.seen.rows[before:]
 }
 
-// A heap keeps rows that will be sorted, which drops duplicates too. It watches
+// A pile keeps rows that will be sorted, which drops duplicates too. It watches
 // a sample of them, and turns into a set only if duplicates prove to be many.
-type heap struct {
+type pile struct {
 	collector
 	sample  tupleSet
 	offered int
 	set     *sharedSet
 }
 
-func (h *heap) take(w *worker, rows []value.Value) {
-	if set := h.watch(w, rows); set != nil {
+func (p *pile) take(w *worker, rows []value.Value) {
+	if set := p.watch(w, rows); set != nil {
 		set.take(w, rows)
 	} else {
-		h.collector.take(w, rows)
+		p.collector.take(w, rows)
 	}
 }
 
-func (h *heap) watch(w *worker, rows []value.Value) *sharedSet {
+func (p *pile) watch(w *worker, rows []value.Value) *sharedSet {
+	const sampling = 64 // one row in so many, chosen by hash, so that a row and its duplicates go together
 	var buffer [256]value.Value
 	chosen := buffer[:0]
-	for row := range slices.Chunk(rows, h.sample.width) {
-		if value.Hash(row)%64 == 0 {
+	for row := range slices.Chunk(rows, p.sample.width) {
+		if value.Hash(row)%sampling == 0 {
 			chosen = append(chosen, row...)
 		}
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.set == nil {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.set == nil {
 		// Few distinct rows may give no sample at all, so the rows are counted, not their sample.
-		h.offered += len(rows) / h.sample.width
-		if h.sample.addAll(chosen); h.offered > 10_000+3*64*h.sample.count/2 {
-			h.set = newSharedSet(h.sample.width, w.options.Workers)
+		p.offered += len(rows) / p.sample.width
+		p.sample.addAll(chosen)
+		if distinct := sampling * p.sample.count; p.offered > 10_000+distinct+distinct/2 {
+			p.set = newSharedSet(p.sample.width, w.options.Workers)
 		}
 	}
-	return h.set
+	return p.set
 }
 
-func (h *heap) all(w *worker) [][]value.Value {
-	if h.set == nil {
-		return h.collector.all()
+func (p *pile) all(w *worker) [][]value.Value {
+	if p.set == nil {
+		return p.collector.all()
 	}
-	return append(h.collector.all(), h.set.newRows(w)...)
+	return append(p.collector.all(), p.set.newRows(w)...)
 }
