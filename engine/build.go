@@ -26,7 +26,6 @@ type builder struct {
 
 	whole once
 	parts []once
-	rows  [][][]value.Value // by segment and member
 }
 
 // compileTables compiles what it takes to compute the tables of c, which are planned.
@@ -38,28 +37,27 @@ func (s *Session) compileTables(c *component) {
 	c.builder = b
 	local := c.members[0].partitioned()
 	if local {
-		b.parts, b.rows = make([]once, s.segments), make([][][]value.Value, s.segments)
+		b.parts = make([]once, s.segments)
 	}
 	for _, plan := range c.base {
 		if alone := len(c.base) == 1 && !c.recursive; local && !alone {
-			b.base = append(b.base, s.compileForSet(plan))
+			b.base = append(b.base, s.compilePlain(plan, true))
 		} else {
 			b.base = append(b.base, s.compilePass(plan, alone, nil))
 		}
 	}
 	for _, plan := range c.steps {
-		if b.steps = append(b.steps, s.compileForSet(plan)); !local && b.pivot < 0 {
-			r := s.newRoutine(plan.owner.width)
-			r.rules = []step{s.newCompiler(plan, r, 0, plan.head).body(false)}
-			b.sharedSteps = append(b.sharedSteps, &pass{plan: plan, routine: r})
+		if b.steps = append(b.steps, s.compilePlain(plan, true)); !local && b.pivot < 0 {
+			b.sharedSteps = append(b.sharedSteps, s.compilePlain(plan, false))
 		}
 	}
 }
 
-// compileForSet compiles a plan to add its rows to a set that the caller supplies.
-func (s *Session) compileForSet(p *plan) *pass {
+// compilePlain compiles a plan whose duplicates are its caller's concern: with
+// forSet it adds its rows to a set that the caller supplies, and otherwise it spills them all.
+func (s *Session) compilePlain(p *plan, forSet bool) *pass {
 	r := s.newRoutine(len(p.head))
-	r.rules = []step{s.newCompiler(p, r, 0, p.head).body(true)}
+	r.rules = []step{s.newCompiler(p, r, 0, p.head).body(forSet)}
 	return &pass{plan: p, routine: r}
 }
 
@@ -92,17 +90,15 @@ type working struct {
 	indexes []*growingIndex
 }
 
-type fixpoint struct{ members []working }
-
-func (b *builder) newFixpoint() *fixpoint {
-	f := &fixpoint{make([]working, len(b.members))}
+func (b *builder) newFixpoint() []working {
+	state := make([]working, len(b.members))
 	for i, p := range b.members {
-		f.members[i].set.width = p.width
+		state[i].set.width = p.width
 		for _, key := range b.keys[i] {
-			f.members[i].indexes = append(f.members[i].indexes, newGrowingIndex(key))
+			state[i].indexes = append(state[i].indexes, newGrowingIndex(key))
 		}
 	}
-	return f
+	return state
 }
 
 // fixpointOf returns the worker's state for the component, emptied.
@@ -110,7 +106,7 @@ func (w *worker) fixpointOf(b *builder) []working {
 	if w.fixpoints[b.serial] == nil {
 		w.fixpoints[b.serial] = b.newFixpoint()
 	}
-	state := w.fixpoints[b.serial].members
+	state := w.fixpoints[b.serial]
 	for i := range state {
 		state[i].set.reset()
 		state[i].read = 0
@@ -180,7 +176,6 @@ func (b *builder) buildPart(w *worker) {
 		}
 		b.saturate(w, state, math.MaxInt)
 	}
-	parts := make([][]value.Value, len(b.members))
 	for i, p := range b.members {
 		rows := state[i].set.rows
 		if p.aggregation != nil && len(rows) > 0 {
@@ -189,10 +184,8 @@ func (b *builder) buildPart(w *worker) {
 			g.addAll(w.pool, rows)
 			rows = g.results(w)
 		}
-		parts[i] = slices.Clone(rows)
-		p.parts[w.segment].hold(p.width, parts[i])
+		p.parts[w.segment].hold(p.width, slices.Clone(rows))
 	}
-	b.rows[w.segment] = parts
 }
 
 // buildWhole computes the members' whole tables.
@@ -207,9 +200,9 @@ func (b *builder) buildWhole(w *worker) {
 			w.enter(segment)
 			w.part(first, segment)
 		})
-		for _, parts := range b.rows {
-			for i, rows := range parts {
-				chunks[i] = append(chunks[i], rows)
+		for i, p := range b.members {
+			for segment := range p.parts {
+				chunks[i] = append(chunks[i], p.parts[segment].flat())
 			}
 		}
 	case first.aggregation != nil:
@@ -295,7 +288,7 @@ func (b *builder) saturateTogether(w *worker, sets []*sharedSet) [][][]value.Val
 	if b.saturateAlone(w, sets, deltas) {
 		return deltas
 	}
-	state := b.newFixpoint().members
+	state := b.newFixpoint()
 	for round := 0; ; round++ {
 		size := 0
 		for i, set := range sets {
@@ -328,7 +321,7 @@ func (b *builder) saturateTogether(w *worker, sets []*sharedSet) [][][]value.Val
 // saturateAlone runs the rounds on one worker for as long as they are too small
 // to share. If that is to the end it fills in result; otherwise it adds its rows to sets.
 func (b *builder) saturateAlone(w *worker, sets []*sharedSet, result [][][]value.Value) bool {
-	state := b.newFixpoint().members
+	state := b.newFixpoint()
 	for i, set := range sets {
 		for _, rows := range set.newRows(w) {
 			if len(state[i].set.rows)+len(rows) > spillAt {

@@ -35,8 +35,9 @@ func (w *worker) hintsFor(r *rule) (hints []*datalog.Error) {
 		if !ok || g.stored == nil {
 			continue
 		}
+		statistics := w.storedEstimate(g.predicate)
 		for c, a := range g.args {
-			column, written := storedColumn{w, g.predicate, c}, atom.Args[c]
+			column, written := storedColumn{w, g.predicate, statistics, c}, atom.Args[c]
 			var hint *datalog.Error
 			if !a.isVariable() {
 				hint = column.hintForConstant(w.importArg(a).constant, written)
@@ -65,8 +66,9 @@ func (r *rule) equatedWith(variable arg) (constant arg, written datalog.Term) {
 
 type storedColumn struct {
 	*worker
-	of     *predicate
-	number int
+	of         *predicate
+	statistics *estimate // of the relation
+	number     int
 }
 
 func (c storedColumn) hintForVariable(v *datalog.Variable) *datalog.Error {
@@ -75,7 +77,7 @@ func (c storedColumn) hintForVariable(v *datalog.Variable) *datalog.Error {
 	if len(v.Name) < 3 || v.Name == declared.Name || declared.Anchor != value.Invalid {
 		return nil
 	}
-	if spread := c.storedEstimate(c.of).columns[c.number]; spread.distinct > labels || !c.holds(c.pool.Symbol(v.Name)) {
+	if c.statistics.columns[c.number].distinct > labels || !c.holds(c.pool.Symbol(v.Name)) {
 		return nil
 	}
 	return v.Errorf("%s is a variable here, and matches every %s", v.Name, declared.Name).
@@ -86,7 +88,7 @@ func (c storedColumn) hintForConstant(v value.Value, written datalog.Term) *data
 	declared := c.of.stored.Columns[c.number]
 	name, isSymbol := c.pool.AsSymbol(v)
 	n, isInt := c.pool.AsInt(v)
-	if !isSymbol && !isInt || c.storedEstimate(c.of).rows == 0 || c.holds(v) {
+	if !isSymbol && !isInt || c.statistics.rows == 0 || c.holds(v) {
 		return nil
 	}
 	hint := written.Position().Errorf("%s never occurs as the %s of %s", literal(c.pool, v, nil), declared.Name, c.of.signature)
@@ -118,7 +120,7 @@ func (c storedColumn) hintForConstant(v value.Value, written datalog.Term) *data
 }
 
 func (c storedColumn) holds(v value.Value) bool {
-	if c.storedEstimate(c.of).columns[c.number].common[v] > 0 {
+	if c.statistics.columns[c.number].common[v] > 0 {
 		return true
 	}
 	var column []value.Value
@@ -133,7 +135,7 @@ func (c storedColumn) holds(v value.Value) bool {
 	return false
 }
 
-// symbols returns the column's first few thousand distinct symbols.
+// symbols returns the column's distinct symbols, or those of its first segments if they are very many.
 func (c storedColumn) symbols() (names []string) {
 	const enough = 50_000
 	var column []value.Value

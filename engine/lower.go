@@ -71,7 +71,7 @@ func (m *module) lowerClause(c *datalog.Clause) *rule {
 	o := &origin{Pos: c.Pos, name: signature{c.Head.Name, len(c.Head.Args)}.String(), head: c.Head, library: m.file.Library}
 	s := m.lowerRule(o, c.Head.Args, c.Body)
 	if !m.file.Library {
-		m.warnings = slices.Concat(m.warnings, s.singletons(c.Head.Args, c.Body), o.slips)
+		m.warnings = append(append(m.warnings, s.singletons(c.Head.Args, c.Body)...), o.slips...)
 	}
 	return s.rule
 }
@@ -161,7 +161,7 @@ func (s *scope) side(c *datalog.Comparison, t, other datalog.Term) arg {
 // computed is like term, but applies a built-in that t names as a function.
 func (s *scope) computed(t datalog.Term) arg {
 	p := s.function(t)
-	if _, isColumn := s.columns[t.String()]; p == nil || isColumn {
+	if p == nil || s.isColumn(t) {
 		return s.term(t)
 	}
 	var args []arg
@@ -171,6 +171,12 @@ func (s *scope) computed(t datalog.Term) arg {
 	result := s.fresh(variable{})
 	s.add(p, append(args, result)...)
 	return result
+}
+
+// isColumn reports whether n has been lowered already, as a column of select or order by.
+func (s *scope) isColumn(n datalog.Node) bool {
+	_, ok := s.columns[n.String()]
+	return ok
 }
 
 // shared returns the variables through which n meets the rest of the scope.
@@ -253,7 +259,7 @@ func (s *scope) term(t datalog.Term) arg {
 func (s *scope) operand(operation *datalog.Arithmetic, t datalog.Term) bool {
 	switch t.(type) {
 	case *datalog.Symbol, *datalog.Compound, *datalog.List:
-		if _, isColumn := s.columns[t.String()]; !isColumn && s.function(t) == nil {
+		if !s.isColumn(t) && s.function(t) == nil {
 			panic(t.Position().Errorf("%s is not a number, so %s cannot apply to it", t, operation.Op).
 				Advise("quote a name that has %s in it, and see \".help\" for the functions", operation.Op))
 		}
@@ -276,10 +282,6 @@ func (m *module) param(t *datalog.Param) *param {
 
 // ground returns the value of t, or None unless it is a constant.
 func (p *Program) ground(t datalog.Term) value.Value { return Constant(p.pool, t) }
-
-func (p *Program) appendGround(row []value.Value, terms []datalog.Term) ([]value.Value, bool) {
-	return appendConstants(p.pool, row, terms)
-}
 
 // Constant returns the value of t, or None if t has variables or operators in it.
 func Constant(pool *value.Pool, t datalog.Term) value.Value {

@@ -288,7 +288,7 @@ func (m *module) define() {
 	for _, c := range m.clauses {
 		d := m.own[signature{c.Head.Name, len(c.Head.Args)}]
 		var ground bool
-		if row, ground = m.appendGround(row[:0], c.Head.Args); ground && c.Body == nil && d.arity > 0 {
+		if row, ground = appendConstants(m.pool, row[:0], c.Head.Args); ground && c.Body == nil && d.arity > 0 {
 			table := tableOf(d, c.Pos)
 			table.facts = append(table.facts, row...)
 		} else {

@@ -140,7 +140,7 @@ func (q *Query) project(s *scope, columns []datalog.Column) {
 // column lowers a term of select or order by.
 func (s *scope) column(t datalog.Term) arg {
 	datalog.Walk(t, func(n datalog.Node) bool {
-		if _, ok := s.columns[n.String()]; ok {
+		if s.isColumn(n) {
 			return false
 		}
 		if v, ok := n.(*datalog.Variable); ok {
@@ -152,7 +152,7 @@ func (s *scope) column(t datalog.Term) arg {
 		_, nested := n.(*datalog.Aggregate)
 		return !nested
 	})
-	if _, isColumn := s.columns[t.String()]; !isColumn && s.function(t) == nil && !hasFold(t) {
+	if !s.isColumn(t) && s.function(t) == nil && !hasFold(t) {
 		if call, ok := t.(*datalog.Compound); ok {
 			s.origin.slips = append(s.origin.slips, call.Errorf("%s is no aggregate or function, so this builds a term", call.Functor).
 				Advise("the aggregates are %s", strings.Join(foldNames, ", ")))

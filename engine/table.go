@@ -116,7 +116,7 @@ func (w *worker) part(p *predicate, segment int) []value.Value {
 		}
 		p.builder.buildPart(at)
 	})
-	return p.builder.rows[segment][p.member]
+	return p.parts[segment].flat()
 }
 
 // wholeIndex indexes all the rows of p.

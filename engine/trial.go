@@ -63,12 +63,12 @@ func (s *Session) try(c *component) {
 		return
 	}
 	c.tried = true
-	for i, p := range c.members {
+	for _, p := range c.members {
 		chunks, share := p.whole.chunks, 1.0
 		if p.partitioned() && len(segments) > 0 {
 			docs, bounds := 0, s.database.Bounds(value.Doc)
 			for _, segment := range segments {
-				chunks, docs = append(chunks, c.builder.rows[segment][i]), docs+bounds[segment+1]-bounds[segment]
+				chunks, docs = append(chunks, p.parts[segment].flat()), docs+bounds[segment+1]-bounds[segment]
 			}
 			share = float64(max(docs, 1)) / float64(max(bounds[s.segments], 1))
 		}

@@ -48,7 +48,7 @@ type worker struct {
 	frames    [][]*frame  // spare ones, by routine
 	memos     []*memo     // by routine
 	tablings  []*tabling  // by component
-	fixpoints []*fixpoint // by component
+	fixpoints [][]working // by component
 	deputy    *worker
 
 	// rule is the innermost one whose rows are being kept.
