@@ -197,7 +197,9 @@ func (a assignment) findText() error {
 	a.chooseByName(textRole, sureTextKeys, anyColumn)
 	found := a.choose(textRole,
 		func(c column) bool { return c.hasPhrases() && mentions(c.name, textRole) && a.goesWithMeaning(c) },
+		func(c column) bool { return c.hasPhrases() && isTextPath(c.name) && isUsers(c.name) },
 		func(c column) bool { return c.hasPhrases() && isTextPath(c.name) },
+		func(c column) bool { return c.hasPhrases() && mentions(c.name, textRole) && isUsers(c.name) },
 		func(c column) bool { return c.hasPhrases() && mentions(c.name, textRole) },
 		func(c column) bool { return 2*count(c.values, isPhrase) > len(c.values) },
 		column.hasPhrases)
@@ -216,6 +218,9 @@ func isTextPath(name string) bool {
 	keys := strings.Split(name, ".")
 	return len(keys) > 1 && !slices.ContainsFunc(keys, func(key string) bool { return !mentions(key, textRole) })
 }
+
+// isUsers reports whether a name such as user_utterance gives a text to the user. As in a chat, it is the user's words that are parsed.
+func isUsers(name string) bool { return slices.Contains(nameParts(strings.ToLower(name)), "user") }
 
 // goesWithMeaning reports whether a column's name shares a part with that of the meaning, as en_query does with en_parse.
 func (a assignment) goesWithMeaning(c column) bool {

@@ -44,13 +44,14 @@ func (f *file) readJSON() error {
 		objects, size = objects[:0], 0
 		return err
 	}
-	err := f.objects(func(o object) error {
+	err := f.recordObjects(func(o object) error {
 		if !o.IsObject() {
 			return f.errorf(o.line, "%w: a record must be a JSON object", errNoCorpus)
 		} else if err := f.checkSize(o.line, len(o.Raw)); err != nil {
 			return err
 		}
-		if objects, size = append(objects, o), size+len(o.Raw); len(objects) == batchRecords || size >= batchBytes {
+		objects, size = append(objects, o), size+len(o.Raw)
+		if len(objects) == batchRecords || size >= batchBytes {
 			return convert()
 		}
 		return nil
@@ -59,6 +60,38 @@ func (f *file) readJSON() error {
 		return err
 	}
 	return convert()
+}
+
+// recordObjects calls add with each of the file's objects or, if the first of them are groups, with each of their items.
+func (f *file) recordObjects(add func(object) error) error {
+	var (
+		sample []object
+		keys   []string
+		judged bool
+	)
+	release := func() error {
+		keys, judged = f.ungrouping(sample), true
+		for _, o := range sample {
+			if err := f.ungroup(o, keys, add); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	err := f.objects(func(o object) error {
+		if judged {
+			return f.ungroup(o, keys, add)
+		}
+		sample = append(sample, o)
+		if len(sample) == sampleSize || len(o.Raw) > maxRecord || !o.IsObject() {
+			return release()
+		}
+		return nil
+	})
+	if err != nil || judged {
+		return err
+	}
+	return release()
 }
 
 func (f *file) addObjects(s *schema, objects []object) error {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -77,9 +78,13 @@ func (f *file) objectsIn(value object, alone bool, add func(object) error) (err 
 		}
 		return line
 	}
+	var ids []member // of a wrapper, which may be one dialogue
 	if alone && f.layout != Parquet && !isChat(value.Result) {
 		if rows := f.frame(value.Result); rows != nil {
 			return frameObjects(rows, lineAt, add)
+		}
+		if value.IsObject() {
+			ids = slices.DeleteFunc(membersOf(value.Result), func(m member) bool { return !mentions(m.key, idRole) || m.value.Type == gjson.JSON })
 		}
 		value.Result = unwrap(value.Result)
 	}
@@ -87,7 +92,7 @@ func (f *file) objectsIn(value object, alone bool, add func(object) error) (err 
 		return add(value)
 	}
 	value.ForEach(func(_, item gjson.Result) bool {
-		err = add(object{item, lineAt(item.Index)})
+		err = add(object{inherit(item, ids), lineAt(item.Index)})
 		return err == nil
 	})
 	return err

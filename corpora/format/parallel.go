@@ -2,9 +2,12 @@ package format
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/language"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/textfile"
@@ -13,7 +16,7 @@ import (
 // pairUp makes each file of utterances the partner of its file of meanings,
 // and returns the files that remain.
 func (r *reading) pairUp(files []*file) ([]*file, error) {
-	if r.layout != "" && r.layout != Parallel || r.layout == "" && len(files) == 1 {
+	if r.layout != "" && r.layout != Parallel {
 		return files, nil
 	}
 	var texts, meanings []*file
@@ -26,70 +29,197 @@ func (r *reading) pairUp(files []*file) ([]*file, error) {
 			texts = append(texts, f)
 		}
 	}
-	if r.layout == Parallel && len(texts) != len(meanings) {
+	if r.layout == Parallel && len(texts) != len(meanings) && len(files)%2 == 0 {
 		// Their contents do not tell them apart, so their order must.
-		if len(files)%2 == 1 {
-			return nil, fmt.Errorf("%s has no partner: parallel files come in pairs, utterances and then meanings", files[len(files)-1].Path)
-		}
 		texts, meanings = nil, nil
 		for pair := range slices.Chunk(files, 2) {
 			texts, meanings = append(texts, pair[0]), append(meanings, pair[1])
 		}
 	}
 	for _, t := range texts {
-		i := slices.IndexFunc(meanings, t.mayPrecede)
+		i := slices.IndexFunc(meanings, func(m *file) bool { return m.partner == nil && t.mayPrecede(m) })
 		if i < 0 {
 			continue
 		}
 		m := meanings[i]
-		nTexts, nMeanings := t.text.FilledLines, m.text.FilledLines
-		if max(nTexts, nMeanings) > min(t.text.Lines, m.text.Lines) {
-			return nil, fmt.Errorf("%s has %d utterances but %s has %d meanings; parallel files match line by line", t.Path, nTexts, m.Path, nMeanings)
+		if j := slices.IndexFunc(texts, func(other *file) bool {
+			return other != t && other.optional && other.mayPrecede(m) && other.linesUpWith(m)
+		}); j >= 0 {
+			return nil, errPartners(m, t, texts[j])
+		}
+		if !t.linesUpWith(m) {
+			return nil, errLengths(t, m)
 		}
 		m.layout, m.partner = Parallel, t
-		meanings = slices.Delete(meanings, i, i+1)
 		files = slices.DeleteFunc(files, func(f *file) bool { return f == t })
+	}
+	for i, f := range files {
+		var err error
+		switch {
+		case f.partner != nil:
+		case slices.Contains(texts, f):
+			files[i], err = f.withMeaningsBeside(meanings)
+		case slices.Contains(meanings, f):
+			f.findTextsBeside()
+		}
+		if err != nil {
+			return nil, err
+		}
+		if r.layout == Parallel && files[i].partner == nil {
+			return nil, fmt.Errorf("%s has no partner: parallel files come in pairs, utterances and then meanings", f.Path)
+		}
 	}
 	return files, nil
 }
 
+func errPartners(f, a, b *file) error {
+	return fmt.Errorf("%s could go with %s or with %s; name the two files that you mean", f.Path, a.Path, b.Path)
+}
+
+func errLengths(texts, meanings *file) error {
+	return fmt.Errorf("%s has %d utterances but %s has %d meanings; parallel files match line by line",
+		texts.Path, texts.text.FilledLines, meanings.Path, meanings.text.FilledLines)
+}
+
+// withMeaningsBeside returns the file of meanings that lies beside f, with f for its partner, or else f itself.
+// It takes none that is being read already.
+func (f *file) withMeaningsBeside(taken []*file) (*file, error) {
+	found := f.neighbours(func(own, other string) bool { return namesTexts(own) && !namesTexts(other) && !namesPredictions(other) })
+	found = slices.DeleteFunc(found, func(m *file) bool {
+		return !m.hasBareMeanings() || slices.ContainsFunc(taken, func(other *file) bool { return filepath.Clean(other.Path) == m.Path })
+	})
+	switch {
+	case len(found) == 0:
+		return f, nil
+	case len(found) > 1:
+		return nil, errPartners(f, found[0], found[1])
+	case !f.linesUpWith(found[0]):
+		return nil, errLengths(f, found[0])
+	}
+	found[0].layout, found[0].partner = Parallel, f
+	return found[0], nil
+}
+
+// findTextsBeside gives a file of meanings the utterances that lie beside it. Meanings are
+// a corpus without them too, so the names of both files must say that they belong together.
+func (f *file) findTextsBeside() {
+	found := f.neighbours(func(own, other string) bool {
+		return usualRole(own) == meaningRole && !namesPredictions(own) && namesTexts(other)
+	})
+	found = slices.DeleteFunc(found, func(t *file) bool { return !t.isProse() })
+	switch {
+	case len(found) == 0:
+	case len(found) > 1:
+		f.warn("%v; it is read without texts", errPartners(f, found[0], found[1]))
+	case !found[0].linesUpWith(f):
+		f.warn("%v, so the meanings are read without texts", errLengths(found[0], f))
+	default:
+		f.layout, f.partner = Parallel, found[0]
+	}
+}
+
+// neighbours opens the files beside one that the user named, whose names differ
+// from its name in just one pair of words that passes a test. It leaves out any that cannot be read.
+func (f *file) neighbours(fits func(own, other string) bool) (found []*file) {
+	if f.optional || f.Reader != nil {
+		return nil
+	}
+	entries, _ := os.ReadDir(filepath.Dir(f.Path))
+	for _, entry := range entries {
+		path := filepath.Join(filepath.Dir(f.Path), entry.Name())
+		own, other, ok := differingWords(f.Path, path)
+		if !ok || !fits(own, other) {
+			continue
+		}
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		if neighbour, err := f.open(source{Input: Input{Path: path}}); err == nil {
+			found = append(found, neighbour)
+		}
+	}
+	return found
+}
+
 // mayPrecede reports whether f may hold the utterances of the given meanings.
-// Files that the user named pair off in order. In a folder the names must
-// differ in one word only, as train.en and train.mr or src_dev and tgt_dev do.
+// Files that the user named pair off in order. In a folder the names must differ in one word only.
 func (f *file) mayPrecede(meanings *file) bool {
 	if !f.optional && !meanings.optional {
 		return true
 	}
-	words := func(path string) []string {
-		return strings.FieldsFunc(filepath.Base(path), func(r rune) bool { return r == '.' || r == '_' || r == '-' })
-	}
-	a, b := words(f.Path), words(meanings.Path)
-	if filepath.Dir(f.Path) != filepath.Dir(meanings.Path) || len(a) != len(b) || len(a) > 0 && strings.EqualFold(a[0], "readme") {
-		return false
+	_, _, ok := differingWords(f.Path, meanings.Path)
+	return ok && !strings.EqualFold(wordsInName(f.Path)[0], "readme")
+}
+
+// linesUpWith reports whether two files have as many lines, but for blank ones at the end.
+func (f *file) linesUpWith(other *file) bool {
+	return max(f.text.FilledLines, other.text.FilledLines) <= min(f.text.Lines, other.text.Lines)
+}
+
+// differingWords returns the words that tell apart two files of one folder, if
+// there is only one in each name: en and mr for train.en and train.mr.
+func differingWords(path, otherPath string) (word, otherWord string, ok bool) {
+	a, b := wordsInName(path), wordsInName(otherPath)
+	if filepath.Dir(path) != filepath.Dir(otherPath) || len(a) != len(b) {
+		return "", "", false
 	}
 	differences := 0
 	for i := range a {
 		if a[i] != b[i] {
+			word, otherWord = a[i], b[i]
 			differences++
 		}
 	}
-	return differences == 1
+	return word, otherWord, differences == 1
+}
+
+func wordsInName(path string) []string {
+	return nameParts(strings.TrimSuffix(filepath.Base(path), ".gz"))
+}
+
+// namesTexts reports whether a word of a file's name is a usual key for texts, such as src, or the code of a language, such as en.
+func namesTexts(word string) bool {
+	if r := usualRole(word); r != fieldRole {
+		return r == textRole
+	}
+	_, err := language.ParseBase(word)
+	return len(word) == 2 && err == nil
+}
+
+func namesPredictions(word string) bool { return strings.HasPrefix(plainKey(word), "pred") }
+
+// lastWord returns the extension of the file's name, without its dot.
+func (f *file) lastWord() string { return strings.TrimPrefix(textfile.Extension(f.Path), ".") }
+
+// hasOneColumn reports whether most lines of f are whole cells.
+func (f *file) hasOneColumn() bool {
+	head := f.head()
+	return (f.layout == TSV || f.layout == Parallel) && 2*count(head, hasTab) < len(head)
 }
 
 func (f *file) hasBareMeanings() bool {
-	head := f.head()
-	return (f.layout == TSV || f.layout == Parallel) && 2*count(head, hasTab) < len(head) &&
-		(notationOf(head) != nil || f.takesAnyMeaning() && textfile.Extension(f.Path) == ".tgt")
+	switch {
+	case !f.hasOneColumn():
+		return false
+	case notationOf(f.head()) != nil, usualRole(f.lastWord()) == meaningRole:
+		return true
+	}
+	return f.takesAnyMeaning() && !f.isProse()
 }
 
 // isProse reports whether f is no corpus by itself.
 func (f *file) isProse() bool {
-	if f.layout == TSV {
-		head := f.head()
-		return 10*count(head, func(line string) bool { return slices.ContainsFunc(strings.Split(line, "\t"), isMeaning) }) <= len(head)
+	switch {
+	case f.layout != TSV && f.layout != Parallel:
+		// One odd utterance can make its file look like any layout.
+		return f.lastWord() == "src"
+	case f.takesAnyMeaning():
+		// Any line is a meaning then, so only the name can tell.
+		isTextKey := func(word string) bool { return usualRole(word) == textRole }
+		return f.hasOneColumn() && (namesTexts(f.lastWord()) || slices.ContainsFunc(wordsInName(f.Path), isTextKey))
 	}
-	// One odd utterance can make its file look like any layout.
-	return textfile.Extension(f.Path) == ".src"
+	head := f.head()
+	return 10*count(head, func(line string) bool { return slices.ContainsFunc(strings.Split(line, "\t"), isMeaning) }) <= len(head)
 }
 
 func hasTab(line string) bool { return strings.Contains(line, "\t") }

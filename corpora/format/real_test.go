@@ -37,6 +37,9 @@ func TestRealCounts(t *testing.T) {
 		"pmb/4.0.0/en-dev.sbn":                   1167,
 		"pmb/predictions/en-standard.llama2.sbn": 1132,
 		"geoquery/subs-reference":                29199,
+		"nlmaps/train.en":                        1500,
+		"lispress/smcalflow-cs-valid.tgt":        720,
+		"lispress/smcalflow-dialogues.jsonl.gz":  3985,
 	} {
 		if got := len(readPaths(t, dataPath(t, path)).Records); got != want {
 			t.Errorf("%s has %d records, want %d", path, got, want)
