@@ -2,7 +2,6 @@ package graft
 
 import (
 	"errors"
-	"strings"
 	"sync/atomic"
 
 	"github.com/graft/graft/corpora"
@@ -187,7 +186,7 @@ func (v Value) Place() (place Place, ok bool) {
 	}
 	ok = v.space.read(func() (err error) {
 		at := v.space.bank.Locate(v.word)
-		place = Place{Corpus: strings.Clone(at.Corpus.Name), Number: at.Number, Words: corpora.Unaligned}
+		place = Place{Corpus: at.Corpus.Name, Number: at.Number, Words: corpora.Unaligned}
 		if place.Document, err = v.space.bank.Document(v.word); err == nil && kind == value.Node {
 			for _, extents := range [][]corpora.Extent{place.Document.Leaves, place.Document.Extents} {
 				if at.Number < len(extents) && extents[at.Number] != corpora.Unaligned {

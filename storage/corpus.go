@@ -12,6 +12,7 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -37,7 +38,7 @@ type Shape struct {
 }
 
 // A Corpus gives access to the tables, symbols and blobs of one corpus. It is safe for concurrent use. If it came
-// from a [View], then it and the strings that it returns are valid only until the view is closed.
+// from a [View], then reading it fails once the view is closed. All that it has returned stays valid.
 type Corpus struct {
 	Entry
 	origin origin
@@ -48,6 +49,11 @@ type Corpus struct {
 
 	blobs, names, index *series
 	tables              map[string]func() *Table
+	// keptNames has copies of the first chunks of names, each made when it is first read.
+	keptNames []atomic.Pointer[[]byte]
+
+	mu     sync.Mutex // guards opened
+	opened []*series
 }
 
 const (
@@ -60,6 +66,7 @@ func newCorpus(entry Entry, from origin, fetch func(key string) ([]byte, error))
 	c := &Corpus{Entry: entry, origin: from, fetch: fetch, tables: make(map[string]func() *Table, len(entry.Tables))}
 	c.blobs = c.series(blobSeries, c.Segments)
 	c.names = c.series(nameSeries, divideUp(c.Symbols, namesPerChunk))
+	c.keptNames = make([]atomic.Pointer[[]byte], min(c.names.length, keptChunks))
 	c.index = c.series(indexSeries, divideUp(slotsFor(c.Symbols), slotsPerChunk))
 	for name, shape := range c.Tables {
 		c.tables[name] = sync.OnceValue(func() *Table { return c.newTable(name, shape) })

@@ -54,7 +54,22 @@ func encodePack(seed uint32, space *scratch.Space, chunks []scratch.Piece, size 
 }
 
 func (c *Corpus) series(name string, length int) *series {
-	return &series{c, name, length, make([]atomic.Pointer[pack], divideUp(length, packSize))}
+	s := &series{c, name, length, make([]atomic.Pointer[pack], divideUp(length, packSize))}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.opened = append(c.opened, s)
+	return s
+}
+
+// forgetPacks drops every pointer into the store's file, so that a later read has to fetch its pack again.
+func (c *Corpus) forgetPacks() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, s := range c.opened {
+		for i := range s.packs {
+			s.packs[i].Store(nil)
+		}
+	}
 }
 
 func divideUp(n, d int) int { return (n + d - 1) / d }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/graft/graft/internal/commit"
 	"github.com/graft/graft/internal/field"
 )
 
@@ -41,10 +42,13 @@ func (v *View) Corpus(name string) (*Corpus, error) {
 	return v.Corpora[i], nil
 }
 
-// Close releases the view. Its corpora must no longer be in use.
+// Close releases the view. No goroutine may be reading its corpora meanwhile.
 func (v *View) Close() error {
 	if v.file == nil {
 		return nil
+	}
+	for _, c := range v.Corpora {
+		c.forgetPacks()
 	}
 	return v.file.close()
 }
@@ -124,24 +128,28 @@ func (m *memory) View(context.Context) (*View, error) {
 	return &View{Corpora: slices.Clone(m.corpora)}, nil
 }
 
-func (m *memory) Put(_ context.Context, replace bool, corpora ...*Corpus) error {
-	return m.apply(func(c catalogue) (catalogue, error) { return c.with(corpora, replace) })
+func (m *memory) Put(ctx context.Context, replace bool, corpora ...*Corpus) error {
+	return m.apply(ctx, func(c catalogue) (catalogue, error) { return c.with(corpora, replace) })
 }
 
-func (m *memory) Update(_ context.Context, id string, corpus *Corpus) error {
-	return m.apply(func(c catalogue) (catalogue, error) { return c.updated(id, corpus) })
+func (m *memory) Update(ctx context.Context, id string, corpus *Corpus) error {
+	return m.apply(ctx, func(c catalogue) (catalogue, error) { return c.updated(id, corpus) })
 }
 
-func (m *memory) Drop(_ context.Context, name string) error {
-	return m.apply(func(c catalogue) (catalogue, error) { return c.without(name) })
+func (m *memory) Drop(ctx context.Context, name string) error {
+	return m.apply(ctx, func(c catalogue) (catalogue, error) { return c.without(name) })
 }
 
-func (m *memory) apply(change change) error {
+func (m *memory) apply(ctx context.Context, change change) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	changed, err := change(m.corpora)
-	if err == nil {
-		m.corpora = changed
+	if err != nil {
+		return err
 	}
-	return err
+	if err := commit.Begin(ctx); err != nil {
+		return err
+	}
+	m.corpora = changed
+	return nil
 }

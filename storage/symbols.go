@@ -29,21 +29,40 @@ func probe(hash uint64, symbols int) (slot int, mask, mark uint32) {
 	return int(first), mask, uint32(hash) &^ mask
 }
 
-// Symbol returns the name of the symbol with the given number.
-func (c *Corpus) Symbol(id int) (name string, err error) {
+// keptChunks is how many of the first chunks of names are copied whole, and kept. A corpus numbers its vocabulary
+// first, so the names that are read again and again cost no allocation. Later names, which are mostly texts and ids,
+// are copied one by one, so that a scan of them leaves nothing in memory.
+const keptChunks = 512
+
+// Symbol returns the name of the symbol with the given number. The name never points into the
+// store's file, so an error or a value that holds it stays readable after the view is closed.
+func (c *Corpus) Symbol(id int) (string, error) {
 	number := int(uint(id) / namesPerChunk)
-	chunk := c.names.verified(number)
-	if chunk == nil {
-		if chunk, err = c.names.verify(number); err != nil {
-			return "", err
+	if number < len(c.keptNames) {
+		if kept := c.keptNames[number].Load(); kept != nil {
+			return stringOf(c.nameIn(*kept, id)), nil
 		}
 	}
+	chunk, err := c.names.chunk(number)
+	if err != nil {
+		return "", err
+	}
+	if number >= len(c.keptNames) {
+		return string(c.nameIn(chunk, id)), nil
+	}
+	kept := slices.Clone(chunk)
+	c.keptNames[number].Store(&kept)
+	return stringOf(c.nameIn(kept, id)), nil
+}
+
+// nameIn returns the bytes of a symbol's name, within the chunk that has it.
+func (c *Corpus) nameIn(chunk []byte, id int) []byte {
 	place := int(uint(id) % namesPerChunk)
 	from := uint32(4 * min(namesPerChunk, c.Symbols-id))
 	if place > 0 {
 		from = wordAt(chunk, place-1)
 	}
-	return stringOf(chunk[from:wordAt(chunk, place)]), nil
+	return chunk[from:wordAt(chunk, place)]
 }
 
 // Find returns the number of the named symbol, or -1.
@@ -97,7 +116,8 @@ func (c *Corpus) find(name string, hash uint64) (int, error) {
 			}
 			if entry&^mask == mark {
 				id := int(entry&mask) - 1
-				if found, err := c.Symbol(id); found == name || err != nil {
+				names, err := c.names.chunk(id / namesPerChunk)
+				if err != nil || string(c.nameIn(names, id)) == name {
 					return id, err
 				}
 			}

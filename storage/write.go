@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/graft/graft/internal/commit"
 )
 
 func (f *file) Put(ctx context.Context, replace bool, corpora ...*Corpus) error {
@@ -79,7 +81,7 @@ func (f *file) apply(ctx context.Context, change change) error {
 }
 
 func (f *file) failed(err error) error {
-	if err == nil || errors.Is(err, context.Canceled) {
+	if err == nil || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
 	if system, ok := errors.AsType[*fs.PathError](err); ok {
@@ -109,6 +111,9 @@ func (f *file) write(ctx context.Context, db *bolt.DB, before, after catalogue) 
 				return err
 			}
 		}
+	}
+	if err := commit.Begin(ctx); err != nil {
+		return err
 	}
 	err := db.Update(func(tx *bolt.Tx) error {
 		return errors.Join(sweep(tx, after), writeCatalogue(tx, after))

@@ -15,7 +15,7 @@ type Dictionary interface {
 	Len() int
 	// Find returns the one number that stands for name in stored columns.
 	Find(name string) (id int, ok bool)
-	// Name is the inverse of Find.
+	// Name is the inverse of Find. The name must stay valid after the data is closed.
 	Name(id int) string
 }
 
@@ -172,8 +172,7 @@ func (p *Pool) UnstoredSymbol(name string) Value {
 // SymbolBytes is Symbol for a name built in a buffer.
 func (p *Pool) SymbolBytes(name []byte) Value { return p.Symbol(stringOf(name)) }
 
-// AsSymbol returns the name of v, if it is a symbol. The name of a stored
-// symbol lives only as long as the dictionary is open.
+// AsSymbol returns the name of v, if it is a symbol.
 func (p *Pool) AsSymbol(v Value) (string, bool) {
 	if v.tag() != tagSymbol {
 		return "", false

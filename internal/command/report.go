@@ -72,6 +72,8 @@ type call struct {
 	Report
 	// given has the texts that the request's fields were set to.
 	given []string
+	// lines has what addLines was given. Text shares its bytes.
+	lines strings.Builder
 }
 
 // warnIfFleeting says that a change to the samples is only a trial, unless a shell is there to keep it for later commands.
@@ -95,7 +97,9 @@ func (c *call) notef(format string, args ...any) {
 
 // addLines adds text that may quote a corpus to the result, and ends its last line.
 func (c *call) addLines(text string) {
-	c.Text += render.HarmlessLines(strings.TrimSuffix(text, "\n")) + "\n"
+	c.lines.WriteString(render.HarmlessLines(strings.TrimSuffix(text, "\n")))
+	c.lines.WriteByte('\n')
+	c.Text = c.lines.String()
 }
 
 // setTables makes finished tables the result.
