@@ -2,7 +2,6 @@ package builtins
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,12 +10,12 @@ import (
 
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
-	"github.com/graft/graft/internal/dfa"
+	"github.com/graft/graft/internal/regex"
 )
 
 func regexpBuiltins() []engine.Builtin {
 	all := []engine.Builtin{
-		define("re_match(Pattern, Text)", `The regular expression Pattern matches somewhere in Text. The syntax is RE2's: ^ and $ anchor it, (?i) ignores case, and \pL is a letter of any script.`,
+		define("re_match(Pattern, Text)", `The regular expression Pattern matches somewhere in Text. The syntax is RE2's: ^ and $ anchor it, and (?i) ignores case. \b, \w, \d, \s and classes such as [[:alpha:]] hold for every script, so write [0-9] for those digits alone.`,
 			`re_match("^un.*able$", unthinkable)`,
 			costing(150, textual(function("++", withRegexp(1, matchRegexp))))),
 		define("re_find(Pattern, Text, Start, Match)", "Match is one of the successive matches of Pattern in Text, at the character offset Start.",
@@ -54,13 +53,13 @@ var (
 	compilations atomic.Uint32
 )
 
-func compileRegexp(pattern string) (*regexp.Regexp, error) {
+func compileRegexp(pattern string) (*regex.Regexp, error) {
 	const capacity = 4096
 	if re, ok := compiled.Load(pattern); ok {
-		return re.(*regexp.Regexp), nil
+		return re.(*regex.Regexp), nil
 	}
-	owned := strings.Clone(pattern) // The text of a stored symbol is valid only while its store is open.
-	re, err := regexp.Compile(owned)
+	owned := strings.Clone(pattern) // or the cache would keep the block of symbols that the pattern lies in
+	re, err := regex.Compile(owned)
 	if err != nil {
 		return nil, fmt.Errorf("invalid regular expression: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
 	}
@@ -74,14 +73,11 @@ func compileRegexp(pattern string) (*regexp.Regexp, error) {
 // A goalPattern is what a goal remembers of its last pattern.
 type goalPattern struct {
 	pattern value.Value
-	re      *regexp.Regexp
-	// uses counts the texts that it was matched with. After a few, an automaton pays.
-	uses      int
-	automaton *dfa.Matcher
+	re      *regex.Regexp
 }
 
 // withRegexp calls solve with the pattern in the first argument and the text in another.
-func withRegexp(textArg int, solve func(c *engine.Call, re *regexp.Regexp, text string) error) func(*engine.Call) error {
+func withRegexp(textArg int, solve func(c *engine.Call, re *regex.Regexp, text string) error) func(*engine.Call) error {
 	return func(c *engine.Call) error {
 		text, ok := textOf(c, c.Args[textArg])
 		if !ok {
@@ -104,32 +100,16 @@ func withRegexp(textArg int, solve func(c *engine.Call, re *regexp.Regexp, text 
 	}
 }
 
-// matches reports whether the pattern that withRegexp has found matches somewhere in text.
-func matches(c *engine.Call, text string) bool {
-	const worthAutomaton = 64 // a guess
-	p := c.Memo.(*goalPattern)
-	if p.uses++; p.uses < worthAutomaton {
-		return p.re.MatchString(text)
-	}
-	if p.automaton == nil {
-		p.automaton = dfa.New(p.re)
-	}
-	return p.automaton.MatchString(text)
-}
-
-func matchRegexp(c *engine.Call, _ *regexp.Regexp, text string) error {
-	if matches(c, text) {
+func matchRegexp(c *engine.Call, re *regex.Regexp, text string) error {
+	if re.Matches(text) {
 		c.Yield()
 	}
 	return nil
 }
 
-func findRegexp(c *engine.Call, re *regexp.Regexp, text string) error {
-	if !matches(c, text) {
-		return nil
-	}
+func findRegexp(c *engine.Call, re *regex.Regexp, text string) error {
 	counted, offset := 0, 0
-	for _, match := range re.FindAllStringIndex(text, -1) {
+	for _, match := range re.FindAll(text) {
 		offset += utf8.RuneCountInString(text[counted:match[0]])
 		counted = match[0]
 		if !c.Yield(value.SmallInt(offset), c.Symbol(text[match[0]:match[1]])) {
@@ -139,14 +119,12 @@ func findRegexp(c *engine.Call, re *regexp.Regexp, text string) error {
 	return nil
 }
 
-func captureGroups(c *engine.Call, re *regexp.Regexp, text string) error {
-	if !matches(c, text) {
-		return nil
-	}
-	for _, match := range re.FindAllStringSubmatch(text, -1) {
+func captureGroups(c *engine.Call, re *regex.Regexp, text string) error {
+	for _, match := range re.FindAll(text) {
 		c.Values = c.Values[:0]
-		for _, group := range match[1:] {
-			c.Values = append(c.Values, c.Symbol(group))
+		for group := range slices.Chunk(match[2:], 2) {
+			from, to := max(group[0], 0), max(group[1], 0)
+			c.Values = append(c.Values, c.Symbol(text[from:to]))
 		}
 		if !c.Yield(c.List(c.Values...)) {
 			break
@@ -155,7 +133,7 @@ func captureGroups(c *engine.Call, re *regexp.Regexp, text string) error {
 	return nil
 }
 
-func replaceRegexp(c *engine.Call, re *regexp.Regexp, text string) error {
+func replaceRegexp(c *engine.Call, re *regex.Regexp, text string) error {
 	template, ok := textOf(c, c.Args[1])
 	if !ok {
 		return nil
@@ -163,17 +141,17 @@ func replaceRegexp(c *engine.Call, re *regexp.Regexp, text string) error {
 	references := strings.Count(template, "$")
 	c.Bytes = c.Bytes[:0]
 	copied := 0
-	for _, match := range re.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range re.FindAll(text) {
 		if len(c.Bytes)+references*(match[1]-match[0]) > maxTextBytes {
 			return errLongText
 		}
-		c.Bytes = re.ExpandString(append(c.Bytes, text[copied:match[0]]...), template, text, match)
+		c.Bytes = re.Expand(append(c.Bytes, text[copied:match[0]]...), template, text, match)
 		copied = match[1]
 	}
 	c.Bytes = append(c.Bytes, text[copied:]...)
 	return yieldText(c)
 }
 
-func splitRegexp(c *engine.Call, re *regexp.Regexp, text string) error {
-	return yieldSymbols(c, slices.Values(re.Split(text, -1)))
+func splitRegexp(c *engine.Call, re *regex.Regexp, text string) error {
+	return yieldSymbols(c, slices.Values(re.Split(text)))
 }
