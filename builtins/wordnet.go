@@ -19,6 +19,13 @@ func wordNetBuiltins() []engine.Builtin {
 			costing(lookupCost, function("+--", withSynset(func(c *engine.Call, s *wordnet.Synset) {
 				c.Yield(c.Symbol(s.Name), c.Symbol(s.Supersense))
 			})))),
+		define("wordnet_satellite(Name, Satellite)", "The sense Name is a satellite adjective, whose synset NLTK calls Satellite. Every WordNet predicate takes such names too.",
+			`wordnet_satellite("immense.a.01", Satellite)`,
+			costing(lookupCost, function("+-", withSynset(func(c *engine.Call, s *wordnet.Synset) {
+				if s.Satellite != "" {
+					c.Yield(c.Symbol(s.Satellite))
+				}
+			})))),
 		define("wordnet_hypernym(Name, Hypernym)", "In WordNet 3.0, the sense Name is a kind or an instance of the synset Hypernym, one step up.",
 			`wordnet_hypernym("dog.n.01", Hypernym)`,
 			costing(lookupCost, generator("+-", 1.1, withSynset(func(c *engine.Call, s *wordnet.Synset) {

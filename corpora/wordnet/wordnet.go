@@ -34,6 +34,8 @@ type part struct{ index, data []byte }
 type Synset struct {
 	// Name is that of its first word's sense, such as car.n.01 for auto.n.01.
 	Name string
+	// Satellite is set for a satellite adjective. It is the name that NLTK gives, such as huge.s.01 for huge.a.01.
+	Satellite string
 	// Supersense is its lexicographer file, such as noun.animal.
 	Supersense string
 	// Hypernyms are the names of the synsets of which it is a kind or an instance.
@@ -91,7 +93,8 @@ func open(place string, files fs.FS) *Database {
 	return db
 }
 
-// Lookup returns the synset with a name such as cat.n.01, or nil if there is none.
+// Lookup returns the synset with a name such as cat.n.01, or nil if there is none. The part of speech s
+// stands for satellite adjectives. As in NLTK since 3.9.2, their numbers leave out a word's other senses.
 func (db *Database) Lookup(name string) (*Synset, error) {
 	pieces := strings.Split(name, ".")
 	if len(pieces) < 3 {
@@ -99,6 +102,10 @@ func (db *Database) Lookup(name string) (*Synset, error) {
 	}
 	lemma, pos := strings.Join(pieces[:len(pieces)-2], "."), pieces[len(pieces)-2]
 	sense, _ := strconv.Atoi(pieces[len(pieces)-1])
+	satellite := pos == "s"
+	if satellite {
+		pos = "a"
+	}
 	read, known := db.parts[pos]
 	if !known || sense < 1 || lemma == "" {
 		return nil, nil
@@ -108,6 +115,9 @@ func (db *Database) Lookup(name string) (*Synset, error) {
 		return nil, err
 	}
 	offsets := p.senses(strings.ToLower(lemma))
+	if satellite {
+		offsets = p.satellites(offsets)
+	}
 	if sense > len(offsets) {
 		return nil, nil
 	}
@@ -126,6 +136,21 @@ func (p *part) senses(lemma string) []string {
 	return fields[len(fields)-min(max(count, 0), len(fields)):]
 }
 
+// The places of some fields in a synset's line.
+const (
+	fileField      = 1
+	typeField      = 2
+	firstWordField = 4
+)
+
+// satellites returns those of the offsets at which satellite adjectives start.
+func (p *part) satellites(offsets []string) []string {
+	return slices.DeleteFunc(offsets, func(offset string) bool {
+		fields := p.fields(offset)
+		return fields != nil && fields[typeField] != "s" // a damaged line stays, to be reported if it is chosen
+	})
+}
+
 // lineAt returns the line that has byte number i.
 func lineAt(file []byte, i int) []byte {
 	line, _, _ := bytes.Cut(file[bytes.LastIndexByte(file[:i], '\n')+1:], []byte("\n"))
@@ -138,7 +163,11 @@ func (p *part) synset(offset, pos string) (*Synset, error) {
 		return nil, err
 	}
 	s := &Synset{Name: name}
-	if n, err := strconv.Atoi(fields[1]); err == nil && 0 <= n && n < len(supersenses) {
+	if fields[typeField] == "s" {
+		lemma := firstLemma(fields)
+		s.Satellite = senseName(lemma, "s", slices.Index(p.satellites(p.senses(lemma)), offset))
+	}
+	if n, err := strconv.Atoi(fields[fileField]); err == nil && 0 <= n && n < len(supersenses) {
 		s.Supersense = supersenses[n]
 	}
 	for i, field := range fields[:len(fields)-1] {
@@ -153,19 +182,38 @@ func (p *part) synset(offset, pos string) (*Synset, error) {
 	return s, nil
 }
 
-// entry returns the fields before the gloss in the line at an offset, and the name of its synset.
+// entry returns the fields of the synset at an offset, and its name.
 func (p *part) entry(offset, pos string) (fields []string, name string, err error) {
-	const firstWord = 4
-	if at, err := strconv.Atoi(offset); err == nil && 0 <= at && at < len(p.data) {
-		line, _, _ := bytes.Cut(lineAt(p.data, at), []byte("|"))
-		fields = strings.Fields(string(line))
-	}
-	if len(fields) <= firstWord || fields[0] != offset {
+	fields = p.fields(offset)
+	if fields == nil {
 		return nil, "", fmt.Errorf("WordNet's files are damaged: no synset starts at %s, as the index says", offset)
 	}
-	// An adjective may be marked for its position, as in galore(ip).
-	lemma, _, _ := strings.Cut(strings.ToLower(fields[firstWord]), "(")
-	return fields, fmt.Sprintf("%s.%s.%02d", lemma, pos, slices.Index(p.senses(lemma), offset)+1), nil
+	lemma := firstLemma(fields)
+	return fields, senseName(lemma, pos, slices.Index(p.senses(lemma), offset)), nil
+}
+
+// fields returns the fields before the gloss in the line at an offset, or nil if no synset starts there.
+func (p *part) fields(offset string) []string {
+	at, err := strconv.Atoi(offset)
+	if err != nil || at < 0 || at >= len(p.data) {
+		return nil
+	}
+	line, _, _ := bytes.Cut(lineAt(p.data, at), []byte("|"))
+	fields := strings.Fields(string(line))
+	if len(fields) <= firstWordField || fields[0] != offset {
+		return nil
+	}
+	return fields
+}
+
+// firstLemma returns a synset's first word, less the mark of position that an adjective may have, as in galore(ip).
+func firstLemma(fields []string) string {
+	lemma, _, _ := strings.Cut(strings.ToLower(fields[firstWordField]), "(")
+	return lemma
+}
+
+func senseName(lemma, pos string, index int) string {
+	return fmt.Sprintf("%s.%s.%02d", lemma, pos, index+1)
 }
 
 // supersenses has the lexicographer files by number. Debian's folder has no list of them.

@@ -61,7 +61,7 @@ func TestFindsWhatNLTKHasDownloaded(t *testing.T) {
 				t.Fatal(err)
 			}
 			got, err := db.Lookup("hound.n.01")
-			if want := (&Synset{"dog.n.01", "noun.animal", []string{"animal.n.01"}}); err != nil || !reflect.DeepEqual(got, want) {
+			if want := (&Synset{Name: "dog.n.01", Supersense: "noun.animal", Hypernyms: []string{"animal.n.01"}}); err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("got %v, %v, want %v", got, err, want)
 			}
 		})
