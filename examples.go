@@ -6,6 +6,7 @@ import (
 
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/internal/rulefile"
+	"github.com/graft/graft/internal/textfile"
 	"github.com/graft/graft/lang/datalog"
 )
 
@@ -15,7 +16,7 @@ var examples string
 // openRules is [rulefile.Open], but an installed binary finds the tour in any folder.
 func openRules(from *engine.File, name string) (*engine.File, error) {
 	if _, err := os.Stat(name); err != nil && from == nil && name == "examples.dl" {
-		return &engine.File{Source: datalog.Source{Name: name, Text: examples}, Key: name}, nil
+		return &engine.File{Source: datalog.Source{Name: name, Text: textfile.WithLF(examples)}, Key: name}, nil
 	}
 	return rulefile.Open(from, name)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/graft/graft"
 	"github.com/graft/graft/builtins"
 	"github.com/graft/graft/engine"
+	"github.com/graft/graft/internal/textfile"
 	"github.com/graft/graft/repl/render"
 )
 
@@ -32,13 +33,13 @@ func (s *Shell) help(_ context.Context, topic string) error {
 	case name == "":
 		s.overview(out)
 	case name == "language":
-		out.Verbatim(primer)
+		out.Verbatim(textfile.WithLF(primer))
 	case name == "builtins":
 		listBuiltins(out)
 	case isShared(name):
 		s.blankForm(name).describe(out)
 	case !described && slices.Contains(keywords(), name):
-		out.Verbatim(primer)
+		out.Verbatim(textfile.WithLF(primer))
 	case !described:
 		return s.unknownTopic(name)
 	}

@@ -65,7 +65,7 @@ var loadLexicon = sync.OnceValue(func() lexicon {
 		classes[name] = 1 << i
 	}
 	for line := range strings.Lines(wordsText) {
-		if line[0] == '#' || line[0] == '\n' {
+		if line[0] == '#' || strings.TrimSpace(line) == "" {
 			continue
 		}
 		for list := range strings.SplitSeq(line, ",") {

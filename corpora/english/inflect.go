@@ -193,7 +193,7 @@ var exceptions = sync.OnceValue(func() exceptionTable {
 	var columns []string
 	for line := range strings.Lines(irregularText) {
 		switch line[0] {
-		case '#', '\n':
+		case '#', '\n', '\r':
 		case ':':
 			columns = strings.Fields(line[1:])
 		default:

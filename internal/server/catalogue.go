@@ -3,11 +3,11 @@ package server
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/graft/graft"
 	"github.com/graft/graft/docs"
 	"github.com/graft/graft/internal/pattern"
+	"github.com/graft/graft/internal/textfile"
 	"github.com/graft/graft/repl/render"
 )
 
@@ -70,7 +70,7 @@ var (
 func questionsIn(cookbook string) (questions []question) {
 	var topic, title string
 	files := map[string]string{}
-	for _, part := range cookbookPart().FindAllStringSubmatch(strings.ReplaceAll(cookbook, "\r\n", "\n"), -1) {
+	for _, part := range cookbookPart().FindAllStringSubmatch(textfile.WithLF(cookbook), -1) {
 		level, heading, file, rules, flags, goal := part[1], part[2], part[3], part[4], part[5]+part[7], part[6]
 		switch {
 		case level == "##":
