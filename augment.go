@@ -78,7 +78,7 @@ func (db *DB) Augment(ctx context.Context, p *Program, options AugmentOptions, s
 	if len(settings.in) == 0 && !p.HasCorpora() {
 		return nil, errors.New("name the corpora to augment, so that no test set leaks into training data")
 	}
-	out, err := db.output(options.Format, options.Path, options.Writer, p.Files())
+	out, err := db.output(ctx, options.Format, options.Path, options.Writer, p.Files())
 	if err != nil {
 		return nil, err
 	}

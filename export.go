@@ -7,6 +7,7 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format"
+	"github.com/graft/graft/internal/commit"
 	"github.com/graft/graft/internal/textfile"
 )
 
@@ -30,7 +31,7 @@ type ExportSummary struct {
 
 // Export writes a corpus, in the spelling that it came in, so that [DB.Load] reads it back.
 func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*ExportSummary, error) {
-	out, err := db.output(options.Format, options.Path, options.Writer, options.RuleFiles())
+	out, err := db.output(ctx, options.Format, options.Path, options.Writer, options.RuleFiles())
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +58,7 @@ func writeCorpus(ctx context.Context, out format.Output, layoutName string, corp
 }
 
 // output checks where records are to go: never over the store or the inputs.
-func (db *DB) output(layoutName, path string, w io.Writer, inputs []string) (format.Output, error) {
+func (db *DB) output(ctx context.Context, layoutName, path string, w io.Writer, inputs []string) (format.Output, error) {
 	if path == "" && w == nil {
 		return format.Output{}, errors.New("the options need a Path or a Writer")
 	}
@@ -66,5 +67,6 @@ func (db *DB) output(layoutName, path string, w io.Writer, inputs []string) (for
 		return format.Output{}, err
 	}
 	out := format.Output{Layout: layout, Path: path, Writer: w, Protected: append(inputs, db.path)}
+	out.Commit = func() error { return commit.Begin(ctx) }
 	return out, out.Check()
 }

@@ -47,11 +47,15 @@ func settingsOf(options []Option) settings {
 	return s
 }
 
-func (s settings) engineOptions(pool *value.Pool) (engine.Options, error) {
-	options := engine.Options{Params: map[string]value.Value{}, Workers: s.cores, Profile: s.profile, MemoryLimit: memlimit.Default}
+func (s settings) memoryLimit() int64 {
 	if s.memory > 0 {
-		options.MemoryLimit = func() int64 { return s.memory }
+		return s.memory
 	}
+	return memlimit.Default()
+}
+
+func (s settings) engineOptions(pool *value.Pool) (engine.Options, error) {
+	options := engine.Options{Params: map[string]value.Value{}, Workers: s.cores, Profile: s.profile, MemoryLimit: s.memoryLimit}
 	for name, v := range s.params {
 		words, err := appendWords(nil, pool, []Value{v})
 		if err != nil {

@@ -7,11 +7,14 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"syscall"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/facts"
 	"github.com/graft/graft/corpora/format"
+	"github.com/graft/graft/engine"
 	"github.com/graft/graft/internal/bank"
+	"github.com/graft/graft/internal/field"
 	"github.com/graft/graft/internal/rewrite"
 	"github.com/graft/graft/lang/tree"
 )
@@ -41,13 +44,25 @@ type Change struct{ ID, Before, After string }
 // Rewrite writes every record of a corpus, changed as the program says. The program
 // derives removed(Fact) and added(Fact), whose facts are terms such as role(V, "Agent", X),
 // or rewritten(Doc, Meaning). If an edit conflicts with another or breaks a meaning,
-// the error names the document, and nothing is written.
+// the error names the document. After any error, no file is written and no corpus stored.
+// [MaxMemory] limits the whole rewrite, which holds the corpus in memory.
 func (db *DB) Rewrite(ctx context.Context, p *Program, name string, options RewriteOptions, session ...Option) (*RewriteSummary, error) {
+	settings := settingsOf(session)
+	ctx, stop := engine.WithMemoryLimit(ctx, settings.memoryLimit)
+	defer stop()
+	summary, err := db.rewrite(ctx, p, name, options, settings)
+	if cause := context.Cause(ctx); errors.Is(err, context.Canceled) && errors.Is(cause, ErrMemoryLimit) {
+		return nil, field.Errorf("rewriting %s: %w; raise it with %s", name, cause, field.Name("max-memory"))
+	}
+	return summary, err
+}
+
+func (db *DB) rewrite(ctx context.Context, p *Program, name string, options RewriteOptions, settings settings) (_ *RewriteSummary, err error) {
 	var out format.Output
 	writes := options.Path != "" || options.Writer != nil
 	if writes {
-		var err error
-		if out, err = db.output(options.Format, options.Path, options.Writer, p.Files()); err != nil {
+		out, err = db.output(ctx, options.Format, options.Path, options.Writer, p.Files())
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -57,36 +72,66 @@ func (db *DB) Rewrite(ctx context.Context, p *Program, name string, options Rewr
 		}
 	}
 	summary := new(RewriteSummary)
-	corpus, edits, err := db.edits(ctx, p, name, settingsOf(session), summary)
+	corpus, edits, err := db.edits(ctx, p, name, settings, summary)
 	if err != nil {
 		return nil, err
 	}
 	summary.Records = len(corpus.Records)
+	summary.Changes, err = applyEdits(ctx, corpus, edits)
+	if err != nil {
+		return nil, err
+	}
+	if err := db.deliver(ctx, corpus, out, options); err != nil {
+		return nil, err
+	}
+	summary.Paths = out.Paths()
+	if writes && dropsAnnotation(out.Layout, corpus) {
+		summary.Warnings = append(summary.Warnings, fmt.Sprintf("the %s layout has no room for the fields or spans of %s; jsonl and csv keep them", out.Layout, name))
+	}
+	return summary, nil
+}
+
+// applyEdits changes the records of a corpus. It empties edits as it goes, to free their memory.
+func applyEdits(ctx context.Context, corpus *corpora.Corpus, edits map[int][]rewrite.Edit) (changes []Change, err error) {
 	for _, i := range slices.Sorted(maps.Keys(edits)) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		before := corpus.Records[i]
 		after, err := rewrite.Apply(corpus.Spelling, before, edits[i])
 		if err != nil {
 			return nil, fmt.Errorf("document %s: %w", before.ID, err)
 		}
-		if corpus.Records[i] = after; after.Meaning != before.Meaning {
-			summary.Changes = append(summary.Changes, Change{before.ID, before.Meaning, after.Meaning})
+		delete(edits, i)
+		corpus.Records[i] = after
+		if after.Meaning != before.Meaning {
+			changes = append(changes, Change{before.ID, before.Meaning, after.Meaning})
 		}
 	}
-	if writes {
-		if err := writeCorpus(ctx, out, options.Format, corpus); err != nil {
-			return nil, err
-		}
-		summary.Paths = out.Paths()
-		if dropsAnnotation(out.Layout, corpus) {
-			summary.Warnings = append(summary.Warnings, fmt.Sprintf("the %s layout has no room for the fields or spans of %s; jsonl and csv keep them", out.Layout, name))
-		}
+	return changes, nil
+}
+
+// deliver writes and stores a rewritten corpus, as far as the options ask. A file is put
+// in place only once the corpus is stored, so that a failure of either step leaves neither.
+func (db *DB) deliver(ctx context.Context, corpus *corpora.Corpus, out format.Output, options RewriteOptions) error {
+	store := func() error { return db.put(ctx, options.Replace, named{options.Into, corpus}) }
+	switch {
+	case options.Path == "" && options.Writer == nil && options.Into == "":
+		return nil
+	case options.Path == "" && options.Writer == nil:
+		return store()
+	case options.Into == "":
+		return writeCorpus(ctx, out, options.Format, corpus)
 	}
-	if options.Into != "" {
-		if err := db.put(ctx, options.Replace, named{options.Into, corpus}); err != nil {
-			return nil, err
-		}
+	out.Commit = store
+	err := writeCorpus(ctx, out, options.Format, corpus)
+	if errors.Is(err, syscall.EPIPE) { // which would pass for a reader that has had enough, and so for success
+		return fmt.Errorf("the output was closed before its end, so %s was not stored", options.Into)
 	}
-	return summary, nil
+	if err == nil && options.Path == "" {
+		return store()
+	}
+	return err
 }
 
 // dropsAnnotation reports whether a record has fields or spans that the layout cannot hold.
@@ -137,7 +182,7 @@ func (db *DB) edits(ctx context.Context, p *Program, name string, settings setti
 				summary.Warnings = append(summary.Warnings, hint)
 			}
 		}
-		if err := bank.Guard(func() error { return collectEdits(edits, g.action, rows) }); err != nil {
+		if err := bank.Guard(func() error { return collectEdits(ctx, edits, g.action, rows) }); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -148,15 +193,20 @@ func (db *DB) edits(ctx context.Context, p *Program, name string, settings setti
 	return corpus, edits, err
 }
 
-func collectEdits(edits map[int][]rewrite.Edit, action rewrite.Action, rows *Rows) error {
+func collectEdits(ctx context.Context, edits map[int][]rewrite.Edit, action rewrite.Action, rows *Rows) error {
 	for row := range rows.All() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		edit, args := rewrite.Edit{Action: action, Relation: row[0].Functor()}, row[0].Items()
-		if edit.Text = fmt.Sprintf("%s(%s)", action, row[0]); action == rewrite.Rewritten {
+		edit.Text = fmt.Sprintf("%s(%s)", action, row[0])
+		if action == rewrite.Rewritten {
 			edit.Text, args = fmt.Sprintf("%s(%s, %s)", action, row[0], row[1]), row[1:]
 		}
 		records := map[int]bool{}
 		budget := tree.MaxNodes
-		if markRecords(row[0], records, &budget); len(records) != 1 {
+		markRecords(row[0], records, &budget)
+		if len(records) != 1 {
 			return fmt.Errorf("%s: an edit must name one document, by itself or by its nodes or boxes, and this names %d", edit.Text, len(records))
 		}
 		for _, v := range args {
@@ -181,7 +231,8 @@ func markRecords(v Value, records map[int]bool, budget *int) {
 		records[v.space.bank.Locate(v.word).Record] = true
 	}
 	for _, item := range v.Items() {
-		if *budget--; *budget >= 0 {
+		*budget--
+		if *budget >= 0 {
 			markRecords(item, records, budget)
 		}
 	}
@@ -189,7 +240,8 @@ func markRecords(v Value, records map[int]bool, budget *int) {
 
 // treeOf returns v as a tree, or nil if it has more nodes than the budget or a part that no tree can hold.
 func treeOf(v Value, budget *int) *tree.Term {
-	switch *budget--; {
+	*budget--
+	switch {
 	case *budget < 0:
 		return nil
 	case v.Kind() == SymbolKind:

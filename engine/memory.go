@@ -16,6 +16,14 @@ import (
 // ErrMemoryLimit ends a query that has passed Options.MemoryLimit.
 var ErrMemoryLimit = exec.ErrMemoryLimit
 
+// WithMemoryLimit returns a context that ends once the live heap has grown by more than the limit.
+// Its cause is then [ErrMemoryLimit]. It is for work on the rows of a query, which the query's own limit does not cover.
+func WithMemoryLimit(ctx context.Context, limit func() int64) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go watchMemory(ctx, memlimit.HeapBytes(), limit, cancel)
+	return ctx, func() { cancel(nil) }
+}
+
 // watchMemory cancels a query once the live heap is more than the limit above
 // baseline, which is the size that the heap had before the query started.
 func watchMemory(ctx context.Context, baseline int64, limitOf func() int64, cancel context.CancelCauseFunc) {

@@ -29,6 +29,8 @@ type Output struct {
 	Writer io.Writer
 	// Protected lists the files that must not be overwritten: the store and the inputs.
 	Protected []string
+	// Commit, if set, is called when the files at Path are complete. They are put in place only if it succeeds.
+	Commit func() error
 }
 
 // Paths returns the files that [Write] makes.
@@ -90,7 +92,7 @@ func Write(out Output, spelling corpora.Spelling, records iter.Seq2[*corpora.Rec
 		return writeCSV(files[0], header, rows)
 	}
 	if out.Path != "" {
-		return outfile.WriteAll(out.Paths(), out.Protected, write)
+		return outfile.WriteAll(out.Paths(), out.Protected, write, out.Commit)
 	}
 	buffer := bufio.NewWriterSize(out.Writer, 64<<10)
 	if err := write([]io.Writer{buffer}); err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graft/graft/internal/command"
+	"github.com/graft/graft/internal/commit"
 	"github.com/graft/graft/internal/field"
 	"github.com/graft/graft/repl/render"
 )
@@ -51,6 +52,7 @@ func (c *Console) Env() command.Env {
 const grace = 2 * time.Second
 
 // Run carries out a request and prints its report, unless Ctrl-C or the timeout comes first.
+// Once a command has begun to commit a change, neither stops it.
 func (c *Console) Run(ctx context.Context, form *command.Form) error {
 	signals := []os.Signal{os.Interrupt}
 	if c.Shell == nil {
@@ -63,6 +65,7 @@ func (c *Console) Run(ctx context.Context, form *command.Form) error {
 		ctx, cancel = context.WithTimeout(ctx, c.Timeout)
 		defer cancel()
 	}
+	ctx, gate := commit.WithGate(ctx)
 	reason := func() error {
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			return fmt.Errorf("timed out after %v (--timeout)", c.Timeout)
@@ -74,18 +77,35 @@ func (c *Console) Run(ctx context.Context, form *command.Form) error {
 		stderr := c.Stderr
 		defer context.AfterFunc(ctx, func() {
 			time.Sleep(grace)
+			if gate.Passed() {
+				stop() // so that a further signal kills a process that is stuck
+				return
+			}
 			PrintError(stderr, reason())
 			os.Exit(1)
 		})()
 	}
 	report, err := form.Run(ctx, c.Env())
+	if err == nil && gate.Passed() {
+		c.printCommitted(context.WithoutCancel(ctx), report)
+		return nil
+	}
 	if err == nil {
 		err = c.Print(ctx, report)
 	}
-	if err = cmp.Or(err, report.Close()); err == nil || ctx.Err() == nil {
+	err = cmp.Or(err, report.Close())
+	if err == nil || ctx.Err() == nil || gate.Passed() {
 		return err
 	}
 	return reason()
+}
+
+// printCommitted prints the report of a command that has made its change, and so has succeeded even if this fails.
+func (c *Console) printCommitted(ctx context.Context, report *command.Report) {
+	err := cmp.Or(c.Print(ctx, report), report.Close())
+	if err != nil && !errors.Is(err, syscall.EPIPE) {
+		render.Message(c.Stderr, render.Notice, "warning", "the change was made, but its report could not be printed: "+err.Error())
+	}
 }
 
 // PrintError writes an error, with the fields that it names spelt as flags.

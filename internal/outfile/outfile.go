@@ -22,12 +22,12 @@ import (
 // Protected lists the files and folders that the command reads. Write refuses to overwrite any of those files,
 // even through a link, a file in any of those folders, the file that is standard input, or a store.
 func Write(path string, protected []string, write func(io.Writer) error) error {
-	return WriteAll([]string{path}, protected, func(w []io.Writer) error { return write(w[0]) })
+	return WriteAll([]string{path}, protected, func(w []io.Writer) error { return write(w[0]) }, nil)
 }
 
 // WriteAll is [Write] for files that belong together. None is put in place
-// until all are complete.
-func WriteAll(paths, protected []string, write func([]io.Writer) error) error {
+// until all are complete, and commit, unless it is nil, has then succeeded.
+func WriteAll(paths, protected []string, write func([]io.Writer) error, commit func() error) error {
 	var (
 		files   []*file
 		writers []io.Writer
@@ -51,11 +51,21 @@ func WriteAll(paths, protected []string, write func([]io.Writer) error) error {
 		}
 		return err
 	}
-	for _, step := range []func(*file) error{(*file).finish, (*file).publish} {
-		for _, f := range files {
-			if err := step(f); err != nil {
-				return describe(f.target, err)
-			}
+	if err := forEach(files, (*file).finish); err != nil {
+		return err
+	}
+	if commit != nil {
+		if err := commit(); err != nil {
+			return err
+		}
+	}
+	return forEach(files, (*file).publish)
+}
+
+func forEach(files []*file, step func(*file) error) error {
+	for _, f := range files {
+		if err := step(f); err != nil {
+			return describe(f.target, err)
 		}
 	}
 	return nil

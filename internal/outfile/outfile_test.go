@@ -41,7 +41,18 @@ func TestFailureLeavesTheOldFiles(t *testing.T) {
 		must(t, writing(strings.Repeat("new", 1<<20))(w[0]))
 		expect(t, "a", "old")
 		return failure
-	})
+	}, nil)
+	if left, _ := os.ReadDir("."); !errors.Is(err, failure) || len(left) != 1 {
+		t.Errorf("got %v, and the files %v", err, left)
+	}
+	expect(t, "a", "old")
+}
+
+func TestAFailedCommitLeavesTheOldFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, Write("a", nil, writing("old")))
+	failure := errors.New("stop")
+	err := WriteAll([]string{"a"}, nil, func(w []io.Writer) error { return writing("new")(w[0]) }, func() error { return failure })
 	if left, _ := os.ReadDir("."); !errors.Is(err, failure) || len(left) != 1 {
 		t.Errorf("got %v, and the files %v", err, left)
 	}
