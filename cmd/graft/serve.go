@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"os/signal"
@@ -35,6 +36,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Use:   "serve",
 		Short: "Search the corpora in a browser",
 		Long: `Serve a page for searching the corpora, on 127.0.0.1, and print its address.
+The address has a secret token, without which the server answers no query.
 
 It only reads. If there is no store, it opens the embedded samples.
 --timeout limits each query, and is 30s by default. Ctrl-C ends the server.`,
@@ -70,8 +72,10 @@ func (a *app) serve(ctx context.Context, options serveOptions, portIsChosen bool
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(a.Stdout, "http://%s/\n", listener.Addr())
-	return server.Serve(ctx, listener, server.Config{
+	// No flag sets the secret, since every user of a machine can see its command lines.
+	secret := rand.Text()
+	fmt.Fprintln(a.Stdout, server.Address(listener, secret))
+	return server.Serve(ctx, listener, secret, server.Config{
 		Store: a.Store, UseSamples: a.UseSamples, Worker: []string{self, "serve", "worker"},
 		Timeout: cmp.Or(max(a.Timeout, 0), defaultTimeout),
 		// Several queries may run at once, so each gets a part of what a lone one would.

@@ -49,7 +49,7 @@ async function open(t, view = {}, { address = samples, width = 1280 } = {}) {
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-  page.on("request", (request) => request.url().includes(address) || faults.push(request.url()));
+  page.on("request", (request) => request.url().includes(new URL(address).origin) || faults.push(request.url()));
   t.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);
@@ -66,7 +66,33 @@ async function change(page, act) {
   await page.locator('#results[aria-busy="false"]').waitFor({ state: "attached" });
 }
 
+/** Returns a server's address without its secret. */
+const plain = (address) => `${new URL(address).origin}/`;
+
 const count = (page) => page.locator(".count").first().textContent();
+
+test("the secret leaves the address, and serves every tab, with two servers at once", async (t) => {
+  const context = await browser.newContext();
+  t.after(() => context.close());
+  const visit = async (address) => {
+    const page = await context.newPage();
+    await page.goto(address);
+    return page;
+  };
+  const search = `#${new URLSearchParams({ goal: "doc(D, _, _)" })}`;
+  assert.match(await (await visit(plain(store) + search)).getByRole("alert").textContent(), /lacks the server's token/);
+
+  const first = await visit(store + search);
+  assert.match(await count(first), /\b4 rows/);
+  assert.equal(first.url(), plain(store) + search);
+  assert.match(await count(await visit(samples + search)), /^1–10 of /);
+  await first.reload();
+  assert.match(await count(first), /\b4 rows/);
+  assert.match(await count(await visit(first.url())), /\b4 rows/);
+  await change(first, () => first.getByRole("link", { name: "graft", exact: true }).click());
+  assert.equal(await first.locator("#goal").inputValue(), "");
+  assert.deepEqual(await context.cookies(), []);
+});
 
 test("a question gives bars, a bar gives its matches, and Back returns", async (t) => {
   const page = await open(t);
@@ -115,7 +141,7 @@ test("a mistake is underlined where it is", async (t) => {
   const page = await open(t, { goal: 'X = "😀", concpt(V, _, _, _, _)' });
   assert.equal(await page.locator(".copy mark").textContent(), "concpt");
   assert.match(await page.getByRole("alert").textContent(), /unknown predicate.*concept/s);
-  await change(page, () => page.goto(`${samples}#${new URLSearchParams({ goal: "p(X)", rules: "p(X) :-\n  tokn(X, _, _)." })}`));
+  await change(page, () => page.goto(`${plain(samples)}#${new URLSearchParams({ goal: "p(X)", rules: "p(X) :-\n  tokn(X, _, _)." })}`));
   assert.equal(await page.locator("#rules-box mark").textContent(), "tokn");
 });
 

@@ -9,6 +9,7 @@ package server
 import (
 	"bytes"
 	"context"
+	"crypto/subtle"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -57,9 +58,15 @@ func Listen(ctx context.Context, port int) (net.Listener, error) {
 	return new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
 }
 
-// Serve answers on the listener until ctx is done.
-func Serve(ctx context.Context, listener net.Listener, config Config) error {
-	s := &server{Config: config, workers: semaphore.NewWeighted(maxWorkers)}
+// Address returns the address that opens the page, and gives it the secret.
+func Address(listener net.Listener, secret string) string {
+	return fmt.Sprintf("http://%s/?token=%s", listener.Addr(), url.QueryEscape(secret))
+}
+
+// Serve answers on the listener until ctx is done. Anyone may fetch the page, which is the same
+// for every store, but only a request that has the secret is told anything of the corpora.
+func Serve(ctx context.Context, listener net.Listener, secret string, config Config) error {
+	s := &server{Config: config, secret: secret, workers: semaphore.NewWeighted(maxWorkers)}
 	page, err := fs.Sub(embedded, "page")
 	if err != nil {
 		return err
@@ -101,11 +108,22 @@ func guard(next http.Handler) http.Handler {
 
 type server struct {
 	Config
+	secret    string
 	workers   *semaphore.Weighted
 	turnstile turnstile
 }
 
+// admits reports whether a request has the secret. That comes in a header and not in a cookie, because a
+// browser sends a host's cookies to all of its ports, where another user's program may be listening.
+func (s *server) admits(r *http.Request) bool {
+	return subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.secret)) == 1
+}
+
 func (s *server) answer(w http.ResponseWriter, r *http.Request) {
+	if !s.admits(r) {
+		refuse(w, http.StatusForbidden, failure{Message: "this page lacks the server's token", Remedy: "open the whole address that graft serve printed when it started"})
+		return
+	}
 	j := job{Config: s.Config, Action: r.PathValue("action")}
 	if actions[j.Action] == nil {
 		http.NotFound(w, r)
@@ -122,7 +140,8 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusUnprocessableEntity, *failed)
 		return
 	}
-	if w.Header().Set("Content-Type", "application/json"); j.Action == "download" {
+	w.Header().Set("Content-Type", "application/json")
+	if j.Action == "download" {
 		w.Header().Set("Content-Type", "application/octet-stream")
 		w.Header().Set("Content-Disposition", "attachment")
 	}

@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -40,7 +41,7 @@ const (
 type site struct {
 	*testing.T
 	Config
-	address string
+	address, secret string
 }
 
 // start serves the samples, unless adjust says otherwise.
@@ -53,8 +54,9 @@ func start(t *testing.T, adjust ...func(*Config)) site {
 	}
 	listener, err := Listen(t.Context(), 0)
 	check(t, err)
-	go func() { _ = Serve(t.Context(), listener, config) }()
-	return site{t, config, "http://" + listener.Addr().String()}
+	secret := rand.Text()
+	go func() { _ = Serve(t.Context(), listener, secret, config) }()
+	return site{t, config, "http://" + listener.Addr().String(), secret}
 }
 
 func check(t *testing.T, err error) {
@@ -68,6 +70,7 @@ func check(t *testing.T, err error) {
 func (s site) send(ctx context.Context, action string, body any, adjust ...func(*http.Request)) (int, string) {
 	text, _ := json.Marshal(body)
 	r, _ := http.NewRequestWithContext(ctx, http.MethodPost, s.address+"/api/"+action, bytes.NewReader(text))
+	r.Header.Set("Authorization", "Bearer "+s.secret)
 	for _, f := range adjust {
 		f(r)
 	}
@@ -126,6 +129,21 @@ func TestOnlyItsOwnPageIsAnswered(t *testing.T) {
 	defer page.Body.Close()
 	if got := page.Header.Get("Content-Security-Policy"); !strings.Contains(got, "script-src 'self';") {
 		t.Errorf("the policy is %q", got)
+	}
+}
+
+func TestEveryActionNeedsTheSecret(t *testing.T) {
+	s, other := start(t), start(t)
+	for action := range actions {
+		for _, header := range []string{"", "Bearer ", "Bearer " + s.secret[:len(s.secret)-1], "Bearer " + other.secret} {
+			s.wantRefusal(action, request{Goal: "text(_, Text)"}, "lacks the server's token", func(r *http.Request) { r.Header.Set("Authorization", header) })
+		}
+	}
+	page, err := http.Get(s.address + "/?token=" + s.secret)
+	check(t, err)
+	defer page.Body.Close()
+	if page.StatusCode != http.StatusOK || len(page.Cookies()) > 0 {
+		t.Errorf("the page has the status %s and the cookies %v", page.Status, page.Cookies())
 	}
 }
 

@@ -26,6 +26,24 @@ export class Failure extends Error {
   }
 }
 
+/**
+ * Returns the server's secret, which comes in the address that graft serve prints. It moves from there to the
+ * browser's storage, so that an address can be shared without it. Unlike cookies, that storage is private to a port.
+ */
+function takeToken() {
+  const given = new URLSearchParams(location.search).get("token");
+  try {
+    if (given === null) return localStorage.getItem("token");
+    localStorage.setItem("token", given);
+    history.replaceState(null, "", location.pathname + location.hash);
+  } catch {
+    // The browser allows no storage, so the secret stays in the address.
+  }
+  return given;
+}
+
+const token = takeToken();
+
 let pending = new AbortController();
 
 /** Stops every request that is under way, and so its query. */
@@ -42,7 +60,8 @@ export const wasStopped = (error) => error instanceof DOMException && error.name
  * @param {Request} request
  */
 async function post(action, request) {
-  const options = { method: "POST", body: JSON.stringify(request), signal: pending.signal };
+  const headers = { Authorization: `Bearer ${encodeURIComponent(token ?? "")}` };
+  const options = { method: "POST", headers, body: JSON.stringify(request), signal: pending.signal };
   const response = await fetch(`api/${action}`, options).catch((error) => {
     throw wasStopped(error) ? error : new Failure({ message: "graft does not answer. Is graft serve still running?" });
   });
