@@ -161,7 +161,7 @@ func (s *Shell) edit(ctx context.Context, args string) error {
 
 func (s *Shell) runEditor(path string) error {
 	editor := cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR"), "vi")
-	words, err := shlex.Split(editor)
+	words, err := shlex.Split(protectBackslashes(editor))
 	if err != nil || len(words) == 0 {
 		return fmt.Errorf("EDITOR is not a command: %q", editor)
 	}

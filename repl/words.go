@@ -10,8 +10,9 @@ import (
 )
 
 // splitWords reads arguments as a Unix shell does: quotes, ~, variables that are set, and patterns that match.
+// It differs in keeping the backslashes of a Windows path.
 func splitWords(line string) ([]string, error) {
-	words, err := shlex.Split(line)
+	words, err := shlex.Split(protectBackslashes(line))
 	if err != nil {
 		return nil, errors.New("a quote is never closed")
 	}
@@ -27,9 +28,50 @@ func splitWords(line string) ([]string, error) {
 	return args, nil
 }
 
+// protectBackslashes doubles each backslash that should stand for itself, where a shell would drop it.
+func protectBackslashes(line string) string {
+	var protected []byte
+	var quote byte // the one that is open, if any
+	for i := 0; i < len(line); i++ {
+		protected = append(protected, line[i])
+		switch c := line[i]; {
+		case c == '\\' && quote != '\'':
+			if isEscape(line[:i], line[i+1:], quote != 0) {
+				i++
+				protected = append(protected, line[i])
+			} else {
+				protected = append(protected, c)
+			}
+		case c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		}
+	}
+	return string(protected)
+}
+
+// isEscape reports whether a backslash between two texts, in double quotes or in none, escapes the next character.
+func isEscape(before, after string, quoted bool) bool {
+	if after == "" {
+		return false
+	}
+	switch after[0] {
+	case '"':
+		return true
+	case '$':
+		return quoted
+	case '\'', ' ':
+		return !quoted
+	case '\\': // The two that start a path such as \\server\share are both kept.
+		return before != "" && !strings.ContainsAny(before[len(before)-1:], " \t\"=")
+	}
+	return false
+}
+
 // expandPath replaces a leading ~ or $NAME. Anywhere else, $name is a query's parameter.
 func expandPath(word string) string {
-	first, _, _ := strings.Cut(word, "/")
+	first, _, _ := strings.Cut(filepath.ToSlash(word), "/")
 	var folder string
 	if first == "~" {
 		folder, _ = os.UserHomeDir()
