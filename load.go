@@ -15,6 +15,7 @@ import (
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/internal/memlimit"
 	"github.com/graft/graft/internal/scratch"
+	"github.com/graft/graft/lang"
 	"github.com/graft/graft/storage"
 )
 
@@ -80,7 +81,7 @@ func (db *DB) load(ctx context.Context, name string, stream *format.Stream, opti
 	if options.Progress != nil {
 		job.Progress = func(done int) { options.Progress(done, stream.Expected()) }
 	}
-	stored, err := job.Run(ctx, func(add corpora.Sink) (corpora.Spelling, error) { return stream.Read(ctx, add) })
+	stored, err := job.Run(ctx, func(add corpora.Sink) (corpora.Spelling, error) { return readFilled(ctx, stream, add) })
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +97,20 @@ func (db *DB) load(ctx context.Context, name string, stream *format.Stream, opti
 		return nil, err
 	}
 	return &LoadSummary{description, slices.Concat(stream.Warnings(), faults, unlearned)}, nil
+}
+
+// readFilled reads a stream, and fails if all its records are blank. Those
+// may be a parser's predictions, which can be scored, but must not replace a corpus.
+func readFilled(ctx context.Context, stream *format.Stream, add corpora.Sink) (corpora.Spelling, error) {
+	filled := false
+	spelling, err := stream.Read(ctx, func(notation *lang.Notation, records []corpora.Record) error {
+		filled = filled || slices.ContainsFunc(records, func(r corpora.Record) bool { return r.Text != "" || r.Meaning != "" })
+		return add(notation, records)
+	})
+	if err == nil && !filled {
+		err = fmt.Errorf("%s: not a corpus: no record has a text or a meaning", stream.Inputs[0].Path)
+	}
+	return spelling, err
 }
 
 // admit reports what would keep a corpus out, before the work of making it is spent.

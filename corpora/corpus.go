@@ -37,6 +37,9 @@ type Spelling struct {
 	Style tree.Style `json:"style,omitzero"`
 	// Keys are those of a JSON or CSV file.
 	Keys Keys `json:"keys,omitzero"`
+	// Repeated lists the fields that some record has more than once. A layout that
+	// has each key once gives them a list of values in every record, so that a column has one type.
+	Repeated []string `json:"repeated,omitempty"`
 }
 
 // UnmarshalJSON looks the notation up by its name, and refuses one that is not in the table.
@@ -61,6 +64,8 @@ type Keys struct {
 	ID      string `json:"id,omitempty"`
 	Text    string `json:"text,omitempty"`
 	Meaning string `json:"meaning,omitempty"`
+	// IntegerIDs is set if the file gave its ids as JSON's numbers, and not as strings.
+	IntegerIDs bool `json:"integer_ids,omitempty"`
 }
 
 // A Record is an utterance and its meaning, not yet parsed.
@@ -77,7 +82,7 @@ type Record struct {
 	// Confidence is then the tree's probability, or 0 if that is unknown.
 	Induced    bool
 	Confidence float64
-	// Fields holds a JSON or CSV record's other fields, in order.
+	// Fields holds a JSON or CSV record's other fields, in order. A key comes once for each of its values.
 	Fields []Field
 	// File and Line say where the record starts in the file that it was read from. The store keeps neither.
 	File string

@@ -8,78 +8,126 @@ import (
 	"github.com/graft/graft/lang/tree"
 )
 
-// placeWords aligns a tree whose atoms are words of its utterance, in their order. The tree
-// may leave words out, as decoupled TOP does. It returns nil for any other tree.
+// placeWords aligns a tree whose atoms are words of its utterance. The tree may leave words out, as decoupled
+// TOP does, and may have its slots in another order, as a translated corpus does. It returns nil for any other tree.
 //
-// Each word is a leaf, and may be several tokens, as o'clock is in "o ' clock".
-// A subtree's extent runs from its first word to its last, and the root's is the utterance.
+// Each word is a leaf, and may be several tokens, as o'clock is in "o ' clock". A subtree's extent runs from
+// its first word to its last, unless another subtree has a word in between. The root's is the utterance.
 func placeWords(root *tree.Term, tokens []lang.Token) (extents, leaves []Extent) {
-	p := placing{tokens: tokens}
-	if root.Kind != tree.Compound || len(tokens) == 0 || !p.place(root) || p.next == 0 {
+	if root.Kind != tree.Compound || len(tokens) == 0 {
 		return nil, nil
 	}
-	p.extents[0] = Extent{0, len(tokens) - 1}
-	return p.extents, p.leaves
+	p := placing{nodes: flatten(nil, root, -1), tokens: tokens}
+	runs := p.runs()
+	if len(runs) == 0 {
+		return nil, nil
+	}
+	if !p.placeAll(runs, true) {
+		// The longest runs go first, so that "Kiel" does not take a token of "Kiel Hbf".
+		slices.SortStableFunc(runs, func(a, b run) int { return b.length() - a.length() })
+		if !p.placeAll(runs, false) {
+			return nil, nil
+		}
+	}
+	return p.extents(), p.leaves
 }
 
 // maxWasted bounds the search in a vast utterance that repeats itself.
 const maxWasted = 1_000_000
 
+// A run is a range of nodes that are adjacent words under one parent.
+type run struct{ first, end int }
+
+func (r run) length() int { return r.end - r.first }
+
 type placing struct {
-	tokens          []lang.Token
-	next            int // the first token that is still free
-	wasted          int // the tokens that matched in attempts that then failed
-	extents, leaves []Extent
+	nodes  []programNode
+	tokens []lang.Token
+	leaves []Extent // by node
+	taken  []bool   // by token
+	wasted int      // the tokens that were looked at in attempts that failed
 }
 
-// place appends the extents of a compound and of its subterms.
-func (p *placing) place(t *tree.Term) bool {
-	self := len(p.extents)
-	p.extents, p.leaves = append(p.extents, Unaligned), append(p.leaves, Unaligned)
-	for args := t.Args; len(args) > 0; {
-		first, words := len(p.extents), slices.IndexFunc(args, func(arg *tree.Term) bool { return arg.Kind == tree.Compound })
-		if words < 0 {
-			words = len(args)
+func (p *placing) runs() (runs []run) {
+	for i, node := range p.nodes {
+		switch last := len(runs) - 1; {
+		case node.Kind == tree.Compound:
+		case last >= 0 && runs[last].end == i && p.nodes[i-1].parent == node.parent:
+			runs[last].end++
+		default:
+			runs = append(runs, run{i, i + 1})
 		}
-		if words == 0 && !p.place(args[0]) || words > 0 && !p.placeRun(args[:words]) {
-			return false
-		}
-		if from := p.extents[first].From; from >= 0 {
-			if p.extents[self] != Unaligned {
-				from = p.extents[self].From
+	}
+	return runs
+}
+
+// placeAll puts each run at the first free place where the utterance has its words
+// together. If the runs are in order, that place is after the one before.
+func (p *placing) placeAll(runs []run, inOrder bool) bool {
+	p.leaves, p.taken = slices.Repeat([]Extent{Unaligned}, len(p.nodes)), make([]bool, len(p.tokens))
+	start := 0
+	for _, r := range runs {
+		for ; !p.placeRun(r, start); start++ {
+			if start >= len(p.tokens) || p.wasted > maxWasted {
+				return false
 			}
-			p.extents[self] = Extent{from, p.next - 1}
 		}
-		args = args[max(words, 1):]
+		end := p.leaves[r.end-1].To + 1
+		for i := start; i < end; i++ {
+			p.taken[i] = true
+		}
+		start = 0
+		if inOrder {
+			start = end
+		}
 	}
 	return true
 }
 
-// placeRun puts adjacent words at the first free place where the utterance has them together.
-func (p *placing) placeRun(words []*tree.Term) bool {
-	first := len(p.extents)
-	for start := p.next; start+len(words) <= len(p.tokens); start++ {
-		p.extents, p.leaves, p.next = p.extents[:first], p.leaves[:first], start
-		if !slices.ContainsFunc(words, func(word *tree.Term) bool { return !p.placeWord(word.Name) }) {
-			return true
+// placeRun gives a run the tokens from start on, if they are free and spell its words.
+func (p *placing) placeRun(r run, start int) bool {
+	next := start
+	for i := r.first; i < r.end; i++ {
+		from := next
+		for word := p.nodes[i].Name; word != "" || next == from; next++ {
+			if next >= len(p.tokens) || p.taken[next] || !strings.HasPrefix(word, p.tokens[next].Word) {
+				p.wasted += 1 + next - start
+				return false
+			}
+			word = word[len(p.tokens[next].Word):]
 		}
-		if p.wasted += p.next - start; p.wasted > maxWasted {
-			break
-		}
+		p.leaves[i] = Extent{from, next - 1}
 	}
-	return false
+	return true
 }
 
-// placeWord gives a word the next tokens, if they spell it.
-func (p *placing) placeWord(word string) bool {
-	from := p.next
-	for ; word != ""; p.next++ {
-		if p.next == len(p.tokens) || !strings.HasPrefix(word, p.tokens[p.next].Word) {
-			return false
+func (p *placing) extents() []Extent {
+	takenBefore := make([]int, len(p.tokens)+1)
+	for i, taken := range p.taken {
+		takenBefore[i+1] = takenBefore[i]
+		if taken {
+			takenBefore[i+1]++
 		}
-		word = word[len(p.tokens[p.next].Word):]
 	}
-	extent := Extent{from, p.next - 1}
-	p.extents, p.leaves = append(p.extents, extent), append(p.leaves, extent)
-	return true
+	extents := slices.Clone(p.leaves)
+	owned := make([]int, len(p.nodes)) // the number of tokens in each subtree's leaves
+	for i := len(p.nodes) - 1; i > 0; i-- {
+		e, parent := extents[i], p.nodes[i].parent
+		if e == Unaligned {
+			continue
+		}
+		if p.leaves[i] != Unaligned {
+			owned[i] = e.To - e.From + 1
+		}
+		if takenBefore[e.To+1]-takenBefore[e.From] > owned[i] {
+			extents[i] = Unaligned
+		}
+		if outer := extents[parent]; outer != Unaligned {
+			e = Extent{min(e.From, outer.From), max(e.To, outer.To)}
+		}
+		extents[parent] = e
+		owned[parent] += owned[i]
+	}
+	extents[0] = Extent{0, len(p.tokens) - 1}
+	return extents
 }

@@ -57,6 +57,7 @@ const (
 	spansRole
 	inducedRole
 	confidenceRole
+	roleCount
 )
 
 // usualRole returns what a key holds to judge by its name alone.
@@ -93,9 +94,9 @@ func nameParts(name string) []string {
 var isName = pattern.Matcher(`^\s*[\pL_]([\pL\pN_.-]*[\pL\pN_])?\s*$`)
 
 // assignRoles says what each column holds. Options decide first, then names that
-// the values bear out, and then values or names alone.
-func assignRoles(columns []column, options ReadOptions) ([]role, error) {
-	a := assignment{columns, make([]role, len(columns))}
+// the values bear out, and then values or names alone. Columns that are not named have their numbers for names.
+func (f *file) assignRoles(columns []column, named bool) ([]role, error) {
+	a, options := assignment{columns, make([]role, len(columns))}, f.options
 	for i, c := range columns {
 		if r := usualRole(c.name); r >= spansRole {
 			a.roles[i] = r
@@ -116,6 +117,9 @@ func assignRoles(columns []column, options ReadOptions) ([]role, error) {
 			return nil, fmt.Errorf("there is no key or column %q; there are %s", given.key, a.names(a.free(anyColumn)))
 		}
 		a.roles[found[0]] = given.role
+	}
+	if f.takesAnyMeaning() {
+		a.goByPlace(named)
 	}
 	if err := a.findMeaning(); err != nil {
 		return nil, err
@@ -169,6 +173,28 @@ func (a assignment) chooseByName(r role, keys string, test func(column) bool) {
 	}
 }
 
+// goByPlace finds a meaning that has no look to be known by. The text comes first, after any
+// ids, and then the meaning. Named columns go by their place only if their names leave no other choice.
+func (a assignment) goByPlace(named bool) {
+	isNamed := func(c column) bool { return usualRole(c.name) == meaningRole }
+	if slices.Contains(a.roles, meaningRole) || len(a.free(isNamed)) > 0 {
+		return
+	}
+	places := a.free(func(c column) bool { return usualRole(c.name) != idRole && count(c.values, isID) < len(c.values) })
+	if !slices.Contains(a.roles, textRole) {
+		if len(places) < 2 || named && len(places) > 2 {
+			return
+		}
+		if usualRole(a.columns[places[0]].name) != textRole && rank(sureTextKeys, plainKey(a.columns[places[1]].name)) >= 0 {
+			slices.Reverse(places)
+		}
+		a.roles[places[0]], places = textRole, places[1:]
+	}
+	if len(places) == 1 || len(places) > 1 && !named {
+		a.roles[places[0]] = meaningRole
+	}
+}
+
 func (a assignment) findMeaning() error {
 	named := func(c column) bool { return usualRole(c.name) == meaningRole }
 	found := a.choose(meaningRole,
@@ -204,6 +230,11 @@ func (a assignment) findText() error {
 		func(c column) bool { return 2*count(c.values, isPhrase) > len(c.values) },
 		column.hasPhrases)
 	if len(found) > 1 {
+		a.roles[found[0]] = fieldRole
+		found = a.bestSpelled(found)
+		a.roles[found[0]] = textRole
+	}
+	if len(found) > 1 {
 		return field.Errorf("the text could be any of %s; choose with %s", a.names(found), field.Name("text-key"))
 	}
 	a.chooseByName(textRole, textKeys, anyColumn)
@@ -211,6 +242,38 @@ func (a assignment) findText() error {
 		a.choose(textRole, column.hasWords)
 	}
 	return nil
+}
+
+// bestSpelled returns those of some columns whose values most often have the words that the meanings hold.
+// So of a raw and a tokenized text beside a TOP tree, it returns the tokenized one.
+func (a assignment) bestSpelled(candidates []int) (best []int) {
+	meanings := a.columns[slices.Index(a.roles, meaningRole)].values
+	notation := notationOf(meanings)
+	if notation == nil || !notation.HoldsWords {
+		return candidates
+	}
+	most := 0
+	for _, candidate := range candidates {
+		texts, n := a.columns[candidate].values, 0
+		for i := range min(len(texts), len(meanings)) {
+			if corpora.Analyze(notation, corpora.Record{Text: texts[i], Meaning: meanings[i]}).HoldsWords {
+				n++
+			}
+		}
+		if n > most {
+			best, most = nil, n
+		}
+		if n == most {
+			best = append(best, candidate)
+		}
+	}
+	// A few trees may hold words by chance.
+	if 2*most <= len(meanings) {
+		return candidates
+	}
+	// Columns with the same values leave nothing to choose.
+	first := a.columns[best[0]].values
+	return append(best[:1], slices.DeleteFunc(best[1:], func(i int) bool { return slices.Equal(a.columns[i].values, first) })...)
 }
 
 // isTextPath reports whether each key of a path such as utterance.raw names a text.
@@ -233,6 +296,12 @@ func anyColumn(column) bool { return true }
 func isPhrase(value string) bool { return strings.Contains(value, " ") && !isMeaning(value) }
 
 func (c column) hasPhrases() bool { return slices.ContainsFunc(c.values, isPhrase) }
+
+// mayBeIDs reports whether a column is like q1, q2, or else has words that all differ.
+func (c column) mayBeIDs() bool {
+	distinct := slices.Compact(slices.Sorted(slices.Values(c.values)))
+	return 2*count(c.values, isID) > len(c.values) || !c.hasPhrases() && len(distinct) == len(c.values)
+}
 
 func (c column) hasPMBIDs() bool { return 2*count(c.values, isPMBID) > len(c.values) }
 

@@ -30,6 +30,7 @@ type file struct {
 	partner *file
 	joiner  *joiner
 
+	// keys are those under which the reader finds the parts of a record. It sets them before it adds the first.
 	keys corpora.Keys
 	// found is the notation. It is unknown at the end only if a layout was given and no record parses.
 	found   *lang.Notation
@@ -91,6 +92,9 @@ func (f *file) flush(line int) (err error) {
 			return err
 		}
 	}
+	if err := f.checkKeys(); err != nil {
+		return err
+	}
 	if f.spanned && (f.found == nil || f.found.Shape == lang.Tree) {
 		if f.widths == nil {
 			f.widths = map[string]int{}
@@ -102,6 +106,23 @@ func (f *file) flush(line int) (err error) {
 	err = f.joiner.add(f, line)
 	f.records, f.held, f.given = nil, 0, f.given+len(f.records)
 	return err
+}
+
+// checkKeys refuses an option for a key that the file's reader has not used.
+func (f *file) checkKeys() error {
+	for _, option := range []struct {
+		name        field.Name
+		given, used string
+	}{
+		{"text-key", f.options.TextKey, f.keys.Text},
+		{"meaning-key", f.options.MeaningKey, f.keys.Meaning},
+		{"id-key", f.options.IDKey, f.keys.ID},
+	} {
+		if option.given != "" && plainKey(option.given) != plainKey(option.used) {
+			return field.Errorf("%s: %s %s does not apply: the file's layout is %s, and it has no such key or column", f.Path, option.name, option.given, f.layout)
+		}
+	}
+	return nil
 }
 
 func (f *file) checkSize(line, size int) error {
@@ -147,6 +168,8 @@ func (f *file) read() error {
 		return fmt.Errorf("%s: %w: its name is that of documentation", f.Path, errNoCorpus)
 	}
 	switch {
+	case f.reading.layout == "" && f.hasSpreadMeanings():
+		return fmt.Errorf("%s: %w: its brackets run across lines, so that a line is no record; put each meaning on one line, or convert it to JSON Lines", f.Path, errNoCorpus)
 	case f.options.As != "":
 	case f.text.FilledLines == 0:
 		return f.refusal()
@@ -157,6 +180,9 @@ func (f *file) read() error {
 		return f.refusal()
 	} else if err != nil {
 		return err
+	}
+	if f.given+len(f.records) == 0 {
+		return f.refusal()
 	}
 	return f.flush(f.text.Lines)
 }

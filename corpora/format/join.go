@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/field"
@@ -22,15 +23,22 @@ type joiner struct {
 
 	records, numbered int // numbered counts those with no id of their own
 	lines, linesRead  int // of all the files, and of those that are done
+	uses              map[string]*keyUse
 
 	// The style is found by a goroutine of its own, which is sent each batch.
 	batches chan []corpora.Record
 	style   chan tree.Style
 }
 
+// A keyUse is the last record that had a field, and whether any had it twice.
+type keyUse struct {
+	record   int
+	repeated bool
+}
+
 // join reads the files into the sink.
 func (r *reading) join(files []*file, sink corpora.Sink) (corpora.Spelling, error) {
-	j := &joiner{reading: r, sink: sink}
+	j := &joiner{reading: r, sink: sink, uses: map[string]*keyUse{}}
 	for _, f := range files {
 		j.lines += f.text.Lines
 	}
@@ -62,7 +70,10 @@ func (j *joiner) readAll(files []*file) error {
 		case err != nil:
 			return err
 		}
-		j.spelling.Keys = cmp.Or(j.spelling.Keys, f.keys)
+		// The numbers of columns are no keys to write a corpus with.
+		if !isDigits(f.keys.Meaning) {
+			j.spelling.Keys = cmp.Or(j.spelling.Keys, f.keys)
+		}
 		kept++
 	}
 	if kept == 0 {
@@ -93,6 +104,7 @@ func (j *joiner) add(f *file, line int) error {
 			records[i].ID = strconv.Itoa(j.records)
 			j.numbered++
 		}
+		j.noteRepeated(records[i].Fields)
 	}
 	j.expected.Store(int64(j.records) * int64(max(j.lines, 1)) / int64(max(j.linesRead+line, 1)))
 	if err := cmp.Or(j.ctx.Err(), j.Space.Check(0)); err != nil {
@@ -106,6 +118,25 @@ func (j *joiner) add(f *file, line int) error {
 		return nil
 	}
 	return j.pass(records)
+}
+
+// noteRepeated adds the keys that a record has more than once to the spelling.
+func (j *joiner) noteRepeated(fields []corpora.Field) {
+	if len(fields) < 2 {
+		return
+	}
+	for _, field := range fields {
+		use := j.uses[field.Key]
+		switch {
+		case use == nil:
+			use = new(keyUse)
+			j.uses[strings.Clone(field.Key)] = use
+		case use.record == j.records && !use.repeated:
+			use.repeated = true
+			j.spelling.Repeated = append(j.spelling.Repeated, strings.Clone(field.Key))
+		}
+		use.record = j.records
+	}
 }
 
 // begin sets the corpus's notation, and starts to look for its style.

@@ -121,16 +121,17 @@ type schema struct {
 func (f *file) schemaOf(sample []object) (*schema, error) {
 	flattening := f.flattening(sample)
 	columns := columnsOf(sample)
-	roles, err := assignRoles(columns, f.options)
+	roles, err := f.assignRoles(columns, true)
 	if err != nil {
 		return nil, f.errorf(sample[0].line, "%w", err)
 	}
 	s := &schema{flattening, keysOf(columns, roles), map[string]role{}}
-	if !isDigits(s.keys.Meaning) {
-		f.keys = s.keys
-	}
+	f.keys = s.keys
 	for i, c := range columns {
 		s.roles[c.name] = roles[i]
+		if roles[i] == idRole {
+			f.keys.IntegerIDs = len(c.values) == 0 // which are its strings
+		}
 	}
 	return s, nil
 }
@@ -139,13 +140,16 @@ func (s *schema) record(o object) (record corpora.Record, err error) {
 	for _, change := range s.flattening {
 		o.Result = objectOf(change(membersOf(o.Result)))
 	}
-	var hasText, hasMeaning bool
+	var has [roleCount]bool
 	o.ForEach(func(key, value gjson.Result) bool {
 		r, known := s.roles[key.Str]
 		if !known && usualRole(key.Str) >= spansRole {
 			r = usualRole(key.Str)
 		}
-		hasText, hasMeaning = hasText || r == textRole, hasMeaning || r == meaningRole
+		if has[r] && r <= meaningRole {
+			r = fieldRole // a key that comes again
+		}
+		has[r] = true
 		if r == fieldRole {
 			record.Fields = append(record.Fields, corpora.Field{Key: key.Str, JSON: compact(value)})
 		} else {
@@ -153,10 +157,10 @@ func (s *schema) record(o object) (record corpora.Record, err error) {
 		}
 		return err == nil
 	})
-	if !hasText {
+	if !has[textRole] {
 		record.Text = takeField(&record, textRole, s.keys.Text)
 	}
-	if !hasMeaning {
+	if !has[meaningRole] {
 		record.Meaning = takeField(&record, meaningRole, s.keys.Meaning)
 	}
 	return record, err

@@ -86,7 +86,7 @@ func (f *file) objectsIn(value object, alone bool, add func(object) error) (err 
 		if value.IsObject() {
 			ids = slices.DeleteFunc(membersOf(value.Result), func(m member) bool { return !mentions(m.key, idRole) || m.value.Type == gjson.JSON })
 		}
-		value.Result = unwrap(value.Result)
+		value.Result = f.unwrap(value.Result)
 	}
 	if !value.IsArray() {
 		return add(value)
@@ -99,20 +99,17 @@ func (f *file) objectsIn(value object, alone bool, add func(object) error) (err 
 }
 
 // unwrap returns the one array of objects in value, unless value is itself a record.
-func unwrap(value gjson.Result) gjson.Result {
-	var arrays []gjson.Result
-	isRecord := !value.IsObject()
-	value.ForEach(func(key, member gjson.Result) bool {
-		if member.IsArray() && opensObject(member.Raw) {
-			arrays = append(arrays, member)
-		}
-		isRecord = isRecord || usualRole(key.Str) >= meaningRole || isMeaning(member.Str)
-		return !isRecord
-	})
-	if isRecord || len(arrays) != 1 {
+func (f *file) unwrap(value gjson.Result) gjson.Result {
+	members := membersOf(value)
+	isPart := func(m member) bool { return usualRole(m.key) >= meaningRole || m.isText() }
+	if !value.IsObject() || slices.ContainsFunc(members, isPart) || f.hasOwnMeaning(value) {
 		return value
 	}
-	return arrays[0]
+	arrays := slices.DeleteFunc(members, func(m member) bool { return !m.isArray() || !opensObject(m.value.Raw) })
+	if len(arrays) != 1 {
+		return value
+	}
+	return arrays[0].value
 }
 
 // nextValue moves past the value at the cursor.

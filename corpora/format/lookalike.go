@@ -3,6 +3,8 @@ package format
 import (
 	"regexp"
 	"strings"
+
+	"github.com/graft/graft/internal/pattern"
 )
 
 // lookalike says what a file that is no corpus seems to be instead, and what to do about it, or returns "".
@@ -25,3 +27,39 @@ func (f *file) lookalike() string {
 	}
 	return ""
 }
+
+// hasSpreadMeanings reports whether most of the first lines of a file that would be read as bare meanings are
+// parts of longer ones. Such a meaning leaves a bracket open, and goes on in indented lines until all are closed.
+// A broken prediction is not mistaken for one, since the next line neither is indented nor closes its brackets.
+func (f *file) hasSpreadMeanings() bool {
+	if f.layout != TSV && f.layout != CSV {
+		return false
+	}
+	var lines, spread, open, depth int
+	for _, line := range f.text.All() {
+		trimmed := strings.TrimSpace(line)
+		if trimmed == "" {
+			continue
+		}
+		continues := strings.ContainsAny(line[:1], " \t)]")
+		if !continues || depth <= 0 {
+			if lines >= sampleSize {
+				break
+			}
+			open, depth = 0, 0
+		}
+		if open == 0 && !continues && !startsBracketed(trimmed) {
+			lines++
+			continue
+		}
+		lines, open = lines+1, open+1
+		depth += strings.Count(line, "(") + strings.Count(line, "[") - strings.Count(line, ")") - strings.Count(line, "]")
+		if depth == 0 && open > 1 {
+			spread += open
+		}
+	}
+	return 2*spread > lines
+}
+
+// startsBracketed reports whether a line starts with a bracket, or with a functor and its bracket.
+var startsBracketed = pattern.Matcher(`^[^\s,;|"]* ?[(\[]`)

@@ -37,13 +37,17 @@ func (r *reading) pairUp(files []*file) ([]*file, error) {
 		}
 	}
 	for _, t := range texts {
-		i := slices.IndexFunc(meanings, func(m *file) bool { return m.partner == nil && t.mayPrecede(m) })
+		i := slices.IndexFunc(meanings, func(m *file) bool { return m.partner == nil && t.isNamedLike(m) })
+		if i < 0 {
+			// Other files that the user named pair off in order.
+			i = slices.IndexFunc(meanings, func(m *file) bool { return m.partner == nil && !m.optional && !t.optional })
+		}
 		if i < 0 {
 			continue
 		}
 		m := meanings[i]
 		if j := slices.IndexFunc(texts, func(other *file) bool {
-			return other != t && other.optional && other.mayPrecede(m) && other.linesUpWith(m)
+			return other != t && other.optional && other.isNamedLike(m) && other.linesUpWith(m)
 		}); j >= 0 {
 			return nil, errPartners(m, t, texts[j])
 		}
@@ -141,12 +145,8 @@ func (f *file) neighbours(fits func(own, other string) bool) (found []*file) {
 	return found
 }
 
-// mayPrecede reports whether f may hold the utterances of the given meanings.
-// Files that the user named pair off in order. In a folder the names must differ in one word only.
-func (f *file) mayPrecede(meanings *file) bool {
-	if !f.optional && !meanings.optional {
-		return true
-	}
+// isNamedLike reports whether the names of f and of a file of meanings differ in one word only.
+func (f *file) isNamedLike(meanings *file) bool {
 	_, _, ok := differingWords(f.Path, meanings.Path)
 	return ok && !strings.EqualFold(wordsInName(f.Path)[0], "readme")
 }

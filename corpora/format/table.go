@@ -21,10 +21,20 @@ func (f *file) headerIn(sample []row) (place int, known bool) {
 		key := plainKey(cell)
 		return mentions(cell, meaningRole) && !isSentence(cell) || key != "" && !isDigits(key) && (key == plainKey(f.options.MeaningKey) || key == plainKey(f.options.TextKey))
 	}
-	isUsual := func(cell string) bool { return isKey(cell) || usualRole(cell) != fieldRole && !isSentence(cell) }
+	isUsual := func(cell string) bool {
+		// A header may have plurals, such as commands.
+		singular := strings.TrimSuffix(plainKey(cell), "s")
+		return isKey(cell) || (usualRole(cell) != fieldRole || usualRole(singular) != fieldRole && f.takesAnyMeaning()) && !isSentence(cell)
+	}
 	first := slices.IndexFunc(sample, func(r row) bool { return r.has(isMeaning) })
 	if first < 0 {
 		first = len(sample)
+		// With no meaning to end the search, a record with a usual name in it could pass for the header.
+		if i := slices.IndexFunc(sample, func(r row) bool { return count(r.cells, isUsual) > 1 }); i >= 0 {
+			first = i + 1
+		} else if i := firstWide(sample); i >= 0 {
+			first = i + 1
+		}
 	}
 	bare := first < len(sample) && len(sample[first].cells) == 1
 	for i, r := range slices.Backward(sample[:first]) {
@@ -34,6 +44,9 @@ func (f *file) headerIn(sample []row) (place int, known bool) {
 		}
 	}
 	first = slices.IndexFunc(sample, func(r row) bool { return r.has(resemblesMeaning) })
+	if first < 0 && f.takesAnyMeaning() {
+		return headerOverTokens(sample), false
+	}
 	if first < 1 || slices.ContainsFunc(sample[:first-1], func(r row) bool { return filled(r.cells) > 1 }) {
 		return -1, false
 	}
@@ -48,6 +61,30 @@ func (f *file) headerIn(sample []row) (place int, known bool) {
 		return -1, false
 	}
 	return first - 1, false
+}
+
+// firstWide returns the place of the first row that has the usual number of cells, which no title has, or -1.
+func firstWide(sample []row) int {
+	width := usualWidth(sample)
+	return slices.IndexFunc(sample, func(r row) bool { return filled(r.cells) >= width })
+}
+
+// headerOverTokens returns the place of a header of unknown names in a table whose meanings are tokens, or -1.
+// It is the only row of single words, and none of them occurs below it.
+func headerOverTokens(sample []row) int {
+	i := firstWide(sample)
+	if i < 0 || i == len(sample)-1 || len(sample[i].cells) < 2 || !sample[i].hasOnlyNames() {
+		return -1
+	}
+	isName := func(word string) bool {
+		return sample[i].has(func(cell string) bool { return strings.TrimSpace(cell) == word })
+	}
+	for _, r := range sample[i+1:] {
+		if r.hasOnlyNames() || r.has(func(cell string) bool { return slices.ContainsFunc(strings.Fields(cell), isName) }) {
+			return -1
+		}
+	}
+	return i
 }
 
 func isSentence(cell string) bool {
@@ -155,8 +192,7 @@ func (f *file) mayBeHeader(sample []row) bool {
 	if !f.takesAnyMeaning() {
 		return !sample[0].has(resemblesMeaning)
 	}
-	hasOnlyNames := func(r row) bool { return count(r.cells, isName) == len(r.cells) }
-	return hasOnlyNames(sample[0]) && count(sample, hasOnlyNames) == 1
+	return sample[0].hasOnlyNames() && count(sample, row.hasOnlyNames) == 1 || filled(sample[0].cells) < usualWidth(sample)
 }
 
 // usualWidth returns the commonest number of cells in rows that have several, or 1 if most have one.
@@ -176,10 +212,11 @@ func usualWidth(sample []row) int {
 }
 
 func (f *file) assignColumns(t *table, d dialect) (err error) {
+	hasOptions := f.options.MeaningKey != "" || f.options.TextKey != "" || f.options.IDKey != ""
 	switch {
-	case len(t.columns) == 1:
+	case len(t.columns) == 1 && !hasOptions:
 		t.roles = []role{meaningRole}
-	case t.header == 0 && len(t.columns) == 2 && f.options.MeaningKey == "" && f.options.TextKey == "" && f.options.IDKey == "":
+	case t.header == 0 && len(t.columns) == 2 && !hasOptions:
 		t.roles = []role{textRole, meaningRole}
 		if !f.takesAnyMeaning() && count(t.columns[0].values, isMeaning) > count(t.columns[1].values, isMeaning) {
 			slices.Reverse(t.roles)
@@ -189,20 +226,11 @@ func (f *file) assignColumns(t *table, d dialect) (err error) {
 			t.roles[text] = idRole
 		}
 	default:
-		options := f.options
-		if t.header == 0 && f.takesAnyMeaning() && options.MeaningKey == "" && options.TextKey == "" {
-			// The text comes first, after any ids, and then the meaning.
-			options.TextKey, options.MeaningKey = "1", "2"
-			if ids := t.columns[0].values; options.IDKey == "1" || count(ids, isID) == len(ids) {
-				options.TextKey, options.MeaningKey = "2", "3"
-			}
-		}
-		if t.roles, err = assignRoles(t.columns, options); err != nil {
+		if t.roles, err = f.assignRoles(t.columns, t.header > 0); err != nil {
 			return f.errorf(max(t.header, 1), "%w", err)
 		}
-		if t.header > 0 {
-			f.keys = keysOf(t.columns, t.roles)
-		} else if t.roles[0] == fieldRole && !slices.Contains(t.roles, idRole) {
+		f.keys = keysOf(t.columns, t.roles)
+		if t.header == 0 && t.roles[0] == fieldRole && !slices.Contains(t.roles, idRole) && t.columns[0].mayBeIDs() {
 			t.roles[0] = idRole
 		}
 	}

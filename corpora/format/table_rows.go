@@ -11,6 +11,7 @@ import (
 
 	"github.com/graft/graft/internal/pattern"
 	"github.com/graft/graft/internal/separated"
+	"github.com/graft/graft/internal/textfile"
 )
 
 // A row is the cells of a table's record, and the line on which it starts.
@@ -28,6 +29,8 @@ func (r row) cell(i int) string {
 }
 
 func (r row) has(holds func(cell string) bool) bool { return slices.ContainsFunc(r.cells, holds) }
+
+func (r row) hasOnlyNames() bool { return count(r.cells, isName) == len(r.cells) }
 
 func (r row) isBlank() bool { return filled(r.cells) == 0 }
 
@@ -76,6 +79,9 @@ func (f *file) bestDialect(candidates ...dialect) dialect {
 		if header, known := f.headerIn(sample); known && len(sample[header].cells) > 1 {
 			score += 1 + 2*count(sample[header+1:], func(r row) bool { return len(r.cells) >= len(sample[header].cells) })
 		}
+		if f.takesAnyMeaning() {
+			score += f.evenRows(d, sample)
+		}
 		if d == idAndMeaning && !startWithIDs(sample) {
 			continue
 		}
@@ -91,15 +97,39 @@ func (f *file) bestDialect(candidates ...dialect) dialect {
 	return best
 }
 
+// evenRows is the evidence for a dialect where meanings have no look to be known by. It counts the rows that have the usual
+// number of cells, if nearly all have. Prose and programs have commas too, so the delimiter must
+// stand with no space after it, as a program writes a table, unless the file's name says that it is one.
+func (f *file) evenRows(d dialect, sample []row) (score int) {
+	width := usualWidth(sample)
+	even := count(sample, func(r row) bool {
+		return len(r.cells) >= width && filled(r.cells) <= width && (d == tabs || !r.has(isCut))
+	})
+	if width == 1 || 10*even < 9*len(sample) && d != tabs {
+		return 0
+	}
+	head, delimiter := f.head(), string(d.delimiter)
+	isTight := func(line string) bool { return strings.Count(line, delimiter) > strings.Count(line, delimiter+" ") }
+	if d == tabs || f.reading.layout == CSV || textfile.Extension(f.Path) == ".csv" {
+		score += even
+	}
+	if 2*count(head, isTight) > len(head) && (score > 0 || even > 1) {
+		score += even
+	}
+	return score
+}
+
+// isCut reports whether a cell may be only a piece of a meaning, or several cells.
+func isCut(cell string) bool {
+	return hasTab(cell) || strings.Count(cell, "(") > strings.Count(cell, ")") && opensBracket(cell) && !isMeaning(cell)
+}
+
 // opensBracket reports whether a bracket follows a word anywhere in a cell.
 var opensBracket = pattern.Matcher(`[\pL\pN] *\(`)
 
 // findsMeaning reports whether the dialect has set a whole meaning apart in a row. Any
 // delimiter but the tab also occurs inside meanings, and may have cut a piece out of one.
 func (d dialect) findsMeaning(r row) bool {
-	isCut := func(cell string) bool {
-		return hasTab(cell) || strings.Count(cell, "(") > strings.Count(cell, ")") && opensBracket(cell) && !isMeaning(cell)
-	}
 	return r.has(isMeaning) && (d == tabs || len(r.cells) > 1 && !r.has(isCut))
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/graft/graft/internal/field"
 	"github.com/graft/graft/internal/jsontext"
 	"github.com/graft/graft/internal/outfile"
+	"github.com/graft/graft/internal/pattern"
 	"github.com/graft/graft/internal/separated"
 	"github.com/graft/graft/lang"
 )
@@ -213,15 +214,17 @@ func (e encoder) appendObject(buf []byte, r *corpora.Record) []byte {
 		separator = ", "
 		return buf
 	}
-	if e.Keys.ID != "" && r.ID != "" {
+	switch {
+	case e.Keys.ID == "" || r.ID == "":
+	case e.Keys.IntegerIDs && isInteger(r.ID):
+		buf = append(key(e.Keys.ID), r.ID...)
+	default:
 		buf = jsontext.AppendQuote(key(e.Keys.ID), r.ID)
 	}
 	buf = jsontext.AppendQuote(key(e.Keys.Text), r.Text)
 	buf = jsontext.AppendQuote(key(e.Keys.Meaning), r.Meaning)
-	for _, field := range r.Fields {
-		if !e.isTaken(field.Key) {
-			buf = append(key(field.Key), field.JSON...)
-		}
+	for _, field := range e.distinct(r.Fields) {
+		buf = append(key(field.Key), field.JSON...)
 	}
 	// Load finds a graph's words anew, so only those that a file gave are written.
 	if len(r.Spans) > 0 && (!r.Induced || e.Notation.Shape == lang.Tree) {
@@ -231,6 +234,33 @@ func (e encoder) appendObject(buf []byte, r *corpora.Record) []byte {
 		buf = strconv.AppendFloat(key(confidenceKey), r.Confidence, 'g', -1, 64)
 	}
 	return append(buf, '}')
+}
+
+var isInteger = pattern.Matcher(`^(0|-?[1-9]\d*)$`)
+
+// distinct returns a record's fields under keys that differ from each other and from those of its parts.
+// The values of a repeated key become a list, and a key such as the text's gets an underscore after it.
+func (e encoder) distinct(fields []corpora.Field) []corpora.Field {
+	var keys []string
+	values := make(map[string][]string, len(fields))
+	for _, field := range fields {
+		if values[field.Key] == nil {
+			keys = append(keys, field.Key)
+		}
+		values[field.Key] = append(values[field.Key], field.JSON)
+	}
+	distinct := make([]corpora.Field, len(keys))
+	for i, key := range keys {
+		field := corpora.Field{Key: key, JSON: values[key][0]}
+		if len(values[key]) > 1 || slices.Contains(e.Repeated, key) {
+			field.JSON = "[" + strings.Join(values[key], ", ") + "]"
+		}
+		for e.isTaken(field.Key) || field.Key != key && values[field.Key] != nil {
+			field.Key += "_"
+		}
+		distinct[i] = field
+	}
+	return distinct
 }
 
 // isTaken reports whether a field's key is that of a record's own part.

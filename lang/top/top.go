@@ -5,6 +5,7 @@
 package top
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -28,7 +29,9 @@ func Parse(src string) (*tree.Term, error) {
 	if rest := syntax.TrimSpace(src); rest != "" && rest[0] != '[' {
 		return nil, syntax.ErrorAt(src, len(src)-len(rest), `expected "["`)
 	}
+	src, labelErr := withoutClosingLabels(src)
 	t, err := reader.Parse(src)
+	err = cmp.Or(labelErr, err)
 	for node := range t.Preorder() {
 		if err == nil && node.Kind == tree.Compound && node.Name == "" {
 			err = syntax.ErrorAt(src, unlabelled().FindStringIndex(src)[0], "this bracket has no label")
@@ -40,13 +43,41 @@ func Parse(src string) (*tree.Term, error) {
 // unlabelled matches a bracket with no word between it and the next.
 var unlabelled = pattern.Lazy(`\[[\s\v\x{85}\pZ]*[][]`)
 
-// DetectStyle returns the spacing of most of the trees.
-func DetectStyle(trees iter.Seq[string]) tree.Style { return reader.DetectStyle(trees) }
+// DetectStyle returns the spacing of most of the trees, and the way in which they close their brackets.
+func DetectStyle(trees iter.Seq[string]) tree.Style {
+	var total, before, after int
+	style := reader.DetectStyle(func(yield func(string) bool) {
+		for t := range trees {
+			total++
+			switch label := closingLabel(t); {
+			case label == "":
+			case strings.HasSuffix(t, label):
+				after++
+			default:
+				before++
+			}
+			if !yield(t) {
+				return
+			}
+		}
+	})
+	switch {
+	case 2*after > total:
+		style.Close += labelMark
+	case 2*before > total:
+		style.Close = " " + labelMark + "]"
+	}
+	return style
+}
 
 // Append appends a tree spaced in a style. The zero style is TOP's: [IN:STOP stop ].
 func Append(buf []byte, s *tree.Style, t *tree.Term) []byte {
 	if t.Kind != tree.Compound {
 		return append(buf, t.Name...)
+	}
+	if strings.Contains(s.Close, labelMark) {
+		own := tree.Style{Open: s.Open, Close: strings.Replace(s.Close, labelMark, t.Name, 1)}
+		return brackets.AppendList(buf, &own, &usual, t, func(buf []byte, _ *tree.Style, arg *tree.Term) []byte { return Append(buf, s, arg) })
 	}
 	return brackets.AppendList(buf, s, &usual, t, Append)
 }
