@@ -18,6 +18,8 @@ type Regexp struct {
 	standard *regexp.Regexp
 	// bounded is the compiled pattern if it has \b or \B, and otherwise nil.
 	bounded *syntax.Prog
+	// needle is in every match. Most texts lack it, and looking for it is far quicker than running the pattern.
+	needle string
 }
 
 // Compile compiles a pattern in the syntax of package regexp.
@@ -35,7 +37,7 @@ func Compile(pattern string) (*Regexp, error) {
 	if err != nil {
 		return nil, err
 	}
-	re := &Regexp{standard: standard}
+	re := &Regexp{standard: standard, needle: needleOf(tree)}
 	if hasBoundary(tree) {
 		re.bounded, err = syntax.Compile(tree.Simplify())
 	}
@@ -44,6 +46,24 @@ func Compile(pattern string) (*Regexp, error) {
 
 func hasBoundary(tree *syntax.Regexp) bool {
 	return tree.Op == syntax.OpWordBoundary || tree.Op == syntax.OpNoWordBoundary || slices.ContainsFunc(tree.Sub, hasBoundary)
+}
+
+// needleOf returns a text that every match contains, such as "ing" for [a-z]+ing. It may be empty.
+func needleOf(tree *syntax.Regexp) (longest string) {
+	switch tree.Op {
+	case syntax.OpLiteral:
+		// The replacement character also matches any byte that is not UTF-8.
+		if text := string(tree.Rune); tree.Flags&syntax.FoldCase == 0 && !strings.ContainsRune(text, utf8.RuneError) {
+			return text
+		}
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		for _, part := range tree.Sub {
+			if needle := needleOf(part); len(needle) > len(longest) {
+				longest = needle
+			}
+		}
+	}
+	return longest
 }
 
 // machineFor returns a machine for the text, or nil if package regexp is right about it.
@@ -56,6 +76,9 @@ func (re *Regexp) machineFor(text string) *machine {
 
 // Matches reports whether the pattern matches somewhere in text.
 func (re *Regexp) Matches(text string) bool {
+	if !strings.Contains(text, re.needle) {
+		return false
+	}
 	if m := re.machineFor(text); m != nil {
 		return m.find(0) != nil
 	}
@@ -67,6 +90,9 @@ type Match = []int
 
 // FindAll returns the successive matches in text. An empty one straight after another does not count.
 func (re *Regexp) FindAll(text string) []Match {
+	if !strings.Contains(text, re.needle) {
+		return nil
+	}
 	if m := re.machineFor(text); m != nil {
 		return m.findAll()
 	}
