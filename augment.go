@@ -86,6 +86,10 @@ func (db *DB) Augment(ctx context.Context, p *Program, options AugmentOptions, s
 	if err != nil {
 		return nil, err
 	}
+	hints, err := db.vet(ctx, p, "augmented(_, _)", session)
+	if err != nil {
+		return nil, err
+	}
 	job.Options, job.Detailed = settings.engineOptions, out.Layout.KeepsSpans()
 	output, against, err := db.generate(ctx, p, settings.in, job, options)
 	if err != nil {
@@ -93,10 +97,6 @@ func (db *DB) Augment(ctx context.Context, p *Program, options AugmentOptions, s
 	}
 
 	summary := &AugmentSummary{New: output.New(), Originals: len(output.Originals), Paths: out.Paths(), Tally: output.Tally, Lengths: output.Lengths(), Warnings: slices.Concat(p.warnings, output.Warnings)}
-	hints, err := db.derivedHints(ctx, p, session)
-	if err != nil {
-		return nil, err
-	}
 	summary.Warnings = append(summary.Warnings, hints...)
 	if against != nil {
 		structure, err := structureOf(p, session)

@@ -2,19 +2,22 @@ package graft
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/facts"
+	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/internal/bank"
+	"github.com/graft/graft/storage"
 )
 
 // A Filter picks some of a corpus's records. The zero Filter picks all.
 type Filter struct {
-	// Where is a goal, asked of that corpus alone. It picks the documents in its
-	// first column of documents, nodes or boxes.
+	// Where is a goal that sees that corpus, and any other that it or its rules name. It picks
+	// that corpus's documents in its first column of documents, nodes or boxes.
 	Where string
 	// Program, if set, has the rules that Where uses, and Options configure its session.
 	Program *Program
@@ -66,7 +69,7 @@ func (db *DB) picked(ctx context.Context, name string, filter Filter) (*corpora.
 	}
 	picked := slices.Repeat([]bool{filter.Where == ""}, len(corpus.Records))
 	if filter.Where != "" {
-		if err := filter.ask(ctx, s, picked); err != nil {
+		if err := filter.ask(ctx, s.corpora[0], s.view.Corpora, picked); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -76,8 +79,8 @@ func (db *DB) picked(ctx context.Context, name string, filter Filter) (*corpora.
 	return corpus, picked, nil
 }
 
-// ask marks the records of the snapshot's one corpus that Where picks.
-func (f Filter) ask(ctx context.Context, s *snapshot, picked []bool) error {
+// ask marks the records of a corpus that Where picks. Of the others, the goal sees those that it names.
+func (f Filter) ask(ctx context.Context, corpus *storage.Corpus, others []*storage.Corpus, picked []bool) error {
 	var err error
 	program := f.Program
 	if program == nil {
@@ -89,7 +92,7 @@ func (f Filter) ask(ctx context.Context, s *snapshot, picked []bool) error {
 	if err != nil {
 		return err
 	}
-	session, err := program.sessionOn(s.corpora, settingsOf(f.Options))
+	session, err := query.sessionAround(corpus, others, settingsOf(f.Options))
 	if err != nil {
 		return err
 	}
@@ -109,10 +112,50 @@ func (f Filter) ask(ctx context.Context, s *snapshot, picked []bool) error {
 			if column < 0 {
 				return fmt.Errorf("the goal %s has no column of documents, nodes or boxes: name one with a variable, as in token(D, _, did)", f.Where)
 			}
-			picked[session.space.bank.Locate(row[column]).Record] = true
+			at := rows.space.bank.Locate(row[column])
+			if at.Corpus == corpus {
+				picked[at.Record] = true
+			}
 		}
 		return nil
 	})
+}
+
+// sessionAround begins a session on a corpus, and on those of the others that q or its rules name.
+func (q *Query) sessionAround(corpus *storage.Corpus, others []*storage.Corpus, settings settings) (*Session, error) {
+	seen := []*storage.Corpus{corpus}
+	alone, err := q.program.sessionOn(seen, settings)
+	if err != nil {
+		return nil, err
+	}
+	names, err := alone.corpusNames(q.compiled)
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range others {
+		named := slices.ContainsFunc(names, func(n engine.Name) bool { return n.Symbol == other.Name })
+		if named && other.Name != corpus.Name {
+			seen = append(seen, other)
+		}
+	}
+	return q.program.sessionOn(seen, settings)
+}
+
+// pickedUnstored is like [DB.picked] for a corpus that is in no store, which the goal sees under the given name.
+func (db *DB) pickedUnstored(ctx context.Context, name string, corpus *corpora.Corpus, filter Filter) ([]bool, error) {
+	built, err := facts.Build(ctx, name, corpus, nil)
+	if err != nil {
+		return nil, err
+	}
+	s, err := db.snapshot(ctx, nil)
+	if errors.Is(err, ErrNoStore) {
+		s = new(snapshot)
+	} else if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	picked := make([]bool, len(corpus.Records))
+	return picked, filter.ask(ctx, built, s.corpora, picked)
 }
 
 // A textSet holds utterances by their [corpora.TextKey].

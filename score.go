@@ -199,18 +199,18 @@ func (s *scoring) choose(ctx context.Context) error {
 		return err
 	}
 	var picked []bool
-	if filter.Exclude = nil; filter.Where != "" {
-		db, name := s.db, s.Gold.Name
-		if !s.Gold.Stored {
-			db, name = Memory(), "gold"
-			if err := db.put(ctx, false, named{name, s.Gold.Corpus}); err != nil {
-				return err
-			}
+	filter.Exclude = nil
+	if filter.Where != "" {
+		if s.Gold.Stored {
+			_, picked, err = s.db.picked(ctx, s.Gold.Name, filter)
+		} else {
+			picked, err = s.db.pickedUnstored(ctx, "gold", s.Gold.Corpus, filter)
 		}
-		if _, picked, err = db.picked(ctx, name, filter); err != nil {
+		if err != nil {
 			return err
-		} else if len(picked) != len(s.Gold.Records) {
-			return fmt.Errorf("%s: %w", name, ErrChanged)
+		}
+		if len(picked) != len(s.Gold.Records) {
+			return fmt.Errorf("%s: %w", s.Gold.Name, ErrChanged)
 		}
 	}
 	if s.Chosen, err = s.Gold.Find(s.options.Diff); err != nil {

@@ -121,6 +121,9 @@ func (s *Session) renew() error {
 // by each column in turn. They are valid until the session is closed.
 func (s *Session) Run(ctx context.Context, q *Query) (rows *Rows, err error) {
 	err = s.use(q, func() error {
+		if err := s.checkNeeds(ctx, q.compiled); err != nil {
+			return err
+		}
 		result, err := s.engine.Run(ctx, q.compiled)
 		if err != nil {
 			return err
@@ -140,54 +143,26 @@ func (s *Session) Run(ctx context.Context, q *Query) (rows *Rows, err error) {
 	return rows, err
 }
 
-// derivedHints returns what the .hint lines of the files behind q, or of all files if q is nil, have not yet said in this session.
-func (s *Session) derivedHints(ctx context.Context, q *engine.Query) (hints []string, err error) {
-	for _, hint := range s.program.compiled.HintQueries(q) {
-		if slices.Contains(s.hinted, hint) {
-			continue
-		}
-		result, err := s.engine.Run(ctx, hint)
-		if err != nil {
-			return nil, err
-		}
-		for _, message := range s.space.values(result.Values) {
-			hints = append(hints, message.String())
-		}
-		s.hinted = append(s.hinted, hint)
-	}
-	return hints, nil
-}
-
-// derivedHints returns what the .hint lines of p say about the corpora in scope.
-func (db *DB) derivedHints(ctx context.Context, p *Program, options []Option) (hints []string, err error) {
-	if len(p.compiled.HintQueries(nil)) == 0 {
-		return nil, nil
-	}
-	s, err := db.Session(ctx, p, options...)
-	if err != nil {
-		return nil, err
-	}
-	hints, err = s.derivedHints(ctx, nil)
-	return hints, errors.Join(err, s.Close())
-}
-
 // Explain returns the plan for q, without running it.
 func (s *Session) Explain(ctx context.Context, q *Query) (plan string, err error) {
-	return s.describe(q, func() (string, error) { return s.engine.Explain(ctx, q.compiled) })
+	return s.describe(ctx, q, func() (string, error) { return s.engine.Explain(ctx, q.compiled) })
 }
 
 // Why shows how the first solution of q's goals follows from stored facts, with each rule's file and line.
 func (s *Session) Why(ctx context.Context, q *Query) (derivation string, err error) {
-	return s.describe(q, func() (string, error) { return s.engine.Why(ctx, q.compiled, s.space.bank.AppendName) })
+	return s.describe(ctx, q, func() (string, error) { return s.engine.Why(ctx, q.compiled, s.space.bank.AppendName) })
 }
 
 // WhyNot shows the first of q's goals that fails, and the first condition that fails in each of its rules.
 func (s *Session) WhyNot(ctx context.Context, q *Query) (failures string, err error) {
-	return s.describe(q, func() (string, error) { return s.engine.WhyNot(ctx, q.compiled, s.space.bank.AppendName) })
+	return s.describe(ctx, q, func() (string, error) { return s.engine.WhyNot(ctx, q.compiled, s.space.bank.AppendName) })
 }
 
-func (s *Session) describe(q *Query, f func() (string, error)) (text string, err error) {
+func (s *Session) describe(ctx context.Context, q *Query, f func() (string, error)) (text string, err error) {
 	err = s.use(q, func() (err error) {
+		if err := s.checkNeeds(ctx, q.compiled); err != nil {
+			return err
+		}
 		text, err = f()
 		return err
 	})

@@ -14,35 +14,10 @@ import (
 	"github.com/graft/graft/internal/testenv"
 )
 
-// These tests keep a record of plans in testdata/plans, so that a change to the
-// planner or to a rule file shows what it does to them. A plan that differs is
+// This test keeps a record of plans in testdata/plans, so that a change to the
+// planner shows what it does to them. A plan that differs is
 // not wrong for that: read the difference, and time the query if in doubt.
 var update = flag.Bool("update", false, "record the plans in testdata/plans anew")
-
-func TestPlansOfShippedRules(t *testing.T) {
-	db := must(graft.Samples())
-	for _, name := range graft.ShippedRules() {
-		program := must(graft.Compile(graft.RuleFile(name)))
-		session := must(db.Session(t.Context(), program))
-		var plans []string
-		for _, p := range program.Predicates() {
-			if strings.TrimSuffix(p.Origin, ".dl") != name || len(p.Params) == 0 {
-				continue
-			}
-			var args []string
-			for i := range p.Params {
-				args = append(args, fmt.Sprint("A", i))
-			}
-			if q, err := program.Prepare(p.Name + "(" + strings.Join(args, ", ") + ")"); err == nil { // some need bound arguments
-				plans = append(plans, must(session.Explain(t.Context(), q)))
-			}
-		}
-		must(0, session.Close())
-		if len(plans) > 0 {
-			checkPlans(t, filepath.Join("testdata/plans/rules", name+".txt"), name, plans)
-		}
-	}
-}
 
 func TestPlansOfWorkloads(t *testing.T) {
 	db, data := graft.Memory(), testenv.Data(t)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/graft/graft/engine/internal/exec"
@@ -147,6 +148,54 @@ func (s *Session) WhyNot(ctx context.Context, q *Query, name value.Namer) (text 
 func (s *Session) Hints(ctx context.Context, q *Query) (hints []*datalog.Error, err error) {
 	err = s.inquire(ctx, q, func(i inquiry) { hints = explain.Hints(i, q) })
 	return hints, err
+}
+
+// A Name is a symbol that a query or its rules hold.
+type Name struct {
+	Symbol string
+	// Param is the parameter that has it as its value, if any.
+	Param string
+	// Required is set if a shipped rule is given the symbol, and so would be of no use without such data.
+	Required bool
+}
+
+// Names returns the symbols behind q that can meet a stored column of the given name. It reads no stored data.
+func (s *Session) Names(q *Query, column string) ([]Name, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var names []Name
+	for _, m := range q.Mentions(column) {
+		var name Name
+		var values []value.Value
+		if m.Origin == nil {
+			rows, err := m.Pred.Facts(s.pool)
+			if err != nil {
+				return nil, err
+			}
+			for i := m.Column; i < len(rows); i += m.Pred.Arity {
+				values = append(values, rows[i])
+			}
+		} else {
+			v := s.rewriter.Constant(m.Origin, m.Arg)
+			items, isList := s.pool.AsList(v)
+			values = items
+			if !isList {
+				values = []value.Value{v}
+			}
+			name.Required = !m.Origin.Library && m.Pred.IsLibrary()
+			if m.Arg.Param != nil {
+				name.Param = m.Arg.Param.Name
+				name.Required = name.Required || m.Origin.Library
+			}
+		}
+		for _, v := range values {
+			if symbol, ok := s.pool.AsSymbol(v); ok {
+				name.Symbol = strings.Clone(symbol)
+				names = append(names, name)
+			}
+		}
+	}
+	return names, nil
 }
 
 // Profile returns the rules that have run, slowest first, if Options.Profile is set.

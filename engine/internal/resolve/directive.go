@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"strings"
+
 	"github.com/graft/graft/engine/internal/ir"
 	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/lang/datalog"
@@ -10,7 +12,6 @@ const (
 	useUsage    = ".use ellipsis."
 	inputUsage  = `.input name/2 "file.tsv" header.   (header is optional)`
 	paramUsage  = ".param name 3."
-	hintUsage   = ".hint name/1."
 	corpusUsage = `.corpus name "file". or .corpus name sample(geo).`
 )
 
@@ -34,23 +35,20 @@ func (m *module) obey(d *datalog.Directive) {
 		}
 		m.inputLines = append(m.inputLines, d)
 	case "hint":
-		for _, a := range d.Args {
-			if signatureOf(a).Arity != 1 {
-				panic(misused(d.Pos, hintUsage))
-			}
-		}
-		m.hintNames = append(m.hintNames, d.Args...)
+		m.hintNames = append(m.hintNames, messageNames(d)...)
+	case "refuse":
+		m.refusalNames = append(m.refusalNames, messageNames(d)...)
 	case "param":
 		m.declareParam(d)
 	case "corpus":
 		m.declareCorpus(d)
 	default:
-		directives := []string{"use", "export", "extend", "override", "extern", "input", "param", "corpus", "hint", "table"}
+		directives := []string{"use", "export", "extend", "override", "extern", "input", "param", "corpus", "hint", "refuse", "table"}
 		err := d.Errorf("unknown directive .%s", d.Name)
 		if near, ok := Nearest(d.Name, directives); ok {
 			panic(err.Advise("did you mean .%s?", near))
 		}
-		panic(err.Advise("the directives are .use .export .extend .override .extern .input .param .corpus .hint .table"))
+		panic(err.Advise("the directives are .%s", strings.Join(directives, " .")))
 	}
 }
 
@@ -93,8 +91,18 @@ func (m *module) declareCorpus(d *datalog.Directive) {
 	m.corpora = append(m.corpora, c)
 }
 
-// lowerHint returns the query for the messages of a predicate that .hint names.
-func (m *module) lowerHint(name datalog.Term, safety *ir.Safety) *ir.Query {
+// messageNames returns the predicates of a directive that takes their rows as messages.
+func messageNames(d *datalog.Directive) []datalog.Term {
+	for _, a := range d.Args {
+		if signatureOf(a).Arity != 1 {
+			panic(misused(d.Pos, "."+d.Name+" name/1."))
+		}
+	}
+	return d.Args
+}
+
+// lowerMessages returns the query for the rows of a predicate that .hint or .refuse names.
+func (m *module) lowerMessages(name datalog.Term, safety *ir.Safety) *ir.Query {
 	at := startOf(name)
 	goal := &datalog.Atom{Pos: at, Name: signatureOf(name).Name, Args: []datalog.Term{&datalog.Variable{Pos: at, Name: "Message"}}}
 	return m.lowerQuery(&datalog.Query{Writing: datalog.Writing{Pos: at}, Body: datalog.Body{goal}}, nil, safety)

@@ -31,8 +31,10 @@ type module struct {
 	clauses    []*datalog.Clause
 	inputLines []*datalog.Directive
 	queries    []*datalog.Query
-	hintNames  []datalog.Term
-	tableNames []datalog.Term
+
+	hintNames, refusalNames, tableNames []datalog.Term
+	// refusals has a query for each of the refusalNames.
+	refusals []*ir.Query
 }
 
 func (p *Program) newModule(f *File) *module {

@@ -175,7 +175,10 @@ func (p *Program) compile(files []*File) {
 			}
 		}
 		for _, name := range m.hintNames {
-			p.hints = append(p.hints, m.lowerHint(name, safety))
+			p.hints = append(p.hints, m.lowerMessages(name, safety))
+		}
+		for _, name := range m.refusalNames {
+			m.refusals = append(m.refusals, m.lowerMessages(name, safety))
 		}
 	}
 }
@@ -184,15 +187,50 @@ func (p *Program) compile(files []*File) {
 func (p *Program) Queries() []*ir.Query { return p.queries }
 
 // HintQueries returns a query for each predicate that .hint names in a file on whose
-// rules q depends, or in any file if q is nil. Each row is a message for the user.
+// rules q depends. Each row is a message for the user.
 func (p *Program) HintQueries(q *ir.Query) []*ir.Query {
-	if q == nil || len(p.hints) == 0 {
-		return p.hints
+	if len(p.hints) == 0 {
+		return nil
 	}
 	used := ir.Reachable(q.Answer)
 	return slices.DeleteFunc(slices.Clone(p.hints), func(hint *ir.Query) bool {
 		return !slices.ContainsFunc(used, func(d *ir.Predicate) bool { return d.Pos.Source == hint.Source })
 	})
+}
+
+// RefusalQueries returns a query for each predicate that .refuse names in a file whose exports
+// q or a rule of the user's calls. Each row is a reason not to answer q.
+//
+// A call from a shipped file does not count, since that file states its own needs. So the rules
+// that classify a parser's errors can look for ellipsis in any corpus, and find it only in English.
+func (p *Program) RefusalQueries(q *ir.Query) []*ir.Query {
+	called := map[*ir.Predicate]bool{}
+	for _, d := range slices.Concat(ir.Components([]*ir.Predicate{q.Answer}, (*ir.Predicate).IsLibrary)...) {
+		for _, r := range d.Rules {
+			for _, g := range r.Body {
+				called[g.Pred] = true
+			}
+		}
+	}
+	var queries []*ir.Query
+	for _, m := range p.modules {
+		if len(m.refusals) > 0 && m.offersAny(called) {
+			queries = append(queries, m.refusals...)
+		}
+	}
+	return queries
+}
+
+// offersAny reports whether m exports one of the predicates or, if it has no .export, defines one.
+func (m *module) offersAny(predicates map[*ir.Predicate]bool) bool {
+	offered := slices.Collect(maps.Values(m.own))
+	if len(m.exports) > 0 {
+		offered = nil
+	}
+	for _, s := range m.exports {
+		offered = append(offered, m.meanings(s)...)
+	}
+	return slices.ContainsFunc(offered, func(d *ir.Predicate) bool { return predicates[d] })
 }
 
 // Corpora returns the .corpus lines of all files.
