@@ -36,6 +36,25 @@ func TestScoreReproducesProvedOptimaOfAMR(t *testing.T) {
 	}
 }
 
+// The figures are amrlib 0.8.1's. It climbs hills, so those by Smatch may fall a little short of the optimum.
+func TestAMRBreakdownAgreesWithAmrlib(t *testing.T) {
+	for name, figures := range map[string]map[string]float64{
+		"t5":   {"unlabelled": 0.7972, "no_senses": 0.7559, "concepts": 0.8377, "names": 0.3636, "negation": 0.7593, "reentrancy": 0.6258, "roles": 0.7088},
+		"bart": {"unlabelled": 0.8039, "no_senses": 0.7560, "concepts": 0.8343, "names": 0.5455, "negation": 0.7238, "reentrancy": 0.6422, "roles": 0.7062},
+	} {
+		parser := scoreOne(t, dataFile(t, "amr/prince-200.gold.amr"), dataFile(t, "amr/prince-200."+name+".amr"), graft.ScoreOptions{})
+		got := map[string]float64{}
+		for _, kind := range parser.Kinds {
+			got[kind.Name] = kind.F1()
+		}
+		for aspect, want := range figures {
+			if gap := got[aspect] - want; !(-0.0001 < gap && gap < 0.002) {
+				t.Errorf("%s has %.4f for %s, and amrlib %.4f", name, got[aspect], aspect, want)
+			}
+		}
+	}
+}
+
 func TestShuffledAndRenamedProgramsAreEquivalent(t *testing.T) {
 	gold := dataFile(t, "logic/atis_lambda_train.tsv")
 	corpus, _, err := format.Read(t.Context(), []graft.Input{gold}, graft.ReadOptions{})

@@ -22,7 +22,7 @@ func (s *scoring) classify(ctx context.Context, k int, pairs []PairScore) (found
 	}
 	var flawed []*PairScore
 	for i := range pairs {
-		if pairs[i].F1().Low < 1 {
+		if pairs[i].F1().Low < 1 || s.ConstantsDiffer(k, &pairs[i]) {
 			flawed = append(flawed, &pairs[i])
 		}
 	}

@@ -18,6 +18,7 @@ func rootedTriples(g *graph.Graph) *Triples {
 		Nodes:      make([]string, len(g.Concepts)),
 		Attributes: make([]Attribute, 0, len(g.Concepts)),
 		Edges:      make([]Edge, 0, 3*len(g.Concepts)/2),
+		Written:    g,
 	}
 	if len(g.Concepts) > 0 {
 		t.Attributes = append(t.Attributes, Attribute{TopLabel, TopLabel, 0})

@@ -23,6 +23,8 @@ type Triples struct {
 	// Attributes and Edges are sorted by their fields, in order, and distinct.
 	Attributes []Attribute
 	Edges      []Edge
+	// Written is the graph without boxes that the triples were read from, if any. Its concepts are the variables.
+	Written *graph.Graph
 }
 
 // An Attribute ties a concept to a constant or name, unquoted and in lower case.

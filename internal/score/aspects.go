@@ -6,15 +6,19 @@ import (
 	"strings"
 
 	"github.com/graft/graft/builtins/smatch"
+	"github.com/graft/graft/lang/graph"
 )
 
 // An aspect is one of the measures into which Damonte, Cohen and Satta (2017) break
 // down the score of an AMR. It is either the Smatch of a view of the two graphs, or
-// the overlap of a set of labels from each.
+// the overlap of a set of labels from each. Each is defined as amrlib 0.8 computes it,
+// so that figures compare with published ones.
 type aspect struct {
 	name   string
 	view   func(*smatch.Triples) view
 	labels func(*smatch.Triples) []string
+	// repeats is set if the view can have a triple several times, and labels each with its number among them.
+	repeats bool
 }
 
 // A view is a graph made from another.
@@ -39,9 +43,9 @@ func project(image []int, gold, predicted view) []int {
 }
 
 var aspects = []aspect{
-	{name: "unlabelled", view: withoutRoles},
+	{name: "unlabelled", view: withoutRoles, repeats: true},
 	{name: "no_senses", view: withoutSenses},
-	{name: "concepts", labels: func(t *smatch.Triples) []string { return slices.Clone(t.Nodes) }},
+	{name: "concepts", labels: conceptNames},
 	{name: "names", labels: func(t *smatch.Triples) []string { return conceptsWith(t, "name") }},
 	{name: "negation", labels: func(t *smatch.Triples) []string { return conceptsWith(t, "polarity") }},
 	{name: "wikification", labels: wikiTitles},
@@ -59,11 +63,16 @@ func tallyAspects(ctx context.Context, gold, predicted *smatch.Triples, whole sm
 			continue
 		}
 		g, p := a.view(gold), a.view(predicted)
+		goldSize, predictedSize := g.Len(), p.Len()
+		if a.repeats {
+			g.Triples, p.Triples = crossRepeats(g.Triples, p.Triples)
+		}
 		r := whole
 		if !gainsNothing(gold, predicted, g, p) {
 			r = smatch.MatchFrom(ctx, g.Triples, p.Triples, project(whole.Image, g, p), effort)
 		}
-		tallies[i] = tally{int32(r.Matched), int32(r.AtMost), int32(p.Len()), int32(g.Len())}
+		most := min(goldSize, predictedSize)
+		tallies[i] = tally{int32(min(r.Matched, most)), int32(min(r.AtMost, most)), int32(predictedSize), int32(goldSize)}
 	}
 	return tallies
 }
@@ -71,21 +80,6 @@ func tallyAspects(ctx context.Context, gold, predicted *smatch.Triples, whole sm
 func sortedSet(labels []string) []string {
 	slices.Sort(labels)
 	return slices.Compact(labels)
-}
-
-// withoutRoles gives every edge and attribute the same label, but for the mark of the root.
-func withoutRoles(t *smatch.Triples) view {
-	u := &smatch.Triples{Nodes: t.Nodes, Attributes: slices.Clone(t.Attributes), Edges: slices.Clone(t.Edges)}
-	for i, a := range u.Attributes {
-		if a.Label != smatch.TopLabel {
-			u.Attributes[i].Label = ""
-		}
-	}
-	for i := range u.Edges {
-		u.Edges[i].Label = ""
-	}
-	u.Normalize()
-	return view{Triples: u}
 }
 
 // withoutSenses gives every frame the same sense. So run-01 equals run-02, and neither equals run.
@@ -118,58 +112,68 @@ func gainsNothing(gold, predicted *smatch.Triples, g, p view) bool {
 	return true
 }
 
+// conceptsOf returns the concepts as they were written. An ill-formed prediction has none.
+func conceptsOf(t *smatch.Triples) []graph.Concept {
+	if t.Written == nil {
+		return nil
+	}
+	return t.Written.Concepts
+}
+
+// conceptNames keeps the case of each concept, which Smatch ignores and the sets of labels do not.
+func conceptNames(t *smatch.Triples) (names []string) {
+	for _, c := range conceptsOf(t) {
+		names = append(names, c.String())
+	}
+	return names
+}
+
 // conceptsWith returns the concepts that have a role, whatever its value.
-func conceptsWith(t *smatch.Triples, role string) (concepts []string) {
+func conceptsWith(t *smatch.Triples, role string) (names []string) {
+	concepts := conceptsOf(t)
 	for _, a := range t.Attributes {
 		if a.Label == role {
-			concepts = append(concepts, t.Nodes[a.Of])
+			names = append(names, concepts[a.Of].String())
 		}
 	}
 	for _, e := range t.Edges {
 		if e.Label == role {
-			concepts = append(concepts, t.Nodes[e.From])
+			names = append(names, concepts[e.From].String())
 		}
 	}
-	return concepts
+	return names
 }
 
+// wikiTitles returns the values of :wiki, up to their first space. The title "-" is not the constant -.
 func wikiTitles(t *smatch.Triples) (titles []string) {
-	for _, a := range t.Attributes {
-		if a.Label == "wiki" {
-			titles = append(titles, a.Value)
+	for _, c := range conceptsOf(t) {
+		for _, e := range c.Edges {
+			if e.Label != "wiki" {
+				continue
+			}
+			title, _, _ := strings.Cut(e.Text, " ")
+			if e.Kind == graph.ToName {
+				title = `"` + title
+			}
+			titles = append(titles, title)
 		}
 	}
 	return titles
 }
 
-// reentrancies keeps the edges into each concept that several edges enter.
-func reentrancies(t *smatch.Triples) view {
-	entering := make([]int, len(t.Nodes))
-	for _, e := range t.Edges {
-		entering[e.To]++
-	}
-	return subgraph(t, func(e smatch.Edge) bool { return entering[e.To] > 1 })
-}
-
-func coreRoles(t *smatch.Triples) view {
-	return subgraph(t, func(e smatch.Edge) bool { return strings.HasPrefix(e.Label, "arg") })
-}
-
-// subgraph returns some of the edges, and the concepts at their ends in the order that they had.
-func subgraph(t *smatch.Triples, keep func(smatch.Edge) bool) view {
-	u := &smatch.Triples{Edges: slices.DeleteFunc(slices.Clone(t.Edges), func(e smatch.Edge) bool { return !keep(e) })}
-	number := slices.Repeat([]int{smatch.Unmapped}, len(t.Nodes))
-	for _, e := range u.Edges {
-		number[e.From], number[e.To] = 0, 0
-	}
-	u.Nodes = make([]string, 0, min(len(t.Nodes), 2*len(u.Edges)))
-	for v, concept := range t.Nodes {
-		if number[v] != smatch.Unmapped {
-			number[v], u.Nodes = len(u.Nodes), append(u.Nodes, concept)
+// ConstantsDiffer reports whether the graphs of the kth parser's pair differ in their constants. Smatch may
+// still be 1, since it reads a string only up to its first space, and passes over a constant under :mod.
+func (c *Comparison) ConstantsDiffer(k int, pair *Pair) bool {
+	constants := func(s Side) (all []string) {
+		g, _ := s.Notation.ParseGraph(s.Records[pair.Number-1].Meaning) // The score has told of any fault.
+		for _, concept := range g.Concepts {
+			for _, e := range concept.Edges {
+				if e.Kind == graph.ToName || e.Kind == graph.ToConstant {
+					all = append(all, strings.ToLower(concept.String()+" "+e.Label+" "+e.Text))
+				}
+			}
 		}
+		return sortedSet(all)
 	}
-	for i, e := range u.Edges {
-		u.Edges[i].From, u.Edges[i].To = number[e.From], number[e.To]
-	}
-	return view{u, number}
+	return c.Rooted && !slices.Equal(constants(c.Gold), constants(c.Predictions[k]))
 }
