@@ -44,8 +44,8 @@ func (d *Document) alignGraph() {
 	case !d.Graph.HasRoot():
 		d.Leaves = align.Concepts[Extent](d.Graph, words)
 		d.Extents = d.Leaves
-	case isMarked(d.Graph):
-		d.Leaves, d.Extents = markedExtents(d.Graph, d.Tokens)
+	case isMarked(d.Graph) || markFromFields(d.Graph, &d.Record):
+		d.Leaves, d.Extents = markedExtents(d.Graph, d.Tokens, locate(d.countedTokens(), words))
 	default:
 		d.Leaves, d.Extents = align.Rooted[Extent](d.Graph, words)
 	}

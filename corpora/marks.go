@@ -19,16 +19,17 @@ func isMarked(g *graph.Graph) bool {
 
 // markedExtents returns the words with which a graph marks each concept. A concept
 // that has none gets those of its constants in whole, so a name has the words that spell it.
-func markedExtents(g *graph.Graph, tokens []lang.Token) (own, whole []Extent) {
+// The marks count tokens that lie at the given extents of the text.
+func markedExtents(g *graph.Graph, tokens []lang.Token, counted []Extent) (own, whole []Extent) {
 	own, whole = make([]Extent, len(g.Concepts)), make([]Extent, len(g.Concepts))
 	numbers := make([]int, 0, 16)
 	for i := range g.Concepts {
 		c := &g.Concepts[i]
-		numbers = appendMarks(numbers[:0], c.Words, len(tokens))
+		numbers = appendMarks(numbers[:0], c.Words, counted)
 		own[i] = firstRun(numbers, tokens)
 		for j := range c.Edges {
 			if e := &c.Edges[j]; e.Kind != graph.ToConcept && own[i] == Unaligned {
-				numbers = appendMarks(numbers, e.Words, len(tokens))
+				numbers = appendMarks(numbers, e.Words, counted)
 			}
 		}
 		whole[i] = firstRun(numbers, tokens)
@@ -36,16 +37,59 @@ func markedExtents(g *graph.Graph, tokens []lang.Token) (own, whole []Extent) {
 	return own, whole
 }
 
-// appendMarks appends the numbers in a list such as "27,28", less any that are past the text.
-func appendMarks(numbers []int, list string, tokens int) []int {
+// appendMarks appends the words of the text that a list such as "27,28" marks, less any that are past its end.
+// Chinese AMR writes that list as "x28_x29", and the first character of token 27 as "x28_1".
+func appendMarks(numbers []int, list string, counted []Extent) []int {
+	separator, first := ",", 0
+	if rest, ok := strings.CutPrefix(list, "x"); ok {
+		list, separator, first = rest, "_x", 1
+	}
 	for list != "" {
 		var numeral string
-		numeral, list, _ = strings.Cut(list, ",")
-		if n, err := strconv.Atoi(numeral); err == nil && n < tokens {
-			numbers = append(numbers, n)
+		numeral, list, _ = strings.Cut(list, separator)
+		numeral, _, _ = strings.Cut(numeral, "_")
+		n, err := strconv.Atoi(numeral)
+		n -= first
+		if err != nil || n < 0 || n >= len(counted) || counted[n] == Unaligned {
+			continue
+		}
+		for word := counted[n].From; word <= counted[n].To; word++ {
+			numbers = append(numbers, word)
 		}
 	}
 	return numbers
+}
+
+// locate finds tokens among the words of a text that may be split otherwise: "n't" lies in "don't".
+// A token that the tokenizer respelled or added, such as @-@, is unaligned.
+func locate(tokens, words []string) []Extent {
+	extents := make([]Extent, len(tokens))
+	if slices.Equal(tokens, words) {
+		for i := range extents {
+			extents[i] = Extent{i, i}
+		}
+		return extents
+	}
+	text := strings.ToLower(strings.Join(words, ""))
+	var wordAt []int // for each byte of text
+	for i, word := range words {
+		wordAt = append(wordAt, slices.Repeat([]int{i}, len(strings.ToLower(word)))...)
+	}
+	const maxSkip = 8 // bytes of the text for each token that was not found
+	at, missed := 0, 0
+	for i, token := range tokens {
+		token = strings.ToLower(token)
+		near := text[at:min(len(text), at+maxSkip*min(missed, maxSkip)+len(token))]
+		skip := strings.Index(near, token)
+		if skip < 0 {
+			extents[i] = Unaligned
+			missed++
+			continue
+		}
+		extents[i] = Extent{wordAt[at+skip], wordAt[at+skip+len(token)-1]}
+		at, missed = at+skip+len(token), 0
+	}
+	return extents
 }
 
 // firstRun returns the earliest run of the numbered tokens, since an extent cannot have gaps.

@@ -62,7 +62,7 @@ func TestRealAMRAlignment(t *testing.T) {
 	var tied, agreed int
 	for _, r := range readPaths(t, dataPath(t, "amr/bio-dev-aligned.amr")).Records {
 		given := corpora.Analyze(lang.Penman, r).Leaves
-		r.Meaning = marks.ReplaceAllString(r.Meaning, "")
+		r.Meaning, r.Fields = marks.ReplaceAllString(r.Meaning, ""), nil
 		for i, found := range corpora.Analyze(lang.Penman, r).Leaves {
 			if found != corpora.Unaligned {
 				if tied++; found.From <= given[i].To && given[i].From <= found.To {
@@ -73,5 +73,18 @@ func TestRealAMRAlignment(t *testing.T) {
 	}
 	if t.Logf("%d of %d agree", agreed, tied); tied < 5000 || agreed*100 < tied*85 {
 		t.Fail()
+	}
+}
+
+// The file gives each alignment twice: in its graph, and above it in ISI's form.
+func TestRealAMRAlignmentsInMetadata(t *testing.T) {
+	marks := regexp.MustCompile(`~e\.[0-9,]+`)
+	for _, r := range readPaths(t, dataPath(t, "amr/bio-dev-aligned.amr")).Records {
+		want := corpora.Analyze(lang.Penman, r)
+		r.Meaning = marks.ReplaceAllString(r.Meaning, "")
+		got := corpora.Analyze(lang.Penman, r)
+		if !slices.Equal(got.Leaves, want.Leaves) || !slices.Equal(got.Extents, want.Extents) {
+			t.Errorf("%s has the extents %v, want %v", r.ID, got.Extents, want.Extents)
+		}
 	}
 }

@@ -51,6 +51,7 @@ func (f *file) add(line int, record corpora.Record) error {
 	if err := f.checkSize(line, size); err != nil {
 		return err
 	}
+	liftMetadata(&record)
 	record.ID, record.Text, record.Meaning = strings.TrimSpace(record.ID), strings.TrimSpace(record.Text), oneLine(record.Meaning)
 	// JSON's escapes get past textfile.
 	if strings.Contains(record.Text, "\x00") || strings.Contains(record.Meaning, "\x00") {

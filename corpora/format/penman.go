@@ -3,19 +3,20 @@ package format
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/jsontext"
 	"github.com/graft/graft/internal/pattern"
 	"github.com/graft/graft/internal/textfile"
 )
 
-// The keys of metadata that hold an utterance: as it was written, and split into the tokens that alignments count.
-const sentenceKey, tokensKey = "snt", "tok"
+// graphKey is the name under which other layouts hold the graphs of a PENMAN file.
+const graphKey = "amr"
 
 // isPenmanFile recognises graphs that have comments, take several lines or are set
 // apart by blank lines. A file with just a graph on each line is left to the layout Lines.
@@ -30,11 +31,11 @@ func isPenmanFile(text *textfile.Text, head []string) bool {
 		return true
 	}
 	var graphs, adjacent, continued int
-	afterText := false
+	afterText, afterRole := false, false
 	for _, line := range text.All() {
 		switch line = strings.TrimSpace(line); {
 		case line == "":
-		case continuesGraph(line):
+		case continuesGraph(line), afterRole && strings.Count(line, ")") > strings.Count(line, "("):
 			continued++
 		case strings.Contains(line, "\t"):
 			return false
@@ -43,50 +44,47 @@ func isPenmanFile(text *textfile.Text, head []string) bool {
 		default:
 			graphs++
 		}
-		afterText = line != ""
+		afterText, afterRole = line != "", endsInRole(line)
 	}
 	return 20*continued > adjacent || graphs > 1 && adjacent == 0
-}
-
-func isMetadata(line string) bool {
-	return strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "# \t\u00a0"), "::")
 }
 
 // continuesGraph reports whether a trimmed line starts with something that only the middle of a graph can have.
 func continuesGraph(line string) bool { return line[0] == ':' || line[0] == ')' || line[0] == '/' }
 
+// endsInRole reports whether a trimmed line stops where the value of a role is due.
+func endsInRole(line string) bool {
+	last := line[strings.LastIndexAny(line, " \t")+1:]
+	return strings.HasPrefix(last, ":") && !strings.Contains(last, `"`)
+}
+
 // An entry is a graph with its metadata, while its lines are read.
 type entry struct {
-	line   int // its first, or 0 if it has none yet
-	record corpora.Record
-	// sentence and tokens are the places of those two keys among the record's fields, from 1.
-	sentence, tokens int
-	graph            []byte
-	indent           int  // of the graph's first line
-	spread           bool // the graph has several lines
+	line int // its first, or 0 if it has none yet
+	metadata
+	graph  []byte
+	indent int  // of the graph's first line
+	spread bool // the graph has several lines
+	// doubts has the lines that look like the start of a graph, but follow a role that lacks its value.
+	doubts []doubt
 }
+
+// A doubt is the number of a line, and its offset in an entry's graph.
+type doubt struct{ line, offset int }
 
 // readPenman finds where a graph ends from the look of the lines, and never by
 // counting brackets, so that a broken graph cannot take in the next.
 func (f *file) readPenman() error {
+	if err := f.checkMetadataKeys(); err != nil {
+		return err
+	}
 	var (
 		e          entry
 		afterBlank bool
+		afterRole  bool
 		cutComment = Penman.Notation().CutComment
-		fields     []corpora.Field // backs the fields of many records
 	)
-	f.keys = corpora.Keys{Text: f.utteranceKey(), Meaning: "amr"}
-	finish := func() (err error) {
-		if len(e.graph) > 0 || e.isNamed() {
-			fields = e.record.Fields[len(e.record.Fields):]
-			err = f.add(e.line, e.finish(f.keys.Text))
-		}
-		if cap(fields) < 16 {
-			fields = make([]corpora.Field, 0, 1024)
-		}
-		e = entry{graph: e.graph[:0], record: corpora.Record{Fields: fields}}
-		return err
-	}
+	f.keys = corpora.Keys{Text: cmp.Or(f.options.TextKey, f.utteranceKey()), Meaning: graphKey, ID: f.options.IDKey}
 	for number, raw := range f.text.All() {
 		line := strings.TrimSpace(raw)
 		if strings.Contains(line, "\u00a0") {
@@ -98,32 +96,63 @@ func (f *file) readPenman() error {
 			continue
 		}
 		indent := len(raw) - len(strings.TrimLeftFunc(strings.TrimLeft(raw, " "), unicode.IsSpace))
-		if metadata && e.endsAtMetadata(line, afterBlank) || !metadata && e.endsAt(line, indent, afterBlank) {
-			if err := finish(); err != nil {
+		ends := metadata && e.endsAtMetadata(line, afterBlank) || !metadata && e.endsAt(line, indent, afterBlank)
+		if ends && afterRole && !metadata && !afterBlank && len(e.graph)+len(line) < maxRecord {
+			e.doubts = append(e.doubts, doubt{number, len(e.graph)})
+		} else if ends {
+			if err := f.addEntry(&e); err != nil {
 				return err
 			}
 		}
 		e.line, afterBlank = cmp.Or(e.line, number), false
-		switch {
-		case metadata:
-			e.addMetadata(line)
-		case len(e.graph) == 0:
-			e.graph, e.indent = append(e.graph, cutComment(line)...), indent
-		default:
-			e.graph = append(append(e.graph, ' '), cutComment(line)...)
-			e.spread = true
+		if metadata {
+			e.addLine(line)
+			continue
 		}
+		line = cutComment(line)
+		afterRole = endsInRole(line)
+		if len(e.graph) == 0 {
+			e.indent = indent
+		} else {
+			e.graph = append(e.graph, ' ')
+			e.spread = e.spread || !ends
+		}
+		e.graph = append(e.graph, line...)
 		if err := f.checkSize(e.line, len(e.graph)); err != nil {
 			return err
 		}
 	}
-	return finish()
+	return f.addEntry(&e)
+}
+
+// addEntry adds the record of an entry, and empties it. Its doubtful lines belong to its graph if that makes
+// the graph whole. Otherwise each is a record, as when a parser's output was cut short after a role.
+func (f *file) addEntry(e *entry) error {
+	if len(e.graph) == 0 && !e.isNamed() {
+		*e = entry{}
+		return nil
+	}
+	meaning := string(e.graph)
+	if len(e.doubts) > 0 && isMeaning(meaning) {
+		e.doubts = nil
+	}
+	record := e.record(f.options, f.keys.Text)
+	start := doubt{line: e.line}
+	for _, end := range append(e.doubts, doubt{offset: len(meaning)}) {
+		record.Meaning = meaning[start.offset:end.offset]
+		if err := f.add(start.line, record); err != nil {
+			return err
+		}
+		record, start = corpora.Record{}, end
+	}
+	*e = entry{graph: e.graph[:0], metadata: e.metadata[:0]}
+	return nil
 }
 
 var (
 	hasSentence      = pattern.Matcher(`::snt[\s\pZ]`)
 	hasTokens        = pattern.Matcher(`::tok[\s\pZ]`)
-	hasAlignmentMark = pattern.Matcher(`~([a-z]\.?)?[0-9]`)
+	hasAlignmentMark = pattern.Matcher(`~([a-z]\.?)?[0-9]|::(alignments|node)[\s\pZ]`)
 )
 
 // utteranceKey returns the key that gives the file's texts. The tokens do so if alignments count them, or if there are no sentences.
@@ -134,18 +163,47 @@ func (f *file) utteranceKey() string {
 	return sentenceKey
 }
 
+// checkMetadataKeys refuses an option that names a key which the file lacks.
+func (f *file) checkMetadataKeys() error {
+	if key := f.options.MeaningKey; key != "" && !strings.EqualFold(key, graphKey) {
+		return fmt.Errorf("%s: its meanings are the graphs under the metadata, so they have no key %q", f.Path, key)
+	}
+	if f.options.TextKey == "" && f.options.IDKey == "" {
+		return nil
+	}
+	keys := map[string]bool{}
+	for _, line := range f.text.All() {
+		if line = strings.TrimSpace(line); isMetadata(line) {
+			var m metadata
+			m.addLine(line)
+			for _, pair := range m {
+				keys[strings.ToLower(pair.key)] = true
+			}
+		}
+	}
+	for _, key := range []string{f.options.TextKey, f.options.IDKey} {
+		if key != "" && !keys[strings.ToLower(key)] {
+			known := slices.Sorted(maps.Keys(keys))
+			return fmt.Errorf("%s: its metadata has no key %q; it has %s", f.Path, key, cmp.Or(strings.Join(known, ", "), "none"))
+		}
+	}
+	return nil
+}
+
 // isNamed reports whether the entry has an id or an utterance. Other metadata with no graph is a file's heading.
-func (e *entry) isNamed() bool { return e.record.ID != "" || e.sentence > 0 || e.tokens > 0 }
+func (e *entry) isNamed() bool {
+	return slices.ContainsFunc(e.metadata, func(p metadatum) bool { return p.key == idKey && p.value != "" || isUtteranceKey(p.key) })
+}
 
 // endsAtMetadata reports whether a line of metadata starts the next entry. An entry
 // that has no graph ends where its id or sentence is repeated, or at a blank line unless it has an id and the next line has none.
 func (e *entry) endsAtMetadata(line string, afterBlank bool) bool {
 	key, _, _ := cutMetadata(line)
-	return len(e.graph) > 0 || key == "id" && e.record.ID != "" || key == sentenceKey && e.sentence > 0 ||
-		afterBlank && (e.record.ID == "" || strings.Contains(line, "::id"))
+	return len(e.graph) > 0 || (key == idKey || key == sentenceKey) && e.index(key) >= 0 ||
+		afterBlank && (e.index(idKey) < 0 || strings.Contains(line, "::id"))
 }
 
-// endsAt reports whether a line that is no comment starts the next entry.
+// endsAt reports whether a line that is no comment looks like the start of the next entry.
 func (e *entry) endsAt(line string, indent int, afterBlank bool) bool {
 	switch {
 	case len(e.graph) == 0, continuesGraph(line):
@@ -159,73 +217,21 @@ func (e *entry) endsAt(line string, indent int, afterBlank bool) bool {
 	return indent <= e.indent || line[0] == '(' && e.graph[len(e.graph)-1] == ')'
 }
 
-// cutMetadata returns the first key and value of a line such as "# ::id a.1 ::preferred",
-// and the rest. An utterance runs to the end of the line, whatever is in it.
-func cutMetadata(line string) (key, value, rest string) {
-	_, key, _ = strings.Cut(line, "::")
-	if i := strings.IndexAny(key, " \t"); i >= 0 {
-		key, value = key[:i], key[i:]
-	}
-	for i := 0; key != sentenceKey && key != tokensKey; i += len("::") {
-		next := strings.Index(value[i:], "::")
-		if next < 0 {
-			break
-		}
-		if i += next; strings.Contains(blanks, value[i-1:i]) && i+2 < len(value) && value[i+2] != ' ' {
-			value, rest = value[:i], value[i:]
-			break
-		}
-	}
-	return key, strings.TrimSpace(value), rest
-}
-
-// addMetadata keeps each value as plain text, for finish to quote.
-func (e *entry) addMetadata(line string) {
-	for line != "" {
-		var key, value string
-		if key, value, line = cutMetadata(line); key == "id" && e.record.ID == "" {
-			e.record.ID = value
-			continue
-		}
-		e.record.Fields = append(e.record.Fields, corpora.Field{Key: key, JSON: value})
-		switch key {
-		case sentenceKey:
-			e.sentence = len(e.record.Fields)
-		case tokensKey:
-			e.tokens = len(e.record.Fields)
-		}
-	}
-}
-
-func (e *entry) finish(textKey string) corpora.Record {
-	r := e.record
-	r.Meaning = string(e.graph)
-	text := cmp.Or(e.sentence, e.tokens)
-	if textKey == tokensKey {
-		text = cmp.Or(e.tokens, e.sentence)
-	}
-	if text > 0 {
-		r.Text = r.Fields[text-1].JSON
-		r.Fields = slices.Delete(r.Fields, text-1, text)
-	}
-	for i := range r.Fields {
-		e.graph = jsontext.AppendQuote(e.graph[:0], r.Fields[i].JSON)
-		r.Fields[i].JSON = string(e.graph)
-	}
-	if r.Fields = slices.Clip(r.Fields); len(r.Fields) == 0 {
-		r.Fields = nil
-	}
-	return r
-}
-
 // appendEntry appends a record's metadata, a key to a line, and then its graph.
 func (e encoder) appendEntry(buf []byte, r *corpora.Record, number int) ([]byte, error) {
 	if strings.Contains(r.Text, "\n") {
 		return nil, errLineBreak(number, Penman)
 	}
+	if _, _, rest := cutMetadata("::snt " + r.Text); rest != "" {
+		return nil, fmt.Errorf("record %d has :: before a word of its text, which the %s layout would read as a key; jsonl can hold it", number, Penman)
+	}
 	add := func(key, value string) {
-		if buf = append(append(buf, "# ::"...), strings.Join(strings.Fields(key), "_")...); value != "" {
-			buf = append(append(buf, ' '), value...)
+		buf = append(buf, "# ::"+strings.Join(strings.Fields(key), "_")...)
+		switch {
+		case strings.Contains(value, "\t"): // JAMR's readers split the whole line at tabs.
+			buf = append(buf, "\t"+value...)
+		case value != "":
+			buf = append(buf, " "+value...)
 		}
 		buf = append(buf, '\n')
 	}
@@ -237,7 +243,10 @@ func (e encoder) appendEntry(buf []byte, r *corpora.Record, number int) ([]byte,
 		return slices.ContainsFunc(r.Fields, func(f corpora.Field) bool { return f.Key == key })
 	}
 	textKey := sentenceKey
-	if has(sentenceKey) || !has(tokensKey) && e.Keys.Text == tokensKey {
+	switch key := e.Keys.Text; {
+	case !has(key) && (isUtteranceKey(key) || key != "" && has(sentenceKey) && e.Keys.Meaning == graphKey):
+		textKey = key
+	case has(sentenceKey):
 		textKey = tokensKey
 	}
 	if r.Text != "" {
@@ -245,8 +254,8 @@ func (e encoder) appendEntry(buf []byte, r *corpora.Record, number int) ([]byte,
 	}
 	for _, field := range r.Fields {
 		var value string
-		if field.JSON == "null" || json.Unmarshal([]byte(field.JSON), &value) != nil || strings.ContainsAny(value, "\r\n") {
-			value = oneLine(field.JSON)
+		if field.JSON == "null" || json.Unmarshal([]byte(field.JSON), &value) != nil || strings.ContainsAny(value, "\r\n") || nextKey(" "+value) >= 0 {
+			value = strings.ReplaceAll(oneLine(field.JSON), " ::", ` \u003a:`)
 		}
 		if field.Key == "id" || field.Key == textKey {
 			field.Key += "_" // or it would be read back as the record's own

@@ -91,6 +91,11 @@ func Apply(spelling corpora.Spelling, record corpora.Record, edits []Edit) (corp
 	if err := check(notation, record.Meaning, text, edited); err != nil {
 		return record, err
 	}
+	if notation.Shape == lang.Graph && !old.Graph.SameLayout(edited.Graph) {
+		if inlined, ok := corpora.InlineAlignments(notation, record); ok {
+			return Apply(spelling, inlined, edits)
+		}
+	}
 	if notation.Shape == lang.Graph {
 		record.Spans = renumbered(record.Spans, numbers)
 	} else if len(record.Spans) > 0 {

@@ -28,6 +28,7 @@ type Concept struct {
 	// Variable names the concept, in a notation that has variables.
 	Variable string
 	// Words lists the tokens to which the meaning itself aligns the concept, such as "27,28", or is empty.
+	// Chinese AMR counts them from 1, and writes "x28_x29".
 	Words string
 }
 
@@ -59,6 +60,7 @@ type Edge struct {
 	// as written if it dangles.
 	Text string
 	// Words is like [Concept.Words], for the edge's argument, and LabelWords for its label.
+	// In Chinese AMR, LabelWords is the role's whole bracket, such as "(x2/在)".
 	Words, LabelWords string
 }
 
@@ -119,6 +121,14 @@ func (g *Graph) Equal(h *Graph) bool {
 		slices.EqualFunc(g.Concepts, h.Concepts, func(a, b Concept) bool {
 			return a.Lemma == b.Lemma && a.Pos == b.Pos && a.Sense == b.Sense && a.Box == b.Box && slices.EqualFunc(a.Edges, b.Edges, sameEdge)
 		})
+}
+
+// SameLayout reports whether two graphs have the same variables and edges in the same places, whatever their labels.
+func (g *Graph) SameLayout(h *Graph) bool {
+	sameEdge := func(a, b Edge) bool { return a.Kind == b.Kind && a.Target == b.Target && a.Nested == b.Nested }
+	return slices.EqualFunc(g.Concepts, h.Concepts, func(a, b Concept) bool {
+		return a.Variable == b.Variable && slices.EqualFunc(a.Edges, b.Edges, sameEdge)
+	})
 }
 
 // Dangles reports whether e names a concept or box that g lacks.

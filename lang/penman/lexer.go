@@ -19,6 +19,7 @@ const (
 	roleToken
 	atomToken // a constant, a string or a reference to a variable
 	closeToken
+	pointerToken // a variable that needs no slash
 
 	// The grammar accepts neither of these.
 	unclosedToken // a string that never ends
@@ -33,9 +34,12 @@ type token struct {
 
 func (t token) in(text string) string { return text[t.start:t.end] }
 
-// alignment returns the numbers of the token's alignment, such as 2,3, or "".
+// alignment returns the numbers of the token's alignment, such as 2,3, or a role's bracket in Chinese AMR, or "".
 func (t token) alignment(text string) string {
 	mark := text[t.end:t.next]
+	if strings.HasPrefix(mark, "(") {
+		return mark
+	}
 	for mark != "" && !isDigit(mark[0]) {
 		mark = mark[1:]
 	}
@@ -46,18 +50,15 @@ func (t token) alignment(text string) string {
 var endsSymbol = [256]bool{' ': true, '\t': true, '\n': true, '\r': true, '"': true, '(': true, ')': true, '/': true, ':': true, '~': true}
 
 // scan returns the token after the previous one. What a symbol is depends on that
-// token. Every byte belongs to some token, and errors are the grammar's to find.
+// token. Any text can be scanned, and errors are the grammar's to find.
 func scan(text string, previous token) token {
-	start := int(previous.next)
-	for start < len(text) && isSpace(text[start]) {
-		start++
-	}
+	start := tokenStart(text, previous)
 	mark := func(k kind, end int) token { return token{k, int32(start), int32(end), int32(end)} }
 	if start == len(text) {
 		return mark(endToken, start)
 	}
 	t := token{kind: atomToken}
-	if previous.kind == slashToken {
+	if previous.kind == slashToken || previous.kind == pointerToken {
 		t.kind = conceptToken
 	}
 	switch text[start] {
@@ -70,8 +71,13 @@ func scan(text string, previous token) token {
 	case '~':
 		return mark(strayToken, symbolEnd(text, start+1))
 	case ':':
-		if t = mark(roleToken, symbolEnd(text, start+1)); t.end == t.start+1 {
+		t = mark(roleToken, symbolEnd(text, start+1))
+		if t.end == t.start+1 {
 			return mark(strayToken, start+1)
+		}
+		t.next = int32(roleWordEnd(text, int(t.end)))
+		if t.next > t.end {
+			return t
 		}
 	case '"':
 		end, closed := stringEnd(text, start)
@@ -79,14 +85,60 @@ func scan(text string, previous token) token {
 			return mark(unclosedToken, end)
 		}
 		t = mark(t.kind, end)
-	default:
-		if t = mark(t.kind, symbolEnd(text, start)); previous.kind == openToken {
-			t.kind = variableToken
-			return t
+	case '<':
+		_, pointer := cutPointer(text[start:])
+		switch {
+		case pointer > 0 && previous.kind == openToken:
+			return mark(pointerToken, start+pointer)
+		case pointer > 0:
+			return mark(atomToken, start+pointer)
+		case strings.HasPrefix(text[start:], literalStart):
+			length := strings.Index(text[start:], literalEnd)
+			if length < 0 {
+				return mark(unclosedToken, len(text))
+			}
+			return mark(atomToken, start+length+len(literalEnd))
 		}
+		fallthrough
+	default:
+		end := symbolEnd(text, start)
+		switch {
+		case previous.kind == openToken:
+			return mark(variableToken, end)
+		case previous.kind == roleToken && text[start] == 'x':
+			end = max(end, numberedWordEnd(text, start))
+		}
+		t = mark(t.kind, end)
 	}
 	t.next = int32(alignmentEnd(text, int(t.end)))
 	return t
+}
+
+// tokenStart returns where the token after the previous one starts. It passes over white space, comments and
+// frame marks. Where a concept or value is due, as in :op1 #tag, a comment must have a line of its own.
+func tokenStart(text string, previous token) int {
+	valueDue := previous.kind == roleToken || previous.kind == slashToken || previous.kind == pointerToken
+	for i := int(previous.next); ; {
+		start := skipSpace(text, i)
+		switch rest := text[start:]; {
+		case rest == "":
+			return start
+		case rest[0] == '#' && (!valueDue || strings.Contains(text[i:start], "\n")):
+			comment, _, _ := strings.Cut(rest, "\n")
+			i = start + len(comment)
+		case rest[0] == '<' && (previous.kind == endToken || previous.kind == closeToken) && frameMarkLength(rest) > 0:
+			i = start + frameMarkLength(rest)
+		default:
+			return start
+		}
+	}
+}
+
+func skipSpace(text string, i int) int {
+	for i < len(text) && isSpace(text[i]) {
+		i++
+	}
+	return i
 }
 
 // symbolEnd returns where the symbol at i ends. A colon between digits, as in 16:30, is part of it.
@@ -109,12 +161,13 @@ func stringEnd(text string, start int) (end int, closed bool) {
 	return len(text), false
 }
 
-// alignmentEnd returns the end of a match of ~([a-zA-Z]\.?)?[0-9]+(,[0-9]+)* at start, or else start.
+// alignmentEnd returns the end of a match of \s*~([a-zA-Z]\.?)?[0-9]+(,[0-9]+)* at start, or else start.
 func alignmentEnd(text string, start int) int {
-	if start == len(text) || text[start] != '~' {
+	tilde := skipSpace(text, start)
+	if tilde == len(text) || text[tilde] != '~' {
 		return start
 	}
-	i, end := start+1, start
+	i, end := tilde+1, start
 	if i < len(text) && isLetter(text[i]) {
 		if i++; i < len(text) && text[i] == '.' {
 			i++
@@ -147,13 +200,11 @@ func CutComment(line string) string {
 	if !strings.Contains(line, "#") {
 		return line
 	}
-	previous := token{}
-	for t := scan(line, previous); t.kind != endToken; previous, t = t, scan(line, t) {
-		if line[t.start] == '#' && previous.kind != roleToken && previous.kind != slashToken {
-			return line[:previous.next]
-		}
+	last := token{}
+	for t := scan(line, last); t.kind != endToken; t = scan(line, t) {
+		last = t
 	}
-	return line
+	return line[:last.next]
 }
 
 // definition presents the scanner to participle.
@@ -163,7 +214,7 @@ func (definition) Symbols() map[string]lexer.TokenType {
 	symbols := map[string]lexer.TokenType{"EOF": lexer.EOF}
 	for name, k := range map[string]kind{
 		"Open": openToken, "Variable": variableToken, "Slash": slashToken, "Concept": conceptToken,
-		"Role": roleToken, "Atom": atomToken, "Close": closeToken,
+		"Role": roleToken, "Atom": atomToken, "Close": closeToken, "Pointer": pointerToken,
 	} {
 		symbols[name] = lexer.TokenType(k)
 	}

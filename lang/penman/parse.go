@@ -4,12 +4,14 @@
 package penman
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/alecthomas/participle/v2"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/graph"
@@ -24,7 +26,7 @@ const (
 // node and edge are the grammar.
 type (
 	node struct {
-		Edges []edge `parser:"Open Variable Slash Concept @@* Close"`
+		Edges []edge `parser:"Open ( Variable Slash | Pointer ) Concept @@* Close"`
 	}
 	edge struct {
 		Node *node `parser:"Role ( Atom | @@ )"`
@@ -44,7 +46,7 @@ var acceptedPairs atomic.Uint64
 // An outline is what the scan of a text finds besides its tokens.
 type outline struct {
 	pairs        uint64
-	oneBracket   bool // the first bracket closes at the end, and no token is of a refused kind
+	oneBracket   bool // the first bracket closes at the end, and every kind of token has its bits in pairs
 	nodes, edges int
 	tooDeep      bool
 }
@@ -75,7 +77,7 @@ func scanAll(tokens []token, text string) ([]token, outline) {
 	}
 }
 
-// Parse reads one graph, without comments. Its root is concept 0.
+// Parse reads one graph, and passes over comments. Its root is concept 0.
 //
 // The graph is never nil. With an error, whose reason is [fault.Empty] or
 // [fault.Syntax], it holds what came before the fault.
@@ -95,7 +97,9 @@ func Parse(text string) (*graph.Graph, error) {
 			g, _ := build(text, tokens[:at], o) // The syntax error is the one to report.
 			return g, syntaxError(text, tokens[:at], tokens[at])
 		}
-		acceptedPairs.Or(o.pairs)
+		if o.oneBracket {
+			acceptedPairs.Or(o.pairs)
+		}
 	}
 	return build(text, tokens, o)
 }
@@ -138,7 +142,7 @@ func syntaxError(text string, before []token, at token) error {
 		expected = "a variable"
 	case last.kind == variableToken:
 		expected = "/ and a concept"
-	case last.kind == slashToken:
+	case last.kind == slashToken, last.kind == pointerToken:
 		expected = "a concept"
 	case last.kind == roleToken:
 		expected = "a value"
@@ -178,18 +182,24 @@ func build(text string, tokens []token, o outline) (*graph.Graph, error) {
 		}
 	}
 	open = open[:0]
-	var label, labelWords string
+	var (
+		variable, label, labelWords string
+		numbersWords                bool // the graph is Chinese AMR
+	)
 	add := func(e graph.Edge) {
 		c := &g.Concepts[open[len(open)-1]]
 		e.LabelWords = labelWords
 		c.Edges = append(c.Edges, e)
 	}
-	for i, t := range tokens {
+	for _, t := range tokens {
 		switch word := t.in(text); t.kind {
+		case variableToken, pointerToken:
+			variable = standard(word)
 		case roleToken:
 			label, labelWords = word[1:], t.alignment(text)
+			numbersWords = numbersWords || strings.HasPrefix(labelWords, "(")
 		case conceptToken:
-			n, variable := len(g.Concepts), tokens[i-2].in(text)
+			n := len(g.Concepts)
 			if _, defined := names.find(g, variable); defined && err == nil {
 				err = fault.Errorf(fault.Syntax, "the variable %s is defined twice", shorten(variable))
 			}
@@ -200,17 +210,28 @@ func build(text string, tokens []token, o outline) (*graph.Graph, error) {
 			g.Concepts = append(g.Concepts, graph.Concept{Lemma: lemma, Sense: sense, Variable: variable, Words: t.alignment(text), Edges: edges[:0:degrees[n]]})
 			open, edges = append(open, n), edges[degrees[n]:]
 		case atomToken:
-			if word[0] == '"' {
-				add(graph.Edge{Label: label, Kind: graph.ToName, Text: unquote(word), Words: t.alignment(text)})
-			} else {
-				add(graph.Edge{Label: label, Kind: graph.ToConstant, Text: word, Words: t.alignment(text)})
-			}
+			add(edgeToAtom(label, standard(word), t.alignment(text)))
 		case closeToken:
 			open = open[:len(open)-1]
 		}
 	}
 	names.resolve(g)
+	for i := 0; numbersWords && i < len(g.Concepts); i++ {
+		if c := &g.Concepts[i]; c.Words == "" && isWordNumber(c.Variable) {
+			c.Words = c.Variable
+		}
+	}
 	return g, err
+}
+
+func edgeToAtom(label, atom, words string) graph.Edge {
+	if atom[0] == '"' {
+		return graph.Edge{Label: label, Kind: graph.ToName, Text: unquote(atom), Words: words}
+	}
+	if number, word, ok := strings.Cut(atom, "/"); ok {
+		return graph.Edge{Label: label, Kind: graph.ToName, Text: word, Words: number}
+	}
+	return graph.Edge{Label: label, Kind: graph.ToConstant, Text: atom, Words: words}
 }
 
 // variables finds concepts by their variables. It searches a small graph, and indexes a large one.
@@ -273,26 +294,36 @@ func inverse(label string) string {
 	return role
 }
 
-var (
-	unescaper = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
-	escaper   = strings.NewReplacer(`"`, `\"`, `\`, `\\`)
-)
+var unescaper = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
 
+// unquote reads a string as JSON, as the penman library does. In one that is no JSON,
+// such as "C:\dos", or that spells a NUL, a backslash escapes only a quote or another backslash.
 func unquote(quoted string) string {
 	text := quoted[1 : len(quoted)-1]
-	if strings.Contains(text, `\`) {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	var decoded string
+	if err := json.Unmarshal([]byte(quoted), &decoded); err != nil || strings.Contains(decoded, "\x00") {
 		return unescaper.Replace(text)
 	}
-	return text
+	return norm.NFC.String(decoded)
 }
 
-// Opens reports whether text starts with a bracket, a variable and a slash. It
+// Opens reports whether text starts with a bracket, and a variable and a slash or a pointer. It
 // does not take (1 / 2) or (a / b / c) for a graph.
 func Opens(text string) bool {
-	if !strings.HasPrefix(text, "(") {
+	if text == "" || strings.IndexByte("(#<", text[0]) < 0 {
 		return false
 	}
-	variable := scan(text, scan(text, token{}))
+	bracket := scan(text, token{})
+	if bracket.kind != openToken {
+		return false
+	}
+	variable := scan(text, bracket)
+	if variable.kind == pointerToken {
+		return true
+	}
 	slash := scan(text, variable)
 	if variable.kind != variableToken || slash.kind != slashToken {
 		return false

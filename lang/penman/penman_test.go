@@ -39,6 +39,13 @@ var sound = map[string]string{
 	`(n / name :op1 "a) :b \"c\" ~e.1" :op2 "n" :op3 "")`:       `n(name,) op1(n,<a) :b "c" ~e.1>) op2(n,<n>) op3(n,<>)`,
 	`(d / date-entity :time 16:30 :mode imperative :ARG0 x9)`:   `d(date-entity,) time(d,=16:30) mode(d,=imperative) ARG0(d,=x9)`,
 	`(h / have-org-role-91 :mod (f / f-1) :mod (é / été-00))`:   `h(have-org-role,91) mod(h,f) mod(h,é) f(f-1,) é(été,00)`,
+
+	`(n / name :op1 "caf\u00e9" :op2 "x\ty" :op3 "C:\dos")`:                                            "n(name,) op1(n,<café>) op2(n,<x\ty>) op3(n,<C:\\dos>)",
+	"# ::snt (Hi.\n(o / owl ~e.1 # wise\n :li #1 :mod\n#\n o)":                                         `o(owl,) li(o,=#1) mod(o,o)`,
+	`(a / and :op1(x2/big) :op2(x3/old))`:                                                              `a(and,) op1(a,x2) op2(a,x3) x2(big,) x3(old,)`,
+	`(x4 / 睡觉-01 :arg0() (x1 / name :op1 x1/小明) :location(x2/在) x1)`:                                   `x4(睡觉,01) arg0(x4,x1) location(x4,x1) x1(name,) op1(x1,<小明>)`,
+	`( <pointer:0> go-02 :ARG0 <pointer:1> :ARG4 ( <pointer:1> city :wiki <lit> Ely (town) </lit> ) )`: `z0(go,02) ARG0(z0,z1) ARG4(z0,z1) z1(city,) wiki(z1,<Ely_(town)>)`,
+	`<s> ( <R0> like-01 :ARG0 <R0> :ARG1 <3 ) </AMR></s><pad>`:                                         `z0(like,01) ARG0(z0,z0) ARG1(z0,=<3)`,
 }
 
 var broken = map[string]string{
@@ -56,6 +63,9 @@ var broken = map[string]string{
 	"(b / boy) :mod (t / tall)":  ":mod comes after the graph's last bracket",
 	"(b / boy) (g / girl)":       "( comes after the graph's last bracket",
 	`(n / name :op1 "Al)`:        `the string "Al) is not closed`,
+	"( <pointer:0> :mod 1 )":     "expected a concept after <pointer:0>, but found :mod",
+	"( <R0> a :op1 <lit> Al )":   "the string <lit> Al ) is not closed",
+	"( <R0> a :mod ( <R0> b ) )": "the variable z0 is defined twice",
 	"(b / boy~e.x)":              "expected a role or ) after boy, but found ~e.x",
 	"(b / boy :mod (b / big))":   "the variable b is defined twice",
 	strings.Repeat("(", 1001):    "the graph is nested more than 1000 deep",
@@ -76,6 +86,18 @@ func TestParse(t *testing.T) {
 	for _, text := range []string{"(1 / 2)", "(a / b / c)", "(a/b c)", "(/ a b)", "(lambda $0 e)", "a / b"} {
 		if Opens(text) {
 			t.Errorf("%s is taken for a graph", text)
+		}
+	}
+}
+
+func TestAlignmentsPrintAsWritten(t *testing.T) {
+	for _, text := range []string{
+		`(w / want-01~e.2 :ARG0~e.1 (b / boy~e.3,4) :op1 "x\ty"~e.5)`,
+		`(x4 / 睡觉-01 :arg0() (x1 / name :op1 x1/小明) :location(x2/在) (x3 / 家))`,
+	} {
+		g, err := Parse(text)
+		if got := string(AppendAligned(nil, g)); err != nil || got != text {
+			t.Errorf("%s is written as %s (%v)", text, got, err)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package penman
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/graft/graft/lang/graph"
@@ -10,7 +11,7 @@ import (
 // [Arrange]. A graph in several pieces is written as several, so that it reads back ill-formed rather than smaller.
 func Append(buf []byte, g *graph.Graph) []byte { return printer{Graph: Arrange(g)}.appendAll(buf) }
 
-// AppendAligned is like [Append], but writes the graph's alignments, each in the form ~e.2.
+// AppendAligned is like [Append], but writes the graph's alignments, each in the form ~e.2 or as Chinese AMR has it.
 func AppendAligned(buf []byte, g *graph.Graph) []byte {
 	return printer{Graph: Arrange(g), aligned: true}.appendAll(buf)
 }
@@ -42,8 +43,10 @@ func (p printer) appendNode(buf []byte, n int) []byte {
 			continue
 		case e.Kind == graph.ToConcept && !p.Dangles(*e):
 			buf = append(buf, p.Concepts[e.Target].Variable...)
+		case p.aligned && isWordNumber(e.Words) && e.Text != "" && symbolEnd(e.Text, 0) == len(e.Text):
+			buf = append(buf, e.Words+"/"+e.Text...)
 		case e.Kind == graph.ToName:
-			buf = append(append(append(buf, '"'), escaper.Replace(e.Text)...), '"')
+			buf = appendString(buf, e.Text)
 		default:
 			buf = append(buf, e.Text...)
 		}
@@ -53,14 +56,37 @@ func (p printer) appendNode(buf []byte, n int) []byte {
 }
 
 func (p printer) appendWords(buf []byte, words string) []byte {
-	if !p.aligned || words == "" {
+	switch {
+	case !p.aligned, words == "", isWordNumber(words):
 		return buf
+	case words[0] == '(':
+		return append(buf, words...)
 	}
 	return append(append(buf, "~e."...), words...)
 }
 
+// appendString appends text in quotes, with the escapes of JSON. No tab or line break is left in it.
+func appendString(buf []byte, text string) []byte {
+	buf = append(buf, '"')
+	for _, c := range []byte(text) {
+		switch {
+		case c == '"', c == '\\':
+			buf = append(buf, '\\', c)
+		case c == '\t':
+			buf = append(buf, `\t`...)
+		case c == '\n':
+			buf = append(buf, `\n`...)
+		case 0 < c && c < ' ':
+			buf = fmt.Appendf(buf, `\u%04x`, c)
+		default:
+			buf = append(buf, c)
+		}
+	}
+	return append(buf, '"')
+}
+
 // AppendIndented appends the text of a graph with a line for each role, as AMR's releases have it.
-// Only white space changes, so alignments stay. A text that does not parse is appended as it is.
+// Alignments stay, and pointers become variables, so that other tools can read it. A text that does not parse is appended as it is.
 func AppendIndented(buf []byte, text string) []byte {
 	if _, err := Parse(text); err != nil {
 		return append(buf, text...)
@@ -74,8 +100,11 @@ func AppendIndented(buf []byte, text string) []byte {
 		case t.kind != closeToken && previous.kind != openToken && previous.kind != endToken:
 			buf = append(buf, ' ')
 		}
-		buf = append(buf, text[t.start:t.next]...)
+		buf = append(buf, standard(t.in(text))...)
+		buf = append(buf, strings.TrimSpace(text[t.end:t.next])...)
 		switch t.kind {
+		case pointerToken:
+			buf = append(buf, " /"...)
 		case openToken:
 			depth++
 		case closeToken:
