@@ -145,7 +145,9 @@ func (f *collector) addDocument(doc Word, d *corpora.Document) {
 		f.add(IllFormedRelation, doc, f.symbol(d.IllFormed))
 	}
 	for _, field := range d.Fields {
-		f.addLater(FieldRelation, doc, f.symbol(field.Key), f.fieldValue(field.JSON))
+		if field.JSON != "null" {
+			f.addLater(FieldRelation, doc, f.symbol(field.Key), f.fieldValue(field.JSON))
+		}
 	}
 	if d.Induced && d.Confidence > 0 {
 		f.add(ConfidenceRelation, doc, f.float(d.Confidence))

@@ -77,7 +77,7 @@ var (
 		`meaning(D, M)`, doc, plain("M"))
 	IllFormedRelation = declare("ill_formed", 1, "The meaning of Doc is broken. Reason is empty, syntax, 'unknown-label', dangling, cycle or isolated.",
 		`N = count { D : ill_formed(D, _) }`, doc, symbol("Reason"))
-	FieldRelation = declare("field", 3, "The record of Doc has another JSON field or CSV column. A column of numerals holds numbers. A Value that is no string or number is its JSON text.",
+	FieldRelation = declare("field", 3, "The record of Doc has another JSON field or CSV column. A column of numerals holds numbers. A missing value is no fact. A Value that is no string or number is its JSON text.",
 		`N = count { D : field(D, answer, _) }`, doc, symbol("Key"), plain("Value"))
 	ConfidenceRelation = declare("confidence", 1, "The span tree of Doc was induced, and has probability P.",
 		`N = count { D : confidence(D, P), P < 0.5 }`, doc, plain("P"))

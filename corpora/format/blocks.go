@@ -46,8 +46,9 @@ func (f *file) readBlocks() error {
 			}
 			block = append(block[:0], line)
 		case len(block) > 0:
-			if block = append(block, raw); len(block) > maxRecord {
-				return f.checkSize(number+1-len(block), len(block))
+			block = append(block, raw)
+			if err := f.checkSize(number+1-len(block), len(block)); err != nil {
+				return err
 			}
 		case line != "":
 			f.warn("%s:%d: skipped, as it comes before the first id", f.Path, number)

@@ -150,9 +150,12 @@ func (s *schema) record(o object) (record corpora.Record, err error) {
 			r = fieldRole // a key that comes again
 		}
 		has[r] = true
-		if r == fieldRole {
+		switch {
+		case r == fieldRole:
 			record.Fields = append(record.Fields, corpora.Field{Key: key.Str, JSON: compact(value)})
-		} else {
+		case r == idRole && isWholeFloat(value.Raw):
+			record.ID = strings.TrimSuffix(value.Raw, ".0")
+		default:
 			err = setPart(&record, r, key.Str, textOf(value))
 		}
 		return err == nil

@@ -103,8 +103,9 @@ func (f *file) readMultiline() error {
 		if p.line == 0 {
 			p.line = number
 		}
-		if p.size += len(line); p.size > maxRecord {
-			return f.checkSize(p.line, p.size)
+		p.size += len(line)
+		if err := f.checkSize(p.line, p.size); err != nil {
+			return err
 		}
 		p.addLine(line)
 	}

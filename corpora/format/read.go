@@ -47,6 +47,9 @@ type ReadOptions struct {
 	// The keys or columns that hold the parts of a record, in any case.
 	// In a table with no header they are column numbers from 1.
 	TextKey, MeaningKey, IDKey string
+	// Predictions says that a model wrote the meanings. One that no record can hold, for its
+	// size or for a NUL in it, is then read as blank with a warning, and the rest are read as usual.
+	Predictions bool
 }
 
 // errNoCorpus marks a file that a folder may hold beside its corpus.
@@ -182,9 +185,11 @@ func (f *file) readBytes() (err error) {
 	switch {
 	case start == parquetMagic:
 		f.layout = Parquet
-		f.text, err = parquetToJSON(f.Path, r, f.Space)
+		f.text, err = parquetToJSON(f.source, r, f.Space)
 	case f.layout == Parquet:
 		err = fmt.Errorf("%s: it does not start as a Parquet file does", f.Path)
+	case f.options.Predictions:
+		f.text, err = textfile.DecodeWithNULs(f.Path, r, f.Space)
 	default:
 		f.text, err = textfile.Decode(f.Path, r, f.Space)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/pattern"
 	"github.com/graft/graft/internal/textfile"
 )
@@ -18,6 +19,8 @@ type source struct {
 	Input
 	// optional is set for a file found in a folder, which need not be a corpus.
 	optional bool
+	// partition holds the columns that the folders above a Parquet file name.
+	partition []corpora.Field
 }
 
 // listSources replaces each folder by its files.
@@ -33,6 +36,7 @@ func (r *reading) listSources(inputs []Input) (sources []source, err error) {
 		}
 		sources = append(sources, found...)
 	}
+	findPartitions(inputs, sources)
 	return sources, nil
 }
 
@@ -56,7 +60,7 @@ func (r *reading) listFolder(folder string) ([]source, error) {
 		case isReleaseFile(path):
 			files, releases[filepath.Dir(path)] = append(files, source{Input: Input{Path: path}}), true
 		case !entry.IsDir():
-			files = append(files, source{Input{Path: path}, true})
+			files = append(files, source{Input: Input{Path: path}, optional: true})
 		}
 		return err
 	})
@@ -78,7 +82,22 @@ func (r *reading) listFolder(folder string) ([]source, error) {
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s: the folder has no files to read", folder)
 	}
+	sortByName(files)
 	return files, nil
+}
+
+var digitRun = pattern.Lazy(`[0-9]+`)
+
+// sortByName orders files folder by folder, and numbers by size, so that part-2 comes before part-10.
+func sortByName(files []source) {
+	const width = 20 // of the largest counter
+	pad := func(digits string) string { return strings.Repeat("0", max(width-len(digits), 0)) + digits }
+	keys := make(map[string]string, len(files))
+	for _, s := range files {
+		// No name has a NUL, so a folder's files come before those of any folder whose name merely starts with its own.
+		keys[s.Path] = digitRun().ReplaceAllStringFunc(strings.Join(pathNames(s.Path), "\x00"), pad)
+	}
+	slices.SortStableFunc(files, func(a, b source) int { return strings.Compare(keys[a.Path], keys[b.Path]) })
 }
 
 const releaseSuffix = ".drs.sbn"

@@ -104,6 +104,10 @@ type table struct {
 	positional bool
 	// numeric returns the survey of each field that holds numbers, by its key.
 	numeric func() map[string]*numeral.Survey
+	// boolean returns the keys of the fields that hold truth values.
+	boolean func() map[string]bool
+	// floatIDs is set if the ids are integers that a data frame has saved as floats.
+	floatIDs bool
 }
 
 func (f *file) readTable(d dialect) error {
@@ -114,6 +118,8 @@ func (f *file) readTable(d dialect) error {
 	}
 	t.positional = t.header == 0 && d.delimiter == '\t' || len(t.columns) == 1
 	t.numeric = sync.OnceValue(func() map[string]*numeral.Survey { return t.surveyFields(f.rows(d), d.delimiter == ';') })
+	t.boolean = sync.OnceValue(func() map[string]bool { return t.booleanFields(f.rows(d)) })
+	t.floatIDs = t.hasFloatIDs(f.rows(d))
 	blank := 0 // the number of blank lines just read, which are no records if they end the file
 	for r, err := range f.rows(d) {
 		switch {
@@ -257,9 +263,12 @@ func (t *table) record(cells []string) (record corpora.Record, err error) {
 			if err := setPart(&record, t.roles[i], key, cell); err != nil {
 				return record, err
 			}
-		} else if key != "" && value != "" {
+		} else if key != "" && !t.isMissing(key, value) {
 			record.Fields = append(record.Fields, corpora.Field{Key: key, JSON: t.fieldJSON(key, value)})
 		}
+	}
+	if t.floatIDs {
+		record.ID = strings.TrimSuffix(record.ID, ".0")
 	}
 	return record, nil
 }

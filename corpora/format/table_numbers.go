@@ -3,14 +3,24 @@ package format
 import (
 	"iter"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/graft/graft/internal/jsontext"
 	"github.com/graft/graft/internal/numeral"
+	"github.com/graft/graft/internal/pattern"
 )
 
-// fieldJSON returns the value of a cell: a number if it is a numeral in a column of numbers, and otherwise a string.
+// isMissing reports whether a cell is empty, or has a mark such as R's NA in a column of numbers or truth values.
+func (t *table) isMissing(key, cell string) bool {
+	return cell == "" || numeral.MarksMissing(cell) && (t.numeric()[key] != nil || t.boolean()[key])
+}
+
+// fieldJSON returns the value of a cell: a number or a truth value in a column of such, and otherwise a string.
 func (t *table) fieldJSON(key, cell string) string {
+	if isTruthValue(cell) && t.boolean()[key] {
+		return strings.ToLower(cell)
+	}
 	if numeral.Resembles(cell) {
 		if survey := t.numeric()[key]; survey != nil {
 			plain, _ := survey.Plain(cell)
@@ -39,4 +49,43 @@ func (t *table) surveyFields(rows iter.Seq2[row, error], decimalComma bool) map[
 	}
 	maps.DeleteFunc(surveys, func(_ string, s *numeral.Survey) bool { return !s.IsNumeric() || !s.IsClear() })
 	return surveys
+}
+
+func isTruthValue(cell string) bool {
+	return strings.EqualFold(cell, "true") || strings.EqualFold(cell, "false")
+}
+
+// booleanFields reads the whole table, and finds the fields that have truth values, such as True or FALSE, and nothing else.
+func (t *table) booleanFields(rows iter.Seq2[row, error]) map[string]bool {
+	fields := map[string]bool{}
+	for r, err := range rows {
+		if err != nil || t.skips(r) {
+			continue
+		}
+		for i, c := range t.columns {
+			cell := strings.TrimSpace(r.cell(i))
+			if cell != "" && !numeral.MarksMissing(cell) {
+				soFar, seen := fields[c.name]
+				fields[c.name] = isTruthValue(cell) && (soFar || !seen)
+			}
+		}
+	}
+	return fields
+}
+
+// isWholeFloat reports whether a numeral is like 7.0. One missing value makes pandas turn a column of integers into these.
+var isWholeFloat = pattern.Matcher(`^-?[0-9]+\.0$`)
+
+// hasFloatIDs reports whether every id is like 7.0. Beside 7.1, that id is the number of a section, and must stay as it is.
+func (t *table) hasFloatIDs(rows iter.Seq2[row, error]) bool {
+	column := slices.Index(t.roles, idRole)
+	if column < 0 {
+		return false
+	}
+	for r, err := range rows {
+		if err == nil && !t.skips(r) && r.cell(column) != "" && !isWholeFloat(r.cell(column)) {
+			return false
+		}
+	}
+	return true
 }

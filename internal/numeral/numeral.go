@@ -26,8 +26,11 @@ func Resembles(cell string) bool {
 var (
 	anySpelling = pattern.Lazy(`^[-−]?(\d+([.,' \x{a0}\x{202f}]\d{3})*([.,]\d+)?|[.,]\d+)([eE][-+]?\d+)?$`)
 	dotted      = pattern.Lazy(`^[-−]?[1-9]\d{0,2}\.\d{3}$`)
-	missing     = []string{"", "-", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "null", "NULL"}
+	missing     = []string{"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "null", "NULL"}
 )
+
+// MarksMissing reports whether a cell is what some program writes for a missing value, such as NA.
+func MarksMissing(cell string) bool { return slices.Contains(missing, cell) }
 
 // A Survey finds out, a cell at a time, whether a column holds numbers.
 type Survey struct {
@@ -42,7 +45,7 @@ type Survey struct {
 // Add takes note of a cell.
 func (s *Survey) Add(cell string) {
 	if !Resembles(cell) {
-		if !slices.Contains(missing, cell) {
+		if cell != "" && cell != "-" && !MarksMissing(cell) {
 			s.others++
 		}
 		return

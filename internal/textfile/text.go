@@ -21,6 +21,8 @@ type Text struct {
 	space  *scratch.Space
 	blocks []scratch.Piece
 	size   int
+
+	allowsNULs bool
 }
 
 // NewText returns an empty text that keeps its blocks in a space. Errors start with name.

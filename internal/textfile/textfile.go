@@ -53,6 +53,17 @@ func Read(name string, r io.Reader) (string, error) {
 // The bytes are UTF-8, or UTF-16 after a byte-order mark, and may be gzipped.
 // Errors start with name and, where one is at fault, the line.
 func Decode(name string, r io.Reader, space *scratch.Space) (*Text, error) {
+	return decode(NewText(name, space), r)
+}
+
+// DecodeWithNULs is [Decode] for text in which a NUL is no sign of a binary file, such as a model's output.
+func DecodeWithNULs(name string, r io.Reader, space *scratch.Space) (*Text, error) {
+	t := NewText(name, space)
+	t.allowsNULs = true
+	return decode(t, r)
+}
+
+func decode(t *Text, r io.Reader) (*Text, error) {
 	expected := 4 << 10
 	if f, ok := r.(fs.File); ok {
 		if info, err := f.Stat(); err == nil {
@@ -66,10 +77,9 @@ func Decode(name string, r io.Reader, space *scratch.Space) (*Text, error) {
 	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
 		var err error
 		if r, err = gzip.NewReader(raw); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+			return nil, fmt.Errorf("%s: %w", t.name, err)
 		}
 	}
-	t := NewText(name, space)
 	return t, t.readBlocks(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), make([]byte, 0, expected))
 }
 
@@ -119,7 +129,7 @@ func (t *Text) addBytes(lines []byte) error {
 	if block = strings.ReplaceAll(block, "\n\ufeff", "\n"); t.size > 0 {
 		block = strings.TrimPrefix(block, "\ufeff")
 	}
-	if !utf8.ValidString(block) || strings.Contains(block, "\x00") {
+	if !utf8.ValidString(block) || !t.allowsNULs && strings.Contains(block, "\x00") {
 		return t.notText(block)
 	}
 	return t.Add(norm.NFC.String(block))
@@ -156,7 +166,7 @@ func (t *Text) notText(block string) error {
 	offset := 0
 	for {
 		r, size := utf8.DecodeRuneInString(block[offset:])
-		if r == 0 || r == utf8.RuneError && size == 1 {
+		if r == 0 && !t.allowsNULs || r == utf8.RuneError && size == 1 {
 			return fmt.Errorf("%s:%d: byte 0x%02X is not UTF-8 text; save the file as UTF-8", t.name, t.Lines+LineAt(block, offset), block[offset])
 		}
 		offset += size

@@ -1,0 +1,186 @@
+package format
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/big"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/parquet-go/parquet-go"
+	metadata "github.com/parquet-go/parquet-go/format"
+	"github.com/tidwall/gjson"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/graft/graft/internal/jsontext"
+)
+
+// logicalType returns what a column's values stand for, or nil if they stand for themselves.
+func logicalType(t parquet.Type) metadata.LogicalTypeValue {
+	if logical := t.LogicalType(); logical != nil {
+		return logical.Value
+	}
+	return nil
+}
+
+func isTimestamp(t parquet.Type) bool {
+	_, ok := logicalType(t).(*metadata.TimestampType)
+	return ok
+}
+
+// appendCell writes a cell as JSON. A value for which JSON has no type is a string,
+// spelled as Python prints it, which is also what pandas writes into a CSV file.
+func appendCell(buf []byte, cell parquet.Value, t parquet.Type) []byte {
+	if cell.IsNull() {
+		return append(buf, "null"...)
+	}
+	switch logical := logicalType(t).(type) {
+	case *metadata.DateType:
+		return appendText(buf, time.Unix(0, 0).UTC().AddDate(0, 0, int(cell.Int32())).Format(time.DateOnly))
+	case *metadata.TimeType:
+		return appendText(buf, spellTime(instant(cell, logical.Unit), time.TimeOnly))
+	case *metadata.TimestampType:
+		text := spellTime(instant(cell, logical.Unit), time.DateTime)
+		if logical.IsAdjustedToUTC {
+			text += "+00:00"
+		}
+		return appendText(buf, text)
+	case *metadata.DecimalType:
+		return append(buf, spellDecimal(cell, logical.Scale)...)
+	case *metadata.UUIDType:
+		b := cell.ByteArray()
+		return fmt.Appendf(buf, `"%x-%x-%x-%x-%x"`, b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+	case *metadata.Float16Type:
+		return appendFloat(buf, halfFloat(binary.LittleEndian.Uint16(cell.ByteArray())), 64)
+	case *metadata.IntType:
+		if !logical.IsSigned && cell.Kind() == parquet.Int32 {
+			return strconv.AppendUint(buf, uint64(cell.Uint32()), 10)
+		}
+		if !logical.IsSigned {
+			return strconv.AppendUint(buf, cell.Uint64(), 10)
+		}
+	case *metadata.JsonType:
+		if text := cell.ByteArray(); json.Valid(text) && utf8.Valid(text) {
+			return norm.NFC.AppendString(buf, compact(gjson.ParseBytes(text)))
+		}
+	}
+	return appendPhysical(buf, cell)
+}
+
+// appendPhysical writes a cell as it is stored. Bytes that are no text are written in base64.
+func appendPhysical(buf []byte, cell parquet.Value) []byte {
+	switch cell.Kind() {
+	case parquet.Boolean:
+		return strconv.AppendBool(buf, cell.Boolean())
+	case parquet.Int32, parquet.Int64:
+		return strconv.AppendInt(buf, signed(cell), 10)
+	case parquet.Int96:
+		return appendText(buf, spellTime(sparkInstant(cell), time.DateTime))
+	case parquet.Float:
+		return appendFloat(buf, float64(cell.Float()), 32)
+	case parquet.Double:
+		return appendFloat(buf, cell.Double(), 64)
+	}
+	if !utf8.Valid(cell.ByteArray()) {
+		return appendText(buf, base64.StdEncoding.EncodeToString(cell.ByteArray()))
+	}
+	return jsontext.AppendQuote(buf, norm.NFC.Bytes(cell.ByteArray()))
+}
+
+func appendText(buf []byte, text string) []byte {
+	return jsontext.AppendQuote(buf, norm.NFC.String(text))
+}
+
+func signed(cell parquet.Value) int64 {
+	if cell.Kind() == parquet.Int32 {
+		return int64(cell.Int32())
+	}
+	return cell.Int64()
+}
+
+// appendFloat writes a float so that it reads back as one, as 2.0 and not 2. NaN is a data frame's missing value.
+func appendFloat(buf []byte, x float64, bits int) []byte {
+	switch size := math.Abs(x); {
+	case math.IsNaN(x):
+		return append(buf, "null"...)
+	case math.IsInf(x, 1):
+		return append(buf, `"inf"`...)
+	case math.IsInf(x, -1):
+		return append(buf, `"-inf"`...)
+	case size >= 1e21 || size != 0 && size < 1e-6:
+		return strconv.AppendFloat(buf, x, 'e', -1, bits)
+	}
+	start := len(buf)
+	buf = strconv.AppendFloat(buf, x, 'f', -1, bits)
+	if !bytes.ContainsRune(buf[start:], '.') {
+		buf = append(buf, ".0"...)
+	}
+	return buf
+}
+
+// halfFloat decodes a float of a sign, 5 bits of exponent and 10 of fraction.
+func halfFloat(bits uint16) float64 {
+	sign := float64(1 - 2*int(bits>>15))
+	exponent, fraction := int(bits>>10&0x1f), float64(bits&0x3ff)
+	switch {
+	case exponent == 0:
+		return sign * math.Ldexp(fraction, -24)
+	case exponent < 0x1f:
+		return sign * math.Ldexp(1024+fraction, exponent-25)
+	case fraction == 0:
+		return sign * math.Inf(1)
+	}
+	return math.NaN()
+}
+
+// maxDecimalScale is far above that of any writer, and keeps a damaged schema from asking for a billion digits.
+const maxDecimalScale = 1000
+
+// spellDecimal gives every digit of a decimal, which is stored as an integer or as its bytes in two's complement.
+func spellDecimal(cell parquet.Value, scale int32) string {
+	if scale < 0 || scale > maxDecimalScale {
+		panic(fmt.Sprintf("a decimal has the scale %d", scale)) // reported as the library's panics are
+	}
+	unscaled := new(big.Int)
+	if kind := cell.Kind(); kind == parquet.Int32 || kind == parquet.Int64 {
+		unscaled.SetInt64(signed(cell))
+	} else {
+		b := cell.ByteArray()
+		unscaled.SetBytes(b)
+		if len(b) > 0 && b[0] >= 0x80 {
+			unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
+		}
+	}
+	divisor := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
+	return new(big.Rat).SetFrac(unscaled, divisor).FloatString(int(scale))
+}
+
+// instant returns the time that is a cell's number of units after the start of 1970.
+func instant(cell parquet.Value, unit metadata.TimeUnit) time.Time {
+	length := unit.Value.Duration()
+	perSecond := int64(time.Second / length)
+	return time.Unix(signed(cell)/perSecond, signed(cell)%perSecond*length.Nanoseconds())
+}
+
+// sparkInstant decodes the INT96 of Spark and Hive: the nanoseconds since midnight, and a Julian day.
+func sparkInstant(cell parquet.Value) time.Time {
+	const julianDayOf1970, secondsInDay = 2_440_588, 24 * 60 * 60
+	words := cell.Int96()
+	return time.Unix((int64(int32(words[2]))-julianDayOf1970)*secondsInDay, words.Int64())
+}
+
+// spellTime gives a time in UTC, with no fraction of a second, or with six or nine digits of it.
+func spellTime(t time.Time, layout string) string {
+	switch {
+	case t.Nanosecond()%1000 != 0:
+		layout += ".000000000"
+	case t.Nanosecond() != 0:
+		layout += ".000000"
+	}
+	return t.UTC().Format(layout)
+}
