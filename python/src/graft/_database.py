@@ -12,7 +12,7 @@ import weakref
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from graft import _inputs
+from graft import _inputs, _sides
 from graft._errors import Error, UsageError, warn
 from graft._inputs import Option, Records, Rules, StrPath
 from graft._process import Message, exchange
@@ -74,7 +74,8 @@ class Database:
         **options: Option,
     ) -> Result:
         """Scores predictions. Each side is a corpus's name, a path, records or a list of meanings."""
-        return self._call("score", *map(_inputs.meanings, (gold, *predictions)), **options)
+        sides = [_sides.gold(gold), *map(_sides.predictions, predictions)]
+        return self._call("score", *sides, **options)
 
     def help(self, command: str) -> None:
         """Prints what a command does, and its keyword arguments."""
@@ -166,8 +167,8 @@ def score(
     """Returns the figures of one parser, as a trainer's `compute_metrics` must.
 
     The main one is `exact_match` for trees, `smatch` for SBN and `micro_f1` for PENMAN.
-    A broken prediction scores 0. If a proof was cut short, a warning says so, and the
-    figures are lower bounds.
+    A prediction that is broken, missing or no text scores 0. If a proof was cut short,
+    a warning says so, and the figures are lower bounds.
     """
     rows: list[dict[str, Any]] = list(open().score(gold, predictions, **options))
     if len(rows) != 1 or "pairs" not in rows[0] or "prediction" not in rows[0]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import html
 import json
@@ -62,16 +63,27 @@ class Table:
         return self._arrow
 
     def to_pandas(self) -> pandas.DataFrame:
-        return self._arrow.to_pandas()
+        """Returns a DataFrame, in which integers beside a missing value stay integers."""
+        import pyarrow
+
+        frame = self._arrow.to_pandas(integer_object_nulls=True)
+        for place, column in enumerate(self._arrow.columns):
+            if column.null_count and pyarrow.types.is_integer(column.type):
+                frame.isetitem(place, frame.iloc[:, place].astype("Int64"))
+        return frame
 
     def to_dataset(self) -> datasets.Dataset:
         """Returns a Hugging Face dataset. It needs the package `datasets`."""
         import datasets
+        import pyarrow
 
-        return datasets.Dataset(self._arrow)
+        # Datasets concatenate only if their types are the same, and theirs have 32-bit offsets.
+        schema = pyarrow.schema(f.with_type(_ordinary(f.type)) for f in self._arrow.schema)
+        batches = [batch.cast(schema) for batch in self._arrow.to_batches(max_chunksize=10_000)]
+        return datasets.Dataset(pyarrow.Table.from_batches(batches, schema))
 
     def __repr__(self) -> str:
-        head = self._arrow.slice(0, _SHOWN_ROWS).to_pandas()
+        head = self._arrow.slice(0, _SHOWN_ROWS).to_pandas(integer_object_nulls=True)
         grid = head.to_string(index=False, max_colwidth=60) if len(self) else ""
         return "\n".join(filter(None, [self.heading, grid, self._tally(len(head))]))
 
@@ -111,16 +123,27 @@ class _Records(Table):
     def _arrow(self) -> pyarrow.Table:
         import pyarrow
 
-        records, columns = list(self), {}
-        for key in dict.fromkeys(key for record in records for key in record):
-            values = [record.get(key) for record in records]
-            try:
-                columns[key] = pyarrow.array(values)
-            except (pyarrow.ArrowException, OverflowError):  # no one type holds them all
-                columns[key] = pyarrow.array(
-                    [v if v is None or isinstance(v, str) else json.dumps(v) for v in values]
-                )
-        return pyarrow.table(columns)
+        records = list(self)
+        keys = dict.fromkeys(key for record in records for key in record)
+        return pyarrow.table({key: _column([r.get(key) for r in records]) for key in keys})
+
+
+def _column(values: list[object]) -> pyarrow.Array:
+    """Gives values the one type that holds them all, or else makes them strings."""
+    import pyarrow
+
+    kinds = {type(value) for value in values if value is not None}
+    if float in kinds and {v for v in values if isinstance(v, str)} <= {"inf", "-inf"}:
+        values = [float(v) if isinstance(v, str) else v for v in values]  # JSON has no infinity
+    if bool not in kinds or len(kinds) == 1:  # beside a float, Arrow takes True for 1.0
+        with contextlib.suppress(pyarrow.ArrowException, OverflowError):
+            return pyarrow.array(values)
+    return pyarrow.array(
+        [
+            v if v is None or isinstance(v, str) else json.dumps(v, ensure_ascii=False)
+            for v in values
+        ]
+    )
 
 
 class Result:
@@ -192,6 +215,15 @@ def _abridged(cell: object) -> str:
     """Cuts a list short, since a span tree would fill the screen. Text stays whole."""
     text = "" if cell is None else str(cell)
     return f"{text[:60]}…" if isinstance(cell, list) and len(text) > 60 else text
+
+
+def _ordinary(kind: pyarrow.DataType) -> pyarrow.DataType:
+    """Returns the type that Arrow infers for Python's strings and lists, in place of a large one."""
+    import pyarrow
+
+    if pyarrow.types.is_large_list(kind):
+        return pyarrow.list_(_ordinary(kind.value_type))
+    return pyarrow.string() if pyarrow.types.is_large_string(kind) else kind
 
 
 def _array(column: Message, buffers: list[bytes]) -> pyarrow.Array:

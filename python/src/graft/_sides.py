@@ -1,0 +1,63 @@
+"""Makes records of what `score` is given."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from graft import _tables
+from graft._errors import UsageError, warn
+
+_LONGEST_RECORD = 1 << 20
+_NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
+
+
+def gold(side: object) -> object:
+    """Refuses a meaning that is no string, since a fault in the gold is the caller's."""
+    items = _items(side)
+    if items is None:
+        return side
+    for item in items:
+        if not isinstance(item, str | Mapping) and not _tables.is_missing(item):
+            raise UsageError(f"a meaning must be a string, not {type(item).__name__}")
+    return [item if isinstance(item, Mapping) else _record(item) for item in items]
+
+
+def predictions(side: Any) -> object:  # noqa: ANN401
+    """Blanks each prediction that graft could not be sent, so that it alone scores 0."""
+    if _tables.is_pandas(side):
+        return side.mask(side.map(_is_junk).to_numpy(bool))
+    items = _items(side)
+    if items is None:
+        return side
+    has_strings = any(isinstance(item, str) for item in items)
+    if not has_strings and any(isinstance(item, Mapping) for item in items):
+        return [_without_junk(item) if isinstance(item, Mapping) else {} for item in items]
+    if not has_strings and not all(map(_tables.is_missing, items)):
+        warn("no prediction is a string, so each scores 0; decode any token ids first")
+    return [_record(None if _is_junk(item) else item) for item in items]
+
+
+def _items(side: object) -> list[object] | None:
+    """Returns None for a name, a path or a frame."""
+    if isinstance(side, str | Mapping) or _tables.is_frame(side) or not isinstance(side, Iterable):
+        return None
+    items = list(side)
+    if not items:
+        raise UsageError("there is nothing to score")
+    return items
+
+
+def _record(meaning: object) -> dict[str, str]:
+    return {"meaning": meaning if isinstance(meaning, str) else ""}
+
+
+def _without_junk(record: Mapping[str, object]) -> dict[str, object]:
+    return {key: None if _is_junk(value) else value for key, value in record.items()}
+
+
+def _is_junk(value: object) -> bool:
+    if not isinstance(value, str):
+        return False
+    return len(value) > _LONGEST_RECORD or _NO_CHARACTER.search(value) is not None
