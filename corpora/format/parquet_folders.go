@@ -4,7 +4,6 @@ import (
 	"net/url"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/graft/graft/corpora"
@@ -68,10 +67,4 @@ func unescaped(name string) string {
 		return plain
 	}
 	return name
-}
-
-// isInteger reports whether text is an integer in its usual spelling, and so no code such as 007.
-func isInteger(text string) bool {
-	n, err := strconv.ParseInt(text, 10, 64)
-	return err == nil && strconv.FormatInt(n, 10) == text
 }

@@ -3,6 +3,7 @@ package format
 import (
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/tidwall/gjson"
@@ -17,7 +18,10 @@ type parquetType struct {
 
 // parquetTypeOf returns the first type that holds every cell of a column. The last is JSON, which holds any.
 func parquetTypeOf(rows [][]string, column int) parquetType {
-	isInt64 := func(cell gjson.Result) bool { return isInteger(cell.Raw) }
+	isInt64 := func(cell gjson.Result) bool {
+		_, err := strconv.ParseInt(cell.Raw, 10, 64)
+		return err == nil
+	}
 	// A double cannot hold every integer that has more digits than this.
 	const exactDigits = 15
 	isDouble := func(cell gjson.Result) bool {

@@ -6,6 +6,7 @@ import json
 import math
 import random
 import uuid
+from pathlib import Path
 
 import datasets
 import numpy
@@ -231,6 +232,34 @@ def test_exports_keep_the_types_of_numbers():
     expected = pyarrow.Table.from_pandas(frame).to_pylist()
     assert db.export("mine").to_arrow().to_pylist() == expected
     assert pyarrow.parquet.read_table("back.parquet").to_pylist() == expected
+
+
+def test_every_value_of_a_repeated_key_survives():
+    Path("twice.csv").write_text("text,meaning,score,score\nlist the lakes,lake(all),1,2\n")
+    frame = pandas.read_csv("twice.csv").set_axis(["text", "meaning", "score", "score"], axis=1)
+    assert facts(frame) == facts("twice.csv")
+    assert list(loaded(frame).export("mine").to_pandas()["score"][0]) == [1, 2]
+
+    Path("notes.amr").write_text(
+        "# ::note old\n# ::note new\n(r / rain-01)\n\n# ::note lone\n(s / snow-01)\n"
+    )
+    notes = loaded("notes.amr").export("mine").to_pandas()["note"]
+    assert [list(each) for each in notes] == [["old", "new"], ["lone"]]
+
+
+def test_integer_ids_concatenate_with_their_source():
+    source = datasets.Dataset.from_dict({"id": [5, BIG]} | pairs(2))
+    db = loaded(source)
+    both = datasets.concatenate_datasets([source, db.export("mine").to_dataset()])
+    assert list(both["id"]) == [5, BIG] * 2
+
+
+def test_new_pairs_concatenate_with_a_source_that_has_integer_ids(samples):
+    geo = samples.export("geo").to_dataset()
+    source = geo.add_column("id", list(range(100, 100 + len(geo))))
+    for options in [{}, {"with_original": True}]:
+        new = loaded(source).augment("subs", corpora=["mine"], sample=5, **options).to_dataset()
+        assert len(datasets.concatenate_datasets([source, new])) == len(source) + len(new)
 
 
 def test_a_mixed_column_keeps_each_value():
