@@ -156,6 +156,7 @@ func (s *scoring) read(ctx context.Context, gold Input, predictions []Input) (er
 	// Naming the notation admits a parser that got nothing right.
 	options := s.options.PredictionOptions
 	options.As = s.Gold.Notation.Name + "," + options.As
+	options.Predictions = true
 	for _, input := range predictions {
 		side, err := s.readSide(ctx, input, options)
 		if err != nil {

@@ -47,6 +47,9 @@ func (f *file) errorf(line int, format string, args ...any) error {
 
 // add tidies a record that starts at the given line, and keeps it.
 func (f *file) add(line int, record corpora.Record) error {
+	if f.options.Predictions {
+		record = f.withoutJunk(line, record)
+	}
 	size := len(record.ID) + len(record.Text) + len(record.Meaning)
 	if err := f.checkSize(line, size); err != nil {
 		return err
@@ -126,8 +129,20 @@ func (f *file) checkKeys() error {
 	return nil
 }
 
+// withoutJunk blanks a prediction that no record can hold, so that it keeps its place and scores 0.
+func (f *file) withoutJunk(line int, record corpora.Record) corpora.Record {
+	// A tab in a bare prediction makes a text of what comes before it.
+	for _, part := range []*string{&record.Meaning, &record.Text} {
+		if len(*part) > maxRecord || strings.Contains(*part, "\x00") {
+			f.warn("%s:%d: the prediction holds a NUL character or is larger than %d MiB, and counts as blank", f.Path, line, maxRecord>>20)
+			*part, record.Meaning = "", ""
+		}
+	}
+	return record
+}
+
 func (f *file) checkSize(line, size int) error {
-	if size > maxRecord {
+	if size > maxRecord && !f.options.Predictions {
 		return f.errorf(line, "the record is larger than the limit of %d MiB", maxRecord>>20)
 	}
 	return nil
@@ -135,7 +150,7 @@ func (f *file) checkSize(line, size int) error {
 
 // checkLines refuses an overlong line before any work is spent on it. Only in JSON can a line hold several records.
 func (f *file) checkLines() error {
-	if isJSON(f.text.Head()) && (f.layout == "" || f.layout == JSONL || f.layout == Parquet) {
+	if f.options.Predictions || isJSON(f.text.Head()) && (f.layout == "" || f.layout == JSONL || f.layout == Parquet) {
 		return nil
 	}
 	for c := f.text.Cursor(); c.Fill(1); {

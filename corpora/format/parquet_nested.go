@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
-	metadata "github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 
 	"github.com/graft/graft/internal/jsontext"
 )
@@ -51,14 +51,14 @@ func newParquetField(column *parquet.Column) *parquetField {
 	}
 	item := f.fields[0]
 	switch logicalType(column.Type()).(type) {
-	case *metadata.ListType:
+	case *spec.ListType:
 		f.kind = wrapperField
 		// Older writers repeat the item itself, and mark that by its name if it has one field.
 		isItem := item.Name() == "array" || strings.HasSuffix(item.Name(), "_tuple")
 		if len(item.fields) == 1 && !isItem {
 			item.kind = wrapperField
 		}
-	case *metadata.MapType:
+	case *spec.MapType:
 		if len(item.fields) == 2 {
 			f.kind, item.kind = mapField, entryField
 		}

@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
-	metadata "github.com/parquet-go/parquet-go/format"
+	spec "github.com/parquet-go/parquet-go/format"
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
 
@@ -21,7 +21,7 @@ import (
 )
 
 // logicalType returns what a column's values stand for, or nil if they stand for themselves.
-func logicalType(t parquet.Type) metadata.LogicalTypeValue {
+func logicalType(t parquet.Type) spec.LogicalTypeValue {
 	if logical := t.LogicalType(); logical != nil {
 		return logical.Value
 	}
@@ -29,7 +29,7 @@ func logicalType(t parquet.Type) metadata.LogicalTypeValue {
 }
 
 func isTimestamp(t parquet.Type) bool {
-	_, ok := logicalType(t).(*metadata.TimestampType)
+	_, ok := logicalType(t).(*spec.TimestampType)
 	return ok
 }
 
@@ -40,31 +40,31 @@ func appendCell(buf []byte, cell parquet.Value, t parquet.Type) []byte {
 		return append(buf, "null"...)
 	}
 	switch logical := logicalType(t).(type) {
-	case *metadata.DateType:
+	case *spec.DateType:
 		return appendText(buf, time.Unix(0, 0).UTC().AddDate(0, 0, int(cell.Int32())).Format(time.DateOnly))
-	case *metadata.TimeType:
+	case *spec.TimeType:
 		return appendText(buf, spellTime(instant(cell, logical.Unit), time.TimeOnly))
-	case *metadata.TimestampType:
+	case *spec.TimestampType:
 		text := spellTime(instant(cell, logical.Unit), time.DateTime)
 		if logical.IsAdjustedToUTC {
 			text += "+00:00"
 		}
 		return appendText(buf, text)
-	case *metadata.DecimalType:
+	case *spec.DecimalType:
 		return append(buf, spellDecimal(cell, logical.Scale)...)
-	case *metadata.UUIDType:
+	case *spec.UUIDType:
 		b := cell.ByteArray()
 		return fmt.Appendf(buf, `"%x-%x-%x-%x-%x"`, b[:4], b[4:6], b[6:8], b[8:10], b[10:])
-	case *metadata.Float16Type:
+	case *spec.Float16Type:
 		return appendFloat(buf, halfFloat(binary.LittleEndian.Uint16(cell.ByteArray())), 64)
-	case *metadata.IntType:
+	case *spec.IntType:
 		if !logical.IsSigned && cell.Kind() == parquet.Int32 {
 			return strconv.AppendUint(buf, uint64(cell.Uint32()), 10)
 		}
 		if !logical.IsSigned {
 			return strconv.AppendUint(buf, cell.Uint64(), 10)
 		}
-	case *metadata.JsonType:
+	case *spec.JsonType:
 		if text := cell.ByteArray(); json.Valid(text) && utf8.Valid(text) {
 			return norm.NFC.AppendString(buf, compact(gjson.ParseBytes(text)))
 		}
@@ -161,7 +161,7 @@ func spellDecimal(cell parquet.Value, scale int32) string {
 }
 
 // instant returns the time that is a cell's number of units after the start of 1970.
-func instant(cell parquet.Value, unit metadata.TimeUnit) time.Time {
+func instant(cell parquet.Value, unit spec.TimeUnit) time.Time {
 	length := unit.Value.Duration()
 	perSecond := int64(time.Second / length)
 	return time.Unix(signed(cell)/perSecond, signed(cell)%perSecond*length.Nanoseconds())
