@@ -99,7 +99,7 @@ func (db *DB) Augment(ctx context.Context, p *Program, options AugmentOptions, s
 	summary := &AugmentSummary{New: output.New(), Originals: len(output.Originals), Paths: out.Paths(), Tally: output.Tally, Lengths: output.Lengths(), Warnings: slices.Concat(p.warnings, output.Warnings)}
 	summary.Warnings = append(summary.Warnings, hints...)
 	if against != nil {
-		structure, err := structureOf(p, session)
+		structure, err := db.structureFor(ctx, p, settings.in, session, against)
 		if err != nil {
 			return nil, err
 		}

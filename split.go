@@ -37,6 +37,8 @@ type SplitOptions struct {
 type SplitPart struct {
 	Name      string
 	Documents int
+	// Templates counts those of a training, development or test part of a split by template, and is otherwise 0.
+	Templates int
 }
 
 const byQuery = "query"
@@ -47,7 +49,7 @@ func (db *DB) Split(ctx context.Context, name string, options SplitOptions) ([]S
 	if err := options.settle(); err != nil {
 		return nil, err
 	}
-	corpus, parts, err := db.divide(ctx, name, options)
+	corpus, parts, templates, err := db.divide(ctx, name, options)
 	if err != nil {
 		return nil, err
 	}
@@ -55,15 +57,15 @@ func (db *DB) Split(ctx context.Context, name string, options SplitOptions) ([]S
 		made    []named
 		summary []SplitPart
 	)
-	add := func(suffix string, records []corpora.Record) {
+	add := func(suffix string, records []corpora.Record, templates int) {
 		part := *corpus
 		part.Records = records
 		n := named{cmp.Or(options.Prefix, name) + "_" + suffix, &part}
-		made, summary = append(made, n), append(summary, SplitPart{n.name, len(records)})
+		made, summary = append(made, n), append(summary, SplitPart{n.name, len(records), templates})
 	}
 	for part, records := range parts {
 		if len(records) > 0 && len(parts[split.Dev])+len(parts[split.Test]) > 0 {
-			add(split.Part(part).String(), records)
+			add(split.Part(part).String(), records, templates[part])
 		}
 	}
 	for _, n := range slices.Compact(slices.Sorted(slices.Values(options.Shots))) {
@@ -71,7 +73,7 @@ func (db *DB) Split(ctx context.Context, name string, options SplitOptions) ([]S
 		if err != nil {
 			return nil, err
 		}
-		add(strconv.Itoa(n), shots)
+		add(strconv.Itoa(n), shots, 0)
 	}
 	if slices.ContainsFunc(made, func(n named) bool { return n.name == name }) {
 		return nil, fmt.Errorf("a part would replace %s itself; choose another prefix", name)
@@ -104,8 +106,8 @@ func (o *SplitOptions) settle() error {
 	return nil
 }
 
-// divide returns the corpus, and the records of each [split.Part].
-func (db *DB) divide(ctx context.Context, name string, options SplitOptions) (corpus *corpora.Corpus, parts [3][]corpora.Record, err error) {
+// divide returns the corpus, and the records and the number of templates of each [split.Part].
+func (db *DB) divide(ctx context.Context, name string, options SplitOptions) (corpus *corpora.Corpus, parts [3][]corpora.Record, templates [3]int, err error) {
 	method := split.Method(cmp.Or(options.By, string(split.Random)))
 	if options.By == byQuery {
 		method = split.Random // for a development part
@@ -114,19 +116,23 @@ func (db *DB) divide(ctx context.Context, name string, options SplitOptions) (co
 		corpus, err = db.filtered(ctx, name, options.Filter)
 	}
 	if err != nil {
-		return nil, parts, err
+		return nil, parts, templates, err
 	}
-	structure, err := structureOf(options.Program, options.Options)
+	plan := split.Plan{Method: method, Dev: split.Size(options.Dev), Test: split.Size(options.Test), Seed: options.Seed}
+	if method == split.Template || method == split.TMCD {
+		plan.Structure, err = learnStructure(ctx, options.Program, options.Options, corpus)
+		if err != nil {
+			return nil, parts, templates, err
+		}
+	}
+	result, err := split.Divide(ctx, corpus, plan)
 	if err != nil {
-		return nil, parts, err
+		return nil, parts, templates, err
 	}
-	places, err := split.Divide(ctx, corpus, split.Plan{
-		Method: method, Dev: split.Size(options.Dev), Test: split.Size(options.Test), Seed: options.Seed, Structure: structure,
-	})
-	for i, part := range places {
+	for i, part := range result.Parts {
 		parts[part] = append(parts[part], corpus.Records[i])
 	}
-	return corpus, parts, err
+	return corpus, parts, result.Templates, nil
 }
 
 // carve returns the records that the filter picks, and the rest of the corpus

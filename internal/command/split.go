@@ -24,7 +24,8 @@ With --where alone the split is by query. With any other method, or with --test,
 --dev or --shots, only the documents that --where picks are divided.
 
 The rule files entities and compositional say what templates, atoms and compounds
-are, and --rules may override them.`,
+are, and --rules may override them. Which places of a tree hold names is learned
+from the corpus.`,
 	Example: `graft split geo --by template --test 0.3 --dev 0.1 --seed 2
 graft split geo --shots 50,100,200
 graft split en --rules ellipsis --where 'vpe(Site, _)' --prefix vpe`,
@@ -63,8 +64,13 @@ func (r *Split) run(ctx context.Context, c *call) error {
 		Filter: filter, By: r.By, Test: r.Test, Dev: r.Dev, Shots: r.Shots, Seed: r.Seed, Prefix: r.Prefix, Replace: r.Replace,
 	})
 	c.Summary = parts
+	templates := 0
 	for _, part := range parts {
+		templates += part.Templates
 		c.addLines("stored " + part.Name + ": " + render.Count(part.Documents, "document"))
+	}
+	if templates > 0 {
+		c.notef("found %s", render.Count(templates, "template"))
 	}
 	return err
 }

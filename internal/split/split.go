@@ -91,9 +91,17 @@ type Plan struct {
 	Structure Structure
 }
 
-// Divide returns the part of each record. A part comes as near to its size as
+// A Result says where the records went.
+type Result struct {
+	// Parts has the part of each record.
+	Parts []Part
+	// Templates counts those of each part, if the method is Template.
+	Templates [3]int
+}
+
+// Divide assigns each record to a part. A part comes as near to its size as
 // whole groups allow; it is an error if one that is asked for stays empty.
-func Divide(ctx context.Context, c *corpora.Corpus, plan Plan) ([]Part, error) {
+func Divide(ctx context.Context, c *corpora.Corpus, plan Plan) (*Result, error) {
 	method, dev, test := plan.Method, plan.Dev, plan.Test
 	traits, err := traitsOf(ctx, c, plan)
 	if err != nil {
@@ -103,12 +111,22 @@ func Divide(ctx context.Context, c *corpora.Corpus, plan Plan) ([]Part, error) {
 	if dev.of(n)+test.of(n) >= n {
 		return nil, fmt.Errorf("cannot hold out %d of %d records and leave any for training", dev.of(n)+test.of(n), n)
 	}
+	var templates map[string]int
+	if method == Template {
+		templates = kindsOf(traits)
+	}
+	if len(templates) == 1 {
+		return nil, fmt.Errorf("all %d records have one template, so none can be held out; choose another way to split", n)
+	}
 	d := newDivision(groupsOf(c.Records, traits, plan.Seed), traits)
 	for _, held := range []struct {
 		Part
 		size int
 	}{{Test, test.of(n)}, {Dev, dev.of(n)}} {
 		if held.size > 0 && d.fill(held.Part, held.size, method == Length || method == MeaningLength) == 0 {
+			if method == Template {
+				return nil, fmt.Errorf("none of the %d templates can be held out for %s: training would lose a predicate, or share a text with it", len(templates), held.Part)
+			}
 			return nil, fmt.Errorf("the records are too alike for a %s split: nothing can be held out for %s", method, held.Part)
 		}
 	}
@@ -117,13 +135,27 @@ func Divide(ctx context.Context, c *corpora.Corpus, plan Plan) ([]Part, error) {
 			return nil, err
 		}
 	}
-	parts := make([]Part, n)
+	result := &Result{Parts: make([]Part, n)}
 	for _, g := range d.groups {
 		for _, record := range g.records {
-			parts[record] = g.part
+			result.Parts[record] = g.part
 		}
 	}
-	return parts, nil
+	for _, record := range templates {
+		result.Templates[result.Parts[record]]++
+	}
+	return result, nil
+}
+
+// kindsOf returns a record of each kind.
+func kindsOf(traits []trait) map[string]int {
+	kinds := map[string]int{}
+	for record, t := range traits {
+		if t.kind != "" {
+			kinds[t.kind] = record
+		}
+	}
+	return kinds
 }
 
 type division struct {

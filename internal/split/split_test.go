@@ -25,14 +25,14 @@ func madeCorpus() *corpora.Corpus {
 
 func divide(t *testing.T, c *corpora.Corpus, method Method, seed uint64) (parts []Part, sizes [3]int) {
 	t.Helper()
-	parts, err := Divide(t.Context(), c, Plan{Method: method, Dev: 60, Test: 0.2, Seed: seed})
+	result, err := Divide(t.Context(), c, Plan{Method: method, Dev: 60, Test: 0.2, Seed: seed})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, part := range parts {
+	for _, part := range result.Parts {
 		sizes[part]++
 	}
-	return parts, sizes
+	return result.Parts, sizes
 }
 
 // together checks that records with one key are in one part.
