@@ -92,12 +92,22 @@ func TestNamesAreLearnedFromTheWholeCorpus(t *testing.T) {
 	}
 }
 
+// writtenMeanings returns the meanings of a corpus as its file had them.
+func writtenMeanings(t *testing.T, db *graft.DB, name string) []string {
+	t.Helper()
+	var lines strings.Builder
+	if _, err := db.Export(t.Context(), name, graft.ExportOptions{Format: "lines", Writer: &lines}); err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSpace(lines.String()), "\n")
+}
+
 // Each corpus is read again here, by a pattern for its names that knows nothing of graft's rules.
 func TestRealTemplatesAreInOnePart(t *testing.T) {
 	data := testenv.Data(t)
 	const (
 		lispress = `"(\\.|[^"\\])*"|\b[0-9][0-9.]*L?\b`
-		nlmaps   = `keyval\('name',(and|or)?\(?('.*?',?)+?\)+|\b[0-9]+\b`
+		nlmaps   = `keyval\('name',.*?'\)|\b[0-9]+\b`
 	)
 	for _, c := range [][2]string{
 		{"nlmaps", nlmaps},
