@@ -55,6 +55,8 @@ func TestNamesAreLearned(t *testing.T) {
 		{"codes", "airline(%s)", manyCodes, "a b c d e f g h i j k l", true},
 		{"tags", "keyval(shop, %s)", "bakery florist butcher", "bakeries florists butchers", false},
 		{"keys", "keyval(%s, yes)", manyCodes, "a b c d e f g h i j k l", false},
+		{"keys that are asked for", "pair(find(%s), keyval(%[1]s, yes), keyval(a, b))", "phone email stars", "phone email stars", false},
+		{"variables", "f('?%s')", manyCodes, manyCodes, false},
 		{"not spelled", "qtype(%s)", "count latlong exists", "many where any", false},
 		{"too few", "turn(%s)", "left right", "left right", false},
 	} {
