@@ -104,7 +104,7 @@ func TestBrokenTrees(t *testing.T) {
 	}{
 		{lang.SExpr, "(f (g a)", `column 9: the program ends before its last ")"`, "f[g[a]]"},
 		{lang.SExpr, "(f a))", `column 6: unexpected ")"`, "f[a]"},
-		{lang.SExpr, "(f a) (g)", `column 7: unexpected "("`, "f[a]"},
+		{lang.SExpr, "(f a) g", `column 7: unexpected "g"`, "f[a]"},
 		{lang.SExpr, "two words", `column 5: unexpected "words"`, "two"},
 		{lang.SExpr, `(f "a)`, "column 4: this quote is never closed", ""},
 		{lang.SExpr, strings.Repeat("(", 1e6), "column 1001: nested more than 1000 deep", ""},

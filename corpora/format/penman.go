@@ -253,6 +253,14 @@ func (e encoder) appendEntry(buf []byte, r *corpora.Record, number int) ([]byte,
 		add(textKey, r.Text)
 	}
 	for _, field := range r.Fields {
+		// Other layouts hold JAMR's lines for nodes and edges as one list of each.
+		var lines []string
+		if (field.Key == "node" || field.Key == "edge") && json.Unmarshal([]byte(field.JSON), &lines) == nil {
+			for _, line := range lines {
+				add(field.Key, strings.NewReplacer("\n", " ", "\r", " ").Replace(line))
+			}
+			continue
+		}
 		var value string
 		if field.JSON == "null" || json.Unmarshal([]byte(field.JSON), &value) != nil || strings.ContainsAny(value, "\r\n") || nextKey(" "+value) >= 0 {
 			value = strings.ReplaceAll(oneLine(field.JSON), " ::", ` \u003a:`)

@@ -16,8 +16,11 @@ import (
 	"github.com/graft/graft/lang/tree"
 )
 
+// roots is the functor of a meaning that is several lists, as an order of two things is in PIZZA. No atom can be spelled like it.
+const roots = "several roots"
+
 var (
-	reader = brackets.NewReader(brackets.Dialect{Open: "(", Close: ")", Strings: true, Atom: tree.Atom, Combine: applyPrefixes})
+	reader = brackets.NewReader(brackets.Dialect{Open: "(", Close: ")", Strings: true, Atom: tree.Atom, Combine: applyPrefixes, Roots: roots})
 	usual  = tree.Style{Open: "(", Close: ")"}
 )
 
@@ -62,6 +65,12 @@ func Append(buf []byte, s *tree.Style, t *tree.Term) []byte {
 	switch {
 	case t.Kind != tree.Compound:
 		return append(buf, t.Name...)
+	case t.Name == roots && len(t.Args) > 0:
+		buf = Append(buf, s, t.Args[0])
+		for _, root := range t.Args[1:] {
+			buf = Append(append(buf, ' '), s, root)
+		}
+		return buf
 	case !isPrefixed(t):
 		return brackets.AppendList(buf, s, &usual, t, Append)
 	}

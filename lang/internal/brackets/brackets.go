@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -36,6 +37,8 @@ type Dialect struct {
 	Atom func(text string) tree.Term
 	// Combine, if set, may merge some of the items of a list before they become a term.
 	Combine func(items []*tree.Term) []*tree.Term
+	// Roots, if set, is the functor that joins a text of several lists. Otherwise such a text is an error.
+	Roots string
 }
 
 // A Reader parses one dialect. It is safe for concurrent use.
@@ -115,6 +118,11 @@ func (r *Reader) Parse(src string) (*tree.Term, error) {
 	items := b.read(tokens.At(&parsed.Atoms).Value, parsed.Lists)
 	if len(items) == 0 {
 		return nil, err
+	}
+	isAtom := func(t *tree.Term) bool { return t.Kind != tree.Compound }
+	if len(items) > 1 && r.Roots != "" && !slices.ContainsFunc(items, isAtom) {
+		roots := &tree.Term{Kind: tree.Compound, Name: r.Roots, Args: slices.Clone(items)}
+		return syntax.Limit(src, roots, err)
 	}
 	if len(items) > 1 && err == nil {
 		err = b.surplus(src, parsed)
