@@ -204,7 +204,8 @@ func (f *file) read() error {
 }
 
 func (f *file) isMarkup() bool {
-	if strings.HasPrefix(strings.TrimLeft(f.text.Head(), blanks), "<") {
+	head := strings.TrimLeft(f.text.Head(), blanks)
+	if strings.HasPrefix(head, "<") && !resemblesMeaning(head) {
 		for number, line := range f.text.All() {
 			if number == f.text.FilledLines {
 				return strings.HasSuffix(strings.TrimRight(line, blanks), ">")

@@ -25,6 +25,8 @@ func isPenmanFile(text *textfile.Text, head []string) bool {
 	switch {
 	case isComment(head[0]) && slices.ContainsFunc(head, isMetadata):
 		return true
+	case slices.ContainsFunc(head, opensQuotedGraph):
+		return false
 	case isJSON(text.Head()), isHeader(head[0]) && !isComment(head[0]), !slices.ContainsFunc(head, Penman.Notation().Opens):
 		return false
 	case isComment(head[0]) && !strings.Contains(head[0], "\t"), slices.ContainsFunc(head, isMetadata):
@@ -48,6 +50,9 @@ func isPenmanFile(text *textfile.Text, head []string) bool {
 	}
 	return 20*continued > adjacent || graphs > 1 && adjacent == 0
 }
+
+// opensQuotedGraph reports whether a line is a table's row in which a quoted cell starts with a graph or its metadata.
+var opensQuotedGraph = pattern.Matcher(`^([^#(:].*[,;|\t])?"(# ?::|\( ?[^\s()/"]+ / )`)
 
 // continuesGraph reports whether a trimmed line starts with something that only the middle of a graph can have.
 func continuesGraph(line string) bool { return line[0] == ':' || line[0] == ')' || line[0] == '/' }
