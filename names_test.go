@@ -53,6 +53,7 @@ func TestNamesAreLearned(t *testing.T) {
 		{"with a qualifier", "city(%[1]s, in_%[1]s)", cities, cities, true},
 		{"as calls", "next(%s())", "monday friday sunday", "Monday Friday Sunday", true},
 		{"codes", "airline(%s)", manyCodes, "a b c d e f g h i j k l", true},
+		{"in another script", "city(%s, _)", manyCodes, "а б в г д е ж з и к л м", true},
 		{"tags", "keyval(shop, %s)", "bakery florist butcher", "bakeries florists butchers", false},
 		{"keys", "keyval(%s, yes)", manyCodes, "a b c d e f g h i j k l", false},
 		{"keys that are asked for", "pair(find(%s), keyval(%[1]s, yes), keyval(a, b))", "phone email stars", "phone email stars", false},
@@ -138,6 +139,24 @@ func TestRealTemplatesAreInOnePart(t *testing.T) {
 				t.Error("graft takes too much for names")
 			}
 		})
+	}
+}
+
+func TestColumnsAmongTokensAreNoNames(t *testing.T) {
+	var corpus strings.Builder
+	for i := range 24 {
+		fmt.Fprintf(&corpus, "columns %[1]d of city%[2]d\tSELECT COLUMN_%[1]d WHERE NAME = city%[2]d\n", i, i%3)
+		fmt.Fprintf(&corpus, "columns %[1]d of town%[2]d\tSELECT COLUMN_%[1]d WHERE NAME = town%[2]d\n", i, i%3)
+	}
+	db := graft.Memory()
+	input := graft.Input{Path: "c.tsv", Reader: strings.NewReader(corpus.String())}
+	if _, err := db.Load(t.Context(), "c", []graft.Input{input}, graft.LoadOptions{ReadOptions: graft.ReadOptions{As: "tokens"}}); err != nil {
+		t.Fatal(err)
+	}
+	// Each template has a column of its own, which training would lose. The refusal counts them.
+	_, err := db.Split(t.Context(), "c", graft.SplitOptions{By: "template"})
+	if err == nil || !strings.Contains(err.Error(), "none of the 24 templates") {
+		t.Errorf("got %v", err)
 	}
 }
 
