@@ -261,7 +261,7 @@ func TestAugmentPassesOnWarningsOfItsOwnCorpora(t *testing.T) {
 	}
 	program := mustCompile(t, graft.RuleText("rules", fmt.Sprintf(`.corpus geo %q. augmented("every state", M) :- meaning(_, M).`, path)))
 	summary, err := graft.Memory().Augment(t.Context(), program, graft.AugmentOptions{Writer: io.Discard})
-	if err != nil || len(summary.Warnings) != 1 || !strings.Contains(summary.Warnings[0], "without its spans") {
+	if err != nil || len(summary.Warnings) != 1 || !strings.Contains(summary.Warnings[0], "unusable_spans") {
 		t.Errorf("got %+v, %v", summary, err)
 	}
 }

@@ -176,6 +176,8 @@ func (s *scoring) readSide(ctx context.Context, input Input, options ReadOptions
 	if input.Reader == nil && checkCorpusName(input.Path) == nil {
 		_, statErr := os.Stat(input.Path)
 		switch corpus, err := s.db.records(ctx, input.Path); {
+		case err == nil && options.TextKey+options.MeaningKey+options.IDKey != "":
+			return score.Side{}, fmt.Errorf("%s is a stored corpus, and the options that name keys apply only to files", input.Path)
 		case err == nil:
 			if statErr == nil {
 				s.warnings = append(s.warnings, fmt.Sprintf("%s is taken as the stored corpus; for the file, write ./%[1]s", input.Path))

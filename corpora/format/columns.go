@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -118,10 +119,11 @@ func (f *file) assignRoles(columns []column, named bool) ([]role, error) {
 		}
 		a.roles[found[0]] = given.role
 	}
-	if f.takesAnyMeaning() {
-		a.goByPlace(named)
+	findMeaning := a.findMeaning
+	if f.takesAnyMeaning() && (!named || len(a.free(column.hasMeanings)) == 0) {
+		findMeaning = func() error { return a.findAnyMeaning(named) }
 	}
-	if err := a.findMeaning(); err != nil {
+	if err := findMeaning(); err != nil {
 		return nil, err
 	}
 	a.findID()
@@ -173,43 +175,64 @@ func (a assignment) chooseByName(r role, keys string, test func(column) bool) {
 	}
 }
 
-// goByPlace finds a meaning that has no look to be known by. The text comes first, after any
-// ids, and then the meaning. Named columns go by their place only if their names leave no other choice.
-func (a assignment) goByPlace(named bool) {
-	isNamed := func(c column) bool { return usualRole(c.name) == meaningRole }
-	if slices.Contains(a.roles, meaningRole) || len(a.free(isNamed)) > 0 {
-		return
+// findAnyMeaning finds a meaning that has no look to be known by. Without a header the text comes first,
+// after any ids, and then the meaning. So it does under a header of two unknown names.
+func (a assignment) findAnyMeaning(named bool) error {
+	isNamed := func(r role) func(column) bool {
+		return func(c column) bool { return roleOfPlural(c.name) == r }
 	}
-	places := a.free(func(c column) bool { return usualRole(c.name) != idRole && count(c.values, isID) < len(c.values) })
-	if !slices.Contains(a.roles, textRole) {
-		if len(places) < 2 || named && len(places) > 2 {
-			return
-		}
-		if usualRole(a.columns[places[0]].name) != textRole && rank(sureTextKeys, plainKey(a.columns[places[1]].name)) >= 0 {
-			slices.Reverse(places)
-		}
-		a.roles[places[0]], places = textRole, places[1:]
+	if found := a.choose(meaningRole, isNamed(meaningRole)); len(found) > 0 {
+		return a.checkOne(found, "meaning")
 	}
-	if len(places) == 1 || len(places) > 1 && !named {
-		a.roles[places[0]] = meaningRole
+	mayBePart := func(c column) bool {
+		return usualRole(c.name) != idRole && slices.ContainsFunc(c.values, func(v string) bool { return v != "" && !isID(v) })
 	}
+	parts := a.free(mayBePart)
+	if !named && len(parts) > 2 && !slices.Contains(a.roles, textRole) {
+		// Columns of single words before the text hold labels.
+		first := slices.IndexFunc(parts[:len(parts)-1], func(i int) bool { return a.columns[i].hasPhrases() })
+		a.roles[parts[max(first, 0)]] = textRole
+	} else if len(parts) == 2 {
+		isSure := func(c column) bool { return rank(sureTextKeys, plainKey(c.name)) >= 0 }
+		a.choose(textRole, isSure, isNamed(textRole), mayBePart)
+	}
+	parts = a.free(mayBePart)
+	if len(parts) == 0 {
+		return a.findMeaning()
+	}
+	next := slices.IndexFunc(parts, func(i int) bool { return i > slices.Index(a.roles, textRole) })
+	a.roles[parts[max(next, 0)]] = meaningRole
+	if !named {
+		return nil
+	}
+	return a.checkOne(parts, "meaning")
+}
+
+// roleOfPlural is [usualRole] for a name that may be a plural, such as commands.
+func roleOfPlural(name string) role {
+	return cmp.Or(usualRole(name), usualRole(strings.TrimSuffix(plainKey(name), "s")))
+}
+
+// checkOne returns an error, which asks for the option, if several columns could hold a part.
+func (a assignment) checkOne(found []int, part string) error {
+	if len(found) > 1 {
+		return field.Errorf("the %s could be any of %s; choose with %s", part, a.names(found), field.Name(part+"-key"))
+	}
+	return nil
 }
 
 func (a assignment) findMeaning() error {
 	named := func(c column) bool { return usualRole(c.name) == meaningRole }
 	found := a.choose(meaningRole,
 		func(c column) bool { return named(c) && slices.ContainsFunc(c.values, resemblesMeaning) },
-		func(c column) bool { return notationOf(c.values) != nil },
+		column.hasMeanings,
 		named,
 		func(c column) bool { return slices.ContainsFunc(c.values, isMeaning) })
-	switch len(found) {
-	case 0:
+	if len(found) == 0 {
 		return field.Errorf("%w: no key or column holds %s (%s names one, and %s tokens reads any meaning as a run of tokens)",
 			errNoCorpus, lang.Titles(lang.Tree, lang.Graph), field.Name("meaning-key"), field.Name("as"))
-	case 1:
-		return nil
 	}
-	return field.Errorf("the meaning could be any of %s; choose with %s", a.names(found), field.Name("meaning-key"))
+	return a.checkOne(found, "meaning")
 }
 
 func (a assignment) findID() {
@@ -227,15 +250,15 @@ func (a assignment) findText() error {
 		func(c column) bool { return c.hasPhrases() && isTextPath(c.name) },
 		func(c column) bool { return c.hasPhrases() && mentions(c.name, textRole) && isUsers(c.name) },
 		func(c column) bool { return c.hasPhrases() && mentions(c.name, textRole) },
-		func(c column) bool { return 2*count(c.values, isPhrase) > len(c.values) },
+		func(c column) bool { return c.hasPhrases() && 2*count(c.values, isPhrase) > len(c.values) },
 		column.hasPhrases)
 	if len(found) > 1 {
 		a.roles[found[0]] = fieldRole
 		found = a.bestSpelled(found)
 		a.roles[found[0]] = textRole
 	}
-	if len(found) > 1 {
-		return field.Errorf("the text could be any of %s; choose with %s", a.names(found), field.Name("text-key"))
+	if err := a.checkOne(found, "text"); err != nil {
+		return err
 	}
 	a.chooseByName(textRole, textKeys, anyColumn)
 	if len(a.free(anyColumn)) == 1 {
@@ -295,7 +318,12 @@ func anyColumn(column) bool { return true }
 
 func isPhrase(value string) bool { return strings.Contains(value, " ") && !isMeaning(value) }
 
-func (c column) hasPhrases() bool { return slices.ContainsFunc(c.values, isPhrase) }
+func (c column) hasMeanings() bool { return notationOf(c.values) != nil }
+
+// hasPhrases reports whether a column has phrases that are the records' own.
+func (c column) hasPhrases() bool {
+	return !strings.HasPrefix(c.name, parentPrefix) && slices.ContainsFunc(c.values, isPhrase)
+}
 
 // mayBeIDs reports whether a column is like q1, q2, or else has words that all differ.
 func (c column) mayBeIDs() bool {

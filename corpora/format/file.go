@@ -104,7 +104,7 @@ func (f *file) flush(line int) (err error) {
 			f.widths = map[string]int{}
 		}
 		repairSpans(f.records, f.widths, func(record int, err error) {
-			f.warn("%v; the record is kept without its spans", f.errorf(f.records[record].Line, "%w", err))
+			f.warn("%v; the spans are kept only as the field %s", f.errorf(f.records[record].Line, "%w", err), asideKey)
 		})
 	}
 	err = f.joiner.add(f, line)

@@ -7,11 +7,13 @@ import (
 )
 
 // readGeoQuery reads the raw corpus, in which a record is the lines id:, nl:
-// and mrl:, and then productions, which the program makes redundant.
+// and mrl:, and then productions, which the program makes redundant. A text or a program may go on in the next lines.
 func (f *file) readGeoQuery() error {
+	const maxLines = 100 // of a record, without its productions
 	var (
 		record corpora.Record
-		start  int // the record's first line, or 0 between records
+		start  int     // the record's first line, or 0 between records
+		open   *string // the value that the next line may go on with
 		seen   = map[string]bool{}
 	)
 	finish := func() (err error) {
@@ -25,7 +27,12 @@ func (f *file) readGeoQuery() error {
 	for number, line := range f.text.All() {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
 		if key != "id" && key != "nl" && key != "mrl" {
-			if key != "" && key != "productions" && !strings.HasPrefix(key, "*") {
+			switch {
+			case key == "", key == "productions", strings.HasPrefix(key, "*"):
+				open = nil
+			case open != nil && !isMeaning(*open) && number-start < maxLines:
+				*open = strings.TrimSpace(*open) + " " + strings.TrimSpace(line)
+			default:
 				f.warn("%s:%d: skipped, as it starts with none of id:, nl: and mrl:", f.Path, number)
 			}
 			continue
@@ -40,11 +47,11 @@ func (f *file) readGeoQuery() error {
 		}
 		switch key {
 		case "id":
-			record.ID = value
+			record.ID, open = value, nil
 		case "nl":
-			record.Text = value
+			record.Text, open = value, &record.Text
 		case "mrl":
-			record.Meaning = value
+			record.Meaning, open = value, &record.Meaning
 		}
 	}
 	return finish()

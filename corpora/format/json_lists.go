@@ -93,6 +93,9 @@ func itemsOf(group object, key string) (items []object) {
 	return items
 }
 
+// parentPrefix sets a key of a group apart from those of its records.
+const parentPrefix = "parent."
+
 // inherit puts the members of a group before those of its item. One whose key
 // the item has too is renamed, and so is the group's id, which is not the item's: id becomes parent.id.
 func inherit(item gjson.Result, shared []member) gjson.Result {
@@ -104,7 +107,7 @@ func inherit(item gjson.Result, shared []member) gjson.Result {
 	for i, m := range shared {
 		if usualRole(m.key) == idRole || hasKey(own, m.key) {
 			for hasKey(all, m.key) {
-				m.key = "parent." + m.key
+				m.key = parentPrefix + m.key
 			}
 			all[i] = m
 		}

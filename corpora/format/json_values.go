@@ -78,38 +78,49 @@ func (f *file) objectsIn(value object, alone bool, add func(object) error) (err 
 		}
 		return line
 	}
-	var ids []member // of a wrapper, which may be one dialogue
+	var shared []member
 	if alone && f.layout != Parquet && !isChat(value.Result) {
 		if rows := f.frame(value.Result); rows != nil {
 			return frameObjects(rows, lineAt, add)
 		}
-		if value.IsObject() {
-			ids = slices.DeleteFunc(membersOf(value.Result), func(m member) bool { return !mentions(m.key, idRole) || m.value.Type == gjson.JSON })
-		}
-		value.Result = f.unwrap(value.Result)
+		value.Result, shared = f.unwrap(value)
 	}
 	if !value.IsArray() {
 		return add(value)
 	}
 	value.ForEach(func(_, item gjson.Result) bool {
-		err = add(object{inherit(item, ids), lineAt(item.Index)})
+		err = add(object{inherit(item, shared), lineAt(item.Index)})
 		return err == nil
 	})
 	return err
 }
 
-// unwrap returns the one array of objects in value, unless value is itself a record.
-func (f *file) unwrap(value gjson.Result) gjson.Result {
-	members := membersOf(value)
-	isPart := func(m member) bool { return usualRole(m.key) >= meaningRole || m.isText() }
-	if !value.IsObject() || slices.ContainsFunc(members, isPart) || f.hasOwnMeaning(value) {
-		return value
+// unwrap returns the one array of objects in value, and the metadata that each of them inherits, unless value is itself a record.
+func (f *file) unwrap(value object) (records gjson.Result, shared []member) {
+	members := membersOf(value.Result)
+	isPart := func(m member) bool {
+		return usualRole(m.key) >= meaningRole || rank(sureTextKeys, plainKey(m.key)) >= 0
 	}
-	arrays := slices.DeleteFunc(members, func(m member) bool { return !m.isArray() || !opensObject(m.value.Raw) })
-	if len(arrays) != 1 {
-		return value
+	isList := func(m member) bool { return m.isArray() && opensObject(m.value.Raw) }
+	if !value.IsObject() || count(members, isList) != 1 || slices.ContainsFunc(members, isPart) || f.hasOwnMeaning(value.Result) {
+		return value.Result, nil
 	}
-	return arrays[0].value
+	const largest = 1 << 10
+	for _, m := range members {
+		switch {
+		case isList(m):
+			records = m.value
+		case m.key == "schema" && m.value.Get("fields").IsArray(): // pandas describes the columns
+		case len(m.value.Raw) > largest:
+			f.warn("%s:%d: skipped %q, which is too large to be a field of every record", f.Path, value.line, m.key)
+		case usualRole(m.key) == textRole, isPhrase(m.value.Raw):
+			// The prefix keeps a description from being taken for each record's text.
+			shared = append(shared, member{parentPrefix + m.key, m.value})
+		default:
+			shared = append(shared, m)
+		}
+	}
+	return records, shared
 }
 
 // nextValue moves past the value at the cursor.

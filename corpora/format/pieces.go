@@ -35,7 +35,7 @@ const (
 
 var errPieces = errors.New("the spans run past the last word, and do not fit any one way of counting word pieces")
 
-// repairSpans recounts the span trees of some records in words. It removes those that stay in doubt
+// repairSpans recounts the span trees of some records in words. It sets aside those that stay in doubt
 // or are no trees, and reports each. Widths has what earlier records of the file told of each word, and is added to.
 func repairSpans(records []corpora.Record, widths map[string]int, report func(record int, err error)) {
 	var (
@@ -60,15 +60,23 @@ func repairSpans(records []corpora.Record, widths map[string]int, report func(re
 	}
 	pending = settle(records, words, pending, widths)
 	for _, i := range pending {
-		records[i].Spans = nil
+		setSpansAside(&records[i])
 		report(i, errPieces)
 	}
 	for i, r := range records {
 		if err := corpora.CheckSpanTree(r.Spans, len(words[i])); err != nil {
-			records[i].Spans = nil
+			setSpansAside(&records[i])
 			report(i, err)
 		}
 	}
+}
+
+// asideKey is the field that keeps a span tree which cannot be used.
+const asideKey = "unusable_spans"
+
+func setSpansAside(r *corpora.Record) {
+	r.Fields = append(r.Fields, corpora.Field{Key: asideKey, JSON: string(appendSpans(nil, r.Spans))})
+	r.Spans = nil
 }
 
 // settle recounts the pending records that it can, and returns the others.

@@ -37,7 +37,7 @@ func (f *file) recognise() Layout {
 		return Penman
 	case isPair(firstRows(f.rows(tabs))):
 		return TSV
-	case isJSON(f.text.Head()), strings.Contains(textfile.Extension(f.Path), "json") && slices.ContainsFunc(head, isJSON):
+	case isJSON(f.text.Head()), strings.Contains(textfile.Extension(f.Path), "json") && slices.ContainsFunc(head, startsJSON):
 		return JSONL
 	case isHeader(head[0]):
 	case strings.HasPrefix(head[0], "%%%"), slices.ContainsFunc(head, hasAlignment), hasConceptOnEachLine(head):
@@ -47,11 +47,14 @@ func (f *file) recognise() Layout {
 	case slices.ContainsFunc(head, func(line string) bool { return strings.HasPrefix(line, "mrl:") }):
 		return GeoQuery
 	}
-	if f.bestDialect(tabs, idAndMeaning, commas, semicolons, bars) != tabs {
+	if f.bestDialect(allDialects...) != tabs {
 		return CSV
 	}
 	return TSV
 }
+
+// startsJSON reports whether a line starts a JSON value, which may be indented over several.
+func startsJSON(line string) bool { return line == "{" || isJSON(line) }
 
 func isHeader(line string) bool {
 	cells := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("\t,;|", r) })

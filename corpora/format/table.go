@@ -22,9 +22,11 @@ func (f *file) headerIn(sample []row) (place int, known bool) {
 		return mentions(cell, meaningRole) && !isSentence(cell) || key != "" && !isDigits(key) && (key == plainKey(f.options.MeaningKey) || key == plainKey(f.options.TextKey))
 	}
 	isUsual := func(cell string) bool {
-		// A header may have plurals, such as commands.
-		singular := strings.TrimSuffix(plainKey(cell), "s")
-		return isKey(cell) || (usualRole(cell) != fieldRole || usualRole(singular) != fieldRole && f.takesAnyMeaning()) && !isSentence(cell)
+		r := usualRole(cell)
+		if f.takesAnyMeaning() {
+			r = roleOfPlural(cell)
+		}
+		return isKey(cell) || r != fieldRole && !isSentence(cell)
 	}
 	first := slices.IndexFunc(sample, func(r row) bool { return r.has(isMeaning) })
 	if first < 0 {
@@ -63,6 +65,22 @@ func (f *file) headerIn(sample []row) (place int, known bool) {
 	return first - 1, false
 }
 
+// preambleIn returns the number of rows before the records of a table with no header. They are comments, or titles that
+// a blank line sets apart. Any other short row may be a text whose prediction is missing, which must keep its place.
+func preambleIn(sample []row) int {
+	first := slices.IndexFunc(sample, func(r row) bool { return filled(r.cells) > 1 || r.has(resemblesMeaning) })
+	if first < 1 || usualWidth(sample[first:]) == 1 {
+		return 0
+	}
+	for n := first; n > 0; n-- {
+		above := sample[n-1]
+		if above.line+1 < sample[n].line || above.isFence() || len(above.cells) == 1 && strings.HasPrefix(above.cell(0), "# ") {
+			return n
+		}
+	}
+	return 0
+}
+
 // firstWide returns the place of the first row that has the usual number of cells, which no title has, or -1.
 func firstWide(sample []row) int {
 	width := usualWidth(sample)
@@ -96,10 +114,11 @@ func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") =
 
 // A table is how a file's rows become records.
 type table struct {
-	columns []column
-	roles   []role
-	header  int      // its line, or 0
-	names   []string // the header's cells
+	columns  []column
+	roles    []role
+	preamble int      // the number of lines before the first record, if there is no header
+	header   int      // its line, or 0
+	names    []string // the header's cells
 	// positional is set if records go by position, so that a blank line is one.
 	positional bool
 	// numeric returns the survey of each field that holds numbers, by its key.
@@ -116,8 +135,13 @@ func (f *file) readTable(d dialect) error {
 	if err != nil {
 		return err
 	}
+	if len(t.columns) == 1 && f.reading.layout != "" {
+		if err := f.checkDelimiter(d); err != nil {
+			return err
+		}
+	}
 	t.positional = t.header == 0 && d.delimiter == '\t' || len(t.columns) == 1
-	t.numeric = sync.OnceValue(func() map[string]*numeral.Survey { return t.surveyFields(f.rows(d), d.delimiter == ';') })
+	t.numeric = sync.OnceValue(func() map[string]*numeral.Survey { return f.surveyFields(t, d) })
 	t.boolean = sync.OnceValue(func() map[string]bool { return t.booleanFields(f.rows(d)) })
 	t.floatIDs = t.hasFloatIDs(f.rows(d))
 	blank := 0 // the number of blank lines just read, which are no records if they end the file
@@ -148,7 +172,7 @@ func (f *file) readTable(d dialect) error {
 }
 
 func (t *table) skips(r row) bool {
-	return r.line <= t.header || !t.positional && r.isBlank() || t.repeatsHeader(r)
+	return r.line <= max(t.header, t.preamble) || len(t.columns) > 1 && r.isFence() || !t.positional && r.isBlank() || t.repeatsHeader(r)
 }
 
 func (t *table) repeatsHeader(r row) bool {
@@ -172,6 +196,10 @@ func (f *file) planTable(d dialect) (*table, error) {
 		if len(sample) > 0 && count(sample, func(r row) bool { return filled(r.cells) > len(names) && isDigits(r.cell(0)) }) > len(sample)/2 {
 			names = slices.Insert(names, 0, "")
 		}
+	} else if n := preambleIn(sample); n > 0 {
+		f.warn("%s:%d: skipped, as is all above the first record on line %d", f.Path, sample[0].line, sample[n].line)
+		t.preamble, sample = sample[n].line-1, sample[n:]
+		names = make([]string, usualWidth(sample))
 	} else if len(names) > 1 && f.mayBeHeader(sample) {
 		f.warn("%s:%d: read as a record; if it is a title or a header, remove it or give its columns' names as the text key and the meaning key", f.Path, sample[0].line)
 	}

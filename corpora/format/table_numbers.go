@@ -30,21 +30,32 @@ func (t *table) fieldJSON(key, cell string) string {
 	return string(jsontext.AppendQuote(make([]byte, 0, 128), cell))
 }
 
-// surveyFields reads the whole table, and finds the fields that are mostly numerals. One with
-// 007 in it holds codes, and stays text. So does one with a numeral that can be read in two ways.
-func (t *table) surveyFields(rows iter.Seq2[row, error], decimalComma bool) map[string]*numeral.Survey {
+// surveyFields reads the whole table, and finds the fields that are mostly numerals. One with 007 in it
+// holds codes, and stays text. So does one with a numeral that can be read in two ways, which gets a warning.
+func (f *file) surveyFields(t *table, d dialect) map[string]*numeral.Survey {
+	unclear := map[string]row{} // the first such numeral of each field, as a row of one cell
 	surveys := map[string]*numeral.Survey{}
 	for _, c := range t.columns {
-		surveys[c.name] = &numeral.Survey{DecimalComma: decimalComma}
+		surveys[c.name] = &numeral.Survey{DecimalComma: d.delimiter == ';'}
 	}
-	for r, err := range rows {
+	for r, err := range f.rows(d) {
 		if err != nil || t.skips(r) {
 			continue
 		}
 		for i, cell := range r.cells[:min(len(r.cells), len(t.columns))] {
-			if cell = strings.TrimRight(cell, " "); t.roles[i] == fieldRole && cell != "" {
-				surveys[t.columns[i].name].Add(cell)
+			if t.roles[i] != fieldRole {
+				continue
 			}
+			key, cell := t.columns[i].name, strings.TrimRight(cell, " ")
+			surveys[key].Add(cell)
+			if _, ok := surveys[key].Plain(cell); !ok && unclear[key].line == 0 {
+				unclear[key] = row{r.line, []string{cell}}
+			}
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(unclear)) {
+		if r, s := unclear[key], surveys[key]; s.IsNumeric() && !s.IsClear() {
+			f.warn("%s:%d: the column %q is kept as text, since %s is not a plain numeral such as 1234.5", f.Path, r.line, key, r.cells[0])
 		}
 	}
 	maps.DeleteFunc(surveys, func(_ string, s *numeral.Survey) bool { return !s.IsNumeric() || !s.IsClear() })

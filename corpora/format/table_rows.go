@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graft/graft/internal/field"
 	"github.com/graft/graft/internal/pattern"
 	"github.com/graft/graft/internal/separated"
 	"github.com/graft/graft/internal/textfile"
@@ -31,6 +32,9 @@ func (r row) cell(i int) string {
 func (r row) has(holds func(cell string) bool) bool { return slices.ContainsFunc(r.cells, holds) }
 
 func (r row) hasOnlyNames() bool { return count(r.cells, isName) == len(r.cells) }
+
+// isFence reports whether the row is one of the lines with which Markdown encloses a table.
+func (r row) isFence() bool { return len(r.cells) == 1 && strings.HasPrefix(r.cells[0], "```") }
 
 func (r row) isBlank() bool { return filled(r.cells) == 0 }
 
@@ -60,6 +64,8 @@ var (
 	bars       = dialect{'|', `""`, -1}
 	// idAndMeaning is what a script prints: an id, a comma, and a meaning with its own commas and quotes.
 	idAndMeaning = dialect{',', "", 2}
+
+	allDialects = []dialect{tabs, idAndMeaning, commas, semicolons, bars}
 )
 
 // isID reports whether a cell is like 17, q17 or p01/d0001.
@@ -95,6 +101,16 @@ func (f *file) bestDialect(candidates ...dialect) dialect {
 		}
 	}
 	return best
+}
+
+// checkDelimiter refuses the dialect of a layout that was asked for, if another delimiter sets the file's meanings apart.
+func (f *file) checkDelimiter(d dialect) error {
+	best := f.bestDialect(allDialects...)
+	sample := firstRows(f.rows(best))
+	if best.delimiter == d.delimiter || usualWidth(sample) == 1 || 2*count(sample, best.findsMeaning) < len(sample) {
+		return nil
+	}
+	return field.Errorf("%s: its cells are divided by %q, so it is not %s; leave the layout out of %s", f.Path, best.delimiter, f.layout, field.Name("as"))
 }
 
 // evenRows is the evidence for a dialect where meanings have no look to be known by. It counts the rows that have the usual
@@ -160,7 +176,7 @@ func (f *file) withQuoting(d dialect) dialect {
 			switch {
 			case err != nil:
 				score = math.MinInt
-			case r.has(resemblesMeaning):
+			case r.has(resemblesMeaning), f.takesAnyMeaning() && !r.isBlank() && !isQuoted(r.cell(filled(r.cells)-1)):
 				score++
 			case !r.isBlank():
 				score--
@@ -172,6 +188,8 @@ func (f *file) withQuoting(d dialect) dialect {
 	}
 	return best
 }
+
+func isQuoted(cell string) bool { return len(cell) > 1 && cell[0] == '"' && cell[len(cell)-1] == '"' }
 
 // firstRows returns the first rows that are not blank, stopping at any error.
 func firstRows(rows iter.Seq2[row, error]) (sample []row) {
