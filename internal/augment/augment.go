@@ -210,7 +210,7 @@ func (o *Output) Records(ctx context.Context) iter.Seq2[*corpora.Record, error] 
 		for _, p := range o.pairs {
 			record = corpora.Record{Text: p.text, Meaning: p.meaning, Spans: p.spans, Fields: p.fields, Induced: o.induced}
 			if o.Keys.ID != "" {
-				record.ID = fmt.Sprintf("new-%016x", lotOf(p.text, 0))
+				record.ID = o.newID(p.text)
 			}
 			if !yield(&record, ctx.Err()) {
 				return
@@ -228,4 +228,15 @@ func (o *Output) Lengths() (all Lengths) {
 		all.add(p.lengths)
 	}
 	return all
+}
+
+// newID names a new pair by its text. A column has one type, so among integer ids the name is
+// an integer too: negative, to stay clear of the corpus's own, and small enough for a float to hold.
+func (o *Output) newID(text string) string {
+	const floatBits = 53
+	lot := lotOf(text, 0)
+	if o.Keys.IntegerIDs {
+		return fmt.Sprint(-1 - int64(lot>>(64-floatBits)))
+	}
+	return fmt.Sprintf("new-%016x", lot)
 }

@@ -34,6 +34,7 @@ def in_file(records):
         lambda records: pandas.DataFrame(records).convert_dtypes().set_index("id"),
         pyarrow.Table.from_pylist,
         lambda records: datasets.Dataset.from_list(records[::-1]).select([1, 0]),
+        lambda records: datasets.Dataset.from_list(records).to_iterable_dataset(),
     ],
 )
 def test_records_come_back_as_they_were_loaded(convert):

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+import numpy
 import pandas
+import pyarrow
 import pytest
 
 import graft
@@ -33,7 +35,7 @@ def test_junk_scores_zero(meaning, figure):
 @pytest.mark.parametrize("convert", [list, lambda rows: pandas.DataFrame(rows, dtype=object)])
 def test_junk_in_records_scores_zero(convert):
     meaning = "answer(state(all))"
-    for junk in junk_like(meaning)[:3] + [None]:
+    for junk in junk_like(meaning)[:3] + [None, 7, b"\xff", object()]:
         predictions = convert([{"prediction": junk}, {"prediction": meaning}])
         assert graft.score([meaning] * 2, predictions)["exact_match"] == 0.5
 
@@ -59,6 +61,11 @@ def test_amr_strings_may_have_metadata():
     ]
     for gold, predictions in [(bare, encoded), (encoded, bare), (encoded, encoded)]:
         assert graft.score(gold, predictions)["micro_f1"] == 1
+
+
+@pytest.mark.parametrize("convert", [tuple, iter, numpy.array, pandas.Series, pyarrow.array])
+def test_any_sequence_of_strings_will_do(convert):
+    assert graft.score(convert(["f(a)", "f(b)"]), convert(["f(a)", "f("]))["exact_match"] == 0.5
 
 
 def test_token_ids_are_pointed_out():

@@ -36,14 +36,14 @@ def predictions(side: Any) -> object:  # noqa: ANN401
         return [_without_junk(item) if isinstance(item, Mapping) else {} for item in items]
     if not has_strings and not all(map(_tables.is_missing, items)):
         warn("no prediction is a string, so each scores 0; decode any token ids first")
-    return [_record(None if _is_junk(item) else item) for item in items]
+    return [_record(item if isinstance(item, str) and not _is_junk(item) else "") for item in items]
 
 
 def _items(side: object) -> list[object] | None:
     """Returns None for a name, a path or a frame."""
     if isinstance(side, str | Mapping) or _tables.is_frame(side) or not isinstance(side, Iterable):
         return None
-    items = list(side)
+    items: list[object] = side.to_pylist() if hasattr(side, "to_pylist") else list(side)
     if not items:
         raise UsageError("there is nothing to score")
     return items
@@ -58,6 +58,10 @@ def _without_junk(record: Mapping[str, object]) -> dict[str, object]:
 
 
 def _is_junk(value: object) -> bool:
-    if not isinstance(value, str):
-        return False
-    return len(value) > _LONGEST_RECORD or _NO_CHARACTER.search(value) is not None
+    if isinstance(value, str):
+        return len(value) > _LONGEST_RECORD or _NO_CHARACTER.search(value) is not None
+    try:
+        _tables.json_text(value)
+    except (TypeError, ValueError, RecursionError):
+        return True
+    return False

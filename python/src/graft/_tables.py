@@ -28,7 +28,9 @@ def is_pandas(value: object) -> bool:
 
 def is_frame(value: object) -> bool:
     """Knows frames by their attributes, so that no library is imported just to ask."""
-    is_arrow = hasattr(value, "column_names") and hasattr(value, "num_columns")  # or a dataset
+    is_arrow = hasattr(value, "column_names") and hasattr(
+        value, "num_rows"
+    )  # or a dataset, but no stream
     return is_pandas(value) or is_arrow or hasattr(value, "to_dicts")
 
 
@@ -77,17 +79,17 @@ def _column(values: pandas.Series) -> pyarrow.Array:
     try:
         column = pyarrow.array(values, from_pandas=True)
         _write(pyarrow.table([column[:0]], names=["trial"]))  # Parquet lacks some of Arrow's types
-    except (pyarrow.ArrowException, OverflowError, UnicodeError):
-        texts = [None if is_missing(value) else _json(value) for value in values]
+    except (pyarrow.ArrowException, OSError, OverflowError, UnicodeError):
+        texts = [None if is_missing(value) else json_text(value) for value in values]
         column = pyarrow.array(texts, pyarrow.string()).cast(pyarrow.json_())
     return column
 
 
 def json_lines(records: Iterable[Mapping[str, object]]) -> bytes:
-    return b"".join(_json(dict(record)) + b"\n" for record in records)
+    return b"".join(json_text(dict(record)) + b"\n" for record in records)
 
 
-def _json(value: object) -> bytes:
+def json_text(value: object) -> bytes:
     text = _encoder.encode(value)
     try:
         return text.encode()
@@ -108,6 +110,8 @@ def plain(value: object) -> object:
     if is_missing(value):
         return None
     if isinstance(value, datetime.date | datetime.time | uuid.UUID):
+        return str(value)
+    if type(value).__name__ == "Interval":  # as from pandas.cut
         return str(value)
     if isinstance(value, decimal.Decimal):
         return float(value) if "." in str(value) or not value.is_finite() else int(value)
