@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
+	spec "github.com/parquet-go/parquet-go/format"
 	"github.com/tidwall/gjson"
 
 	"github.com/graft/graft/corpora"
@@ -96,7 +97,7 @@ type impliedColumn struct {
 }
 
 func newParquetTable(file *parquet.File, partition []corpora.Field) *parquetTable {
-	root := newParquetField(file.Root())
+	root := newParquetField(file.Root(), arrowTypes(file, len(file.Schema().Columns())))
 	t := &parquetTable{
 		file:    file,
 		columns: slices.DeleteFunc(root.fields, numbersRows),
@@ -113,7 +114,14 @@ func newParquetTable(file *parquet.File, partition []corpora.Field) *parquetTabl
 // numbersRows reports whether a column has only the row numbers that pandas saves with a frame
 // that was filtered or shuffled. They are no data, just as in the nameless first column of a CSV file.
 func numbersRows(column *parquetField) bool {
-	return column.Name() == "__index_level_0__" && column.Leaf() && column.Type().Kind() == parquet.Int64 && !isTimestamp(column.Type())
+	if column.Name() != "__index_level_0__" || !column.Leaf() || column.arrow.unit != 0 {
+		return false
+	}
+	switch logicalType(column.Type()).(type) {
+	case nil, *spec.IntType:
+		return column.Type().Kind() == parquet.Int64
+	}
+	return false
 }
 
 // rangeIndexes returns the named indexes of evenly spaced integers, of which pandas saves only the bounds.

@@ -18,6 +18,7 @@ import (
 type parquetField struct {
 	*parquet.Column
 	kind   fieldKind
+	arrow  arrowType // of a leaf
 	fields []*parquetField
 	leaves []int // the numbers of the columns at or below it
 }
@@ -32,16 +33,17 @@ const (
 	entryField             // a key and a value
 )
 
-func newParquetField(column *parquet.Column) *parquetField {
+func newParquetField(column *parquet.Column, arrow []arrowType) *parquetField {
 	f := &parquetField{Column: column}
 	if column.Leaf() {
 		f.leaves = []int{column.Index()}
+		f.arrow = arrow[column.Index()]
 		return f
 	}
 	f.kind = structField
 	for _, child := range column.Columns() {
 		// A group with no leaf has no cells.
-		if field := newParquetField(child); len(field.leaves) > 0 {
+		if field := newParquetField(child, arrow); len(field.leaves) > 0 {
 			f.fields = append(f.fields, field)
 			f.leaves = append(f.leaves, field.leaves...)
 		}
@@ -139,5 +141,5 @@ func (c parquetCells) appendValue(buf []byte, f *parquetField) []byte {
 	}
 	cell := c[f.Index()][0]
 	c[f.Index()] = c[f.Index()][1:]
-	return appendCell(buf, cell, f.Type())
+	return appendCell(buf, cell, f)
 }

@@ -2,6 +2,7 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
@@ -28,28 +29,26 @@ func logicalType(t parquet.Type) spec.LogicalTypeValue {
 	return nil
 }
 
-func isTimestamp(t parquet.Type) bool {
-	_, ok := logicalType(t).(*spec.TimestampType)
-	return ok
-}
-
 // appendCell writes a cell as JSON. A value for which JSON has no type is a string,
 // spelled as Python prints it, which is also what pandas writes into a CSV file.
-func appendCell(buf []byte, cell parquet.Value, t parquet.Type) []byte {
+func appendCell(buf []byte, cell parquet.Value, leaf *parquetField) []byte {
 	if cell.IsNull() {
 		return append(buf, "null"...)
 	}
-	switch logical := logicalType(t).(type) {
+	if unit := leaf.arrow.unit; unit != 0 {
+		return appendFloat(buf, float64(cell.Int64())/float64(time.Second/unit), 64) // in seconds
+	}
+	switch logical := logicalType(leaf.Type()).(type) {
 	case *spec.DateType:
 		return appendText(buf, time.Unix(0, 0).UTC().AddDate(0, 0, int(cell.Int32())).Format(time.DateOnly))
 	case *spec.TimeType:
 		return appendText(buf, spellTime(instant(cell, logical.Unit), time.TimeOnly))
 	case *spec.TimestampType:
-		text := spellTime(instant(cell, logical.Unit), time.DateTime)
-		if logical.IsAdjustedToUTC {
-			text += "+00:00"
+		if !logical.IsAdjustedToUTC {
+			return appendText(buf, spellTime(instant(cell, logical.Unit), time.DateTime))
 		}
-		return appendText(buf, text)
+		t := instant(cell, logical.Unit).In(cmp.Or(leaf.arrow.zone, time.UTC))
+		return appendText(buf, spellTime(t, time.DateTime)+t.Format("-07:00"))
 	case *spec.DecimalType:
 		return append(buf, spellDecimal(cell, logical.Scale)...)
 	case *spec.UUIDType:
@@ -164,17 +163,17 @@ func spellDecimal(cell parquet.Value, scale int32) string {
 func instant(cell parquet.Value, unit spec.TimeUnit) time.Time {
 	length := unit.Value.Duration()
 	perSecond := int64(time.Second / length)
-	return time.Unix(signed(cell)/perSecond, signed(cell)%perSecond*length.Nanoseconds())
+	return time.Unix(signed(cell)/perSecond, signed(cell)%perSecond*length.Nanoseconds()).UTC()
 }
 
 // sparkInstant decodes the INT96 of Spark and Hive: the nanoseconds since midnight, and a Julian day.
 func sparkInstant(cell parquet.Value) time.Time {
 	const julianDayOf1970, secondsInDay = 2_440_588, 24 * 60 * 60
 	words := cell.Int96()
-	return time.Unix((int64(int32(words[2]))-julianDayOf1970)*secondsInDay, words.Int64())
+	return time.Unix((int64(int32(words[2]))-julianDayOf1970)*secondsInDay, words.Int64()).UTC()
 }
 
-// spellTime gives a time in UTC, with no fraction of a second, or with six or nine digits of it.
+// spellTime gives a time with no fraction of a second, or with six or nine digits of it.
 func spellTime(t time.Time, layout string) string {
 	switch {
 	case t.Nanosecond()%1000 != 0:
@@ -182,5 +181,5 @@ func spellTime(t time.Time, layout string) string {
 	case t.Nanosecond() != 0:
 		layout += ".000000"
 	}
-	return t.UTC().Format(layout)
+	return t.Format(layout)
 }

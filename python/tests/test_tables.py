@@ -51,6 +51,8 @@ def shown(value):
         return None if math.isnan(value) else str(value)
     if isinstance(value, datetime.date | datetime.time | uuid.UUID):
         return str(value)
+    if isinstance(value, datetime.timedelta):
+        return shown(value.total_seconds())
     if isinstance(value, decimal.Decimal):
         return value if value.as_tuple().exponent < 0 else int(value)
     return decimal.Decimal(repr(value)) if isinstance(value, float) else value
@@ -81,6 +83,10 @@ COLUMNS = {
     "microseconds": (MOMENTS, pyarrow.timestamp("us")),
     "nanoseconds": ([1, -1, 1704164645123456789], pyarrow.timestamp("ns")),
     "utc": (MOMENTS, pyarrow.timestamp("us", "UTC")),
+    "zone": (MOMENTS, pyarrow.timestamp("ms", "America/New_York")),
+    "offsets": ([MOMENTS], pyarrow.list_(pyarrow.timestamp("us", "+05:30"))),
+    "seconds": ([90, -1], pyarrow.duration("s")),
+    "lapse": ([1500], pyarrow.duration("ms")),
     "time32": (TIMES, pyarrow.time32("ms")),
     "time64": (TIMES, pyarrow.time64("ns")),
     "decimal32": (AMOUNTS, pyarrow.decimal128(5, 2)),
@@ -185,6 +191,7 @@ def awkward_frame():
             "checked": [True, False, None],
             "day": [DAY, None, DAY],
             "at": [MOMENTS[0], MOMENTS[0], None],
+            "local": pandas.to_datetime(["2024-01-02", "2024-07-02", None]).tz_localize("CET"),
             "amount": [*AMOUNTS, None],
             "code": pandas.Categorical(["007", "7", None]),
             "who": ["Zoe\u0308", None, "Bo"],

@@ -111,6 +111,8 @@ def plain(value: object) -> object:
         return None
     if isinstance(value, datetime.date | datetime.time | uuid.UUID):
         return str(value)
+    if isinstance(value, datetime.timedelta):
+        return value.total_seconds()
     if type(value).__name__ == "Interval":  # as from pandas.cut
         return str(value)
     if isinstance(value, decimal.Decimal):
