@@ -45,6 +45,8 @@ func plainKey(key string) string {
 type column struct {
 	name   string
 	values []string
+	// nested is set if a value is an array or an object.
+	nested bool
 }
 
 // A role is the part of a record that a key holds.
@@ -197,7 +199,9 @@ func (a assignment) findAnyMeaning(named bool) error {
 		a.choose(textRole, isSure, isNamed(textRole), mayBePart)
 	}
 	parts = a.free(mayBePart)
-	if len(parts) == 0 {
+	// A lone column may as well be the text, and a nested value the meaning.
+	isNested := func(c column) bool { return c.nested }
+	if len(parts) == 0 || named && len(parts) == 1 && (!slices.Contains(a.roles, textRole) || len(a.free(isNested)) > 0) {
 		return a.findMeaning()
 	}
 	next := slices.IndexFunc(parts, func(i int) bool { return i > slices.Index(a.roles, textRole) })

@@ -201,6 +201,7 @@ func columnsOf(objects []object) (columns []column) {
 					exact[key.Str], plain[alias] = i, i
 				}
 			}
+			columns[i].nested = columns[i].nested || value.Type == gjson.JSON
 			if value.Type == gjson.String {
 				columns[i].values = append(columns[i].values, value.Str)
 			}

@@ -35,31 +35,32 @@ func (f *file) hasSpreadMeanings() bool {
 	if f.layout != TSV && f.layout != CSV {
 		return false
 	}
-	var lines, spread, open, depth int
+	var (
+		lines, spread int
+		length, depth int // of the meaning that is open
+	)
 	for _, line := range f.text.All() {
-		trimmed := strings.TrimSpace(line)
-		if trimmed == "" {
+		if strings.TrimSpace(line) == "" {
 			continue
 		}
-		continues := strings.ContainsAny(line[:1], " \t)]")
-		if !continues || depth <= 0 {
+		if depth <= 0 || !strings.ContainsAny(line[:1], " \t)]") {
 			if lines >= sampleSize {
 				break
 			}
-			open, depth = 0, 0
+			length, depth = 0, 0
 		}
-		if open == 0 && !continues && !startsBracketed(trimmed) {
-			lines++
+		lines++
+		if length == 0 && !startsBracketed(line) {
 			continue
 		}
-		lines, open = lines+1, open+1
+		length++
 		depth += strings.Count(line, "(") + strings.Count(line, "[") - strings.Count(line, ")") - strings.Count(line, "]")
-		if depth == 0 && open > 1 {
-			spread += open
+		if depth == 0 && length > 1 {
+			spread += length
 		}
 	}
 	return 2*spread > lines
 }
 
 // startsBracketed reports whether a line starts with a bracket, or with a functor and its bracket.
-var startsBracketed = pattern.Matcher(`^[^\s,;|"]* ?[(\[]`)
+var startsBracketed = pattern.Matcher(`^([^\s,;|"]+ ?)?[(\[]`)
