@@ -50,8 +50,7 @@ func (s *scoring) loosen(ctx context.Context, pairs [][]PairScore) (err error) {
 	}
 	options = append(slices.Clip(options), Set("notation", Symbol(s.Gold.Notation.Name)))
 	query, err := program.Prepare(`doc(D, Side, Id), node(N, D, _),
-		( Mark = unordered, unordered_node(N), Name = "" ; Mark = binder, binder_node(N), Name = "" ; Mark = variable, variable_node(N, Name) )
-		select D, Id, Side, N, Mark, Name`)
+		( ` + markGoals(program) + ` ) select D, Id, Side, N, Mark, Name`)
 	if err != nil {
 		return err
 	}
@@ -59,6 +58,22 @@ func (s *scoring) loosen(ctx context.Context, pairs [][]PairScore) (err error) {
 		err = s.loosenParser(ctx, k, pairs[k], query, options)
 	}
 	return err
+}
+
+// markGoals returns the alternatives that give each Mark on a node N. A user's own rules may lack the last three.
+func markGoals(program *Program) string {
+	goals := `Mark = unordered, unordered_node(N), Name = "" ; Mark = binder, binder_node(N), Name = "" ; Mark = variable, variable_node(N, Name)`
+	for _, p := range program.Predicates() {
+		switch p.Name {
+		case "grouping_node":
+			goals += ` ; Mark = grouping, grouping_node(N), Name = ""`
+		case "keyword_node":
+			goals += ` ; Mark = keyword, keyword_node(N), Name = ""`
+		case "compared_as":
+			goals += ` ; Mark = label, compared_as(N, Name)`
+		}
+	}
+	return goals
 }
 
 // loosenParser asks the query of [scoring.loosen] for the marks on the kth parser's trees, and compares them.
@@ -82,6 +97,12 @@ func (s *scoring) loosenParser(ctx context.Context, k int, pairs []PairScore, qu
 			mark.Unordered = true
 		case "binder":
 			mark.Binder = true
+		case "grouping":
+			mark.Grouping = true
+		case "keyword":
+			mark.Keyword = true
+		case "label":
+			mark.Label = row[3].String()
 		default:
 			mark.Variable = row[3].String()
 		}

@@ -5,6 +5,7 @@ import (
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/funql"
 	"github.com/graft/graft/lang/penman"
+	"github.com/graft/graft/lang/recogs"
 	"github.com/graft/graft/lang/sbn"
 	"github.com/graft/graft/lang/sexpr"
 	"github.com/graft/graft/lang/tokens"
@@ -41,6 +42,12 @@ var (
 		ParseTree: cogs.Parse, AppendTree: cogs.Append, DetectStyle: cogs.DetectStyle,
 		Separator: " , ",
 	}
+	ReCOGS = &Notation{
+		Name: "recogs", Title: "ReCOGS", Shape: Tree,
+		Reasons: []fault.Reason{fault.Empty, fault.Syntax},
+		Opens:   recogs.Opens, Tokenizer: AtSpaces, CountTokens: spaces.count,
+		ParseTree: recogs.Parse, AppendTree: recogs.Append, IsVariable: recogs.IsVariable, Separator: " , ",
+	}
 	Tokens = &Notation{
 		Name: "tokens", Title: "tokens", Shape: Tree,
 		Reasons:   []fault.Reason{fault.Empty, fault.Syntax},
@@ -63,4 +70,4 @@ var (
 )
 
 // Notations is the table of all notations. The first of each shape is its [Default].
-var Notations = []*Notation{FunQL, SExpr, TOP, COGS, Tokens, SBN, Penman}
+var Notations = []*Notation{FunQL, SExpr, TOP, COGS, ReCOGS, Tokens, SBN, Penman}

@@ -29,6 +29,13 @@ var treeCases = []struct {
 	{lang.TOP, "[IN:GET [SL:WHAT rain]]", "IN:GET[SL:WHAT[rain]]"},
 	{lang.COGS, "give ( agent = * boy , theme = * cake ( nmod . on = table ) )", "give[agent[*[boy]] theme[*[cake[nmod.on[table]]]]]"},
 	{lang.COGS, "run(agent = Emma)", "run[agent[Emma]]"},
+	{lang.ReCOGS, "Liam ( 0 ) ; box ( 4 )", ";[Liam[=0] box[=4]]"},
+	{lang.ReCOGS, "box ( x _ 1 ) AND burn . theme ( x _ 2 , x _ 1 )", "AND[box[x_1] burn.theme[x_2 x_1]]"},
+	{lang.ReCOGS, "* owl ( 1 ) ; nap ( 2 ) AND agent ( 2 , 1 )", ";[*[owl[=1]] AND[nap[=2] agent[=2 =1]]]"},
+	{lang.ReCOGS, "LAMBDA a . LAMBDA e . run . agent ( e , a )", "LAMBDA[a LAMBDA[e run.agent[e a]]]"},
+	{lang.FunQL, "job ( ANS ) , loc ( ANS , ely )", ",[job[ANS] loc[ANS ely]]"},
+	{lang.FunQL, "f(A,(p(A),q(A);r(A);s(A,'B')))", `f[A ;[,[p[A] q[A]] r[A] s[A "B"]]]`},
+	{lang.FunQL, "f(k('St Mary's'),k('Queens' Hall'),k('Ely'),d(NEAR))", "f[k[St Mary's] k[Queens' Hall] k[Ely] d[NEAR]]"},
 	{lang.Tokens, `SELECT MAX( "a b" ) 007 7`, `tokens[SELECT MAX( "a b" ) 007 =7]`},
 	{lang.FunQL, `_answer ( A , ( _state ( A ) , \+ ( _loc ( B , A ) , _id ( ' new york ' ) ) ) )`, `_answer[A ,[_state[A] \+[,[_loc[B A] _id[new york]]]]]`},
 	{lang.FunQL, `answer(State,(not((p(A))),\+q(007,'a b')))`, `answer[State ,[not[,[p[A]]] \+[q[007 a b]]]]`},
@@ -86,10 +93,37 @@ func TestTreesAreReadAndPrinted(t *testing.T) {
 	}
 }
 
+func TestTheParserSaysWhatIsAVariable(t *testing.T) {
+	for text, want := range map[string]string{
+		"answer(A,(a(A),b(B,'C'),c(_12,_,Texas)))":            "A A B _12",
+		"answer(State,state(State))":                          "State State",
+		"job(ANS), loc(ANS,cityid(Ely)), near(cityid(Ely))":   "ANS ANS",
+		"dist(q(maxdist(NEAR)),q(maxdist(NEAR)),language(C))": "",
+		"near(name('Paris'),name('Paris'))":                   "",
+		"(lambda $0:e (near $0 $1 x0))":                       "$0 $0 $1",
+		"(f (lambda s (var s)) s)":                            "s s",
+		"(let (x0 (A x1) x1 (B x0)) (C x0 x1))":               "x0 x1 x0 x0 x1",
+		"(f (lambda (^Event x0) (g x0 Event)))":               "x0 x0",
+		"(ORDER (PRICE $5 ) (TIP $5 ) )":                      "",
+		"(Cost (Under $5))":                                   "",
+		"see . agent ( x _ 1 , Emma )":                        "x_1",
+	} {
+		var got []string
+		for node := range must(lang.Recognize(text).ParseTree(text)).Preorder() {
+			if node.Variable {
+				got = append(got, node.VariableName())
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s has the variables %q, want %s", text, got, want)
+		}
+	}
+}
+
 func TestOtherTextsAreNoTrees(t *testing.T) {
 	for _, text := range []string{
 		"(w / want-01 :ARG0 (b / boy))", "(w/want-01 :ARG0 (b/boy))", "(see above)", "(a) Which state (if any)?", "[1, 2]", "[laughs] yes",
-		"I_JUMP I_JUMP", "Liam ( 0 ) ; box ( 4 )", "box ( x _ 1 ) AND burn . theme ( x _ 2 , x _ 1 )", "SELECT MAX( a ) FROM b",
+		"I_JUMP I_JUMP", "SELECT MAX( a ) FROM b",
 	} {
 		if n := lang.Recognize(text); n != nil && n.Shape == lang.Tree {
 			t.Errorf("%s is taken for %v", text, n)
@@ -116,6 +150,11 @@ func TestBrokenTrees(t *testing.T) {
 		{lang.COGS, "eat ( agent = boy , cake )", `column 21: unexpected "cake"`, "eat[agent[boy]]"},
 		{lang.COGS, "eat ( agent = )", `column 15: unexpected ")"`, "eat"},
 		{lang.COGS, strings.Repeat("a ( b = ", 1e4), "column 8003: nested more than 1000 deep", ""},
+		{lang.ReCOGS, "owl ( 1 ) AND", `column 14: the program ends before its last ")"`, "owl[=1]"},
+		{lang.ReCOGS, "owl ( 1 ) nap ( 2 )", `column 11: unexpected "nap"`, "owl[=1]"},
+		{lang.FunQL, "f(a),train", `column 5: unexpected ","`, "f[a]"},
+		{lang.FunQL, `book(city="Oslo, Norway")`, `column 6: "city=\"Oslo" is no name: keyword arguments, lists and infix operators are not read`, "book[]"},
+		{lang.FunQL, "f(g(a), [b, c])", `column 9: "[b" is no name: keyword arguments, lists and infix operators are not read`, "f[g[a]]"},
 		{lang.Tokens, " ", "column 2: the program is empty", ""},
 		{lang.Tokens, strings.Repeat("a ", 2e5), "column 200001: more than 100000 subterms", ""},
 		{lang.FunQL, strings.Repeat(`\+`, 1e5), "column 2001: nested more than 1000 deep", ""},
@@ -133,7 +172,8 @@ var realTrees = []struct {
 }{
 	{"logic/*lambda*", lang.SExpr, 1}, {"logic/overnight*", lang.SExpr, 1}, {"logic/*prolog*", lang.FunQL, 1},
 	{"top/hinglish*", lang.TOP, 2}, {"top/hinglish*", lang.TOP, 3}, {"cogs/[tg]*.tsv", lang.COGS, 1},
-	{"logic/*sql*", lang.Tokens, 1}, {"cogs/*dev*", lang.Tokens, 1},
+	{"logic/*sql*", lang.Tokens, 1}, {"cogs/*dev*", lang.Tokens, 1}, {"cogs/*dev*", lang.ReCOGS, 1},
+	{"lispress/*valid.tgt", lang.SExpr, 0}, {"nlmaps/train.mrl", lang.FunQL, 0},
 }
 
 // eachRealColumn visits the meanings of each real file.
@@ -178,6 +218,7 @@ func BenchmarkParseTree(b *testing.B) {
 func FuzzSExpr(f *testing.F)  { fuzzTrees(f, lang.SExpr) }
 func FuzzTOP(f *testing.F)    { fuzzTrees(f, lang.TOP) }
 func FuzzCOGS(f *testing.F)   { fuzzTrees(f, lang.COGS) }
+func FuzzReCOGS(f *testing.F) { fuzzTrees(f, lang.ReCOGS) }
 func FuzzTokens(f *testing.F) { fuzzTrees(f, lang.Tokens) }
 
 // fuzzTrees checks that what parses is printed as it was written, up to white space, and is read back as the same term.

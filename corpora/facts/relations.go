@@ -9,9 +9,11 @@ type Relation uint8
 // String returns the name of the relation and of its table.
 func (r Relation) String() string { return Relations[r].Name }
 
-// IsShorthand reports whether the relation only spares a user a rule of a line or two.
-// Its name is the natural one for such a rule, so a rule file may take it.
-func (r Relation) IsShorthand() bool { return r == ConceptNameRelation || r == RootRelation }
+// IsShorthand reports whether a rule file may take the relation's name for a predicate
+// of its own. That is so where the name is the natural one for a user's rule of a line or two.
+func (r Relation) IsShorthand() bool {
+	return r == ConceptNameRelation || r == RootRelation || r == VariableRelation || r == QuotedRelation
+}
 
 // A Declaration says what a stored relation holds.
 type Declaration struct {
@@ -120,9 +122,13 @@ var (
 	ArcRelation = declare("arc", 3, graphs+`role, with AttributeOf, ColourOf, ContentOf, InstanceOf, PartOf, SubOf and PENMAN's inverted roles, such as ARG0-of, turned round.`,
 		`arc(N, "Attribute", M)`, node, label, target)
 
-	// This relation has no table, because the records hold the trees.
+	// These relations have no tables, because the records hold what they say.
 	SpanTreeRelation = declare("span_tree", 4, trees+"the span tree of Doc has a span from token From to To. Type is span, or a leaf's category.",
 		`span_tree(D, From, To, largest)`, doc, plain("From"), plain("To"), plain("Type"))
+	VariableRelation = declare("variable", 1, trees+"N is an occurrence of the variable Name, such as 'A' or '$0'. Name leaves out a type, as in $0:e.",
+		`Count = count { N : variable(N, _) }`, node, symbol("Name"))
+	QuotedRelation = declare("quoted", 1, trees+"the name of N is written in quotes.",
+		`Count = count { N : quoted(N) }`, node)
 
 	// RepeatRelation says that a document is the nth with its id, from 2. It is
 	// declared last, because queries see only the relations before it.

@@ -131,9 +131,9 @@ func (b *Bank) Rows(relation, segment int) (int, error) {
 	if s.lacksNames(relation) {
 		relation = int(facts.ConceptRelation)
 	}
-	if isSpanTree(relation) {
-		spans, err := b.spanTree(segment)
-		return len(spans), err
+	if isDerived(relation) {
+		rows, err := b.derived(relation, segment)
+		return len(rows), err
 	}
 	return s.tables[relation].Rows(s.number)
 }
@@ -147,10 +147,10 @@ func isMeaning(relation, column int) bool {
 // Read implements [engine.Database].
 func (b *Bank) Read(relation, segment, column int, dst []value.Value, stride int) error {
 	s := &b.segments[segment]
-	if isSpanTree(relation) {
-		spans, err := b.spanTree(segment)
-		for i, span := range spans {
-			dst[i*stride] = span[column]
+	if isDerived(relation) {
+		rows, err := b.derived(relation, segment)
+		for i, row := range rows {
+			dst[i*stride] = row[column]
 		}
 		return err
 	}
@@ -191,7 +191,7 @@ func (b *Bank) read(s *segment, r facts.Relation, column int, dst []value.Value,
 // Gather implements [engine.Database].
 func (b *Bank) Gather(relation, segment, column int, rows engine.Picks, dst []value.Value) (bool, error) {
 	s := &b.segments[segment]
-	if isSpanTree(relation) || s.lacksNames(relation) || isMeaning(relation, column) {
+	if isDerived(relation) || s.lacksNames(relation) || isMeaning(relation, column) {
 		return false, nil
 	}
 	table := s.tables[relation]
@@ -334,7 +334,7 @@ func (b *Bank) number(numeral string) (value.Value, error) {
 // MayHold implements [engine.Database].
 func (b *Bank) MayHold(relation, segment, column int, v value.Value) (bool, error) {
 	s := &b.segments[segment]
-	if isSpanTree(relation) {
+	if isDerived(relation) {
 		return s.notation.Shape == lang.Tree, nil
 	}
 	if s.lacksNames(relation) {

@@ -17,7 +17,8 @@ type segment struct {
 
 	subterms, meanings, conceptNames lazy[[]value.Value]
 	records                          lazy[[]corpora.Record]
-	spans                            lazy[[]spanRow]
+	spans                            lazy[[]derivedRow]
+	kinds                            lazy[nodeKinds]
 	places                           [3]lazy[*places] // of documents, nodes and boxes
 }
 

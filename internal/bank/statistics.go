@@ -9,8 +9,8 @@ import (
 // Statistics implements [engine.Database].
 func (b *Bank) Statistics(relation int) (engine.Statistics, error) {
 	return b.statistics[relation].get(func() (engine.Statistics, error) {
-		if isSpanTree(relation) {
-			return b.spanTreeStatistics()
+		if isDerived(relation) {
+			return b.derivedStatistics(relation)
 		}
 		declared := Schema()[relation]
 		total := engine.Statistics{Columns: make([]engine.ColumnStatistics, len(declared.Columns))}

@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/graft/graft/internal/parallel"
 	"github.com/graft/graft/lang"
@@ -187,18 +186,11 @@ func (c *Comparison) readTree(text string) (judge, error) {
 		switch program, err := c.Gold.Notation.ParseTree(predicted); {
 		case err != nil:
 			pair.IllFormed = string(fault.ReasonOf(err))
-		case goldErr == nil && sameProgram(gold, program):
+		case goldErr == nil && tree.Equal(gold, program):
 			pair.Matched, pair.AtMost, pair.Predicted = 1, 1, 1
 			pair.Equivalent, pair.SubtreeF1 = Bounds{1, 1}, Bounds{1, 1}
 		default:
 			pair.Predicted = 1
 		}
 	}, goldErr
-}
-
-// sameProgram ignores quotes, so the name '0' is the numeral 0.
-func sameProgram(a, b *tree.Term) bool {
-	return (a.Kind == tree.Compound) == (b.Kind == tree.Compound) &&
-		(a.Name == b.Name || slices.Equal(strings.Fields(a.Name), strings.Fields(b.Name))) &&
-		slices.EqualFunc(a.Args, b.Args, sameProgram)
 }

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"slices"
@@ -20,10 +21,17 @@ type Marks map[int]Mark
 type Mark struct {
 	// Unordered is set if the order of the arguments means nothing.
 	Unordered bool
+	// Grouping is set if the node only groups its arguments. An argument with the same
+	// label then adds its own to them, and a group of one is that argument.
+	Grouping bool
+	// Keyword is set if the node names the argument after it, and moves with that.
+	Keyword bool
 	// Binder is set if the first argument is a variable that is local to this node.
 	Binder bool
 	// Variable is the name of the variable of which the node is an occurrence, or empty.
 	Variable string
+	// Label, unless it is empty, is compared in place of the node's own.
+	Label string
 }
 
 // A node is a subterm, as the looser match sees it.
@@ -32,8 +40,8 @@ type node struct {
 	args []*node
 	// head numbers the node's label, and shape its whole subtree. Both leave out
 	// the names of variables, and shape leaves out the order of unordered arguments.
-	head, shape int
-	unordered   bool
+	head, shape         int
+	unordered, grouping bool
 	// variable numbers the variable that occurs here from 1, or is 0. Variables
 	// of one name that have different binders have different numbers.
 	variable int
@@ -74,20 +82,28 @@ func readProgram(t *tree.Term, marks Marks, numbers numbering) program {
 	r := programReader{marks: marks, numbers: numbers, scope: map[string]int{}}
 	if t != nil {
 		r.root = r.read(t)
+		r.addShapes(r.root)
 	}
 	return r.program
+}
+
+func (r *programReader) addShapes(n *node) {
+	r.shapes = append(r.shapes, n.shape)
+	for _, arg := range n.args {
+		r.addShapes(arg)
+	}
 }
 
 func (r *programReader) read(t *tree.Term) *node {
 	mark := r.marks[r.visited]
 	r.visited++
-	n := &node{term: t, unordered: mark.Unordered, args: make([]*node, len(t.Args))}
+	n := &node{term: t, unordered: mark.Unordered, grouping: mark.Grouping}
 	if bound := r.marks[r.visited].Variable; mark.Binder && len(t.Args) > 0 && bound != "" {
 		outer := r.scope[bound]
 		defer func() { r.scope[bound] = outer }()
 		r.scope[bound] = 0
 	}
-	label := strings.Join(strings.Fields(t.Name), " ")
+	label := cmp.Or(mark.Label, t.Name)
 	if mark.Variable != "" {
 		if r.scope[mark.Variable] == 0 {
 			r.variables++
@@ -96,19 +112,44 @@ func (r *programReader) read(t *tree.Term) *node {
 		n.variable, n.open = r.scope[mark.Variable], true
 		label = strings.Replace(label, mark.Variable, "", 1) // what is left is a type, as in $0:e
 	}
-	r.key = append(append(r.key[:0], 'h', flag(t.Kind == tree.Compound), flag(n.open)), label...)
+	isQuotedNumber := t.Quoted && tree.Atom(t.Name).Kind == tree.Number
+	r.key = append(append(r.key[:0], 'h', flag(t.Kind == tree.Compound), flag(isQuotedNumber), flag(n.open)), label...)
 	n.head = r.numbers.of(r.key)
-	for i, arg := range t.Args {
-		n.args[i] = r.read(arg)
-		n.open = n.open || n.args[i].open
+	r.readArgs(n)
+	if n.grouping && len(n.args) == 1 {
+		return n.args[0]
 	}
+	r.finish(n)
+	return n
+}
+
+// readArgs puts a value under its keyword, and opens each group that lies within one of its own kind.
+func (r *programReader) readArgs(n *node) {
+	for args := n.term.Args; len(args) > 0; args = args[1:] {
+		isKeyword := r.marks[r.visited].Keyword && len(args) > 1
+		arg := r.read(args[0])
+		if isKeyword {
+			args = args[1:]
+			arg.term = &tree.Term{Kind: tree.Compound, Name: arg.term.Name, Args: args[:1]}
+			arg.args = append(arg.args, r.read(args[0]))
+			r.finish(arg)
+		}
+		if n.grouping && arg.grouping && arg.head == n.head {
+			n.args = append(n.args, arg.args...)
+		} else {
+			n.args = append(n.args, arg)
+		}
+	}
+}
+
+// finish works out what depends on a node's arguments.
+func (r *programReader) finish(n *node) {
 	r.key = binary.AppendUvarint(append(r.key[:0], 's', flag(n.unordered)), uint64(n.head))
 	for _, arg := range n.canonicalArgs() {
 		r.key = binary.AppendUvarint(r.key, uint64(arg.shape))
+		n.open = n.open || arg.open
 	}
 	n.shape = r.numbers.of(r.key)
-	r.shapes = append(r.shapes, n.shape)
-	return n
 }
 
 func flag(set bool) byte {

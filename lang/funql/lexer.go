@@ -10,9 +10,10 @@ import (
 	"github.com/graft/graft/lang/internal/syntax"
 )
 
-// The functors of Prolog's (a, b) and \+ a.
+// The functors of Prolog's (a, b), (a ; b) and \+ a.
 const (
 	conjunction = ","
+	disjunction = ";"
 	negation    = `\+`
 )
 
@@ -23,7 +24,7 @@ func split(rest string) (lexer.TokenType, int) {
 		return syntax.Open, 1
 	case ')':
 		return syntax.Close, 1
-	case ',':
+	case ',', ';':
 		return syntax.Comma, 1
 	}
 	if opening, closing := quotesOf(rest); opening != "" {
@@ -54,7 +55,7 @@ func splitForParser(rest string) (lexer.TokenType, int) {
 		if next != syntax.Word {
 			return kind, length
 		}
-		if ahead = syntax.TrimSpace(ahead[n:]); ahead == "" || ahead[0] == '(' {
+		if ahead = syntax.TrimSpace(ahead[n:]); ahead == "" || ahead[0] == '(' || ahead[0] == ';' {
 			return kind, length
 		}
 	}
@@ -64,7 +65,7 @@ func splitForParser(rest string) (lexer.TokenType, int) {
 	return kind, len(rest) - len(ahead) + 1
 }
 
-func isMark(c byte) bool { return c == '(' || c == ')' || c == ',' }
+func isMark(c byte) bool { return c == '(' || c == ')' || c == ',' || c == ';' }
 
 // bareLength returns the length of the unquoted name that s starts with.
 func bareLength(s string) int {
@@ -92,21 +93,34 @@ func quotesOf(s string) (opening, closing string) {
 }
 
 // quotedLength returns the length of the quoted name that s starts with, or -1.
-// A quote does not close the name if it is escaped, doubled, or an apostrophe
-// before a letter, as in 'coeur d'alene'.
+// A quote does not close the name if it is escaped, doubled, or an apostrophe.
 func quotedLength(s, opening, closing string) int {
 	for i := len(opening); i < len(s); i++ {
 		if s[i] == '\\' {
 			i++
 		} else if after, ok := strings.CutPrefix(s[i:], closing); ok {
-			if next, _ := utf8.DecodeRuneInString(after); strings.HasPrefix(after, closing) {
+			if strings.HasPrefix(after, closing) {
 				i += 2*len(closing) - 1
-			} else if !unicode.IsLetter(next) {
+			} else if !followsApostrophe(after, closing) {
 				return i + len(closing)
 			}
 		}
 	}
 	return -1
+}
+
+// followsApostrophe reports whether the text after a quote goes on with the name. It does if
+// it starts with a letter, as in 'coeur d'alene', or is more words and a quote, as in 'Queens' Hall'.
+func followsApostrophe(after, closing string) bool {
+	words, spaced := strings.CutPrefix(after, " ")
+	if next, _ := utf8.DecodeRuneInString(words); !unicode.IsLetter(next) {
+		return false
+	}
+	if !spaced {
+		return true
+	}
+	end := strings.IndexAny(words, "(),;"+closing)
+	return end >= 0 && !isMark(words[end])
 }
 
 // unquote returns the name in a quoted token. Tokenised corpora pad their

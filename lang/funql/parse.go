@@ -1,12 +1,14 @@
 // Package funql reads and writes Prolog terms: FunQL, the variable-free programs of
 // GeoQuery and SCAN, and GeoQuery's Prolog queries.
 //
-// A variable is a name like any other. The conjunction (a, b, c) is the term
-// ','(a, b, c), and the negation \+ a is '\\+'(a).
+// The conjunction (a, b, c) is the term ','(a, b, c), the disjunction (a ; b) is ';'(a, b),
+// and the negation \+ a is '\\+'(a). Lists and other infix operators are refused.
 package funql
 
 import (
+	"cmp"
 	"fmt"
+	"iter"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -17,17 +19,24 @@ import (
 	"github.com/graft/graft/lang/tree"
 )
 
-// phrase is the whole grammar: a name with any arguments, a conjunction or a negation.
-type phrase struct {
-	Head      lexer.Token `parser:"  @(Word | Quoted)"`
-	Applied   bool        `parser:"  ( @Open"`
-	Args      []*phrase   `parser:"    ( @@ ( Comma @@ )* )? Close )?"`
-	Conjuncts []*phrase   `parser:"| Open @@ ( Comma @@ )* Close"`
-	Negated   *phrase     `parser:"| Label @@"`
-}
+// program and phrase are the grammar. A phrase is a name with any arguments, goals in brackets or
+// a negation. A semicolon is a Comma too, and the builder tells the two apart.
+type (
+	program struct {
+		Goals []*phrase `parser:"@@ ( Comma @@ )*"`
+	}
+	phrase struct {
+		Pos     lexer.Position
+		Head    lexer.Token `parser:"  @(Word | Quoted)"`
+		Applied bool        `parser:"  ( @Open"`
+		Args    []*phrase   `parser:"    ( @@ ( Comma @@ )* )? Close )?"`
+		Goals   []*phrase   `parser:"| Open @@ ( Comma @@ )* Close"`
+		Negated *phrase     `parser:"| Label @@"`
+	}
+)
 
 var (
-	parser = syntax.NewParser[phrase](splitForParser, ")")
+	parser = syntax.NewParser[program](splitForParser, ")")
 	spaces = syntax.NewDelimiters("")
 )
 
@@ -36,14 +45,15 @@ var (
 	application = pattern.Lazy(`^[\pL_][\pL\pN_.-]*[\s\pZ]*\(`)
 	// aside matches prose that would parse as a program, such as "Paris (France)".
 	aside = pattern.Lazy(`^[^(]* \([^() ][^()]*\)$`)
-	// formula matches the start of COGS's forms with variables, such as "box ( 4 ) ; ..." and "box ( x _ 4 ) AND ...".
-	formula = pattern.Lazy(`^[^()]*\([^()]*\)\s*(;\s*\S|AND )`)
+	// foreign matches an unquoted name that is really a part of some syntax that is not read: a
+	// keyword argument, an infix comparison, a string after a word, or a piece of a list.
+	foreign = pattern.Lazy(`[\pL\pN_]\s*=|[\pL\pN_]\s*[<>]\s*[\pL\pN_]+$|"|^[\[{][^\]}]*$|^[^\[{]*[\]}]$`)
 )
 
 // Opens reports whether text starts like a program. It is stricter than the
 // grammar, which accepts any lone word, or "2020-01-05 (09:30)".
 func Opens(text string) bool {
-	return strings.Contains(text, "(") && application().MatchString(text) && !aside().MatchString(text) && !formula().MatchString(text)
+	return strings.Contains(text, "(") && application().MatchString(text) && !aside().MatchString(text)
 }
 
 // Parse reads one program, whatever its spacing and quotes. An argument may be
@@ -52,19 +62,19 @@ func Opens(text string) bool {
 // It is safe for concurrent use.
 func Parse(src string) (*tree.Term, error) {
 	root, tokens, err := parser.Parse(src)
+	if root == nil {
+		return nil, err
+	}
 	b := builder{src: src, tokens: tokens, terms: syntax.TermsFor(src)}
-	term := b.term(root, true)
+	term := b.program(root.Goals)
 	if b.fault != nil {
 		err = b.fault
 	}
-	return syntax.Limit(src, term, err)
-}
-
-// IsVariable reports whether a name is a capital letter with any digits, such as A, V0 or _G12.
-// Longer words are left out, because corpora write names such as Texas without quotes too.
-func IsVariable(name string) bool {
-	name = strings.TrimRight(strings.TrimPrefix(name, "_"), "0123456789")
-	return len(name) == 1 && 'A' <= name[0] && name[0] <= 'Z'
+	term, err = syntax.Limit(src, term, err)
+	if b.capitals && term != nil {
+		markVariables(term)
+	}
+	return term, err
 }
 
 // isCode reports whether s is a numeral like 007 or 2.50. It is read as a name, since a number would lose its spelling.
@@ -78,6 +88,75 @@ type builder struct {
 	tokens syntax.Tokens
 	terms  syntax.Terms
 	fault  *fault.Error
+	// capitals is set if some name may be a variable.
+	capitals bool
+}
+
+// program returns the term for a whole text. Goals need no brackets around them there, but each
+// must have arguments, so that a line such as "f(a),train" is not taken for a conjunction.
+func (b *builder) program(goals []*phrase) *tree.Term {
+	if len(goals) == 0 {
+		return nil
+	}
+	for i, goal := range goals[1:] {
+		if b.isAtom(goal) || b.isAtom(goals[i]) {
+			first, mark := b.term(goals[0], true), b.before(goal)
+			b.fault = cmp.Or(b.fault, syntax.ErrorAt(b.src, mark.Offset, fmt.Sprintf("unexpected %q", mark.Value)))
+			return first
+		}
+	}
+	if len(goals) == 1 {
+		return b.term(goals[0], true)
+	}
+	return b.goals(goals)
+}
+
+func (b *builder) isAtom(p *phrase) bool {
+	head := b.tokens.At(&p.Head)
+	return !p.Applied && (head.Type == syntax.Quoted || head.Type == syntax.Word && !strings.Contains(head.Value, "("))
+}
+
+// before returns the token before a phrase that does not start the text.
+func (b *builder) before(p *phrase) syntax.Token {
+	return b.tokens.At(&lexer.Token{Pos: lexer.Position{Column: max(p.Pos.Column-1, 0)}})
+}
+
+// runs divides phrases wherever a mark stands between two.
+func (b *builder) runs(phrases []*phrase, mark string) iter.Seq[[]*phrase] {
+	return func(yield func([]*phrase) bool) {
+		start := 0
+		for end := 1; end <= len(phrases); end++ {
+			if end < len(phrases) && b.before(phrases[end]).Value != mark {
+				continue
+			}
+			if !yield(phrases[start:end]) {
+				return
+			}
+			start = end
+		}
+	}
+}
+
+// goals returns a conjunction, or a disjunction of them, since a comma binds more tightly than a semicolon.
+func (b *builder) goals(phrases []*phrase) *tree.Term {
+	t := b.terms.New(tree.Term{Kind: tree.Compound, Name: disjunction})
+	for run := range b.runs(phrases, disjunction) {
+		if len(run) == len(phrases) {
+			t.Name = conjunction
+			return b.withArgs(t, phrases...)
+		}
+		b.addRun(t, run)
+	}
+	return t
+}
+
+// addRun gives t one more argument: a phrase, or several with the marks between them.
+func (b *builder) addRun(t *tree.Term, run []*phrase) {
+	if len(run) > 1 {
+		t.Args = append(t.Args, b.goals(run))
+	} else if arg := b.term(run[0], false); arg != nil {
+		t.Args = append(t.Args, arg)
+	}
 }
 
 func (b *builder) term(p *phrase, outermost bool) *tree.Term {
@@ -86,8 +165,8 @@ func (b *builder) term(p *phrase, outermost bool) *tree.Term {
 		return nil
 	case p.Negated != nil:
 		return b.withArgs(b.terms.New(tree.Term{Kind: tree.Compound, Name: negation}), p.Negated)
-	case p.Conjuncts != nil:
-		return b.withArgs(b.terms.New(tree.Term{Kind: tree.Compound, Name: conjunction}), p.Conjuncts...)
+	case p.Goals != nil:
+		return b.goals(p.Goals)
 	}
 	head := b.tokens.At(&p.Head)
 	if head.Value == "" {
@@ -108,6 +187,10 @@ func (b *builder) named(token syntax.Token, applied, outermost bool) *tree.Term 
 	t := b.terms.New(tree.Atom(token.Value))
 	if token.Type == syntax.Quoted {
 		t.Name, _ = unquote(t.Name)
+		t.Quoted = true
+	} else if isForeign(t.Name) {
+		b.fault = syntax.ErrorAt(b.src, token.Offset, fmt.Sprintf("%.40q is no name: keyword arguments, lists and infix operators are not read", t.Name))
+		return nil
 	} else if first := spaces.WordLength(t.Name); first < len(t.Name) {
 		if applied || outermost {
 			b.fault = syntax.ErrorAt(b.src, token.Offset+first, fmt.Sprintf("expected a bracket or a comma after %.40q", t.Name[:first]))
@@ -118,7 +201,12 @@ func (b *builder) named(token syntax.Token, applied, outermost bool) *tree.Term 
 	if applied {
 		t.Kind = tree.Compound
 	}
+	b.capitals = b.capitals || mayBeVariable(t)
 	return t
+}
+
+func isForeign(word string) bool {
+	return strings.ContainsAny(word, `=<>"[]{}`) && foreign().MatchString(word)
 }
 
 // flat returns the term for a token that has a functor and its arguments.
@@ -129,19 +217,24 @@ func (b *builder) flat(token syntax.Token, functor, words string) *tree.Term {
 		return nil
 	}
 	t.Args = b.terms.Args(strings.Count(words, ",") + 1)
+	next := token.Offset + len(functor) + len("(")
 	for word := range strings.SplitSeq(words, ",") {
 		token.Value = strings.TrimSpace(word)
-		t.Args = append(t.Args, b.named(token, false, false))
+		token.Offset = next + len(word) - len(syntax.TrimSpace(word))
+		next += len(word) + len(",")
+		arg := b.named(token, false, false)
+		if arg == nil {
+			break
+		}
+		t.Args = append(t.Args, arg)
 	}
 	return t
 }
 
 func (b *builder) withArgs(t *tree.Term, args ...*phrase) *tree.Term {
 	t.Args = b.terms.Args(len(args))
-	for _, arg := range args {
-		if arg := b.term(arg, false); arg != nil {
-			t.Args = append(t.Args, arg)
-		}
+	for run := range b.runs(args, conjunction) {
+		b.addRun(t, run)
 	}
 	return t
 }

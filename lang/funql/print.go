@@ -10,48 +10,80 @@ import (
 )
 
 // Append appends a program spelled in a style. The zero style is Prolog's: cityid('new york', ny).
-func Append(buf []byte, s *tree.Style, t *tree.Term) []byte { return appendTerm(buf, s, t, "") }
+func Append(buf []byte, s *tree.Style, t *tree.Term) []byte {
+	if s.Unbracketed && joinsGoals(t) {
+		return appendArgs(buf, s, t)
+	}
+	return appendTerm(buf, s, t, "")
+}
+
+func joinsGoals(t *tree.Term) bool {
+	return len(t.Args) > 1 && (t.Name == conjunction || t.Name == disjunction)
+}
 
 func appendTerm(buf []byte, s *tree.Style, t *tree.Term, parent string) []byte {
-	kind, name, args := t.Kind, t.Name, t.Args
-	separator := cmp.Or(s.Open, "(")
+	name, open := t.Name, cmp.Or(s.Open, "(")
 	switch {
-	case kind == tree.Number:
+	case t.Kind == tree.Number, t.Variable:
 		return append(buf, name...)
-	case name == negation && len(args) == 1:
-		return appendTerm(append(buf, cmp.Or(s.Not, negation+" ")...), s, args[0], "")
-	case name == conjunction && len(args) > 0:
-		separator = strings.TrimLeft(separator, " ")
-	case kind == tree.Name && quotes(s, name, parent), kind == tree.Compound && !isWord(name):
+	case t.Kind == tree.Name:
+		return appendName(buf, s, t, parent)
+	case name == negation && len(t.Args) == 1:
+		return appendTerm(append(buf, cmp.Or(s.Not, negation+" ")...), s, t.Args[0], "")
+	case name == conjunction && len(t.Args) > 0, joinsGoals(t):
+		open = strings.TrimLeft(open, " ")
+	case !isWord(name):
 		buf = appendQuoted(buf, s, name)
 	default:
 		buf = append(buf, name...)
 	}
-	switch {
-	case kind == tree.Name:
-		return buf
-	case len(args) == 0:
+	if len(t.Args) == 0 {
 		return append(buf, cmp.Or(s.Empty, "()")...)
 	}
-	for _, arg := range args {
-		buf = appendTerm(append(buf, separator...), s, arg, name)
-		if separator = cmp.Or(s.Comma, ", "); arg.Kind != tree.Compound {
+	buf = appendArgs(append(buf, open...), s, t)
+	return append(buf, cmp.Or(s.Close, ")")...)
+}
+
+// appendArgs appends the arguments of a term, with the marks between them.
+func appendArgs(buf []byte, s *tree.Style, t *tree.Term) []byte {
+	separator := ""
+	for _, arg := range t.Args {
+		buf = append(buf, separator...)
+		if t.Name == disjunction && joinsGoals(t) && arg.Name == conjunction && joinsGoals(arg) {
+			buf = appendArgs(buf, s, arg)
+		} else {
+			buf = appendTerm(buf, s, arg, t.Name)
+		}
+		separator = cmp.Or(s.Comma, ", ")
+		if arg.Kind != tree.Compound {
 			separator = cmp.Or(s.NameComma, separator)
 		}
+		if t.Name == disjunction {
+			separator = strings.Replace(separator, conjunction, disjunction, 1)
+		}
 	}
-	return append(buf, cmp.Or(s.Close, ")")...)
+	return buf
+}
+
+func appendName(buf []byte, s *tree.Style, t *tree.Term, parent string) []byte {
+	if text, ok := stringIn(t.Name); ok {
+		return appendQuoted(buf, s, text)
+	}
+	if t.Quoted && isPrologVariable(t.Name) || quotes(s, t.Name, parent) {
+		return appendQuoted(buf, s, t.Name)
+	}
+	return append(buf, t.Name...)
 }
 
 // quotes reports whether a name is quoted as an argument of parent.
 func quotes(s *tree.Style, name, parent string) bool {
+	_, bare := slices.BinarySearch(s.Bare, name)
 	switch {
+	case bare:
+		return false
 	case isPlain(name):
 		_, quoting := slices.BinarySearch(s.Quoting, parent)
-		if !quoting {
-			return false
-		}
-		_, bare := slices.BinarySearch(s.Bare, name)
-		return !bare
+		return quoting && !isPrologVariable(name)
 	case s.Variables && IsVariable(name), s.Capitals && isCapitalized(name):
 		return false
 	case s.Loose:
@@ -63,7 +95,7 @@ func quotes(s *tree.Style, name, parent string) bool {
 // readsBackBare reports whether a name is read as itself without quotes.
 // Only an argument may be several words.
 func readsBackBare(name string, isArgument bool) bool {
-	if isNumber(name) || !isArgument && !isWord(name) {
+	if isNumber(name) || isForeign(name) || !isArgument && !isWord(name) {
 		return false
 	}
 	for word := range strings.SplitSeq(name, " ") {
@@ -88,6 +120,8 @@ func appendQuoted(buf []byte, s *tree.Style, name string) []byte {
 			buf = append(buf, `\r`...)
 		case c == '\t':
 			buf = append(buf, `\t`...)
+		case s.Apostrophes && strings.HasPrefix(name[i:], closing) && followsApostrophe(name[i+len(closing):]+closing, closing):
+			buf = append(buf, c)
 		case c == '\\', c == closing[0] && strings.HasPrefix(name[i:], closing), c == ' ' && i == 0:
 			buf = append(buf, '\\', c)
 		default:
@@ -125,12 +159,12 @@ func isWord(s string) bool {
 		if 'a' <= r && r <= 'z' || r == '_' {
 			continue
 		}
-		if r == '(' || r == ')' || r == ',' || unicode.IsSpace(r) {
+		if r == '(' || r == ')' || r == ',' || r == ';' || unicode.IsSpace(r) {
 			return false
 		}
 		if opening, _ := quotesOf(s); i == 0 && opening != "" {
 			return false
 		}
 	}
-	return s != "" && !strings.HasPrefix(s, negation)
+	return s != "" && !strings.HasPrefix(s, negation) && !isForeign(s)
 }

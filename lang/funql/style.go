@@ -16,7 +16,7 @@ import (
 func DetectStyle(programs iter.Seq[string]) tree.Style {
 	survey := survey{
 		open: poll{}, close: poll{}, empty: poll{}, comma: poll{}, nameComma: poll{}, quote: poll{}, not: poll{},
-		quoted: map[argument]*int{}, quoting: map[string]int{},
+		quoted: map[argument]*int{}, quoting: map[string]int{}, capitals: map[string]int{},
 	}
 	for program := range programs {
 		survey.add(program)
@@ -45,8 +45,13 @@ type argument struct{ functor, name string }
 // A survey counts a corpus's habits. Each int is the votes for less the votes against.
 type survey struct {
 	open, close, empty, comma, nameComma, quote, not poll
-	padded, loose, variables, capitals               int
-	quoted                                           map[argument]*int // plain names only
+	padded, loose, apostrophes, unbracketed          int
+	// One variable is enough, because in quotes it would be a name.
+	variables bool
+	// capitals has the votes for leaving each word such as State bare, and quotesCapitals is set if any was quoted.
+	capitals       map[string]int
+	quotesCapitals bool
+	quoted         map[argument]*int // plain names only
 	// quoting has a vote for each distinct name under a functor, or _ alone would outvote the cities.
 	quoting map[string]int
 }
@@ -68,6 +73,9 @@ func (s *survey) add(program string) {
 		switch token.Value {
 		case "(":
 			functors = append(functors, previous)
+			if previous == "" {
+				s.unbracketed--
+			}
 			if strings.HasPrefix(ahead, ")") {
 				s.empty.vote(program[start : start+len(spaced)+1])
 			} else if isFunctor := previous != "" && previous != negation && !isMark(previous[0]); isFunctor {
@@ -80,7 +88,11 @@ func (s *survey) add(program string) {
 			if previous != "(" {
 				s.close.vote(program[start:scan.Offset])
 			}
-		case ",":
+		case conjunction, disjunction:
+			spaced = strings.Replace(spaced, disjunction, conjunction, 1)
+			if len(functors) == 0 {
+				s.unbracketed++
+			}
 			if previous == ")" {
 				s.comma.vote(spaced)
 			} else {
@@ -104,22 +116,34 @@ func (s *survey) addName(functor, token string) {
 		name, padded = unquote(token)
 		s.quote[opening]++
 		s.padded += ballot(padded)
+		if _, closing := quotesOf(token); strings.Contains(name, closing) {
+			s.apostrophes += ballot(strings.Contains(token, name))
+		}
 	}
 	switch {
 	case isPlain(name):
 		s.addPlain(argument{functor, name}, ballot(opening != ""))
 	case IsVariable(name):
-		s.variables += ballot(opening == "")
+		s.variables = s.variables || opening == ""
 	case isCapitalized(name):
-		s.capitals += ballot(opening == "")
+		s.addCapitalized(name, opening == "")
 	case !tree.IsNumeral(name):
 		s.loose += ballot(opening == "")
 	}
 }
 
+// mostNames bounds the names that a survey remembers.
+const mostNames = 1 << 16
+
+func (s *survey) addCapitalized(name string, bare bool) {
+	s.quotesCapitals = s.quotesCapitals || !bare
+	if _, known := s.capitals[name]; known || bare && len(s.capitals) < mostNames {
+		s.capitals[strings.Clone(name)] += ballot(bare)
+	}
+}
+
 // addPlain counts a name that needs no quotes. In a huge vocabulary, the latest names are rare, and vote each time.
 func (s *survey) addPlain(arg argument, vote int) {
-	const mostNames = 1 << 16
 	switch votes := s.quoted[arg]; {
 	case votes != nil:
 		*votes += vote
@@ -144,7 +168,8 @@ func (s *survey) style() tree.Style {
 		Comma: s.comma.winner(), NameComma: s.nameComma.winner(),
 		Quote: s.quote.winner(), Padded: s.padded > 0,
 		Loose: s.loose > 0 || len(s.quote) == 0 && len(s.quoted) > 0,
-		Not:   s.not.winner(), Variables: s.variables > 0, Capitals: s.capitals > 0,
+		Not:   s.not.winner(), Variables: s.variables, Capitals: len(s.capitals) > 0 && !s.quotesCapitals,
+		Apostrophes: s.apostrophes > 0, Unbracketed: s.unbracketed > 0,
 	}
 	// A mark that the corpus lacks follows the others.
 	style.Comma = cmp.Or(style.Comma, style.NameComma)
@@ -164,6 +189,11 @@ func (s *survey) style() tree.Style {
 	for arg, votes := range s.quoted {
 		if quoting[arg.functor] > 0 && *votes < 0 {
 			bare[arg.name] = true
+		}
+	}
+	for name, votes := range s.capitals {
+		if votes > 0 && !style.Capitals {
+			bare[name] = true
 		}
 	}
 	if len(quoting) > 0 {

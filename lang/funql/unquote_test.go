@@ -12,6 +12,8 @@ func TestWithoutNeedlessQuotes(t *testing.T) {
 		`'f'("Zoë", 'd\'alene')`:      "f(Zoë, d'alene)",
 		"f('12', 'a, b', '', 'a  b')": "f('12', 'a, b', '', 'a  b')",
 		"'two words'('a' 'b')":        "'two words'('a' 'b')",
+		"f('Ely', g('C'))":            "f(Ely, g(C))",
+		"f(A, (g(A, 'B'), h('x')))":   "f(A, (g(A, 'B'), h(x)))",
 		"f('a', 'never closed)":       "f('a', 'never closed)",
 	} {
 		if got := WithoutNeedlessQuotes(program); got != want {

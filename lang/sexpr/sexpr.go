@@ -20,12 +20,24 @@ import (
 const roots = "several roots"
 
 var (
-	reader = brackets.NewReader(brackets.Dialect{Open: "(", Close: ")", Strings: true, Atom: tree.Atom, Combine: applyPrefixes, Roots: roots})
+	reader = brackets.NewReader(brackets.Dialect{Open: "(", Close: ")", Strings: true, Atom: atom, Combine: applyPrefixes, Roots: roots})
 	usual  = tree.Style{Open: "(", Close: ")"}
 )
 
 // Parse reads one expression. With an error, it returns the part before the fault, or nil.
-func Parse(src string) (*tree.Term, error) { return reader.Parse(src) }
+func Parse(src string) (*tree.Term, error) {
+	t, err := reader.Parse(src)
+	if t != nil && (strings.Contains(src, "$") || strings.Contains(src, "lambda") || strings.Contains(src, "let")) {
+		markVariables(t)
+	}
+	return t, err
+}
+
+func atom(text string) tree.Term {
+	t := tree.Atom(text)
+	t.Quoted = strings.HasPrefix(text, `"`)
+	return t
+}
 
 // DetectStyle returns the spacing of most of the programs.
 func DetectStyle(programs iter.Seq[string]) tree.Style { return reader.DetectStyle(programs) }
@@ -48,6 +60,10 @@ func operands(atom string, following []*tree.Term) int {
 func applyPrefixes(items []*tree.Term) []*tree.Term {
 	done := len(items) // where the items that have been dealt with start
 	for _, item := range slices.Backward(items) {
+		if item.Kind == tree.Name && item.Name == "^" && len(items[done:]) > 1 && isTypeName(items[done]) {
+			item.Name += items[done].Name // ^ T e is ^T e
+			done++
+		}
 		if n := operands(item.Name, items[done:]); n > 0 && item.Kind == tree.Name {
 			item.Kind, item.Args = tree.Compound, slices.Clone(items[done:done+n])
 			done += n
@@ -56,6 +72,11 @@ func applyPrefixes(items []*tree.Term) []*tree.Term {
 		items[done] = item
 	}
 	return items[done:]
+}
+
+// isTypeName tells the type in (^ Event e) from the base of the power (^ x 2).
+func isTypeName(t *tree.Term) bool {
+	return t.Kind == tree.Name && len(t.Name) > 1 && 'A' <= t.Name[0] && t.Name[0] <= 'Z'
 }
 
 func isPrefixed(t *tree.Term) bool { return len(t.Args) > 0 && operands(t.Name, t.Args) == len(t.Args) }

@@ -3,6 +3,7 @@ package tree
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -17,6 +18,9 @@ const (
 // A Term is a program or a part of one. Its nodes are numbered in preorder from 0.
 type Term struct {
 	Kind Kind
+	// Variable is set if the Name could be changed throughout the program with no change
+	// of meaning. Quoted is set if it was written in quotes. Only a parser sets these.
+	Variable, Quoted bool
 	// Name is the functor, the name without its quotes, or the numeral as written.
 	Name string
 	Args []*Term
@@ -31,6 +35,18 @@ const (
 	Number
 	Compound
 )
+
+// VariableName returns the name of a variable without the type that may follow it, as in $0:e.
+func (t *Term) VariableName() string {
+	name, _, _ := strings.Cut(t.Name, ":")
+	return name
+}
+
+// Equal reports whether two terms are one program. Quotes matter only where they
+// make a name of what would be a number or a variable.
+func Equal(a, b *Term) bool {
+	return a.Kind == b.Kind && a.Variable == b.Variable && a.Name == b.Name && slices.EqualFunc(a.Args, b.Args, Equal)
+}
 
 // Preorder yields t and its subterms, each before its arguments. A nil term has none.
 func (t *Term) Preorder() iter.Seq[*Term] {
@@ -107,8 +123,10 @@ type Style struct {
 	// Quote opens a quoted name, and Padded puts a space inside each quote.
 	Quote  string `json:"quote,omitempty"`
 	Padded bool   `json:"padded,omitempty"`
-	// Quoting lists the functors whose names are quoted without need, such as
-	// stateid, and Bare the names that even they leave bare, such as _. Both are sorted.
+	// Apostrophes leaves a quote unescaped where it cannot close the name, as in 'St Mary's'.
+	Apostrophes bool `json:"apostrophes,omitempty"`
+	// Quoting lists the functors whose names are quoted without need, such as stateid. Bare lists
+	// the names that are never quoted, such as _ or the variable State. Both are sorted.
 	Quoting []string `json:"quoting,omitempty"`
 	Bare    []string `json:"bare,omitempty"`
 	// Loose leaves names such as st. louis unquoted.
@@ -118,10 +136,12 @@ type Style struct {
 	Capitals  bool `json:"capitals,omitempty"`
 	// Not is Prolog's \+ with any space after it.
 	Not string `json:"not,omitempty"`
+	// Unbracketed leaves out the brackets around a whole program that is a conjunction or a disjunction.
+	Unbracketed bool `json:"unbracketed,omitempty"`
 }
 
 // ForDisplay returns the style of results and pictures, which quote a name only where it needs quotes.
 func (s Style) ForDisplay() Style {
-	s.Quoting, s.Bare = nil, nil
+	s.Quoting = nil
 	return s
 }

@@ -100,6 +100,7 @@ type definition struct{ lexer.Definition }
 func (definition) Symbols() map[string]lexer.TokenType {
 	return map[string]lexer.TokenType{
 		"EOF": lexer.EOF, "Word": Word, "Quoted": Quoted, "Label": Label, "Open": Open, "Close": Close, "Comma": Comma,
+		"Infix": Infix, "Star": Star,
 	}
 }
 

@@ -21,6 +21,8 @@ const (
 	Open                              // an opening bracket
 	Close                             // a closing bracket
 	Comma
+	Infix // an operator between its operands
+	Star
 )
 
 // A Splitter returns the type and the length of the token at the start of rest, which

@@ -1,0 +1,101 @@
+package sexpr
+
+import (
+	"strings"
+
+	"github.com/graft/graft/internal/pattern"
+	"github.com/graft/graft/lang/tree"
+)
+
+var (
+	dollarName = pattern.Lazy(`^\$\w+(:.*)?$`)
+	slotLabel  = pattern.Lazy(`^[A-Z][A-Z_:]+$`)
+)
+
+// markVariables finds the variables of a program. Any name is one within a lambda or a let that binds it.
+//
+// Other forms bind names such as $0, or leave them free. Those could also be sums of money, so
+// they are variables only if the program binds or repeats one, and not as words of a slot: (PRICE under $5).
+func markVariables(root *tree.Term) {
+	s := scope{}
+	s.mark(root)
+
+	var dollars []*tree.Term
+	seen, linked := map[string]bool{}, false
+	for t := range root.Preorder() {
+		for _, arg := range t.Args {
+			if strings.HasPrefix(arg.Name, "$") && dollarName().MatchString(arg.Name) && !slotLabel().MatchString(t.Name) {
+				dollars = append(dollars, arg)
+				linked = linked || arg.Variable || seen[arg.VariableName()]
+				seen[arg.VariableName()] = true
+			}
+		}
+	}
+	for _, t := range dollars {
+		t.Variable = linked
+	}
+}
+
+// A scope counts the enclosing forms that bind each name.
+type scope map[string]int
+
+func (s scope) mark(t *tree.Term) {
+	t.Variable = s[t.VariableName()] > 0 && (t.Name[0] == '$' || !strings.Contains(t.Name, ":"))
+	var bound []*tree.Term
+	body := t.Args
+	if len(body) > 1 {
+		switch strings.TrimPrefix(t.Name, "_") {
+		case "lambda":
+			bound, body = s.bindParameters(body[0], nil), body[1:]
+		case "let":
+			bound, body = s.bindPairs(body[0]), body[1:]
+		}
+	}
+	for _, arg := range body {
+		s.mark(arg)
+	}
+	for _, variable := range bound {
+		s[variable.VariableName()]--
+	}
+}
+
+// bind makes t a variable and adds it to bound, unless it is a literal or has no name.
+func (s scope) bind(t *tree.Term, bound []*tree.Term) []*tree.Term {
+	if t.Quoted || t.Kind == tree.Number || t.VariableName() == "" {
+		return bound
+	}
+	t.Variable = true
+	s[t.VariableName()]++
+	return append(bound, t)
+}
+
+// bindParameters binds the names in x, (x y) or (^Event x), but not their types.
+func (s scope) bindParameters(t *tree.Term, bound []*tree.Term) []*tree.Term {
+	if isPrefixed(t) {
+		return s.bindParameters(t.Args[len(t.Args)-1], bound)
+	}
+	bound = s.bind(t, bound)
+	for _, arg := range t.Args {
+		// The second name in (x int) or (x Event) is a type, and is not spelled like the first.
+		if isPrefixed(arg) || arg.Kind == tree.Name && len(arg.Name) == len(t.Name) && !isTypeName(arg) {
+			bound = s.bindParameters(arg, bound)
+		}
+	}
+	return bound
+}
+
+// bindPairs binds the names in (x0 value x1 value), each after its value. The first is the list's functor.
+func (s scope) bindPairs(list *tree.Term) (bound []*tree.Term) {
+	name := list
+	for i, item := range list.Args {
+		if i%2 == 1 && item.Kind == tree.Name {
+			name = item
+			continue
+		}
+		s.mark(item)
+		if i%2 == 0 {
+			bound = s.bind(name, bound)
+		}
+	}
+	return bound
+}
