@@ -59,7 +59,8 @@ def test_amr_strings_may_have_metadata():
         "# ::id 1\n# ::snt A cat (mine) naps.\n(n / nap-01\n      :ARG0 (c / cat))",
         "# ::snt It rains.\n(r / rain-01)",
     ]
-    for gold, predictions in [(bare, encoded), (encoded, bare), (encoded, encoded)]:
+    garbled = [f"# ::id 9\n# ::snt junk\n{bare[0]}", encoded[1]]
+    for gold, predictions in [(bare, encoded), (encoded, bare), (encoded, garbled)]:
         assert graft.score(gold, predictions)["micro_f1"] == 1
 
 

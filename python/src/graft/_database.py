@@ -74,8 +74,11 @@ class Database:
         **options: Option,
     ) -> Result:
         """Scores predictions. Each side is a corpus's name, a path, records or a list of meanings."""
-        sides = [_sides.gold(gold), *map(_sides.predictions, predictions)]
-        return self._call("score", *sides, **options)
+        sides = [_sides.predictions(side) for side in predictions]
+        if all(isinstance(side, _sides.Meanings) for side in sides):
+            # A model may garble the id or the sentence that it writes above an AMR.
+            options.setdefault("pair_by", "position")
+        return self._call("score", _sides.gold(gold), *sides, **options)
 
     def help(self, command: str) -> None:
         """Prints what a command does, and its keyword arguments."""

@@ -13,6 +13,10 @@ _LONGEST_RECORD = 1 << 20
 _NO_CHARACTER = re.compile("[\0\ud800-\udfff]")
 
 
+class Meanings(list[dict[str, str]]):
+    """The records of bare meanings, which only their order pairs with the gold."""
+
+
 def gold(side: object) -> object:
     """Refuses a meaning that is no string, since a fault in the gold is the caller's."""
     items = _items(side)
@@ -36,7 +40,7 @@ def predictions(side: Any) -> object:  # noqa: ANN401
         return [_without_junk(item) if isinstance(item, Mapping) else {} for item in items]
     if not has_strings and not all(map(_tables.is_missing, items)):
         warn("no prediction is a string, so each scores 0; decode any token ids first")
-    return [_record(item if isinstance(item, str) and not _is_junk(item) else "") for item in items]
+    return Meanings(_record(s if isinstance(s, str) and not _is_junk(s) else "") for s in items)
 
 
 def _items(side: object) -> list[object] | None:
