@@ -253,7 +253,8 @@ func (d dialect) unquoteRow(buffer *bufio.Reader, text string) (cells []string, 
 		return cells, size, err
 	}
 	// People leave spaces after the last quote and, in CSV, Name "Tom" unquoted.
-	if row := text[:size]; failure.Line == 1 && strings.Count(row, `"`)%2 == 0 {
+	row := text[:size]
+	if strings.Count(row, `"`)%2 == 0 {
 		if cells, _, err = read(strings.TrimRight(row, " \n"), d.delimiter != '\t' && errors.Is(err, csv.ErrBareQuote)); err == nil {
 			return cells, size, nil
 		}
