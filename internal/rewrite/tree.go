@@ -29,6 +29,9 @@ func editTree(root *tree.Term, edits []Edit, heirs heirs) (*tree.Term, error) {
 		if e.Args[0].Kind != value.Node || content.Term == nil || e.Relation == "node" && !content.isAtom() {
 			return nil, e.errorf("it needs a node of the tree, and then a name, a number or, for subterm, a term of those")
 		}
+		if e.Args[0].Number >= len(nodes) {
+			return nil, e.errorf("the version of graft that stored this meaning read it otherwise; load the corpus again")
+		}
 		node := nodes[e.Args[0].Number]
 		change := changes[node]
 		if other := change.edit(); other != nil && (other.Relation != e.Relation || e.Action == Added && change.added != nil) {
