@@ -119,6 +119,7 @@ func TestRealTemplatesAreInOnePart(t *testing.T) {
 		{"lispress/smcalflow-cs-valid.tgt", lispress},
 		{"lispress/smcalflow-cs-test.tgt", lispress},
 		{"lispress/smcalflow-dialogues.jsonl.gz", lispress},
+		{"cogs/recogs-dev.tsv", `\w+ \( [0-9]+ \) ;|[0-9]+`},
 		{"logic/overnight_calendar_test.tsv", `en\.\w+\.\w+|-?\b[0-9]+\b`},
 	} {
 		t.Run(c[0], func(t *testing.T) {

@@ -54,6 +54,8 @@ func TestNoTemplateIsInTwoParts(t *testing.T) {
 		{"sexpr", "(ORDER (<f> (<g> (TOPPING <name><more> ) ) ) )"},
 		{"top", "[IN:<f> play<more> [SL:<g> <name> ] ]"},
 		{"cogs", "<f> ( agent = * <name> , ccomp = <g> ( theme = <name> ( nmod . on = table ) ) )"},
+		{"recogs", "* <name> ( 1 ) ; <name> ( 4 ) ; <f> ( 2 ) AND agent ( 2 , 1 ) AND <g> ( 2 , 4 )"},
+		{"recogs", "<name> ( x _ 1 ) AND <name> . nmod . on ( x _ 1 , x _ 4 ) AND <f> . agent ( x _ 5 , x _ 1 ) AND <g> . theme ( x _ 5 , <name> )"},
 		{"tokens", `SELECT <f> WHERE <g> = "<name><more>" ;`},
 	} {
 		ask := splitAndAsk(t, c[0], c[1], graft.SplitOptions{By: "template"})
