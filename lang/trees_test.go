@@ -2,6 +2,7 @@ package lang_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -173,7 +174,7 @@ var realTrees = []struct {
 	{"logic/*lambda*", lang.SExpr, 1}, {"logic/overnight*", lang.SExpr, 1}, {"logic/*prolog*", lang.FunQL, 1},
 	{"top/hinglish*", lang.TOP, 2}, {"top/hinglish*", lang.TOP, 3}, {"cogs/[tg]*.tsv", lang.COGS, 1},
 	{"logic/*sql*", lang.Tokens, 1}, {"cogs/*dev*", lang.Tokens, 1}, {"cogs/*dev*", lang.ReCOGS, 1},
-	{"lispress/*valid.tgt", lang.SExpr, 0}, {"nlmaps/train.mrl", lang.FunQL, 0},
+	{"lispress/*.tgt", lang.SExpr, 0}, {"nlmaps/*.mrl", lang.FunQL, 0},
 }
 
 // eachRealColumn visits the meanings of each real file.
@@ -203,6 +204,37 @@ func TestRealTreesArePrintedAsWritten(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestJumbledTreesReadBackTheSame(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for n, vocabulary := range map[*lang.Notation]string{
+		lang.FunQL:  `f( f( g(A) g(A,B) ( ) ) ) , , , ; \+ a A _1 State 'A' 'State' 'a;b' 'a=b' 'd'a' 'a'~b' 1 '1'`,
+		lang.SExpr:  `( ( ( ) ) ) lambda let x0 $0 $0:e ^ ^T Type # :k "a" 1 : (x0) ()`,
+		lang.ReCOGS: `a(1) b(x~_~1,2) a . _ ( ) , ; ; AND AND * LAMBDA~a~. LAMBDA 1`,
+	} {
+		pieces, parsed := strings.Fields(vocabulary), 0
+		for range 30_000 {
+			text := ""
+			for range 1 + random.IntN(8) {
+				text += strings.ReplaceAll(pieces[random.IntN(len(pieces))], "~", " ") + " "
+			}
+			term, err := n.ParseTree(text)
+			if err != nil {
+				continue
+			}
+			parsed++
+			for _, style := range []*tree.Style{{}, styleOf(n, text)} {
+				printed := string(n.AppendTree(nil, style, term))
+				if again, err := n.ParseTree(printed); err != nil || !tree.Equal(again, term) {
+					t.Errorf("%q is printed as %q, which is read as %s, %v", text, printed, outline(again), err)
+				}
+			}
+		}
+		if parsed < 500 {
+			t.Errorf("only %d texts are in %s", parsed, n)
+		}
+	}
 }
 
 func BenchmarkParseTree(b *testing.B) {

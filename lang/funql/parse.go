@@ -38,6 +38,8 @@ type (
 var (
 	parser = syntax.NewParser[program](splitForParser, ")")
 	spaces = syntax.NewDelimiters("")
+	// A name without these marks is not [foreign], which spares most names that pattern.
+	foreignMarks = syntax.NewDelimiters(`=<>"[]{}`)
 )
 
 var (
@@ -47,7 +49,7 @@ var (
 	aside = pattern.Lazy(`^[^(]* \([^() ][^()]*\)$`)
 	// foreign matches an unquoted name that is really a part of some syntax that is not read: a
 	// keyword argument, an infix comparison, a string after a word, or a piece of a list.
-	foreign = pattern.Lazy(`[\pL\pN_]\s*=|[\pL\pN_]\s*[<>]\s*[\pL\pN_]+$|"|^[\[{][^\]}]*$|^[^\[{]*[\]}]$`)
+	foreign = pattern.Lazy(`[\pL\pN_]\s*[\\<>!]?=|[\pL\pN_]\s*[<>]\s*[\pL\pN_.-]+$|"|^[\[{][^\]}]*$|^[^\[{]*[\]}]$`)
 )
 
 // Opens reports whether text starts like a program. It is stricter than the
@@ -206,7 +208,7 @@ func (b *builder) named(token syntax.Token, applied, outermost bool) *tree.Term 
 }
 
 func isForeign(word string) bool {
-	return strings.ContainsAny(word, `=<>"[]{}`) && foreign().MatchString(word)
+	return foreignMarks.WordLength(word) < len(word) && foreign().MatchString(word)
 }
 
 // flat returns the term for a token that has a functor and its arguments.

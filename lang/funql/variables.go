@@ -9,17 +9,18 @@ import (
 // IsVariable reports whether a name is spelled as variables usually are: a capital letter
 // with any digits, such as A, V0 or _G12, or an underscore with digits, such as _12.
 func IsVariable(name string) bool {
-	letter := strings.TrimRight(name, "0123456789")
-	if letter == "_" {
-		return name != letter
+	rest := strings.TrimPrefix(name, "_")
+	if rest != "" && 'A' <= rest[0] && rest[0] <= 'Z' {
+		rest = rest[1:]
+	} else if rest == name || rest == "" {
+		return false
 	}
-	letter = strings.TrimPrefix(letter, "_")
-	return len(letter) == 1 && isCapitalized(letter)
+	return !strings.ContainsFunc(rest, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // isPrologVariable reports whether Prolog would take a name for a variable. The _ is left out, since it has no name to change.
 func isPrologVariable(name string) bool {
-	return isCapitalized(strings.TrimPrefix(name, "_")) || strings.HasPrefix(name, "_") && IsVariable(name)
+	return IsVariable(name) || isCapitalized(strings.TrimPrefix(name, "_"))
 }
 
 func mayBeVariable(t *tree.Term) bool {
@@ -37,33 +38,50 @@ func isConnective(t *tree.Term) bool {
 // or repeats such a name. A longer one must be repeated, and be an argument of a goal or the
 // program's result, as in answer(State, state(State)).
 func markVariables(root *tree.Term) {
-	uses, linking := map[string]int{}, map[string]bool{}
-	isProlog := false
+	uses := map[string]int{}
+	isProlog, hasWords := false, false
 	for t := range root.Preorder() {
-		if mayBeVariable(t) {
+		switch {
+		case !mayBeVariable(t):
+			isProlog = isProlog || isConnective(t)
+		case !IsVariable(t.Name):
 			uses[t.Name]++
-			isProlog = isProlog || IsVariable(t.Name) && (uses[t.Name] > 1 || t.Name[0] == '_')
+			hasWords = true
+		case !isProlog:
+			uses[t.Name]++
+			isProlog = uses[t.Name] > 1 || t.Name[0] == '_'
 		}
+	}
+	var linking map[string]bool
+	if hasWords {
+		linking = linkingNames(root)
+	}
+	for t := range root.Preorder() {
+		isVariable := t.Kind == tree.Name && (isProlog && IsVariable(t.Name) || linking[t.Name] && uses[t.Name] > 1)
+		if isVariable && t.Quoted {
+			t.Name = `"` + t.Name + `"`
+		}
+		t.Variable = isVariable && !t.Quoted
+	}
+}
+
+// linkingNames returns the names that stand where a variable would: as an argument of a goal, or as the program's result.
+func linkingNames(root *tree.Term) map[string]bool {
+	names := map[string]bool{}
+	if len(root.Args) > 1 && root.Args[1].Kind == tree.Compound {
+		names[root.Args[0].Name] = true
+	}
+	for t := range root.Preorder() {
 		if !isConnective(t) {
 			continue
 		}
-		isProlog = true
 		for _, goal := range t.Args {
 			for _, arg := range goal.Args {
-				linking[arg.Name] = true
+				names[arg.Name] = true
 			}
 		}
 	}
-	if len(root.Args) > 1 && root.Args[1].Kind == tree.Compound {
-		linking[root.Args[0].Name] = true
-	}
-	for t := range root.Preorder() {
-		isVariable := isProlog && IsVariable(t.Name) || uses[t.Name] > 1 && linking[t.Name]
-		t.Variable = isVariable && mayBeVariable(t)
-		if isVariable && t.Quoted && t.Kind == tree.Name {
-			t.Name = `"` + t.Name + `"`
-		}
-	}
+	return names
 }
 
 // stringIn undoes the last step of [markVariables]. Rules hold a term as its names alone, so

@@ -2,15 +2,24 @@ package sexpr
 
 import (
 	"strings"
+	"unicode"
 
-	"github.com/graft/graft/internal/pattern"
 	"github.com/graft/graft/lang/tree"
 )
 
-var (
-	dollarName = pattern.Lazy(`^\$\w+(:.*)?$`)
-	slotLabel  = pattern.Lazy(`^[A-Z][A-Z_:]+$`)
-)
+// isDollarName reports whether an atom is like $0, $v1 or $0:e, and not like $5.99.
+func isDollarName(t *tree.Term) bool {
+	if !strings.HasPrefix(t.Name, "$") {
+		return false
+	}
+	name := t.VariableName()[1:]
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// isSlotLabel reports whether a functor is a word in capitals, such as PRICE or SL:PRICE.
+func isSlotLabel(functor string) bool {
+	return len(functor) > 1 && !strings.ContainsFunc(functor, func(r rune) bool { return r != '_' && r != ':' && !unicode.IsUpper(r) })
+}
 
 // markVariables finds the variables of a program. Any name is one within a lambda or a let that binds it.
 //
@@ -20,14 +29,16 @@ func markVariables(root *tree.Term) {
 	s := scope{}
 	s.mark(root)
 
-	var dollars []*tree.Term
+	dollars := make([]*tree.Term, 0, 16)
 	seen, linked := map[string]bool{}, false
 	for t := range root.Preorder() {
 		for _, arg := range t.Args {
-			if strings.HasPrefix(arg.Name, "$") && dollarName().MatchString(arg.Name) && !slotLabel().MatchString(t.Name) {
+			if isDollarName(arg) && !isSlotLabel(t.Name) {
 				dollars = append(dollars, arg)
 				linked = linked || arg.Variable || seen[arg.VariableName()]
-				seen[arg.VariableName()] = true
+				if !linked {
+					seen[arg.VariableName()] = true
+				}
 			}
 		}
 	}
@@ -40,7 +51,7 @@ func markVariables(root *tree.Term) {
 type scope map[string]int
 
 func (s scope) mark(t *tree.Term) {
-	t.Variable = s[t.VariableName()] > 0 && (t.Name[0] == '$' || !strings.Contains(t.Name, ":"))
+	t.Variable = s[t.Name] > 0 || isDollarName(t) && s[t.VariableName()] > 0
 	var bound []*tree.Term
 	body := t.Args
 	if len(body) > 1 {
