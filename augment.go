@@ -10,7 +10,7 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format"
-	"github.com/graft/graft/internal/augment"
+	"github.com/graft/graft/internal/job/augment"
 )
 
 // AugmentOptions adjust [DB.Augment].

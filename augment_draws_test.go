@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 )
 
 // checkAgainstQuery wants augment to write, for each new text that the goal holds of, one of

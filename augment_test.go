@@ -14,7 +14,7 @@ import (
 	"github.com/graft/graft"
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/funql"
 	"github.com/graft/graft/lang/tree"

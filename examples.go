@@ -5,8 +5,8 @@ import (
 	"os"
 
 	"github.com/graft/graft/engine"
+	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/internal/rulefile"
-	"github.com/graft/graft/internal/textfile"
 	"github.com/graft/graft/lang/datalog"
 )
 

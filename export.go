@@ -7,8 +7,8 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format"
-	"github.com/graft/graft/internal/commit"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/commit"
+	"github.com/graft/graft/internal/base/textfile"
 )
 
 // ExportOptions adjust [DB.Export].

@@ -14,7 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 )
 
 // TestLanguage runs the cases in testdata/language, whose README gives their form.

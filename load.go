@@ -13,8 +13,8 @@ import (
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/facts"
 	"github.com/graft/graft/corpora/format"
-	"github.com/graft/graft/internal/memlimit"
-	"github.com/graft/graft/internal/scratch"
+	"github.com/graft/graft/internal/base/memlimit"
+	"github.com/graft/graft/internal/base/scratch"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/storage"
 )

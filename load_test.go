@@ -17,8 +17,8 @@ import (
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/internal/bank"
-	"github.com/graft/graft/internal/scratch"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/scratch"
+	"github.com/graft/graft/internal/base/testenv"
 	"github.com/graft/graft/lang"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 )
 
 // splitByTemplate loads a corpus as c, splits it, and returns the number of its templates.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
-	"github.com/graft/graft/internal/memlimit"
+	"github.com/graft/graft/internal/base/memlimit"
 )
 
 // An Option configures a session.

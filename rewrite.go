@@ -14,8 +14,8 @@ import (
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/internal/bank"
-	"github.com/graft/graft/internal/field"
-	"github.com/graft/graft/internal/rewrite"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/job/edit"
 	"github.com/graft/graft/lang/tree"
 )
 
@@ -92,13 +92,13 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 }
 
 // applyEdits changes the records of a corpus. It empties edits as it goes, to free their memory.
-func applyEdits(ctx context.Context, corpus *corpora.Corpus, edits map[int][]rewrite.Edit) (changes []Change, err error) {
+func applyEdits(ctx context.Context, corpus *corpora.Corpus, edits map[int][]edit.Edit) (changes []Change, err error) {
 	for _, i := range slices.Sorted(maps.Keys(edits)) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		before := corpus.Records[i]
-		after, err := rewrite.Apply(corpus.Spelling, before, edits[i])
+		after, err := edit.Apply(corpus.Spelling, before, edits[i])
 		if err != nil {
 			return nil, fmt.Errorf("document %s: %w", before.ID, err)
 		}
@@ -143,17 +143,17 @@ func dropsAnnotation(layout format.Layout, c *corpora.Corpus) bool {
 }
 
 var editGoals = []struct {
-	action rewrite.Action
+	action edit.Action
 	arity  int
 	goal   string
 }{
-	{rewrite.Removed, 1, "removed(Fact)"},
-	{rewrite.Added, 1, "added(Fact)"},
-	{rewrite.Rewritten, 2, "rewritten(Doc, Meaning)"},
+	{edit.Removed, 1, "removed(Fact)"},
+	{edit.Added, 1, "added(Fact)"},
+	{edit.Rewritten, 2, "rewritten(Doc, Meaning)"},
 }
 
 // edits returns a corpus, and the edits that p derives for it, by the index of their record. It adds its hints to the summary.
-func (db *DB) edits(ctx context.Context, p *Program, name string, settings settings, summary *RewriteSummary) (*corpora.Corpus, map[int][]rewrite.Edit, error) {
+func (db *DB) edits(ctx context.Context, p *Program, name string, settings settings, summary *RewriteSummary) (*corpora.Corpus, map[int][]edit.Edit, error) {
 	s, err := db.scope(ctx, p, []string{name})
 	if err != nil {
 		return nil, nil, err
@@ -163,7 +163,7 @@ func (db *DB) edits(ctx context.Context, p *Program, name string, settings setti
 	if err != nil {
 		return nil, nil, err
 	}
-	edits, defined := map[int][]rewrite.Edit{}, false
+	edits, defined := map[int][]edit.Edit{}, false
 	for _, g := range editGoals {
 		if !slices.ContainsFunc(p.Predicates(), func(d Predicate) bool { return d.Name == string(g.action) && len(d.Params) == g.arity }) {
 			continue
@@ -193,32 +193,32 @@ func (db *DB) edits(ctx context.Context, p *Program, name string, settings setti
 	return corpus, edits, err
 }
 
-func collectEdits(ctx context.Context, edits map[int][]rewrite.Edit, action rewrite.Action, rows *Rows) error {
+func collectEdits(ctx context.Context, edits map[int][]edit.Edit, action edit.Action, rows *Rows) error {
 	for row := range rows.All() {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		edit, args := rewrite.Edit{Action: action, Relation: row[0].Functor()}, row[0].Items()
-		edit.Text = fmt.Sprintf("%s(%s)", action, row[0])
-		if action == rewrite.Rewritten {
-			edit.Text, args = fmt.Sprintf("%s(%s, %s)", action, row[0], row[1]), row[1:]
+		change, args := edit.Edit{Action: action, Relation: row[0].Functor()}, row[0].Items()
+		change.Text = fmt.Sprintf("%s(%s)", action, row[0])
+		if action == edit.Rewritten {
+			change.Text, args = fmt.Sprintf("%s(%s, %s)", action, row[0], row[1]), row[1:]
 		}
 		records := map[int]bool{}
 		budget := tree.MaxNodes
 		markRecords(row[0], records, &budget)
 		if len(records) != 1 {
-			return fmt.Errorf("%s: an edit must name one document, by itself or by its nodes or boxes, and this names %d", edit.Text, len(records))
+			return fmt.Errorf("%s: an edit must name one document, by itself or by its nodes or boxes, and this names %d", change.Text, len(records))
 		}
 		for _, v := range args {
 			budget := tree.MaxNodes
-			arg := rewrite.Argument{Kind: v.Kind(), Text: v.String(), Term: treeOf(v, &budget)}
+			arg := edit.Argument{Kind: v.Kind(), Text: v.String(), Term: treeOf(v, &budget)}
 			if arg.Kind == NodeKind || arg.Kind == BoxKind {
 				arg.Number = v.space.bank.Locate(v.word).Number
 			}
-			edit.Args = append(edit.Args, arg)
+			change.Args = append(change.Args, arg)
 		}
 		for record := range records {
-			edits[record] = append(edits[record], edit)
+			edits[record] = append(edits[record], change)
 		}
 	}
 	return rows.Err()

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 )
 
 // The tests here are large enough to reach what small programs never do:

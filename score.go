@@ -12,8 +12,8 @@ import (
 	"github.com/graft/graft/builtins/smatch"
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/corpora/pairing"
-	"github.com/graft/graft/internal/field"
-	"github.com/graft/graft/internal/score"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/job/score"
 	"github.com/graft/graft/lang"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strconv"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/parallel"
-	"github.com/graft/graft/internal/score"
+	"github.com/graft/graft/internal/base/parallel"
+	"github.com/graft/graft/internal/job/score"
 )
 
 // classify runs the rule file errors on the kth parser's imperfect pairs.

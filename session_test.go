@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 )
 
 // sampleStore returns a store in a file, with the samples in it.

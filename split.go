@@ -8,8 +8,8 @@ import (
 	"strconv"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/field"
-	"github.com/graft/graft/internal/split"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/job/split"
 )
 
 // SplitOptions adjust [DB.Split].

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 )
 
 // ellipsisView puts the results in the terms of the expected answers: ids, offsets and concept numbers.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 )
 
 // withoutCopies does what a parser does: it leaves event.v.01 for the head of each copy, and nothing for the rest.

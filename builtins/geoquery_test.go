@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 )
 
 func TestGeoQueryDenotations(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/graft/graft/corpora/pairing"
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
-	"github.com/graft/graft/internal/field"
+	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/fault"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
-	"github.com/graft/graft/internal/regex"
+	"github.com/graft/graft/internal/base/regex"
 )
 
 func regexpBuiltins() []engine.Builtin {

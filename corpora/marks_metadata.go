@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/graft/graft/internal/pattern"
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/graph"
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/corpora/samples"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 	"github.com/graft/graft/lang"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/graft/graft/engine/internal/plan"
 	"github.com/graft/graft/engine/internal/rewrite"
 	"github.com/graft/graft/engine/value"
-	"github.com/graft/graft/internal/memlimit"
+	"github.com/graft/graft/internal/base/memlimit"
 )
 
 // restart gives s stages that know nothing yet.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/graft/graft/engine/internal/exec"
 	"github.com/graft/graft/engine/value"
-	"github.com/graft/graft/internal/memlimit"
+	"github.com/graft/graft/internal/base/memlimit"
 )
 
 // ErrMemoryLimit ends a query that has passed Options.MemoryLimit.

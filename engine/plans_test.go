@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 )
 
 // This test keeps a record of plans in testdata/plans, so that a change to the

@@ -11,9 +11,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/graft/graft/engine"
-	"github.com/graft/graft/internal/command"
-	"github.com/graft/graft/internal/field"
-	"github.com/graft/graft/repl/render"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/front/command"
+	"github.com/graft/graft/internal/front/render"
 )
 
 // A shellCommand is one that the shell has and the command line does not, or that it spells differently.

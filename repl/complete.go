@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/field"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/front/render"
 	"github.com/graft/graft/lang/datalog"
-	"github.com/graft/graft/repl/render"
 )
 
 const (

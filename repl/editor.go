@@ -9,7 +9,7 @@ import (
 
 	"github.com/chzyer/readline"
 
-	"github.com/graft/graft/repl/render"
+	"github.com/graft/graft/internal/front/render"
 )
 
 // readline edits one line, and takes every tab as a request to complete. So the

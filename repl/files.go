@@ -14,9 +14,9 @@ import (
 
 	"github.com/google/shlex"
 
-	"github.com/graft/graft/internal/outfile"
+	"github.com/graft/graft/internal/base/outfile"
+	"github.com/graft/graft/internal/front/render"
 	"github.com/graft/graft/lang/datalog"
-	"github.com/graft/graft/repl/render"
 )
 
 func (s *Shell) open(_ context.Context, args string) error {

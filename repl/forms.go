@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/command"
-	"github.com/graft/graft/internal/console"
-	"github.com/graft/graft/internal/field"
-	"github.com/graft/graft/repl/render"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/front/command"
+	"github.com/graft/graft/internal/front/console"
+	"github.com/graft/graft/internal/front/render"
 )
 
 // A form is a request for one of graft's commands, with the console that it will run on.

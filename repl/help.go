@@ -10,8 +10,8 @@ import (
 	"github.com/graft/graft"
 	"github.com/graft/graft/builtins"
 	"github.com/graft/graft/engine"
-	"github.com/graft/graft/internal/textfile"
-	"github.com/graft/graft/repl/render"
+	"github.com/graft/graft/internal/base/textfile"
+	"github.com/graft/graft/internal/front/render"
 )
 
 // primer is the language in examples. The reference has it too.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang/datalog"
 )
 

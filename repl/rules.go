@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graft/graft/internal/front/render"
 	"github.com/graft/graft/lang/datalog"
-	"github.com/graft/graft/repl/render"
 )
 
 // add puts a clause or directive in the book. A script's clauses are checked

@@ -17,10 +17,10 @@ import (
 	"strings"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/command"
-	"github.com/graft/graft/internal/console"
-	"github.com/graft/graft/internal/field"
-	"github.com/graft/graft/repl/render"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/front/command"
+	"github.com/graft/graft/internal/front/console"
+	"github.com/graft/graft/internal/front/render"
 )
 
 // A Command is an entry in a list of commands.

@@ -14,7 +14,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/graft/graft/internal/scratch"
+	"github.com/graft/graft/internal/base/scratch"
 )
 
 // A Builder makes a corpus. Different segments may be set concurrently, and in any order.

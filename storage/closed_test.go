@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/graft/graft/internal/commit"
+	"github.com/graft/graft/internal/base/commit"
 )
 
 func TestNothingPointsIntoAClosedView(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"hash/crc32"
 	"sync/atomic"
 
-	"github.com/graft/graft/internal/field"
-	"github.com/graft/graft/internal/scratch"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/base/scratch"
 )
 
 // A series is a named sequence of chunks of bytes, such as the segments of one column. Up to packSize consecutive

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/graft/graft/internal/scratch"
+	"github.com/graft/graft/internal/base/scratch"
 )
 
 // Statistics describe a column over all segments.

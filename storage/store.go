@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/graft/graft/internal/commit"
-	"github.com/graft/graft/internal/field"
+	"github.com/graft/graft/internal/base/commit"
+	"github.com/graft/graft/internal/base/field"
 )
 
 // A Store holds corpora under their names. It is safe for concurrent use.

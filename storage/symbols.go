@@ -8,7 +8,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/graft/graft/internal/scratch"
+	"github.com/graft/graft/internal/base/scratch"
 )
 
 // A stored symbol table consists of two series. In the series of names, a chunk has the end offsets of its names

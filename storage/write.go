@@ -13,7 +13,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"github.com/graft/graft/internal/commit"
+	"github.com/graft/graft/internal/base/commit"
 )
 
 func (f *file) Put(ctx context.Context, replace bool, corpora ...*Corpus) error {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft/corpora/format"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/graph"
 	"github.com/graft/graft/lang/sbn"

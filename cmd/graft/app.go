@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/graft/graft/internal/command"
-	"github.com/graft/graft/internal/console"
-	"github.com/graft/graft/internal/memlimit"
-	"github.com/graft/graft/internal/pipe"
+	"github.com/graft/graft/internal/base/memlimit"
+	"github.com/graft/graft/internal/front/command"
+	"github.com/graft/graft/internal/front/console"
+	"github.com/graft/graft/internal/front/pipe"
 	"github.com/graft/graft/repl"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/google/shlex"
 
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 	"github.com/graft/graft/repl"
 )
 

@@ -10,9 +10,9 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/graft/graft/internal/command"
-	"github.com/graft/graft/internal/console"
-	"github.com/graft/graft/internal/memlimit"
+	"github.com/graft/graft/internal/base/memlimit"
+	"github.com/graft/graft/internal/front/command"
+	"github.com/graft/graft/internal/front/console"
 )
 
 // The exit codes.

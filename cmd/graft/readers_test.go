@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 )
 
 // These tests give graft's output to the programs that it is meant for.

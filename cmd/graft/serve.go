@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/graft/graft/internal/command"
-	"github.com/graft/graft/internal/memlimit"
-	"github.com/graft/graft/internal/server"
+	"github.com/graft/graft/internal/base/memlimit"
+	"github.com/graft/graft/internal/front/command"
+	"github.com/graft/graft/internal/front/server"
 )
 
 const (

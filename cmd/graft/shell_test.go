@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/console"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
+	"github.com/graft/graft/internal/front/console"
 )
 
 var shellQueries = flag.Int("shell-queries", 600, "the number of queries in TestLongShellKeepsItsSize")

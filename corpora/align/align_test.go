@@ -10,7 +10,7 @@ import (
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/align"
 	"github.com/graft/graft/corpora/format"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 	"github.com/graft/graft/lang"
 )
 

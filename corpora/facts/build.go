@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/scratch"
+	"github.com/graft/graft/internal/base/scratch"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/storage"
 )

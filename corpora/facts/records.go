@@ -11,7 +11,7 @@ import (
 	"unsafe"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/parallel"
+	"github.com/graft/graft/internal/base/parallel"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/storage"
 )

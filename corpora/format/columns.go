@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/field"
-	"github.com/graft/graft/internal/pattern"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang"
 )
 

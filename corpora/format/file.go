@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/field"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/field"
+	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/tree"
 )

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/parallel"
-	"github.com/graft/graft/internal/pattern"
+	"github.com/graft/graft/internal/base/parallel"
+	"github.com/graft/graft/internal/base/pattern"
 )
 
 const blanks = " \t\n"

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/graft/graft/internal/jsontext"
+	"github.com/graft/graft/internal/base/jsontext"
 )
 
 // maxKeyDepth bounds the keys in a path such as mr.funql.

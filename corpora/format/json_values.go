@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/graft/graft/internal/pattern"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/pattern"
+	"github.com/graft/graft/internal/base/textfile"
 )
 
 // An object is a JSON record and the line on which it starts.

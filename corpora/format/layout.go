@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang"
 )
 

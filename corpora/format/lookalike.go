@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/graft/graft/internal/pattern"
+	"github.com/graft/graft/internal/base/pattern"
 )
 
 // lookalike says what a file that is no corpus seems to be instead, and what to do about it, or returns "".

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/textfile"
 )
 
 // pairUp makes each file of utterances the partner of its file of meanings,

@@ -15,8 +15,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/scratch"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/scratch"
+	"github.com/graft/graft/internal/base/textfile"
 )
 
 // parquetMagic starts a Parquet file. Its last byte opens a page header or the footer,

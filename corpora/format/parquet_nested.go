@@ -6,7 +6,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	spec "github.com/parquet-go/parquet-go/format"
 
-	"github.com/graft/graft/internal/jsontext"
+	"github.com/graft/graft/internal/base/jsontext"
 )
 
 // Parquet stores a nested value by its leaves, each in a column of its own. Two numbers beside each

@@ -18,7 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/graft/graft/internal/jsontext"
+	"github.com/graft/graft/internal/base/jsontext"
 )
 
 // logicalType returns what a column's values stand for, or nil if they stand for themselves.

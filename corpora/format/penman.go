@@ -11,8 +11,8 @@ import (
 	"unicode"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/pattern"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/pattern"
+	"github.com/graft/graft/internal/base/textfile"
 )
 
 // graphKey is the name under which other layouts hold the graphs of a PENMAN file.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/jsontext"
+	"github.com/graft/graft/internal/base/jsontext"
 )
 
 // The keys of metadata that hold a graph's id and its utterance: as it was written, and split into the tokens that alignments count.

@@ -13,9 +13,9 @@ import (
 	"sync/atomic"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/parallel"
-	"github.com/graft/graft/internal/scratch"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/parallel"
+	"github.com/graft/graft/internal/base/scratch"
+	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang"
 )
 

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang"
 )
 

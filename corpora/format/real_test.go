@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 	"github.com/graft/graft/lang"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/textfile"
 )
 
 // sampleSize is the number of lines or records by which a file is judged.

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/pattern"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/pattern"
+	"github.com/graft/graft/internal/base/textfile"
 )
 
 // A source is one file to read.

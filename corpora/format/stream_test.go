@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/scratch"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/scratch"
+	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/numeral"
+	"github.com/graft/graft/internal/base/numeral"
 )
 
 // headerIn returns the place of the header among a table's first rows, or -1.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graft/graft/internal/jsontext"
-	"github.com/graft/graft/internal/numeral"
-	"github.com/graft/graft/internal/pattern"
+	"github.com/graft/graft/internal/base/jsontext"
+	"github.com/graft/graft/internal/base/numeral"
+	"github.com/graft/graft/internal/base/pattern"
 )
 
 // isMissing reports whether a cell is empty, or has a mark such as R's NA in a column of numbers or truth values.

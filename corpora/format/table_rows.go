@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graft/graft/internal/field"
-	"github.com/graft/graft/internal/pattern"
-	"github.com/graft/graft/internal/separated"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/base/pattern"
+	"github.com/graft/graft/internal/base/separated"
+	"github.com/graft/graft/internal/base/textfile"
 )
 
 // A row is the cells of a table's record, and the line on which it starts.

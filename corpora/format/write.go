@@ -13,11 +13,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/field"
-	"github.com/graft/graft/internal/jsontext"
-	"github.com/graft/graft/internal/outfile"
-	"github.com/graft/graft/internal/pattern"
-	"github.com/graft/graft/internal/separated"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/base/jsontext"
+	"github.com/graft/graft/internal/base/outfile"
+	"github.com/graft/graft/internal/base/pattern"
+	"github.com/graft/graft/internal/base/separated"
 	"github.com/graft/graft/lang"
 )
 

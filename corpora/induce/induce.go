@@ -19,7 +19,7 @@ import (
 	"slices"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/parallel"
+	"github.com/graft/graft/internal/base/parallel"
 	"github.com/graft/graft/lang/tree"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/graft/graft/internal/parallel"
+	"github.com/graft/graft/internal/base/parallel"
 )
 
 // MaxRounds bounds the rounds of EM.

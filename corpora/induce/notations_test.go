@@ -12,7 +12,7 @@ import (
 	"github.com/graft/graft/corpora/english"
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/corpora/induce"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 	"github.com/graft/graft/lang"
 )
 

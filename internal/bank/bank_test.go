@@ -17,7 +17,7 @@ import (
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
-	"github.com/graft/graft/internal/testenv"
+	"github.com/graft/graft/internal/base/testenv"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/storage"
 )

@@ -8,9 +8,9 @@ import (
 
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
-	"github.com/graft/graft/internal/numeral"
-	"github.com/graft/graft/internal/separated"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/numeral"
+	"github.com/graft/graft/internal/base/separated"
+	"github.com/graft/graft/internal/base/textfile"
 )
 
 // ReadTable returns the rows of a CSV file, if its name says that it is one,

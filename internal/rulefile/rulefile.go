@@ -13,7 +13,7 @@ import (
 
 	"github.com/graft/graft/builtins"
 	"github.com/graft/graft/engine"
-	"github.com/graft/graft/internal/textfile"
+	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang/datalog"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"github.com/graft/graft/internal/pattern"
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang/internal/syntax"
 	"github.com/graft/graft/lang/tree"
 )

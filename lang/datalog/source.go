@@ -7,7 +7,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/graft/graft/internal/field"
+	"github.com/graft/graft/internal/base/field"
 )
 
 // A Source is a named text: a rule file, or a goal from the command line.

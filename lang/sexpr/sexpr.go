@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graft/graft/internal/pattern"
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang/internal/brackets"
 	"github.com/graft/graft/lang/tree"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/graft/graft/internal/pattern"
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang/internal/syntax"
 )
 

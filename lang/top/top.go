@@ -9,7 +9,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/graft/graft/internal/pattern"
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang/internal/brackets"
 	"github.com/graft/graft/lang/internal/syntax"
 	"github.com/graft/graft/lang/tree"

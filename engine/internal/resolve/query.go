@@ -7,7 +7,7 @@ import (
 
 	"github.com/graft/graft/engine/internal/ir"
 	"github.com/graft/graft/engine/value"
-	"github.com/graft/graft/internal/field"
+	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/lang/datalog"
 )
 

@@ -1,4 +1,4 @@
-"""The one graft process that serves an interpreter. internal/pipe is the other end."""
+"""The one graft process that serves an interpreter. internal/front/pipe is the other end."""
 
 import atexit
 import contextlib

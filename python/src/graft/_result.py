@@ -227,7 +227,7 @@ def _ordinary(kind: pyarrow.DataType) -> pyarrow.DataType:
 
 
 def _array(column: Message, buffers: list[bytes]) -> pyarrow.Array:
-    """Builds an array as internal/pipe/table.go describes it."""
+    """Builds an array as internal/front/pipe/table.go describes it."""
     import pyarrow
     import pyarrow.compute
 

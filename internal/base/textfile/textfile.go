@@ -1,0 +1,182 @@
+// Package textfile turns the bytes of a file, as people save it, into text.
+package textfile
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/graft/graft/internal/base/scratch"
+)
+
+// Limits in bytes, after decompression. A line may be a whole JSON array.
+const (
+	maxLine = 64 << 20
+	MaxSize = 1 << 30
+)
+
+// buffers holds readers for reuse, because a release of the PMB consists of a million small files.
+var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
+
+// ReadFile is [Read] for the file at path.
+func ReadFile(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	return Read(path, f)
+}
+
+// Read returns all that [Decode] makes of r.
+func Read(name string, r io.Reader) (string, error) {
+	text, err := Decode(name, r, nil)
+	if err != nil {
+		return "", err
+	}
+	return text.String(), nil
+}
+
+// Decode returns the text of r in NFC, with \n ending its lines and no byte-order mark.
+// The bytes are UTF-8, or UTF-16 after a byte-order mark, and may be gzipped.
+// Errors start with name and, where one is at fault, the line.
+func Decode(name string, r io.Reader, space *scratch.Space) (*Text, error) {
+	return decode(NewText(name, space), r)
+}
+
+// DecodeWithNULs is [Decode] for text in which a NUL is no sign of a binary file, such as a model's output.
+func DecodeWithNULs(name string, r io.Reader, space *scratch.Space) (*Text, error) {
+	t := NewText(name, space)
+	t.allowsNULs = true
+	return decode(t, r)
+}
+
+func decode(t *Text, r io.Reader) (*Text, error) {
+	expected := 4 << 10
+	if f, ok := r.(fs.File); ok {
+		if info, err := f.Stat(); err == nil {
+			expected = int(min(info.Size()+1, BlockSize))
+		}
+	}
+	raw := buffers.Get().(*bufio.Reader)
+	defer buffers.Put(raw)
+	raw.Reset(r)
+	r = raw
+	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
+		var err error
+		if r, err = gzip.NewReader(raw); err != nil {
+			return nil, fmt.Errorf("%s: %w", t.name, err)
+		}
+	}
+	return t, t.readBlocks(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), make([]byte, 0, expected))
+}
+
+// readBlocks adds all of r to the text, but fails as soon as a line or the whole passes its limit.
+func (t *Text) readBlocks(r io.Reader, buf []byte) error {
+	for {
+		n, err := r.Read(buf[len(buf):cap(buf)])
+		switch buf = buf[:len(buf)+n]; {
+		case err == io.EOF:
+			return t.addBytes(buf)
+		case err != nil:
+			return fmt.Errorf("%s: %w", t.name, err)
+		case len(buf) < cap(buf):
+			continue
+		}
+		end, size := endOfLines(buf), 2*len(buf)
+		if len(buf)-end > maxLine {
+			return fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", t.name, t.Lines+1+bytes.Count(buf, []byte{'\n'}), maxLine>>20)
+		}
+		if end > BlockSize/2 {
+			if err := t.addBytes(buf[:end]); err != nil {
+				return err
+			}
+			buf, end, size = buf[end:], 0, max(BlockSize, 2*(len(buf)-end))
+		}
+		size = min(size, end+maxLine+1)
+		if err := t.space.Check(size); err != nil {
+			return err
+		}
+		buf = append(make([]byte, 0, size), buf...)
+	}
+}
+
+// endOfLines returns the length of the lines that are surely whole. A last \r may be the start of \r\n.
+func endOfLines(buf []byte) int {
+	end := bytes.LastIndexByte(buf, '\n') + 1
+	return end + bytes.LastIndexByte(bytes.TrimRight(buf[end:], "\r"), '\r') + 1
+}
+
+// addBytes adds whole lines, and takes over their memory.
+func (t *Text) addBytes(lines []byte) error {
+	block := stringOf(lines)
+	if strings.Contains(block, "\r") {
+		block = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(block)
+	}
+	// Files that were joined by cat may each start with a byte-order mark.
+	if block = strings.ReplaceAll(block, "\n\ufeff", "\n"); t.size > 0 {
+		block = strings.TrimPrefix(block, "\ufeff")
+	}
+	if !utf8.ValidString(block) || !t.allowsNULs && strings.Contains(block, "\x00") {
+		return t.notText(block)
+	}
+	return t.Add(norm.NFC.String(block))
+}
+
+// TooLarge returns the error for a file that passes [MaxSize].
+func TooLarge(name string) error {
+	return fmt.Errorf("%s: the file is larger than the limit of %d GiB; split it", name, MaxSize>>30)
+}
+
+// binaries are the first bytes of files that people take for data sets, with what to do about each.
+var binaries = [][2]string{
+	{"PK\x03\x04", "a zip archive or an Excel workbook; unpack it, or save the sheet as CSV"},
+	{"\xd0\xcf\x11\xe0", "an Excel workbook; save the sheet as CSV"},
+	{"\xff\xff\xff\xff", "an Arrow file; save the data set with to_parquet or to_json"},
+	{"ARROW1", "an Arrow file; save the data set with to_parquet or to_json"},
+	{"\x80\x04", "a Python pickle; save its records as JSON Lines"},
+	{"\x80\x05", "a Python pickle; save its records as JSON Lines"},
+	{"SQLite format", "an SQLite database; export its table as CSV"},
+	{"PAR1", "Parquet, which is read only as a corpus, and not from inside gzip"},
+	{"%PDF", "a PDF"},
+	{"BZh", "a bzip2 archive; unpack it"},
+	{"\xfd7zXZ", "an xz archive; unpack it"},
+	{"\x28\xb5\x2f\xfd", "a Zstandard archive; unpack it"},
+}
+
+// notText returns the error for the first byte of the next block that is NUL or invalid UTF-8. There must be one.
+func (t *Text) notText(block string) error {
+	for _, binary := range binaries {
+		if t.size == 0 && strings.HasPrefix(block, binary[0]) {
+			return fmt.Errorf("%s: it is not text, and looks like %s", t.name, binary[1])
+		}
+	}
+	offset := 0
+	for {
+		r, size := utf8.DecodeRuneInString(block[offset:])
+		if r == 0 && !t.allowsNULs || r == utf8.RuneError && size == 1 {
+			return fmt.Errorf("%s:%d: byte 0x%02X is not UTF-8 text; save the file as UTF-8", t.name, t.Lines+LineAt(block, offset), block[offset])
+		}
+		offset += size
+	}
+}
+
+// LineAt returns the line, from 1, that holds the byte at offset.
+func LineAt(text string, offset int) int { return strings.Count(text[:offset], "\n") + 1 }
+
+// Extension returns a path's extension in lower case, looking past .gz.
+func Extension(path string) string {
+	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+}

@@ -1,0 +1,80 @@
+package command
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft"
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/front/draw"
+	"github.com/graft/graft/internal/front/render"
+	"github.com/graft/graft/lang"
+)
+
+// Pictures shows each document that a row refers to, with the row's nodes and
+// boxes lit. A row that refers to none shows its programs and graphs.
+func Pictures(row []graft.Value) []draw.Picture {
+	if shown := placedPictures(row); len(shown) > 0 {
+		return shown
+	}
+	return meaningPictures(row)
+}
+
+func (a answer) Figures(row int, drawings render.Drawings) string {
+	var figures strings.Builder
+	for _, picture := range Pictures(a.Row(row)) {
+		figures.WriteString(picture.Figure(drawings))
+	}
+	return figures.String()
+}
+
+func placedPictures(values []graft.Value) []draw.Picture {
+	var pictures []draw.Picture
+	var visit func(values []graft.Value)
+	visit = func(values []graft.Value) {
+		for _, v := range values {
+			place, ok := v.Place()
+			if !ok {
+				visit(v.Items())
+				continue
+			}
+			d, name := place.Document, place.Corpus+":"+place.Document.ID
+			i := slices.IndexFunc(pictures, func(p draw.Picture) bool { return p.Name == name && p.Text == d.Text && p.Meaning == d.Meaning })
+			if i < 0 {
+				if len(pictures) == picturesPerRow {
+					continue
+				}
+				i, pictures = len(pictures), append(pictures, draw.Picture{Document: d, Name: name})
+			}
+			if v.Kind() == graft.NodeKind {
+				pictures[i].Nodes = append(pictures[i].Nodes, place.Number)
+			} else if v.Kind() == graft.BoxKind {
+				pictures[i].Boxes = append(pictures[i].Boxes, place.Number)
+			}
+		}
+	}
+	visit(values)
+	return pictures
+}
+
+// picturesPerRow bounds the documents drawn for a row that lists many.
+const picturesPerRow = 10
+
+func meaningPictures(values []graft.Value) []draw.Picture {
+	isTerm := func(v graft.Value) bool { return v.Kind() == graft.TermKind }
+	var pictures []draw.Picture
+	for _, v := range values {
+		notation := lang.OfGraph(v.String())
+		if isTerm(v) && slices.ContainsFunc(v.Items(), isTerm) {
+			notation = cmp.Or(lang.Named(v.Notation()), lang.Default(lang.Tree))
+		} else if v.Kind() != graft.GraphKind {
+			continue
+		}
+		// A term with a list or a node in it is no program.
+		if d := corpora.Analyze(notation, corpora.Record{Meaning: v.String()}); notation.Shape == lang.Graph || d.IllFormed == "" {
+			pictures = append(pictures, draw.Picture{Document: &d})
+		}
+	}
+	return pictures
+}

@@ -1,0 +1,85 @@
+package command
+
+import (
+	"bytes"
+	"io"
+	"sync"
+
+	"github.com/graft/graft"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/front/render"
+)
+
+// An Env is what a front end provides to a command.
+type Env struct {
+	// Store is the path of the store, and UseSamples puts the embedded samples in its place.
+	Store      string
+	UseSamples bool
+	// Shell is set if an interactive shell runs the command.
+	Shell *Shell
+	// Sources are part of every program that a command compiles.
+	Sources []graft.Source
+	// Stdin is the file that a request calls "-". Stdout takes the records of
+	// export and augment if the request names no file, and is shown on Screen.
+	Stdin  io.Reader
+	Stdout io.Writer
+	Screen render.Screen
+	// Texts are files that the front end holds in memory. Their names stand for them wherever a corpus or rules are read.
+	Texts map[string][]byte
+	// Spell writes the name of a field in a warning, as the front end's user would.
+	Spell func(field.Name) string
+	// Warn, if set, is told of each warning as it arises. The report has them too.
+	Warn func(string)
+	// Progress, if set, is called when work begins that may take long.
+	Progress func(label string) Progress
+}
+
+// A Progress is told how far some work has got, by any goroutine, and then that it has ended.
+type Progress interface {
+	Set(done, total int)
+	Stop()
+}
+
+// A Shell is what commands inherit from an interactive shell.
+type Shell struct {
+	// Rules is the text of a rule file, which goes by the name [Session].
+	Rules string
+	// Format is that of tables which go to no file, unless the request chooses one.
+	Format render.Format
+	// Kept, if set, is the same for all of the shell's commands.
+	Kept *Kept
+}
+
+// Session is the name of a shell's own rules, wherever a rule file is named.
+const Session = "session"
+
+var samples = sync.OnceValues(graft.Samples)
+
+// DB returns what a command works on: the store, or the samples if they were asked for or a shell has no store.
+func (e Env) DB() (*graft.DB, error) {
+	store, err := graft.Open(e.Store)
+	if err == nil && (e.UseSamples || e.Shell != nil && !store.Exists()) {
+		return samples()
+	}
+	return store, err
+}
+
+// inputs returns the files at paths, where - is standard input.
+func (e Env) inputs(paths ...string) []graft.Input {
+	inputs := make([]graft.Input, len(paths))
+	for i, path := range paths {
+		if inputs[i].Path = path; path == "-" {
+			inputs[i] = graft.Input{Path: "stdin", Reader: e.Stdin}
+		} else if text, ok := e.Texts[path]; ok {
+			inputs[i].Reader = bytes.NewReader(text)
+		}
+	}
+	return inputs
+}
+
+func (e Env) progress(label string) Progress {
+	if e.Progress == nil {
+		return render.StartProgress(io.Discard, label)
+	}
+	return e.Progress(label)
+}

@@ -1,0 +1,78 @@
+package command
+
+import (
+	"context"
+	"strings"
+
+	"github.com/graft/graft"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/front/render"
+)
+
+var rewriteCommand = Command{
+	Usage:   "rewrite R --in NAME",
+	Summary: "Correct a corpus by rule",
+	Help: `Write every record of a corpus, changed by the rule file R. R derives removed(Fact)
+and added(Fact), whose facts are terms such as role(V, "Agent", X), or it derives
+rewritten(Doc, Meaning). Other records pass through as they were written.
+
+The changes are printed. With no file to write and no corpus to store, that is all
+that happens. If an edit conflicts with another or breaks a meaning, nothing is written.
+
+  vpe_resolve   copies the likely antecedent to each unresolved ellipsis`,
+	Example: `graft rewrite roles.dl --in train
+graft rewrite vpe_resolve --in silver -o resolved.sbn --into resolved`,
+	defaults: func() Request { return new(Rewrite) },
+}
+
+// Rewrite is the request to correct a corpus by rule.
+type Rewrite struct {
+	File string `name:"file" arg:"required" complete:"rules" file:"read"`
+	Scope
+	RecordOutput
+	Into    string `name:"into" value:"NAME" help:"store the result as the corpus NAME"`
+	Replace bool   `name:"replace" help:"overwrite a corpus of that name"`
+}
+
+func (r *Rewrite) run(ctx context.Context, c *call) error {
+	if len(r.In) != 1 {
+		return usagef("name one corpus to rewrite with %s", field.Name("in"))
+	}
+	if r.Into != "" {
+		c.warnIfFleeting()
+	}
+	program, err := r.compile(c, r.File)
+	if err != nil {
+		return err
+	}
+	db, err := c.DB()
+	if err != nil {
+		return err
+	}
+	options := graft.RewriteOptions{Format: r.Format, Path: r.Path, Into: r.Into, Replace: r.Replace}
+	if r.Format != "" || r.Path != "" {
+		options.Writer = c.Stdout
+	}
+	summary, err := db.Rewrite(ctx, program, r.In[0], options, r.options()...)
+	if err != nil {
+		return err
+	}
+	c.Summary = summary
+	c.warn(summary.Warnings...)
+	// Records on standard output must not be mixed with the list of changes.
+	if options.Writer == nil || len(summary.Paths) > 0 {
+		for _, change := range summary.Changes {
+			c.addLines(change.ID + "\n- " + change.Before + "\n+ " + change.After)
+		}
+	}
+	c.notef("changed %d of %s", len(summary.Changes), render.Count(summary.Records, "record"))
+	if len(summary.Paths) > 0 {
+		c.notef("wrote %s", strings.Join(summary.Paths, " and "))
+	}
+	if r.Into != "" {
+		c.notef("stored %s", r.Into)
+	} else if options.Writer == nil {
+		c.notef("nothing was written: name a file to write or a corpus to store")
+	}
+	return nil
+}

@@ -1,0 +1,62 @@
+package draw
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/graft/graft/internal/front/render"
+)
+
+// Figure returns HTML for the document's text, with the words of the lit parts
+// marked. An image of its meaning joins the drawings on the page, unless onPage is nil.
+func (p Picture) Figure(onPage render.Drawings) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, `<figure><figcaption dir="auto">%s<small>%s</small></figcaption>`, p.markedText(), render.Markup(p.Name))
+	if p.IllFormed != "" {
+		fmt.Fprintf(&b, "<p><small>%s</small></p>", render.Markup(p.defect()))
+	}
+	switch {
+	case onPage == nil:
+	case p.parts() > maxParts:
+		fmt.Fprintf(&b, "<div><small>%s</small></div>", render.Markup(p.errTooLarge().Error()))
+	default:
+		fmt.Fprintf(&b, "<div>%s</div>", p.svg().image(p.Name, onPage))
+	}
+	return b.String() + "</figure>"
+}
+
+func (p Picture) markedText() string {
+	text := []rune(p.Text)
+	marked := make([]bool, len(text))
+	mark := func(node int) {
+		e, ok := extent(p.Extents, node)
+		if !ok {
+			e, ok = extent(p.Leaves, node)
+		}
+		if ok {
+			for i := p.Tokens[e.From].Start; i < p.Tokens[e.To].End; i++ {
+				marked[i] = true
+			}
+		}
+	}
+	for _, node := range p.Nodes {
+		mark(node)
+	}
+	for _, box := range p.Boxes {
+		for _, concept := range conceptsByBox(p.Graph)[box] {
+			mark(concept)
+		}
+	}
+	var b strings.Builder
+	for start, end := 0, 0; start < len(text); start = end {
+		for end < len(text) && marked[end] == marked[start] {
+			end++
+		}
+		run := render.Markup(string(text[start:end]))
+		if marked[start] {
+			run = "<mark>" + run + "</mark>"
+		}
+		b.WriteString(run)
+	}
+	return b.String()
+}

@@ -1,0 +1,195 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/graft/graft"
+	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/front/command"
+	"github.com/graft/graft/internal/front/render"
+)
+
+// A request is all that a browser can say. Each action reads the fields that it needs.
+type request struct {
+	// Goal is a query. If it is empty, the ?- queries of the rules are asked.
+	Goal string `json:"goal"`
+	// Rules is the text of a rule file, and Shipped names a shipped one to read before it.
+	Rules   string `json:"rules"`
+	Shipped string `json:"shipped"`
+	// In names the corpora to look in, or is empty for all.
+	In []string `json:"in"`
+	// Page counts from 0.
+	Page   uint32        `json:"page"`
+	Format render.Format `json:"format"`
+	// Corpus and ID name a document.
+	Corpus string `json:"corpus"`
+	ID     string `json:"id"`
+}
+
+// A job is what the server hands to a worker.
+type job struct {
+	Config
+	Action  string
+	Request request
+}
+
+// An action writes the reply to a job.
+type action func(job, context.Context, io.Writer) error
+
+// actions has everything that a browser can ask for. None of them writes anything but its reply.
+var actions = map[string]action{
+	"catalogue":  inJSON(job.catalogue),
+	"predicates": inJSON(job.predicates),
+	"answer":     inJSON(job.answer),
+	"why":        inJSON(job.why),
+	"document":   inJSON(job.document),
+	"download":   job.download,
+}
+
+func inJSON[Reply any](compute func(job, context.Context) (Reply, error)) action {
+	return func(j job, ctx context.Context, w io.Writer) error {
+		reply, err := compute(j, ctx)
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(w).Encode(reply)
+	}
+}
+
+// Work does the one job that a server writes to stdin, and reports whether it succeeded. The reply goes to
+// stdout, or else a failure to stderr. It gives up if stdin ends, which means that the server has died.
+func Work(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) bool {
+	var j job
+	err := json.NewDecoder(stdin).Decode(&j)
+	if err == nil {
+		ctx, cancel := context.WithCancel(ctx)
+		go func() {
+			_, _ = io.Copy(io.Discard, stdin)
+			cancel()
+		}()
+		err = actions[j.Action](j, ctx, &limitedWriter{stdout, maxReply})
+	}
+	if err != nil {
+		_ = json.NewEncoder(stderr).Encode(failureOf(err)) // there is nowhere else to tell
+	}
+	return err == nil
+}
+
+type limitedWriter struct {
+	w    io.Writer
+	room int
+}
+
+func (l *limitedWriter) Write(p []byte) (int, error) {
+	if l.room -= len(p); l.room < 0 {
+		return 0, fmt.Errorf("the result is larger than %d MiB: add a limit, or write it to a file with graft query", maxReply>>20)
+	}
+	return l.w.Write(p)
+}
+
+// env returns what the job's commands run in. As in the REPL, the user's rules are
+// the session's, and the samples stand in for a missing store.
+func (j job) env() command.Env {
+	return command.Env{
+		Store: j.Store, UseSamples: j.UseSamples,
+		Shell:   &command.Shell{Rules: j.Request.Rules},
+		Sources: []graft.Source{graft.NoFiles(), shownAs},
+	}
+}
+
+// program compiles the job's rules, as its commands do.
+func (j job) program() (*graft.Program, error) {
+	sources := j.env().Sources
+	if j.Request.Shipped != "" {
+		sources = append(sources, graft.RuleFile(j.Request.Shipped))
+	}
+	return graft.Compile(append(sources, graft.RuleText(command.Session, j.Request.Rules))...)
+}
+
+// run runs a command on the job's rules and corpora, and calls read with its report.
+func (j job) run(ctx context.Context, name, argument string, read func(*command.Report) error) error {
+	form := command.Named(name).New()
+	errs := []error{form.SetArguments(argument), form.Lookup("max-memory").Set(strconv.FormatInt(j.MaxMemory, 10))}
+	if j.Request.Shipped != "" {
+		errs = append(errs, form.Lookup("rules").Set(j.Request.Shipped))
+	}
+	for _, corpus := range j.Request.In {
+		errs = append(errs, form.Lookup("in").Set(corpus))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	report, err := form.Run(ctx, j.env())
+	if err == nil {
+		err = read(report)
+	}
+	return cmp.Or(err, report.Close())
+}
+
+// eachTable calls visit with each answer to the job's goal, or else to the queries of its rules.
+func (j job) eachTable(ctx context.Context, visit func(command.Table) error) error {
+	name, argument := "query", j.Request.Goal
+	if strings.TrimSpace(argument) == "" {
+		name, argument = "run", command.Session
+	}
+	return j.run(ctx, name, argument, func(report *command.Report) error {
+		for table, err := range report.Tables {
+			if err == nil {
+				err = visit(table)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (j job) why(ctx context.Context) (derivation string, err error) {
+	err = j.run(ctx, "why", j.Request.Goal, func(report *command.Report) error {
+		lines := slices.DeleteFunc(slices.Collect(strings.Lines(report.Text)), isHold)
+		derivation = cmp.Or(strings.Join(lines, ""), report.Text)
+		return nil
+	})
+	return derivation, err
+}
+
+func (j job) download(ctx context.Context, out io.Writer) error {
+	if !slices.Contains(render.Formats(), string(j.Request.Format)) {
+		return fmt.Errorf("there is no format %q", j.Request.Format)
+	}
+	w := render.NewWriter(out, j.Request.Format, render.Screen{})
+	if err := j.eachTable(ctx, func(t command.Table) error { return w.Write(t.Heading, t.Cells) }); err != nil {
+		return err
+	}
+	return w.Close()
+}
+
+// A failure is an error as the page shows it.
+type failure struct {
+	Message string `json:"message"`
+	Remedy  string `json:"remedy"`
+	// Field is "goal" or "rules" if the mistake is at Offset in that text. It counts UTF-16 units, as JavaScript does.
+	Field  string `json:"field"`
+	Offset int    `json:"offset"`
+}
+
+// fieldsBySource gives the field of a request for each name by which an error may cite its text.
+var fieldsBySource = map[string]string{"query": "goal", command.Session: "rules"}
+
+func failureOf(err error) *failure {
+	if at, ok := errors.AsType[*graft.Error](err); ok && at.Source != nil && fieldsBySource[at.Source.Name] != "" {
+		before := utf16.Encode([]rune(at.Source.Text[:at.Offset]))
+		return &failure{at.Message, at.Remedy, fieldsBySource[at.Source.Name], len(before)}
+	}
+	return &failure{Message: field.Spell(err, field.Name.Flag)}
+}

@@ -1,0 +1,198 @@
+package augment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/internal/base/jsontext"
+	"github.com/graft/graft/lang"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
+)
+
+// describe adds the fields and spans of these pairs, and asks about no others.
+func (e *evaluation) describe(ctx context.Context, candidates []candidate, pairs []*pair) error {
+	if !e.detailed || len(pairs) == 0 {
+		return nil
+	}
+	given := make([]value.Value, 0, 3*len(candidates))
+	for i, c := range candidates {
+		given = append(given, value.SmallInt(i), c.text, c.meaning)
+	}
+	ask := func(q *engine.Query, use func(*pair, []answer) error) error {
+		if q == nil {
+			return nil
+		}
+		rows, starts, err := e.answers(ctx, q, given, len(pairs))
+		if err != nil {
+			return err
+		}
+		return inBatches(ctx, len(pairs), func(from, to int) (err error) {
+			for i := from; i < to && err == nil; i++ {
+				if starts[i] < starts[i+1] {
+					err = use(pairs[i], rows[starts[i]:starts[i+1]])
+				}
+			}
+			return err
+		})
+	}
+	if err := ask(e.fields, e.addFields); err != nil {
+		return err
+	}
+	return ask(e.spans, e.addSpans)
+}
+
+// An answer is what a row says of one pair, such as a key and a value.
+type answer [3]value.Value
+
+// answers runs q. The rows about pair i, in no order and perhaps repeated,
+// are from starts[i] up to starts[i+1].
+func (e *evaluation) answers(ctx context.Context, q *engine.Query, given []value.Value, pairs int) (rows []answer, starts []int, err error) {
+	batches := make([][][]value.Value, e.options.Workers)
+	err = e.session.Stream(ctx, q, given, func(worker int, rows []value.Value) {
+		batches[worker] = append(batches[worker], slices.Clone(rows))
+	})
+	each := func(visit func(i int, rest []value.Value)) {
+		for _, batch := range slices.Concat(batches...) {
+			for row := range slices.Chunk(batch, len(q.Columns)) {
+				visit(int(row[0]-value.SmallInt(0)), row[1:])
+			}
+		}
+	}
+	starts = make([]int, pairs+1)
+	each(func(i int, _ []value.Value) { starts[i]++ })
+	for i := range pairs {
+		starts[i+1] += starts[i]
+	}
+	rows = make([]answer, starts[pairs])
+	each(func(i int, rest []value.Value) {
+		starts[i]--
+		copy(rows[starts[i]][:], rest)
+	})
+	return rows, starts, err
+}
+
+func (e *evaluation) compareAnswers(a, b answer) int {
+	return slices.CompareFunc(a[:], b[:], e.Compare)
+}
+
+// addFields takes the highest of several priorities, and the least of several values for any other key.
+func (e *evaluation) addFields(p *pair, rows []answer) error {
+	slices.SortFunc(rows, e.compareAnswers)
+	p.fields = make([]corpora.Field, 0, len(rows))
+	buf := make([]byte, 0, 256)
+	for i, row := range rows {
+		key, ok := e.AsSymbol(row[0])
+		if !ok {
+			return fmt.Errorf("augmented_field gives %q the key %s, which is no symbol", p.text, e.literal(row[0]))
+		}
+		if i > 0 && rows[i-1][0] == row[0] {
+			if key != "priority" {
+				continue
+			}
+			p.fields = p.fields[:len(p.fields)-1]
+		}
+		buf = e.appendField(append(buf[:0], key...), key, row[1])
+		both := string(buf)
+		p.fields = append(p.fields, corpora.Field{Key: both[:len(key)], JSON: both[len(key):]})
+	}
+	return nil
+}
+
+func (e *evaluation) addSpans(p *pair, rows []answer) error {
+	p.spans = make([]corpora.Span, len(rows))
+	inner, buf := e.Symbol(corpora.Inner), make([]byte, 0, 64)
+	for i, row := range rows {
+		from, okFrom := e.AsInt(row[0])
+		to, okTo := e.AsInt(row[1])
+		if !okFrom || !okTo || from < 0 || from > to || to >= int64(p.lengths[textLength]) {
+			return fmt.Errorf("augmented_span gives %q a span from %s to %s, which is not among its words", p.text, e.literal(row[0]), e.literal(row[1]))
+		}
+		name := corpora.Inner
+		if row[2] != inner {
+			name = string(e.AppendText(buf, row[2], e.bank.AppendName))
+		}
+		p.spans[i] = corpora.Span{From: int(from), To: int(to), Type: name}
+	}
+	slices.SortFunc(p.spans, corpora.CompareSpans)
+	p.spans = slices.Compact(p.spans)
+	return nil
+}
+
+func (e *evaluation) literal(v value.Value) []byte { return e.AppendLiteral(nil, v, e.bank.AppendName) }
+
+// appendMeaning spells a program as the corpus does. A symbol is taken for a meaning already spelled out.
+func (e *evaluation) appendMeaning(buf []byte, c candidate) ([]byte, error) {
+	want, ok := value.Term, false
+	if e.Notation.Shape == lang.Graph {
+		want = value.Graph
+	}
+	switch e.Kind(c.meaning) {
+	case want:
+		buf, ok = e.appendSpelled(buf, c.meaning)
+	case value.Symbol:
+		spelled, _ := e.AsSymbol(c.meaning)
+		buf, ok = append(buf, spelled...), !strings.ContainsAny(spelled, "\t\r\n") && parses(e.Notation, spelled)
+	}
+	if !ok {
+		return buf, fmt.Errorf("the rules give %s the meaning %.200s, which is not in the corpus's notation, %s", e.literal(c.text), e.literal(c.meaning), e.Notation)
+	}
+	return buf, nil
+}
+
+// appendSpelled reports false for a term that holds something other than names and numbers, or is too large.
+func (e *evaluation) appendSpelled(buf []byte, v value.Value) ([]byte, bool) {
+	if e.Kind(v) != value.Term {
+		return e.AppendText(buf, v, e.bank.AppendName), true
+	}
+	notation := e.Notation
+	if notation.Shape != lang.Tree { // the term is a field's value
+		notation = lang.Default(lang.Tree)
+	}
+	return e.bank.AppendTree(buf, v, notation, &e.Style)
+}
+
+// appendSegment appends an exchanged phrase, subprogram or list of arguments.
+func (e *evaluation) appendSegment(buf []byte, v value.Value) []byte {
+	items, isList := e.AsList(v)
+	if !isList {
+		items = []value.Value{v}
+	}
+	for i, item := range items {
+		if i > 0 {
+			buf = append(buf, cmp.Or(e.Style.Comma, e.Notation.Separator, ", ")...)
+		}
+		buf, _ = e.appendSpelled(buf, item)
+	}
+	return buf
+}
+
+func (e *evaluation) appendField(buf []byte, key string, v value.Value) []byte {
+	if key == "exchanged_meaning" {
+		return jsontext.AppendQuote(buf, string(e.appendSegment(nil, v)))
+	}
+	switch e.Kind(v) {
+	case value.Int, value.Float:
+		return e.AppendLiteral(buf, v, nil)
+	case value.List:
+		items, _ := e.AsList(v)
+		buf = append(buf, '[')
+		for i, item := range items {
+			if i > 0 {
+				buf = append(buf, ", "...)
+			}
+			buf = e.appendField(buf, key, item)
+		}
+		return append(buf, ']')
+	}
+	text, ok := e.appendSpelled(nil, v)
+	if !ok {
+		text = e.literal(v)
+	}
+	return jsontext.AppendQuote(buf, string(text))
+}

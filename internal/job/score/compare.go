@@ -1,0 +1,196 @@
+package score
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"github.com/graft/graft/internal/base/parallel"
+	"github.com/graft/graft/lang"
+	"github.com/graft/graft/lang/fault"
+	"github.com/graft/graft/lang/tree"
+
+	"github.com/graft/graft/builtins/smatch"
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/pairing"
+)
+
+// A Side is the gold corpus, or one parser's predictions.
+type Side struct {
+	pairing.Side
+	Stored bool // and not a file
+}
+
+// A Comparison is the work of scoring some parsers against one gold corpus.
+type Comparison struct {
+	Gold Side
+	// Predictions have their records in the order of the gold: see [Comparison.Add].
+	Predictions []Side
+	// Paired counts the gold records that have a prediction: all but the blank lines at the end.
+	Paired int
+	// Chosen has the numbers, from 0, of the records to score.
+	Chosen []int
+	// Rooted is set by [Comparison.Run] if the meanings are graphs without boxes, which are scored as AMRs are.
+	Rooted bool
+	// Effort limits the search for each pair's Smatch.
+	Effort int
+	// Progress, if set, is told how many gold records are done, by several goroutines.
+	Progress func(done, total int)
+}
+
+// Add pairs a parser's predictions with the gold documents, and puts its records in their order.
+func (c *Comparison) Add(p Side, method pairing.Method) error {
+	if p.Notation != c.Gold.Notation {
+		return fmt.Errorf("%s is %s but %s is %s", c.Gold.Name, c.Gold.Notation, p.Name, p.Notation)
+	}
+	partners, err := pairing.Pair(c.Gold.Side, p.Side, method)
+	if err != nil {
+		return err
+	}
+	c.Paired = len(partners)
+	if !slices.IsSorted(partners) {
+		records := make([]corpora.Record, len(partners))
+		for i, j := range partners {
+			records[i] = p.Records[j]
+		}
+		p.Records = records
+	}
+	c.Predictions = append(c.Predictions, p)
+	return nil
+}
+
+// Find returns the records that have an id or, failing that, a number from 1. With no id, it returns all.
+func (s Side) Find(id string) (records []int, err error) {
+	for i := range s.Records {
+		if s.Records[i].ID == id || id == "" {
+			records = append(records, i)
+		}
+	}
+	if records != nil || id == "" {
+		return records, nil
+	}
+	if n, err := strconv.Atoi(id); err == nil && 1 <= n && n <= len(s.Records) {
+		return []int{n - 1}, nil
+	}
+	return nil, fmt.Errorf("%s has no document %q: give an id, or a number from 1 to %d", s.Name, id, len(s.Records))
+}
+
+// Run returns the pairs of each prediction, and a warning for each gold graph
+// that is ill-formed but can be scored. One that cannot is an error.
+func (c *Comparison) Run(ctx context.Context) (pairs [][]Pair, warnings []string, err error) {
+	pairs = make([][]Pair, len(c.Predictions))
+	for k := range pairs {
+		pairs[k] = make([]Pair, len(c.Chosen))
+	}
+	if c.Gold.Notation.Shape == lang.Graph {
+		first, _ := c.Gold.Notation.ParseGraph(c.Gold.Records[c.Chosen[0]].Meaning) // a fault is reported below
+		c.Rooted = len(first.Boxes) == 0
+	}
+	faults := make([]error, len(c.Chosen))
+	err = parallel.Share(ctx, runtime.GOMAXPROCS(0), len(c.Chosen), func(ctx context.Context, numbers iter.Seq[int]) error {
+		for i := range numbers {
+			faults[i] = c.compare(ctx, c.Chosen[i], func(k int) *Pair { return &pairs[k][i] })
+			if c.Progress != nil {
+				c.Progress(i+1, len(c.Chosen))
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	warnings, err = c.judgeGold(faults)
+	return pairs, warnings, err
+}
+
+const maxWarnings = 10
+
+func (c *Comparison) judgeGold(faults []error) (warnings []string, err error) {
+	for i, cause := range faults {
+		if cause == nil {
+			continue
+		}
+		switch place, reason := c.Gold.describe(c.Chosen[i]), fault.ReasonOf(cause); reason {
+		case fault.Empty, fault.Syntax:
+			return nil, fmt.Errorf("%s: the gold meaning cannot be scored: %w", place, cause)
+		default:
+			warnings = append(warnings, fmt.Sprintf("%s: the gold graph is ill-formed (%s: %v), and is scored as it stands", place, reason, cause))
+		}
+	}
+	if more := len(warnings) - maxWarnings; more > 1 {
+		warnings = append(warnings[:maxWarnings], fmt.Sprintf("%s: and so are %d more", c.Gold.Name, more))
+	}
+	return warnings, nil
+}
+
+// describe gives a record's place, and its id unless that is only its number.
+func (s Side) describe(record int) string {
+	if id := s.Records[record].ID; id != strconv.Itoa(record+1) {
+		return s.Place(record) + ": id " + id
+	}
+	return s.Place(record)
+}
+
+// compare fills in each prediction's pair for one record, and returns the fault in the gold meaning.
+func (c *Comparison) compare(ctx context.Context, record int, pairOf func(prediction int) *Pair) error {
+	gold := &c.Gold.Records[record]
+	read := c.readTree
+	if c.Gold.Notation.Shape == lang.Graph {
+		read = func(text string) (judge, error) { return c.readGraph(ctx, text) }
+	}
+	judge, err := read(gold.Meaning)
+	for k, predictions := range c.Predictions {
+		pair := pairOf(k)
+		pair.Number, pair.ID, pair.Text = record+1, gold.ID, gold.Text
+		judge(pair, predictions.Records[record].Meaning)
+	}
+	return err
+}
+
+// A judge scores predictions against one gold meaning.
+type judge func(pair *Pair, predicted string)
+
+func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) {
+	m, goldErr := c.Gold.Notation.ParseChecked(text)
+	gold := smatch.TriplesOf(m.Graph)
+	var goldItems []item
+	if !c.Rooted {
+		goldItems = itemsOf(gold)
+	}
+	return func(pair *Pair, predicted string) {
+		triples, reason := gold, fault.Reason("")
+		if predicted != text {
+			triples, reason = smatch.ReadPrediction(ctx, c.Gold.Notation, gold, predicted, c.Effort)
+		}
+		r := smatch.Match(ctx, gold, triples, c.Effort)
+		pair.Matched, pair.AtMost, pair.Predicted, pair.Gold = r.Matched, r.AtMost, triples.Len(), gold.Len()
+		pair.IllFormed = string(reason)
+		switch {
+		case c.Rooted:
+			pair.kinds = tallyAspects(ctx, gold, triples, r, c.Effort)
+		case triples == gold:
+			pair.kinds = tallyKinds(goldItems, goldItems)
+		default:
+			pair.kinds = tallyKinds(goldItems, itemsOf(triples))
+		}
+	}, goldErr
+}
+
+func (c *Comparison) readTree(text string) (judge, error) {
+	gold, goldErr := c.Gold.Notation.ParseTree(text)
+	return func(pair *Pair, predicted string) {
+		pair.Gold = 1
+		switch program, err := c.Gold.Notation.ParseTree(predicted); {
+		case err != nil:
+			pair.IllFormed = string(fault.ReasonOf(err))
+		case goldErr == nil && tree.Equal(gold, program):
+			pair.Matched, pair.AtMost, pair.Predicted = 1, 1, 1
+			pair.Equivalent, pair.SubtreeF1 = Bounds{1, 1}, Bounds{1, 1}
+		default:
+			pair.Predicted = 1
+		}
+	}, goldErr
+}
