@@ -41,11 +41,11 @@ func (d *Document) alignGraph() {
 		words = append(words, token.Word)
 	}
 	switch {
-	case !d.Graph.HasRoot():
+	case d.Graph.HasAnchors() || d.Graph.HasRoot() && markFromFields(d.Graph, &d.Record):
+		d.Leaves, d.Extents = markedExtents(d.Graph, d.Tokens, locate(d.countedTokens(), words))
+	case d.Graph.Ordered || !d.Graph.HasRoot():
 		d.Leaves = align.Concepts[Extent](d.Graph, words)
 		d.Extents = d.Leaves
-	case isMarked(d.Graph) || markFromFields(d.Graph, &d.Record):
-		d.Leaves, d.Extents = markedExtents(d.Graph, d.Tokens, locate(d.countedTokens(), words))
 	default:
 		d.Leaves, d.Extents = align.Rooted[Extent](d.Graph, words)
 	}

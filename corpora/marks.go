@@ -10,13 +10,6 @@ import (
 	"github.com/graft/graft/lang/graph"
 )
 
-// isMarked reports whether a graph has alignments of its own, such as ~e.2.
-func isMarked(g *graph.Graph) bool {
-	return slices.ContainsFunc(g.Concepts, func(c graph.Concept) bool {
-		return c.Words != "" || slices.ContainsFunc(c.Edges, func(e graph.Edge) bool { return e.Words != "" })
-	})
-}
-
 // markedExtents returns the words with which a graph marks each concept. A concept
 // that has none gets those of its constants in whole, so a name has the words that spell it.
 // The marks count tokens that lie at the given extents of the text.

@@ -67,7 +67,7 @@ func InlineAlignments(notation *lang.Notation, r Record) (_ Record, ok bool) {
 	if notation.AppendAligned == nil || len(r.texts(alignmentsKey))+len(r.texts(nodeKey)) == 0 {
 		return r, false
 	}
-	if g, err := notation.ParseGraph(r.Meaning); err == nil && !isMarked(g) && markFromFields(g, &r) {
+	if g, err := notation.ParseGraph(r.Meaning); err == nil && !g.HasAnchors() && markFromFields(g, &r) {
 		r.Meaning = string(notation.AppendAligned(nil, g))
 	}
 	r.Fields = slices.DeleteFunc(slices.Clone(r.Fields), func(f Field) bool { return slices.Contains(layoutKeys, f.Key) })

@@ -17,7 +17,7 @@ const Hole = "_"
 func TemplateKey(template lang.Meaning) string {
 	switch {
 	case template.Term != nil:
-		return lang.Default(lang.Tree).Format(lang.Meaning{Term: withoutHoles(template.Term)})
+		return lang.With(lang.SpellsQueries).Format(lang.Meaning{Term: withoutHoles(template.Term)})
 	case template.Graph != nil:
 		return graphTemplate(template.Graph)
 	}

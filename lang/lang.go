@@ -25,6 +25,17 @@ const (
 	Graph
 )
 
+// A Trait is something that only some notations can do. A caller that needs one asks [Notation.Has] or [With].
+type Trait uint8
+
+// The traits.
+const (
+	// SpellsQueries marks the notation in which queries write terms. It also serves for a term that belongs to no corpus.
+	SpellsQueries Trait = 1 << iota
+	// RunsOnGeobase marks a notation whose programs can be executed against GeoQuery's database.
+	RunsOnGeobase
+)
+
 // A Meaning holds a Term or a Graph, according to its notation's shape.
 // If nothing of a tree could be parsed, it holds neither.
 type Meaning struct {
@@ -38,6 +49,7 @@ type Notation struct {
 	// Name is what users type and stores record, and Title is for sentences.
 	Name, Title string
 	Shape       Shape
+	Traits      Trait
 	// Reasons lists the ways in which a meaning can be ill-formed, in the order in which they are tested.
 	Reasons []fault.Reason
 	// Opens reports whether a trimmed text starts like a meaning, broken or not. It
@@ -116,6 +128,14 @@ func (n *Notation) Format(m Meaning) string {
 // Named returns the notation that has a name, or nil.
 func Named(name string) *Notation {
 	return find(func(n *Notation) bool { return n.Name == name })
+}
+
+// Has reports whether the notation has a trait.
+func (n *Notation) Has(trait Trait) bool { return n.Traits&trait != 0 }
+
+// With returns the first notation that has a trait.
+func With(trait Trait) *Notation {
+	return find(func(n *Notation) bool { return n.Has(trait) })
 }
 
 // Default returns the notation for a meaning of which only the shape is known.

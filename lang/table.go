@@ -15,7 +15,7 @@ import (
 // The notations that have a file layout or a built-in of their own. Other code asks for the shape.
 var (
 	FunQL = &Notation{
-		Name: "funql", Title: "FunQL", Shape: Tree,
+		Name: "funql", Title: "FunQL", Shape: Tree, Traits: SpellsQueries | RunsOnGeobase,
 		Reasons: []fault.Reason{fault.Empty, fault.Syntax},
 		Opens:   funql.Opens, Tokenizer: AtSpaces, CountTokens: programMarks.count,
 		ParseTree: funql.Parse, AppendTree: funql.Append, DetectStyle: funql.DetectStyle,

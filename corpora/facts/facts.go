@@ -215,7 +215,7 @@ func (f *collector) addGraph(doc Word, g *graph.Graph) {
 	f.nodes += len(g.Concepts)
 	f.boxes += len(g.Boxes)
 	if g.HasRoot() {
-		f.add(RootRelation, firstNode)
+		f.add(RootRelation, firstNode+Word(g.Root))
 	}
 	for b, box := range g.Boxes {
 		f.add(BoxRelation, firstBox+Word(b), doc)
@@ -227,7 +227,7 @@ func (f *collector) addGraph(doc Word, g *graph.Graph) {
 		c, node := &g.Concepts[i], firstNode+Word(i)
 		f.addConcept(node, doc, c)
 		f.add(PositionRelation, node, integer(i))
-		if len(g.Boxes) > 0 {
+		if g.HasBoxes() {
 			f.add(InBoxRelation, node, firstBox+Word(c.Box))
 		}
 		for _, e := range c.Edges {

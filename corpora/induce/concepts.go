@@ -30,7 +30,7 @@ func Concepts(ctx context.Context, corpus *corpora.Corpus, options Options) (*Re
 		if refusal(d) != "" {
 			return
 		}
-		if texts++; len(d.Spans) > 0 || d.Graph.HasRoot() || len(d.Graph.Concepts)+len(d.Graph.Boxes) > maxUnits {
+		if texts++; len(d.Spans) > 0 || !d.Graph.Ordered || d.Graph.HasAnchors() || len(d.Graph.Concepts)+len(d.Graph.Boxes) > maxUnits {
 			return
 		}
 		found, missed := countEnglish(d)

@@ -19,7 +19,7 @@ func (g *Graph) CheckConnected() error {
 	switch n := firstIsolated(len(g.Boxes)+len(g.Concepts), g.appendArcs(make([]arc, 0, 2*smallGraph))); {
 	case n == 0:
 		return nil
-	case len(g.Boxes) == 0:
+	case !g.HasBoxes():
 		return fault.Errorf(fault.Isolated, "nothing ties %s to the first concept", &g.Concepts[n])
 	default: // Boxes are numbered first, and a concept is tied to its box.
 		return fault.Errorf(fault.Isolated, "nothing ties box %d, opened by %s, to the first box", n, g.AppendSeparator(nil, n))

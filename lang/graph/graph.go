@@ -10,12 +10,20 @@ import (
 // A Graph is one document's meaning. Concepts and boxes are numbered apart, in
 // order from 0, and refer to each other by number; printing turns numbers back
 // into relative indices.
+//
+// Code that treats graphs differently asks what a graph has, and never which notation it came
+// from: see [Graph.HasBoxes], [Graph.HasRoot], [Graph.HasAnchors] and the field Ordered.
 type Graph struct {
 	// Concepts are in the order written, so their boxes ascend.
 	Concepts []Concept
 	// Boxes has an entry for every box. Box 0 has no separator. In a notation
 	// without boxes it is empty, and each concept's Box is 0 and means nothing.
 	Boxes []Box
+	// Rooted is set if the notation gives a graph a root, and Root is then the number of that concept.
+	Rooted bool
+	Root   int
+	// Ordered is set if the concepts come roughly in the order of their words, as in SBN.
+	Ordered bool
 }
 
 // A Concept is a word sense, such as like.v.02, with the edges written after it.
@@ -92,8 +100,18 @@ func (c *Concept) AppendName(buf []byte) []byte {
 // IsEmpty reports whether g has neither a concept nor a separator.
 func (g *Graph) IsEmpty() bool { return len(g.Concepts) == 0 && len(g.Boxes) <= 1 }
 
-// HasRoot reports whether concept 0 is the root of g. A graph with boxes has none, since it hangs from box 0.
-func (g *Graph) HasRoot() bool { return len(g.Boxes) == 0 && len(g.Concepts) > 0 }
+// HasRoot reports whether concept g.Root is the root of g. A graph with no concepts has none, even if its notation has roots.
+func (g *Graph) HasRoot() bool { return g.Rooted && g.Root < len(g.Concepts) }
+
+// HasBoxes reports whether the concepts of g are grouped into boxes.
+func (g *Graph) HasBoxes() bool { return len(g.Boxes) > 0 }
+
+// HasAnchors reports whether the meaning itself ties some concept or constant to its words, as want-01~e.2 does.
+func (g *Graph) HasAnchors() bool {
+	return slices.ContainsFunc(g.Concepts, func(c Concept) bool {
+		return c.Words != "" || slices.ContainsFunc(c.Edges, func(e Edge) bool { return e.Words != "" })
+	})
+}
 
 // Written yields the number of each box and concept in the order in which they
 // are written, and whether it is that of a box.

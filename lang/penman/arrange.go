@@ -20,7 +20,7 @@ func Arrange(g *graph.Graph) *graph.Graph {
 		a = newArrangement(g)
 		a.nestAll()
 	}
-	arranged := &graph.Graph{Boxes: g.Boxes}
+	arranged := &graph.Graph{Boxes: g.Boxes, Rooted: true}
 	for _, old := range a.order {
 		c := a.concepts[old]
 		for i, e := range c.Edges {

@@ -163,7 +163,7 @@ func shorten(s string) string {
 // build makes the graph of tokens that the grammar accepted. They may stop short.
 func build(text string, tokens []token, o outline) (*graph.Graph, error) {
 	var (
-		g     = &graph.Graph{Concepts: make([]graph.Concept, 0, o.nodes)}
+		g     = &graph.Graph{Concepts: make([]graph.Concept, 0, o.nodes), Rooted: true}
 		edges = make([]graph.Edge, o.edges)
 		open  = make([]int, 0, 32)
 		names variables

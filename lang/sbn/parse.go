@@ -77,6 +77,7 @@ func build(tokens []lexer.Token) *graph.Graph {
 	g := &graph.Graph{
 		Concepts: make([]graph.Concept, 0, count[conceptToken]),
 		Boxes:    make([]graph.Box, 1, 1+count[openingToken]),
+		Ordered:  true,
 	}
 	edges := make([]graph.Edge, 0, count[edgeToken])
 	for i := range tokens {

@@ -76,7 +76,8 @@ func TestIndicesBecomeNumbers(t *testing.T) {
 				{Label: "PartOf", Inverse: "Part"}, {Label: "Time", Kind: graph.ToConstant, Text: "now"}, {Label: "Proposition", Kind: graph.ToBox, Target: 2},
 			}},
 		},
-		Boxes: []graph.Box{{}, {Separator: "NEGATION"}, {Separator: "CONTINUATION", From: 2, Signed: true}},
+		Boxes:   []graph.Box{{}, {Separator: "NEGATION"}, {Separator: "CONTINUATION", From: 2, Signed: true}},
+		Ordered: true,
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v, %v", got, err)
