@@ -86,8 +86,7 @@ func TestOtherProgramsReadThePMB(t *testing.T) {
 	pmb := filepath.Join(testenv.Data(t), "pmb")
 	var files []string
 	for _, pattern := range []string{"5.1.0/??/*.sbn", "automatic/en.sbn"} {
-		matches, _ := filepath.Glob(filepath.Join(pmb, pattern))
-		files = append(files, matches...)
+		files = append(files, testenv.Glob(t, filepath.Join(pmb, pattern))...)
 	}
 	w.run(append([]string{"graft", "load", "all"}, files...)...)
 	checkReaders(w, "token(D, 40, _)")

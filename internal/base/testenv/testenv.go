@@ -1,8 +1,9 @@
-// Package testenv finds the real corpora that tests read.
+// Package testenv finds the files that tests read.
 package testenv
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 )
 
@@ -14,4 +15,15 @@ func Data(t testing.TB) string {
 		t.Skip("set GRAFT_DATA to the folder of real corpora to run this test")
 	}
 	return dir
+}
+
+// Glob returns the paths that match a pattern. It fails the test if there are none,
+// since a loop over them would then pass without checking anything.
+func Glob(t testing.TB, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(pattern)
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no file matches %s (%v)", pattern, err)
+	}
+	return paths
 }
