@@ -97,12 +97,6 @@ func costing(nanoseconds float64, m engine.Mode) engine.Mode {
 	return m
 }
 
-// textual returns m with the promise that it reads its inputs only by [textOf].
-func textual(m engine.Mode) engine.Mode {
-	m.Textual = true
-	return m
-}
-
 // textOf returns the name of a symbol, or the numeral of a number.
 func textOf(c *engine.Call, v value.Value) (string, bool) {
 	if s, ok := c.AsSymbol(v); ok {

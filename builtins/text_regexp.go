@@ -17,7 +17,7 @@ func regexpBuiltins() []engine.Builtin {
 	all := []engine.Builtin{
 		define("re_match(Pattern, Text)", `The regular expression Pattern matches somewhere in Text. The syntax is RE2's: ^ and $ anchor it, and (?i) ignores case. \b, \w, \d, \s and classes such as [[:alpha:]] hold for every script, so write [0-9] for those digits alone.`,
 			`re_match("^un.*able$", unthinkable)`,
-			costing(150, textual(function("++", withRegexp(1, matchRegexp))))),
+			costing(150, function("++", withRegexp(1, matchRegexp)))),
 		define("re_find(Pattern, Text, Start, Match)", "Match is one of the successive matches of Pattern in Text, at the character offset Start.",
 			`re_find("[a-z]+ing", "singing and dancing", Start, Match)`,
 			costing(1000, generator("++--", 1.5, withRegexp(1, findRegexp)))),

@@ -87,8 +87,6 @@ func (db *toyDatabase) Gather(relation, segment, column int, rows engine.Picks, 
 	return true, nil
 }
 
-func (db *toyDatabase) Resolve(int, []value.Value) error { return nil }
-
 func (db *toyDatabase) MayHold(relation, segment, column int, v value.Value) (bool, error) {
 	return slices.ContainsFunc(db.rows[relation][segment], func(row []value.Value) bool { return row[column] == v }), nil
 }

@@ -45,7 +45,7 @@ func TestRandomProgramsOverAToySchema(t *testing.T) {
 
 // initial stands for the built-ins that read text, whose solutions are cached.
 var initial = engine.Builtin{Name: "initial", Params: []string{"Text", "N"}, Modes: []engine.Mode{{
-	Pattern: "+-", Textual: true, Solve: func(c *engine.Call) error {
+	Pattern: "+-", Solve: func(c *engine.Call) error {
 		if n := initialOf(c.Pool, c.Args[0]); n != value.None {
 			c.Yield(n)
 		}
@@ -55,7 +55,7 @@ var initial = engine.Builtin{Name: "initial", Params: []string{"Text", "N"}, Mod
 
 // measure is such a built-in with two outputs: the initial, and the length.
 var measure = engine.Builtin{Name: "measure", Params: []string{"Text", "N", "Length"}, Modes: []engine.Mode{{
-	Pattern: "+--", Textual: true, Solve: func(c *engine.Call) error {
+	Pattern: "+--", Solve: func(c *engine.Call) error {
 		if outputs := measureOf(c.Pool, c.Args[0]); outputs != nil {
 			c.Yield(outputs...)
 		}

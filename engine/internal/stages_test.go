@@ -194,8 +194,6 @@ func (c *corpus) Segments() int                                                 
 func (c *corpus) Rows(relation, _ int) (int, error)                             { return 3 - relation, nil }
 func (c *corpus) Gather(_, _, _ int, _ ir.Picks, _ []value.Value) (bool, error) { return false, nil }
 
-func (c *corpus) Resolve(int, []value.Value) error { return nil }
-
 func (c *corpus) MayHold(_, _, _ int, _ value.Value) (bool, error) { return true, nil }
 
 func (c *corpus) Bounds(kind value.Kind) []int {

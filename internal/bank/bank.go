@@ -178,7 +178,7 @@ func (b *Bank) read(s *segment, r facts.Relation, column int, dst []value.Value,
 	if rows == 0 {
 		return err
 	}
-	shift, err := s.shiftOf(table, column, false)
+	shift, err := s.shiftOf(table, column)
 	if err == nil {
 		err = storage.Read(table, s.number, column, dst, stride, shift)
 	}
@@ -195,7 +195,7 @@ func (b *Bank) Gather(relation, segment, column int, rows engine.Picks, dst []va
 		return false, nil
 	}
 	table := s.tables[relation]
-	shift, err := s.shiftOf(table, column, rows.Aliases)
+	shift, err := s.shiftOf(table, column)
 	if err != nil {
 		return false, err
 	}
@@ -206,41 +206,14 @@ func (b *Bank) Gather(relation, segment, column int, rows engine.Picks, dst []va
 	return true, b.translateAll(s.part, dst[:len(rows.Offsets)], 1)
 }
 
-// Resolve implements [engine.Database]. An alias is the dictionary's number for a symbol of the segment's own corpus.
-func (b *Bank) Resolve(segment int, values []value.Value) error {
-	p := b.segments[segment].part
-	if p.firstSymbol == 0 {
-		return nil
-	}
-	first := value.StoredSymbol(p.firstSymbol)
-	isAlias := func(v value.Value) bool { return uint(v-first) < uint(p.Symbols) }
-	for len(values) > 0 {
-		n := 0
-		for ; n < len(values) && isAlias(values[n]); n++ {
-			values[n] -= first
-		}
-		if err := b.translateAll(p, values[:n], 1); err != nil {
-			return err
-		}
-		for values = values[n:]; len(values) > 0 && !isAlias(values[0]); {
-			values = values[1:]
-		}
-	}
-	return nil
-}
-
-// shiftOf returns what to add to each word of a column to get its value, or an alias
-// if that will do. It returns None if the words must be translated.
-func (s *segment) shiftOf(table *storage.Table, column int, aliases bool) (value.Value, error) {
+// shiftOf returns what to add to each word of a column to get its value, or None if the words must be translated.
+func (s *segment) shiftOf(table *storage.Table, column int) (value.Value, error) {
 	low, high, err := table.Range(s.number, column)
-	switch tag := facts.Word(low).Tag(); {
-	case err != nil || tag != facts.Word(high).Tag():
+	tag := facts.Word(low).Tag()
+	if err != nil || tag != facts.Word(high).Tag() {
 		return value.None, err
-	case tag == facts.SymbolTag && aliases && s.firstSymbol > 0:
-		return value.StoredSymbol(s.firstSymbol), nil
-	default:
-		return s.shifts[tag], nil
 	}
+	return s.shifts[tag], nil
 }
 
 // translateAll replaces each of a corpus's words in a column by its value.

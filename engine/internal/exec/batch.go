@@ -12,7 +12,7 @@ import (
 
 // A batcher compiles the steps from a plan's driver on as stages. It is the state before some step, and is copied for the next.
 //
-// Joins within the segment or with a whole table, comparisons, sums and cached built-ins have stages of their own. Any
+// Joins within the segment or with a whole table, comparisons and cached built-ins have stages of their own. Any
 // other step with at most one match runs its operator for each binding. From the first step that is neither, operators take over.
 type batcher struct {
 	*compiler
@@ -29,10 +29,6 @@ type batcher struct {
 	origin int
 	// searching is set if one solution for each outer binding is enough, and expanded once a step may have found many.
 	searching, expanded bool
-	// tally, if the nested plan only counts its solutions, is the space that has the counts. Otherwise it is -1.
-	tally int
-	// aliased has the variable, if any, whose vector holds aliases for the next stage.
-	aliased ir.Set
 }
 
 // batching is what the batchers of one driver share.
@@ -71,7 +67,7 @@ func (c *compiler) batches(i int, last operator) operator {
 	s, output := &c.Steps[i], c.outputs[:c.function.width]
 	b := batcher{
 		compiler: c, batching: &batching{size: min(max(tuples.SpillAt/4, 4), maxBatch), last: last},
-		vectors: slices.Repeat([]int{-1}, len(c.Variables)), limit: len(c.Steps), kept: ir.VariablesOf(output), origin: -1, tally: -1,
+		vectors: slices.Repeat([]int{-1}, len(c.Variables)), limit: len(c.Steps), kept: ir.VariablesOf(output), origin: -1,
 		finish: func(b batcher) stage { return emitBatch(b.vectorsOf(output), c.distinct) },
 	}
 	if c.profile != nil || c.lead != nil || slices.ContainsFunc(c.Steps, func(s plan.Step) bool { return s.Dedupe }) {
@@ -191,26 +187,7 @@ func isRequired(s plan.Step) bool { return s.Required != nil }
 // cached compiles the steps from i up to end, which depend only on the variable key, and then the rest.
 func (b batcher) cached(i, end int, key ir.Arg) stage {
 	site := b.newCacheSite(i, end, key)
-	site.forgets = !b.aliased.Empty()
 	return b.passing(i, end, site.variables, site.checks.bound, func(m *matcher) stage { return m.cached(site, b.vectorOf(key), b.inputs()) })
-}
-
-// aliasable returns the column of step i whose symbols need not be translated before the next stage, or -1. That
-// stage must read them only as text, and they must seldom repeat, since one translation serves for every repeat.
-func (b batcher) aliasable(i int) int {
-	s := &b.Steps[i]
-	end, key := b.CachedSteps(i+1, b.limit, b.before[i+1])
-	column := slices.Index(s.Args, key)
-	if end == i+1 || column < 0 || s.Bound.Has(column) || s.Dedupe || b.leadsIn(s.Variables) || !s.SeldomRepeats(column) {
-		return -1
-	}
-	for _, next := range b.Steps[i+1 : end] {
-		uses := ir.ColumnsWith(next.Args, ir.VariablesOf([]ir.Arg{key}))
-		if isRequired(next) || uses != 0 && (!next.Mode.Textual || uses&^next.Inputs != 0) {
-			return -1
-		}
-	}
-	return column
 }
 
 // advance completes m, which ends the steps from i up to end, and compiles the rest.
@@ -224,7 +201,8 @@ func (b batcher) advance(m *matcher, i, end int, bound []ir.Arg) {
 		m.carried = append(m.carried, move{from, to})
 		return to
 	}
-	b.vectors, m.space, m.aliased, m.resolved = slices.Clone(b.vectors), b.newSpace(), -1, -1
+	b.vectors = slices.Clone(b.vectors)
+	m.space = b.newSpace()
 	for v, vector := range b.vectors {
 		if b.vectors[v] = -1; vector >= 0 && live.Has(v) {
 			b.vectors[v] = carry(vector)
@@ -233,18 +211,10 @@ func (b batcher) advance(m *matcher, i, end int, bound []ir.Arg) {
 	if b.origin >= 0 {
 		b.origin = carry(b.origin)
 	}
-	for v := range b.aliased.All() {
-		m.resolved = b.vectors[v]
-	}
-	b.aliased = ir.Set{}
 	for column, a := range bound {
 		if a.IsVariable() && live.Has(a.Variable) {
 			b.vectors[a.Variable] = b.newVector()
 			m.binds = append(m.binds, link{column, b.vectors[a.Variable]})
-			if m.stored != nil && column == b.aliasable(i) {
-				m.aliased = b.vectors[a.Variable]
-				b.aliased.Add(a.Variable)
-			}
 		}
 	}
 	if b.origin >= 0 {
@@ -252,7 +222,7 @@ func (b batcher) advance(m *matcher, i, end int, bound []ir.Arg) {
 		return
 	}
 	filter := func() *matcher {
-		f := &matcher{space: b.newSpace(), width: 1, inPlace: true, next: m.next, aliased: -1, resolved: -1}
+		f := &matcher{space: b.newSpace(), width: 1, inPlace: true, next: m.next}
 		for _, vector := range b.vectors {
 			if vector >= 0 {
 				f.carried = append(f.carried, move{vector, vector})
@@ -353,15 +323,11 @@ func (b batcher) join(i int) stage {
 	if j.lookup = b.newLookup(s, needed); b.isResident(s) {
 		j.access, j.anchor = plan.ReadHome, b.function.newRegister(value.None)
 	}
-	if b.tally >= 0 && i+1 == b.limit && len(j.checks) == 0 {
-		return j.tally(b.tally, b.origin)
-	}
 	return j.run
 }
 
 // searchByOperator compiles the steps from i up to end, of which one solution is enough, and then the rest.
 func (b batcher) searchByOperator(i, end int) stage {
-	s := &b.Steps[i]
 	var bound []ir.Arg
 	var outputs []int
 	for v := range b.boundBy(i, end).Common(b.live(end)).All() {
@@ -370,10 +336,5 @@ func (b batcher) searchByOperator(i, end int) stage {
 	inner := *b.compiler
 	inner.emitted, inner.lead = nil, nil
 	search := searchEach(b.inputs(), inner.chain(i, end, found, true), outputs)
-	return b.passing(i, end, bound, nil, func(m *matcher) stage {
-		if end == i+1 && isSum(s) && len(bound) == 1 {
-			return m.sum(b.vectorOf(s.Args[0]), b.vectorOf(s.Args[1]), s.Name == "-", search)
-		}
-		return m.filter(search)
-	})
+	return b.passing(i, end, bound, nil, func(m *matcher) stage { return m.filter(search) })
 }

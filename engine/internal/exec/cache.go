@@ -19,15 +19,14 @@ type cache struct {
 	mask    value.Value
 	// hits and misses are counted since it last grew.
 	hits, misses int
-	recurrence   recurrence
 	// missedSymbols counts the stored symbols that have ever missed in a batch.
 	missedSymbols int
 	// current receives the outputs that are being computed.
 	current []value.Value
 }
 
-// A cache grows to smallCache entries if it misses, but further only if it also hits, and
-// misses keys that it has had. The figures are guesses.
+// A cache grows to smallCache entries if it misses, but further only if it also hits,
+// since keys that never come back would only waste the memory. The figures are guesses.
 const (
 	smallCache   = 1 << 13
 	largestCache = 1 << 20
@@ -39,10 +38,7 @@ const (
 // claim makes an entry for a key that has missed.
 func (c *cache) claim(key value.Value, width int) []value.Value {
 	size := len(c.entries) / width
-	if size >= smallCache {
-		c.recurrence.missed(value.Mix(0, key), false)
-	}
-	if c.misses++; c.misses > size/4 && size < largestCache && (size < smallCache || c.hits > 2*c.misses && c.recurrence.keysRecur()) {
+	if c.misses++; c.misses > size/4 && size < largestCache && (size < smallCache || c.hits > 2*c.misses) {
 		old, grown := c.entries, min(max(size, 2)*cacheGrowth, largestCache)
 		c.entries, c.mask, c.hits, c.misses = make([]value.Value, grown*width), value.Value(grown-1), 0, 0
 		for entry := range slices.Chunk(old, width) {
@@ -87,8 +83,6 @@ type cacheSite struct {
 	// bySymbol has the entry of each stored symbol without its key, and is shared by the workers' batches. The
 	// first word of an entry is written last, and is 0 until then. It is made once enough symbols have missed.
 	bySymbol atomic.Pointer[[]atomic.Uint32]
-	// forgets is set if a batch's keys seldom repeat, so that nothing is worth keeping.
-	forgets bool
 }
 
 // These words are no values. They start the outputs of an entry that has no solution.
@@ -100,12 +94,6 @@ const (
 // recallAll puts the entry for each key in a table, without the key.
 func (s *cacheSite) recallAll(f *frame, keys, table []value.Value) {
 	width, known := s.width-1, &f.caches[s.slot]
-	if s.forgets {
-		for i, key := range keys {
-			s.computeInto(f, key, table[i*width:][:width])
-		}
-		return
-	}
 	var shared []atomic.Uint32
 	symbols := f.worker.pool.StoredSymbols()
 	if known.missedSymbols*symbolsPerMiss > symbols && s.bySymbol.Load() == nil {

@@ -129,7 +129,6 @@ func (f *frame) spend(work int) {
 //go:noinline
 func (f *frame) poll() {
 	f.untilPoll = pollInterval
-	f.worker.polls++
 	if f.worker.budget.Add(-1) < 0 {
 		ir.Check(errOverBudget)
 	}

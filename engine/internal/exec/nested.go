@@ -53,7 +53,7 @@ func (b batcher) callee(s *plan.Step, rule *plan.Plan, outputs []ir.Arg) (inner 
 	}
 	inner = batcher{
 		compiler: b.newCompiler(rule, b.function, inputs, outputs), batching: b.batching,
-		vectors: slices.Repeat([]int{-1}, len(rule.Variables)), limit: len(rule.Steps), tally: -1,
+		vectors: slices.Repeat([]int{-1}, len(rule.Variables)), limit: len(rule.Steps),
 	}
 	for column := range s.Inputs.All() {
 		v := rule.Head[column].Variable
@@ -64,26 +64,16 @@ func (b batcher) callee(s *plan.Step, rule *plan.Plan, outputs []ir.Arg) (inner 
 	return inner, true
 }
 
-// countOrigins ends a nested plan by counting the solutions for each origin.
-func (b batcher) countOrigins() stage {
-	return func(f *frame, n int) bool {
-		counts := f.spaces[b.tally].counts
-		for _, origin := range f.vectors[b.origin][:n] {
-			counts[origin-value.SmallInt(0)]++
+// countOrigins ends a nested plan by counting, in a space, the solutions for each origin.
+func countOrigins(space int) func(batcher) stage {
+	return func(b batcher) stage {
+		return func(f *frame, n int) bool {
+			counts := f.spaces[space].counts
+			for _, origin := range f.vectors[b.origin][:n] {
+				counts[origin-value.SmallInt(0)]++
+			}
+			return true
 		}
-		return true
-	}
-}
-
-// tally is the join and countOrigins in one, for a join without checks. It need not look at the rows.
-func (j *batchJoin) tally(space, origins int) stage {
-	return func(f *frame, n int) bool {
-		_, ranges := j.find(f, n)
-		counts := f.spaces[space].counts
-		for i, origin := range f.vectors[origins][:n] {
-			counts[origin-value.SmallInt(0)] += int64(ranges[i].To - ranges[i].From)
-		}
-		return true
 	}
 }
 
@@ -118,7 +108,7 @@ func (b batcher) search(i, end int) stage {
 // searchPlans returns the nested plans of a search, or nil if it cannot have any.
 func (b batcher) searchPlans(i, end, space int) (plans []stage) {
 	try := func(inner batcher, from int) bool {
-		inner.searching, inner.kept, inner.tally, inner.finish = true, ir.Set{}, space, batcher.countOrigins
+		inner.searching, inner.kept, inner.finish = true, ir.Set{}, countOrigins(space)
 		plans = append(plans, nest(inner, from))
 		return plans[len(plans)-1] != nil
 	}
@@ -162,8 +152,8 @@ func (b batcher) fold(i int) stage {
 	}
 	unique := inner.unique()
 	counts := unique && len(a.Folds) == 1 && a.Folds[0].Kind == ir.FoldCount && !a.Folds[0].Distinct
-	if inner.tally, inner.finish = space, batcher.countOrigins; !counts {
-		inner.tally, inner.kept = -1, ir.VariablesOf(tuple)
+	if inner.finish = countOrigins(space); !counts {
+		inner.kept = ir.VariablesOf(tuple)
 		inner.finish = func(b batcher) stage {
 			vectors := append([]int{b.origin}, b.vectorsOf(tuple)...)
 			return func(f *frame, n int) bool {

@@ -57,8 +57,6 @@ type matcher struct {
 	// stored is set if the rows are those of a stored relation in the worker's segment, in their
 	// stored order. Their columns are then decoded only for the rows that get that far.
 	stored *relation
-	// aliased is the vector that is bound to aliases, and resolved one whose aliases end here; or they are -1.
-	aliased, resolved int
 	// carried has the vectors that are needed afterwards. If inPlace is set,
 	// no binding has more than one match, and they move within themselves.
 	carried []move
@@ -80,7 +78,7 @@ func (m *matcher) pass(f *frame, c candidates) bool {
 	for _, check := range m.checks {
 		if c.count > 0 {
 			space := &f.spaces[m.space]
-			m.fetch(f, &c, check.column, &f.vectors[scratchVector], false)
+			m.fetch(f, &c, check.column, &f.vectors[scratchVector])
 			c.count = space.keepEqual(f.vectors[scratchVector][:c.count], &f.vectors[check.register], c.places, c.rows)
 			c.places, c.rows = &space.places, &space.rows
 		}
@@ -89,15 +87,12 @@ func (m *matcher) pass(f *frame, c candidates) bool {
 		return true
 	}
 	for _, b := range m.binds {
-		m.fetch(f, &c, b.column, &f.vectors[b.register], b.register == m.aliased)
+		m.fetch(f, &c, b.column, &f.vectors[b.register])
 	}
 	if !m.inPlace || c.count < c.n {
 		for _, v := range m.carried {
 			gatherVector(&f.vectors[v.to], &f.vectors[v.from], c.places[:c.count])
 		}
-	}
-	if m.resolved >= 0 {
-		ir.Check(f.worker.database.Resolve(f.worker.segment, f.vectors[m.resolved][:c.count]))
 	}
 	return m.next(f, c.count)
 }
@@ -106,9 +101,9 @@ func (m *matcher) pass(f *frame, c candidates) bool {
 const scratchVector = 0
 
 // fetch copies one column of the candidates' rows to a vector.
-func (m *matcher) fetch(f *frame, c *candidates, column int, to *vector, aliases bool) {
+func (m *matcher) fetch(f *frame, c *candidates, column int, to *vector) {
 	if m.stored != nil {
-		f.worker.gather(m.stored, column, ir.Picks{First: c.first, Offsets: c.rows[:c.count], Consecutive: c.rows == &everyPlace, Aliases: aliases}, to)
+		f.worker.gather(m.stored, column, ir.Picks{First: c.first, Offsets: c.rows[:c.count], Consecutive: c.rows == &everyPlace}, to)
 	} else {
 		gatherColumn(to, c.table[column:], m.width, c.rows[:c.count])
 	}
@@ -119,13 +114,6 @@ func (m *matcher) fetch(f *frame, c *candidates, column int, to *vector, aliases
 //go:noinline
 func (s *stageSpace) keepEqual(values []value.Value, wanted *vector, places, rows *selection) (kept int) {
 	_, _, _, _ = s.places[0], wanted[0], places[0], rows[0] // so that the loops need not check for nil
-	if rows == &everyPlace {                                // a driver's first check, which sees the most rows
-		for k, v := range values {
-			s.rows[kept&inBatch] = uint32(k)
-			kept += oneIf(v == wanted[0])
-		}
-		return copy(s.places[:kept], s.rows[:kept])
-	}
 	for k, v := range values {
 		place := places[k&inBatch]
 		s.places[kept&inBatch], s.rows[kept&inBatch] = place, rows[k&inBatch]
@@ -395,20 +383,6 @@ func (m *matcher) unseen(slot int, vectors []int) stage {
 			count += oneIf(seen.Add(tuple))
 		}
 		return count
-	})
-}
-
-// sum has a table of the sums or differences. It leaves a batch to otherwise unless all its numbers are small integers.
-func (m *matcher) sum(left, right int, subtract bool, otherwise func(*frame, *stageSpace, int) int) stage {
-	return m.filter(func(f *frame, space *stageSpace, n int) int {
-		others, sums := &f.vectors[right], space.table[:n]
-		for i, x := range f.vectors[left][:n] {
-			var ok bool
-			if sums[i], ok = addSmall(x, others[i&inBatch], subtract); !ok {
-				return otherwise(f, space, n)
-			}
-		}
-		return copy(space.places[:n], everyPlace[:n])
 	})
 }
 

@@ -21,8 +21,6 @@ type memo struct {
 	entries []entry
 	visit   int           // the worker's, when it was last used
 	arena   []value.Value // holds the rows of complete entries
-
-	recurrence recurrence
 }
 
 type entry struct {
@@ -51,10 +49,8 @@ type openCall struct {
 const (
 	// maxCallDepth bounds the nesting of recursive calls, well within Go's stack.
 	maxCallDepth = 200_000
-	// A memo starts afresh after smallMemo calls, or after maxMemo if its keys recur. These are guesses.
-	smallMemo, maxMemo = 1 << 11, 1 << 19
-	// costlyPolls is the work, in polls, of a call that is too costly to repeat. It is a guess too.
-	costlyPolls = 8
+	// maxMemo is the number of calls after which a memo starts afresh, to bound its memory. It is a guess.
+	maxMemo = 1 << 19
 )
 
 // recall returns the answers to a call: complete rows, or else a set that may still grow.
@@ -65,10 +61,7 @@ func (w *worker) recall(fn *function, key []value.Value) (rows []value.Value, op
 		m.entries = append(m.entries, entry{})
 	}
 	if e := &m.entries[number]; !e.complete && e.place == 0 {
-		polls := w.polls
-		if w.evaluate(fn, openCall{m, number}, stack); fresh {
-			m.recurrence.missed(value.Hash(m.keys.Row(number)), w.polls-polls >= costlyPolls)
-		}
+		w.evaluate(fn, openCall{m, number}, stack)
 	}
 	e := &m.entries[number]
 	if !e.complete {
@@ -89,19 +82,11 @@ func (w *worker) memoOf(fn *function) (*memo, *callStack) {
 	}
 	m, stack := state.memo, component.stack
 	moved := m.visit != w.visit && (p.Home || p.Inputs&p.Anchored != 0)
-	if m.visit = w.visit; moved || m.isFull() && len(stack.open) == 0 {
-		m.reset()
+	if m.visit = w.visit; moved || len(m.entries) > maxMemo && len(stack.open) == 0 {
+		m.keys.Reset()
+		m.entries = m.entries[:0]
 	}
 	return m, stack
-}
-
-func (m *memo) reset() {
-	m.keys.Reset()
-	m.entries = m.entries[:0]
-}
-
-func (m *memo) isFull() bool {
-	return len(m.entries) >= smallMemo && (len(m.entries) > maxMemo || !m.recurrence.keysRecur())
 }
 
 func (w *worker) evaluate(fn *function, c openCall, s *callStack) {

@@ -95,8 +95,6 @@ type worker struct {
 	// rule is the innermost one whose rows are being kept, and depth counts the calls that are running.
 	rule  *ir.Origin
 	depth int
-	// polls counts those of its operators, and so measures its work.
-	polls int
 	// nested is the time, while profiling, that other rules have taken.
 	nested time.Duration
 }

@@ -36,9 +36,6 @@ type Mode struct {
 	// Cost is the rough time of one call in nanoseconds. Zero stands for 50.
 	Cost  float64
 	Solve func(*Call) error
-	// Textual promises that Solve looks only at the names of the symbols that it is
-	// given. It neither compares them as values nor passes them on.
-	Textual bool
 
 	backwards bool
 }

@@ -20,8 +20,6 @@ type Database interface {
 	Read(relation, segment, column int, dst []value.Value, stride int) error
 	// Gather decodes one column of some rows, into dst. It reports false if that column can only be read as a whole.
 	Gather(relation, segment, column int, rows Picks, dst []value.Value) (bool, error)
-	// Resolve replaces any aliases from a segment by the symbols that they stand for.
-	Resolve(segment int, values []value.Value) error
 	// MayHold reports false only if v is not in that column. It reads no rows.
 	MayHold(relation, segment, column int, v value.Value) (bool, error)
 	// Statistics describes a relation over all segments.
@@ -34,9 +32,6 @@ type Picks struct {
 	Offsets []uint32
 	// Consecutive is set if the offsets are known to be 0, 1, 2 and so on.
 	Consecutive bool
-	// Aliases is set if only the text of a symbol matters. The database may then give
-	// an alias: a word that has the symbol's name in the pool, but need not equal the symbol.
-	Aliases bool
 }
 
 // A Schema lists the stored relations.

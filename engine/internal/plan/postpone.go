@@ -50,7 +50,7 @@ func (p *Plan) firstUse(i, column int, cutting ir.Set) (use int, pays bool) {
 	if cuts {
 		left *= cutoffShare
 	}
-	if s.SeldomRepeats(column) {
+	if s.seldomRepeats(column) {
 		cost = translationCost
 	}
 	needed := use < len(p.Steps) || variable.Meets(ir.VariablesOf(p.Head))
@@ -77,5 +77,5 @@ func (s *Step) setArgs(args []ir.Arg) {
 	s.Args, s.Variables, s.Tied = args, ir.VariablesOf(args), ir.VariablesAt(args, s.Anchored)
 }
 
-// SeldomRepeats reports whether most of the step's rows have a value of their own in a column.
-func (s *Step) SeldomRepeats(column int) bool { return s.Distinct(column)*seldomRepeated > s.Estimated }
+// seldomRepeats reports whether most of the step's rows have a value of their own in a column.
+func (s *Step) seldomRepeats(column int) bool { return s.Distinct(column)*seldomRepeated > s.Estimated }
