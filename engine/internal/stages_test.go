@@ -33,7 +33,7 @@ var update = flag.Bool("update", false, "write the results into testdata")
 func TestStagesImportOnlyWhatTheyRestOn(t *testing.T) {
 	for stage, allowed := range map[string]string{
 		"ir": "", "tuples": "ir", "resolve": "ir", "rewrite": "ir tuples", "plan": "ir tuples rewrite",
-		"exec": "ir tuples rewrite plan", "explain": "ir tuples resolve rewrite plan",
+		"vector": "ir tuples", "memo": "tuples vector", "exec": "ir tuples vector memo rewrite plan", "explain": "ir tuples resolve rewrite plan",
 	} {
 		pkg, err := build.ImportDir(stage, 0)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/graft/graft/engine/internal/plan"
 	"github.com/graft/graft/engine/internal/rewrite"
 	"github.com/graft/graft/engine/internal/tuples"
+	"github.com/graft/graft/engine/internal/vector"
 	"github.com/graft/graft/engine/value"
 )
 
@@ -43,42 +44,30 @@ type batching struct {
 func (c *compiler) startsBatches(i, limit int) bool {
 	s, p := &c.Steps[i], c.function.procedure
 	drives := s.Drives || s.Access == plan.ReadDelta && !c.Home.Empty()
-	return drives && limit == len(c.Steps) && len(c.outputs) > 0 && !repeatsVariable(s) && (p == nil || !p.Recursive) && isLarge(s)
+	return drives && limit == len(c.Steps) && len(c.Outputs) > 0 && !s.RepeatsVariable() && (p == nil || !p.Recursive) && isLarge(s)
 }
 
 func isLarge(driver *plan.Step) bool {
 	return max(driver.Scanned, driver.Estimated) >= float64(tuples.SpillAt/2)
 }
 
-// repeatsVariable reports whether a variable that s binds occurs in it twice.
-func repeatsVariable(s *plan.Step) bool {
-	free := s.Columns() &^ s.Bound
-	variables := free &^ ir.ConstantColumns(s.Args)
-	for column := range free.All() {
-		if s.Args[column] == ir.Wildcard {
-			variables &^= 1 << column
-		}
-	}
-	return ir.VariablesAt(s.Args, variables).Count() < variables.Count()
-}
-
 // batches compiles the steps from the driver, step i, followed by last.
 func (c *compiler) batches(i int, last operator) operator {
-	s, output := &c.Steps[i], c.outputs[:c.function.width]
+	s, output := &c.Steps[i], c.Outputs[:c.function.width]
 	b := batcher{
-		compiler: c, batching: &batching{size: min(max(tuples.SpillAt/4, 4), maxBatch), last: last},
+		compiler: c, batching: &batching{size: min(max(tuples.SpillAt/4, 4), vector.Size), last: last},
 		vectors: slices.Repeat([]int{-1}, len(c.Variables)), limit: len(c.Steps), kept: ir.VariablesOf(output), origin: -1,
 		finish: func(b batcher) stage { return emitBatch(b.vectorsOf(output), c.distinct) },
 	}
 	if c.profile != nil || c.lead != nil || slices.ContainsFunc(c.Steps, func(s plan.Step) bool { return s.Dedupe }) {
-		b.kept = c.after[len(c.Steps)]
+		b.kept = c.After[len(c.Steps)]
 	}
 	if c.profile != nil {
 		b.finish = func(b batcher) stage { return oneByOne(b.inputs(), last) }
 	}
 	columns := s.Columns()
 	if s.Access == plan.Call {
-		columns = c.returned(i)
+		columns = c.Returned(i)
 	}
 	c.function.vectors = max(c.function.vectors, scratchVector+1)
 	m, needed := b.match(i, columns, false, s.Tied.Meets(c.Home))
@@ -153,10 +142,10 @@ func (b batcher) stages(i int) stage {
 		values := [rewrite.MaxChoice]value.Value(slices.Repeat(s.Rows, rewrite.MaxChoice))
 		return b.passing(i, i+1, nil, nil, func(m *matcher) stage { return m.oneOf(b.vectorOf(s.Args[0]), values, s.Negated) })
 	}
-	if end := b.semijoin(i, b.limit); end > 0 && !b.searching {
+	if end := b.Semijoin(i, b.limit); end > 0 && !b.searching {
 		return b.search(i, end)
 	}
-	if end, key := b.CachedSteps(i, b.limit, b.before[i]); end > i {
+	if end, key := b.CachedSteps(i, b.limit, b.Before[i]); end > i {
 		return b.cached(i, end, key)
 	}
 	switch {
@@ -173,7 +162,7 @@ func (b batcher) stages(i int) stage {
 			return folded
 		}
 	}
-	if !mayRepeat(s) {
+	if !s.MayRepeat() {
 		return b.searchByOperator(i, i+1)
 	}
 	if b.origin >= 0 {
@@ -235,7 +224,7 @@ func (b batcher) advance(m *matcher, i, end int, bound []ir.Arg) {
 			m.next = filter().unseen(slot, b.vectorsOf(variables))
 		}
 	}
-	if b.leadsIn(b.boundBy(i, end)) {
+	if b.leadsIn(b.BoundBy(i, end)) {
 		m.next = filter().beforeCutoff(b.pool, b.vectorOf(b.Head[b.lead.Column]), b.lead.Descending)
 	}
 }
@@ -269,7 +258,7 @@ func (b batcher) match(i int, columns ir.Mask, inPlace, resident bool) (m *match
 	sortChecks(m.checks, s, all)
 	if resident {
 		b.resident = b.resident.Union(s.Tied)
-		if keepsOrder(s) && (!s.Drives || b.groupBy < 0) {
+		if s.KeepsOrder() && (!s.Drives || b.groupBy < 0) {
 			m.stored = b.relation(s.Relation)
 		}
 	}
@@ -282,11 +271,6 @@ func (b batcher) match(i int, columns ir.Mask, inPlace, resident bool) (m *match
 	return m, needed
 }
 
-// keepsOrder reports whether s reads a stored relation through an index that leaves the rows where they are.
-func keepsOrder(s *plan.Step) bool {
-	return s.Stored != nil && (s.Inputs == 0 || s.Inputs.Count() == 1 && s.Stored.Columns[s.Inputs.First()].Order != ir.Unordered)
-}
-
 // isResident reports whether s reads only the table of the worker's segment.
 func (b batcher) isResident(s *plan.Step) bool {
 	return s.Access == plan.ReadHome || s.Access == plan.ReadAnchored && ir.VariablesAt(s.Args, 1<<s.LeadAnchor()).Meets(b.resident)
@@ -295,14 +279,14 @@ func (b batcher) isResident(s *plan.Step) bool {
 // matchesOnce reports whether the first row that the index has for step i is all that is needed.
 func (b batcher) matchesOnce(i int) bool {
 	s := &b.Steps[i]
-	return s.Key()&^s.Inputs == 0 || b.searching && s.Bound == s.Inputs && !b.boundBy(i, i+1).Meets(b.live(i+1))
+	return s.Key()&^s.Inputs == 0 || b.searching && s.Bound == s.Inputs && !b.BoundBy(i, i+1).Meets(b.live(i+1))
 }
 
 // canJoin reports whether one index serves step i for a whole batch. A stage cannot stop at its first
 // solution, so a search may go through many rows only once, and only for an anchor.
 func (b batcher) canJoin(i int) bool {
 	s := &b.Steps[i]
-	return (b.isResident(s) || s.Access == plan.ReadWhole) && !s.IsTotal() && !repeatsVariable(s) &&
+	return (b.isResident(s) || s.Access == plan.ReadWhole) && !s.IsTotal() && !s.RepeatsVariable() &&
 		(!b.searching || b.matchesOnce(i) || !b.expanded && s.Inputs&s.Anchored != 0)
 }
 
@@ -312,7 +296,7 @@ func (b batcher) join(i int) stage {
 	if s.Stored != nil && s.Stored.Key == 2 && s.Inputs == 1 && s.Bound.Has(1) {
 		j.ordinal = b.vectorOf(s.Args[1])
 	}
-	b.expanded = b.expanded || !j.once && mayRepeat(s)
+	b.expanded = b.expanded || !j.once && s.MayRepeat()
 	var needed ir.Mask
 	if j.matcher, needed = b.match(i, s.Columns(), j.once, b.isResident(s)); j.next == nil {
 		return nil
@@ -330,7 +314,7 @@ func (b batcher) join(i int) stage {
 func (b batcher) searchByOperator(i, end int) stage {
 	var bound []ir.Arg
 	var outputs []int
-	for v := range b.boundBy(i, end).Common(b.live(end)).All() {
+	for v := range b.BoundBy(i, end).Common(b.live(end)).All() {
 		bound, outputs = append(bound, ir.Arg{Variable: v}), append(outputs, b.registerOf(ir.Arg{Variable: v}))
 	}
 	inner := *b.compiler

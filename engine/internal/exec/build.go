@@ -8,7 +8,6 @@ import (
 
 	"github.com/graft/graft/engine/internal/ir"
 	"github.com/graft/graft/engine/internal/plan"
-	"github.com/graft/graft/engine/internal/rewrite"
 	"github.com/graft/graft/engine/internal/tuples"
 	"github.com/graft/graft/engine/value"
 )
@@ -52,7 +51,7 @@ func (m *Machine) compileTable(t *plan.Table) {
 	if m.relation(t.Members[0]).builder != nil {
 		return
 	}
-	b, partitioned := &builder{keys: make([][]ir.Mask, len(t.Members)), pivot: findPivot(t)}, t.Members[0].Partitioned()
+	b, partitioned := &builder{keys: make([][]ir.Mask, len(t.Members)), pivot: t.Pivot()}, t.Members[0].Partitioned()
 	for _, r := range t.Members {
 		m.relation(r).builder, b.members = b, append(b.members, m.relation(r))
 	}
@@ -71,19 +70,6 @@ func (m *Machine) compileTable(t *plan.Table) {
 			b.sharedRounds = append(b.sharedRounds, m.compilePlain(p, false))
 		}
 	}
-}
-
-func findPivot(t *plan.Table) int {
-	width := slices.MinFunc(t.Members, func(a, b *rewrite.Relation) int { return a.Width() - b.Width() }).Width()
-	for column := range width {
-		changes := func(p *plan.Plan) bool {
-			return slices.ContainsFunc(p.Goals, func(g rewrite.Goal) bool { return g.Component == t.Component && g.Args[column] != p.Head[column] })
-		}
-		if !slices.ContainsFunc(t.Rounds, changes) {
-			return column
-		}
-	}
-	return -1
 }
 
 // indexSlot returns the place of a member's index in a fixpoint, which it adds if need be.

@@ -15,27 +15,10 @@ type functionKey struct {
 	returned  ir.Mask
 }
 
-// returned gives the columns that the call at step i must return.
-func (c *compiler) returned(i int) (columns ir.Mask) {
-	s := &c.Steps[i]
-	free := s.Columns() &^ s.Inputs
-	if s.Recursive || s.Aggregation != nil {
-		return free
-	}
-	for column := range free.All() {
-		a := s.Args[column]
-		repeated := slices.Contains(s.Args[:column], a) || slices.Contains(s.Args[column+1:], a)
-		if a != ir.Wildcard && (s.Bound.Has(column) || repeated || c.after[i+1].Has(a.Variable)) {
-			columns |= 1 << column
-		}
-	}
-	return columns
-}
-
 // call compiles the call at step i, whose answers have the returned columns.
 func (c *compiler) call(i int, each consumer) operator {
 	s := &c.Steps[i]
-	callee, inputs := c.functionOf(s.Procedure, c.returned(i)), c.registersOf(s.Args, s.Inputs)
+	callee, inputs := c.functionOf(s.Procedure, c.Returned(i)), c.registersOf(s.Args, s.Inputs)
 	if once := s.Inputs == 0 && s.Drives && !s.Recursive; once || !s.Procedure.Memoised() {
 		return func(f *frame) bool {
 			inner := f.worker.acquire(callee)
@@ -97,7 +80,7 @@ func (c *compiler) entry(p *plan.Procedure) operator {
 			guards = append(guards, link{column, register})
 		}
 	}
-	body := c.body(p.Recursive || len(p.Plans) > 1 || !c.unique())
+	body := c.body(p.Recursive || len(p.Plans) > 1 || !c.Unique())
 	for _, g := range guards {
 		body = ifEqual(g.register, c.registerOf(c.Head[g.column]), body)
 	}
@@ -144,7 +127,7 @@ func (c *compiler) isTailCall(i int) bool {
 		}
 		passed = append(passed, s.Args[column])
 	}
-	return slices.Equal(passed, c.outputs)
+	return slices.Equal(passed, c.Outputs)
 }
 
 func (c *compiler) tailCall(s *plan.Step) operator {

@@ -14,14 +14,10 @@ import (
 // A compiler turns one plan into operators.
 type compiler struct {
 	*Machine
-	*plan.Plan
+	plan.Flow
 	function *function
-	// outputs are the head's arguments that are emitted.
-	outputs []ir.Arg
 	// registers has the register of each variable, or -1.
 	registers []int
-	// before[i] holds the variables bound before step i, and after[i] those needed from step i on.
-	before, after []ir.Set
 	// groupBy is the driver's column, if any, at whose changes the output may be spilled.
 	groupBy int
 	// streams is set in a pipeline whose output is made distinct later.
@@ -39,21 +35,11 @@ type compiler struct {
 }
 
 func (m *Machine) newCompiler(p *plan.Plan, fn *function, bound ir.Set, outputs []ir.Arg) *compiler {
-	n := len(p.Steps)
-	c := &compiler{
-		Machine: m, Plan: p, function: fn, outputs: outputs, groupBy: -1,
-		registers: slices.Repeat([]int{-1}, len(p.Variables)), before: make([]ir.Set, n+1), after: make([]ir.Set, n+1),
+	return &compiler{
+		Machine: m, Flow: plan.NewFlow(p, bound, outputs), function: fn, groupBy: -1,
+		registers: slices.Repeat([]int{-1}, len(p.Variables)),
 	}
-	c.before[0], c.after[n] = bound, ir.VariablesOf(outputs)
-	for i, s := range p.Steps {
-		c.before[i+1] = c.before[i].Union(s.Variables)
-		c.after[n-1-i] = c.after[n-i].Union(p.Steps[n-1-i].Variables)
-	}
-	return c
 }
-
-// boundBy returns the variables that get their values from the steps from i up to end.
-func (c *compiler) boundBy(i, end int) ir.Set { return c.before[end].Minus(c.before[i]) }
 
 func (c *compiler) registerOf(a ir.Arg) int {
 	if !a.IsVariable() {
@@ -74,37 +60,18 @@ func (c *compiler) registersOf(args []ir.Arg, columns ir.Mask) (registers []int)
 
 // body compiles the whole plan. If distinct is set, its output is a set.
 func (c *compiler) body(distinct bool) operator {
-	registers := c.registersOf(ir.OrUnit(c.outputs), ir.FirstColumns(c.function.width))
+	registers := c.registersOf(ir.OrUnit(c.Outputs), ir.FirstColumns(c.function.width))
 	last := emit(registers, distinct)
 	if n := len(c.Steps); n > 0 && !distinct && c.profile == nil {
-		if bound := c.boundBy(n-1, n); bound.Meets(c.after[n]) && !c.leadsIn(bound) {
+		if bound := c.BoundBy(n-1, n); bound.Meets(c.After[n]) && !c.leadsIn(bound) {
 			c.emitted = registers
 		}
 	}
-	if add := last; len(c.outputs) == 0 { // the first solution is enough
+	if add := last; len(c.Outputs) == 0 { // the first solution is enough
 		last = func(f *frame) bool { return !add(f) }
 	}
 	c.distinct = distinct
 	return c.profile.timed(c.Origin, c.chain(0, len(c.Steps), c.profile.counted(c.Origin, last), false))
-}
-
-// semijoin returns the end of the shortest run of steps from i that can match many
-// times but binds nothing needed afterwards, or 0 if there is none. One match of such a run is enough.
-func (c *compiler) semijoin(i, limit int) int {
-	for end := i + 1; end <= limit && mayRepeat(&c.Steps[i]); end++ {
-		if !c.boundBy(i, end).Meets(c.after[end]) {
-			return end
-		}
-	}
-	return 0
-}
-
-// mayRepeat reports whether s can match more than once.
-func mayRepeat(s *plan.Step) bool {
-	if s.Access == plan.Solve {
-		return s.Mode.Rows > 1 && !s.Negated
-	}
-	return s.Binds() && s.Key()&^s.Bound != 0
 }
 
 // chain compiles the steps from i up to limit, followed by last. inSemijoin says
@@ -114,13 +81,13 @@ func (c *compiler) chain(i, limit int, last operator, inSemijoin bool) operator 
 		return last
 	}
 	s := &c.Steps[i]
-	if end := c.semijoin(i, limit); end > 0 && (!inSemijoin || end < limit) {
+	if end := c.Semijoin(i, limit); end > 0 && (!inSemijoin || end < limit) {
 		return ifAny(c.chain(i, end, found, true), false, c.deduped(end-1, c.chain(end, limit, last, false)))
 	}
 	if !inSemijoin && c.startsBatches(i, limit) {
 		return c.batches(i, last)
 	}
-	if end, key := c.CachedSteps(i, limit, c.before[i]); end > i {
+	if end, key := c.CachedSteps(i, limit, c.Before[i]); end > i {
 		next := c.chain(end, limit, last, false)
 		if end < limit {
 			next = c.deduped(end-1, next)
@@ -135,7 +102,7 @@ func (c *compiler) chain(i, limit int, last operator, inSemijoin bool) operator 
 	}
 	// A test against a few constants is folded into the scan that binds its variable.
 	rest, choice := i+1, (*plan.Step)(nil)
-	if rest < limit && s.Access != plan.Solve && c.Steps[rest].IsChoice() && !c.Steps[rest].Negated && c.Steps[rest].Variables.Meets(c.boundBy(i, rest)) {
+	if rest < limit && s.Access != plan.Solve && c.Steps[rest].IsChoice() && !c.Steps[rest].Negated && c.Steps[rest].Variables.Meets(c.BoundBy(i, rest)) {
 		rest, choice = rest+1, &c.Steps[rest]
 	}
 	next := c.chain(rest, limit, last, false)
@@ -152,7 +119,7 @@ func (c *compiler) leadsIn(variables ir.Set) bool {
 
 // cutOff drops the bindings that cannot come within the query's limit, if the steps from i up to end show that.
 func (c *compiler) cutOff(i, end int, next operator) operator {
-	if !c.leadsIn(c.boundBy(i, end)) {
+	if !c.leadsIn(c.BoundBy(i, end)) {
 		return next
 	}
 	return ifBeforeCutoff(c.pool, c.registerOf(c.Head[c.lead.Column]), c.lead.Descending, next)
@@ -170,14 +137,14 @@ func (c *compiler) deduped(i int, next operator) operator {
 // newDedupe returns the slot for the bindings that have been seen after step i, and their
 // variables. There are no variables unless the plan says to drop repeats there.
 func (c *compiler) newDedupe(i int) (slot int, variables []ir.Arg) {
-	live := c.before[i+1].Common(c.after[i+1])
+	live := c.Before[i+1].Common(c.After[i+1])
 	if !c.Steps[i].Dedupe || live.Empty() || live.Count() > ir.MaxArity {
 		return 0, nil
 	}
 	for v := range live.All() {
 		variables = append(variables, ir.Arg{Variable: v})
 	}
-	lasting := c.streams && c.before[i+1].Meets(c.Home) && !c.after[i+1].Meets(c.Home)
+	lasting := c.streams && c.Before[i+1].Meets(c.Home) && !c.After[i+1].Meets(c.Home)
 	c.function.dedupes = append(c.function.dedupes, dedupe{len(variables), lasting})
 	return len(c.function.dedupes) - 1, variables
 }
@@ -200,7 +167,7 @@ func (c *compiler) scanOf(i int, columns ir.Mask, next operator, choice *plan.St
 			again := c.function.newRegister(value.None)
 			emits = false
 			sc.binds, sc.next = append(sc.binds, link{at, again}), ifEqual(c.registerOf(a), again, sc.next)
-		case c.after[i+1].Has(a.Variable) && !c.unread.Has(a.Variable) || slices.Contains(s.Args[column+1:], a):
+		case c.After[i+1].Has(a.Variable) && !c.unread.Has(a.Variable) || slices.Contains(s.Args[column+1:], a):
 			sc.binds = append(sc.binds, link{at, c.registerOf(a)})
 			if choice != nil && choice.Args[0] == a {
 				sc.oneOf.column, sc.oneOf.values = at, slices.Repeat(choice.Rows, rewrite.MaxChoice)[:rewrite.MaxChoice]
@@ -233,8 +200,8 @@ func (c *compiler) step(i int, next operator, choice *plan.Step) operator {
 	case s.Access == plan.Solve:
 		return c.solve(i, next)
 	case s.Access == plan.Call:
-		sc, _ := c.scanOf(i, c.returned(i), next, choice)
-		return c.call(i, c.scanner(s, sc, c.returned(i)))
+		sc, _ := c.scanOf(i, c.Returned(i), next, choice)
+		return c.call(i, c.scanner(s, sc, c.Returned(i)))
 	}
 	sc, needed := c.scanOf(i, s.Columns(), next, choice)
 	if s.Inputs.Count() == 1 && s.Access != plan.ReadPartial && (s.Binds() || s.Negated) {

@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"github.com/graft/graft/engine/internal/ir"
+	"github.com/graft/graft/engine/internal/memo"
 	"github.com/graft/graft/engine/internal/plan"
 	"github.com/graft/graft/engine/internal/tuples"
+	"github.com/graft/graft/engine/internal/vector"
 	"github.com/graft/graft/engine/value"
 )
 
@@ -76,19 +78,20 @@ type frame struct {
 	driver   []value.Value
 	fixpoint fixpoint
 
-	function *function
-	worker   *worker
-	state    *functionState
-	own      tuples.Set
-	solvers  []*solver
-	caches   []cache
-	seen     []tuples.Set // by dedupe
-	pending  tuples.Set   // the keys of tail calls
-	groups   tuples.Groups
-	vectors  []vector
-	spaces   []stageSpace
-	batch    []value.Value            // scratch space
-	tuple    [ir.MaxArity]value.Value // scratch space
+	function  *function
+	worker    *worker
+	state     *functionState
+	own       tuples.Set
+	solvers   []*solver
+	caches    []memo.Cache
+	computing []value.Value // the cache entry that is being filled in
+	seen      []tuples.Set  // by dedupe
+	pending   tuples.Set    // the keys of tail calls
+	groups    tuples.Groups
+	vectors   []vector.Values
+	spaces    []stageSpace
+	batch     []value.Value            // scratch space
+	tuple     [ir.MaxArity]value.Value // scratch space
 }
 
 // acquire returns a frame for fn, with its own empty output.
@@ -103,7 +106,7 @@ func (w *worker) acquire(fn *function) (f *frame) {
 		}
 		f = &frame{
 			registers: slices.Clone(fn.registers), cursors: state.cursors, untilPoll: pollInterval, function: fn, worker: w, state: state,
-			own: tuples.Set{Width: fn.width}, solvers: make([]*solver, fn.builtins), caches: make([]cache, fn.caches),
+			own: tuples.Set{Width: fn.width}, solvers: make([]*solver, fn.builtins), caches: make([]memo.Cache, fn.caches),
 		}
 		for _, d := range fn.dedupes {
 			f.seen = append(f.seen, tuples.Set{Width: d.width})

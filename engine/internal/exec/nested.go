@@ -6,6 +6,7 @@ import (
 	"github.com/graft/graft/engine/internal/ir"
 	"github.com/graft/graft/engine/internal/plan"
 	"github.com/graft/graft/engine/internal/tuples"
+	"github.com/graft/graft/engine/internal/vector"
 	"github.com/graft/graft/engine/value"
 )
 
@@ -41,7 +42,7 @@ func nest(inner batcher, i int) stage {
 
 // canNest reports whether the rules that s calls may run as nested plans. Those that are worth remembering may not.
 func (b batcher) canNest(s *plan.Step) bool {
-	return b.profile == nil && !s.Procedure.Memoised() && !s.Speculative && !repeatsVariable(s)
+	return b.profile == nil && !s.Procedure.Memoised() && !s.Speculative && !s.RepeatsVariable()
 }
 
 // callee returns a batcher for one rule of the call s, whose inputs are the caller's vectors.
@@ -97,8 +98,8 @@ func (b batcher) search(i, end int) stage {
 	return b.passing(i, end, nil, nil, func(m *matcher) stage {
 		return m.filter(func(f *frame, own *stageSpace, n int) (kept int) {
 			for place, count := range f.spaces[space].count(f, plans, n) {
-				own.places[kept&inBatch] = uint32(place)
-				kept += oneIf(count == 0 == negated)
+				own.Places[kept&vector.Mask] = uint32(place)
+				kept += vector.OneIf(count == 0 == negated)
 			}
 			return kept
 		})
@@ -150,7 +151,7 @@ func (b batcher) fold(i int) stage {
 	if !ok {
 		return nil
 	}
-	unique := inner.unique()
+	unique := inner.Unique()
 	counts := unique && len(a.Folds) == 1 && a.Folds[0].Kind == ir.FoldCount && !a.Folds[0].Distinct
 	if inner.finish = countOrigins(space); !counts {
 		inner.kept = ir.VariablesOf(tuple)
@@ -185,8 +186,8 @@ func countEach(space int, body stage, total bool) func(*frame, *stageSpace, int)
 	plans := []stage{body}
 	return func(f *frame, own *stageSpace, n int) (kept int) {
 		for place, count := range f.spaces[space].count(f, plans, n) {
-			own.table[place], own.places[kept&inBatch] = f.worker.pool.Int(count), uint32(place)
-			kept += oneIf(total || count > 0)
+			own.table[place], own.Places[kept&vector.Mask] = f.worker.pool.Int(count), uint32(place)
+			kept += vector.OneIf(total || count > 0)
 		}
 		return kept
 	}
@@ -210,8 +211,8 @@ func foldEach(space int, body stage, a *ir.Aggregation, width int, empty []value
 			if own.table[place*folds] == value.None {
 				copy(own.table[place*folds:], empty)
 			}
-			own.places[kept&inBatch] = uint32(place)
-			kept += oneIf(own.table[place*folds] != value.None)
+			own.Places[kept&vector.Mask] = uint32(place)
+			kept += vector.OneIf(own.table[place*folds] != value.None)
 		}
 		return kept
 	}

@@ -27,10 +27,6 @@ type pipeline struct {
 const (
 	maxMorselRows  = 4096
 	morselsPerCore = 32
-	// Rows are made distinct by the values of a column if it has minGroups of them. Within
-	// a segment, that also takes minExpansion rows of output for each row of the driver.
-	minGroups    = 16
-	minExpansion = 3
 )
 
 // compilePipeline makes the rows distinct if that can be done within morsels, and is wanted.
@@ -39,8 +35,11 @@ func (m *Machine) compilePipeline(p *plan.Plan, wantDistinct bool, lead *ir.Sort
 		p = p.Postponed(lead)
 	}
 	c := m.newCompiler(p, m.newFunction(len(p.Head)), ir.Set{}, p.Head)
-	unique := c.unique() && !c.splitsInSemijoin()
-	confined := !unique && wantDistinct && c.confine()
+	unique := c.Unique() && !c.SplitsInSemijoin()
+	confined := false
+	if !unique && wantDistinct {
+		c.groupBy, confined = c.Confined()
+	}
 	c.lead, c.streams = lead, !unique && !confined
 	if a := p.Owner.Aggregation; a != nil && unique && wantDistinct {
 		c.narrowTo(a)
@@ -83,80 +82,6 @@ func (m *Machine) compilePlain(p *plan.Plan, forSet bool) *pipeline {
 	fn := m.newFunction(len(p.Head))
 	fn.rules = []operator{m.newCompiler(p, fn, ir.Set{}, p.Head).body(forSet)}
 	return &pipeline{Plan: p, function: fn}
-}
-
-// unique reports whether the plan never emits a row twice: whether the outputs
-// determine every choice that it makes.
-func (c *compiler) unique() bool {
-	known := c.determined(c.before[0].Union(ir.VariablesOf(c.outputs)))
-	for i := 0; i < len(c.Steps); i++ {
-		if end := c.semijoin(i, len(c.Steps)); end > 0 {
-			i = end - 1
-			continue
-		}
-		s, choices := &c.Steps[i], c.Steps[i].Variables
-		if s.Access == plan.Call {
-			choices = ir.VariablesAt(s.Args, c.returned(i))
-		}
-		if mayRepeat(s) && (s.Access == plan.Solve || !choices.Within(known)) {
-			return false
-		}
-	}
-	return true
-}
-
-// determined returns the variables on which two solutions of the plan must
-// agree if they agree on the known ones. A row's key determines the rest of it,
-// and so do the inputs of a built-in that has at most one solution. A negated
-// goal determines nothing, since it holds when there is no such row.
-func (c *compiler) determined(known ir.Set) ir.Set {
-	for {
-		before := known
-		for _, s := range c.Steps {
-			key, isFunction := s.Key(), !s.Negated
-			if s.Access == plan.Solve {
-				key, isFunction = s.Inputs, isFunction && s.Mode.Rows <= 1
-			}
-			if isFunction && ir.VariablesAt(s.Args, key).Within(known) {
-				known = known.Union(s.Variables)
-			}
-		}
-		if known == before {
-			return known
-		}
-	}
-}
-
-// splitsInSemijoin reports whether the step that sees only part of its rows in
-// each morsel is merely tested for a match, which several morsels may each find.
-func (c *compiler) splitsInSemijoin() bool {
-	split := slices.IndexFunc(c.Steps, func(s plan.Step) bool { return s.Drives || s.Tied.Meets(c.Home) })
-	for i := 0; i <= split; i++ {
-		if c.semijoin(i, len(c.Steps)) > split {
-			return true
-		}
-	}
-	// A call leaves out the columns that are not needed, perhaps those that tell its segments apart.
-	return split >= 0 && c.Steps[split].Access == plan.Call && (c.returned(split)|c.Steps[split].Inputs)&c.Steps[split].Anchored == 0
-}
-
-// confine reports whether the same row cannot come from two morsels. If so, it
-// also chooses groupBy, where that keeps the set of rows small.
-func (c *compiler) confine() bool {
-	outputs, at := ir.VariablesOf(c.outputs), c.Driver()
-	if at < 0 || !c.Home.Empty() && !outputs.Meets(c.Home) {
-		return c.Home.Empty() || outputs.Meets(c.Home)
-	}
-	s := &c.Steps[at]
-	for column := range (ir.ColumnsWith(s.Args, outputs) &^ s.Bound).All() {
-		switch {
-		case !c.Home.Empty() && (!c.Home.Has(s.Args[column].Variable) || c.Rows < minExpansion*s.Estimated):
-		case s.Distinct(column) < min(minGroups, s.Estimated/2):
-		case c.groupBy < 0 || c.Home.Empty() && s.Distinct(column) > s.Distinct(c.groupBy):
-			c.groupBy = column
-		}
-	}
-	return !c.Home.Empty() || c.groupBy >= 0
 }
 
 // run gives all the rows to sink.

@@ -74,7 +74,7 @@ func (c *compiler) unsolved(i int) operator {
 	if c.postponed != nil {
 		return c.postponed.unsolved
 	}
-	rest, missing := &plan.Plan{Clause: c.Clause, Owner: c.Owner}, c.boundBy(i, i+1)
+	rest, missing := &plan.Plan{Clause: c.Clause, Owner: c.Owner}, c.BoundBy(i, i+1)
 	for _, later := range c.Steps[i+1:] {
 		if later.Variables.Meets(missing) || later.Required != nil || later.Access == plan.Call && later.Procedure == c.function.procedure {
 			missing = missing.Union(ir.VariablesAt(later.Args, later.Columns()&^later.Bound))
@@ -83,7 +83,7 @@ func (c *compiler) unsolved(i int) operator {
 			rest.Steps = append(rest.Steps, later)
 		}
 	}
-	search, inputs := c.newCompiler(rest, c.function, c.before[i], nil), c.registersOf(s.Args, s.Inputs)
+	search, inputs := c.newCompiler(rest, c.function, c.Before[i], nil), c.registersOf(s.Args, s.Inputs)
 	search.registers = c.registers
 	return search.chain(0, len(rest.Steps), func(f *frame) bool {
 		panic(value.Fault{Err: s.Required(f.worker.pool, tuples.Project(f.tuple[:], f.registers, inputs))})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/graft/graft/engine/internal/ir"
 	"github.com/graft/graft/engine/internal/tuples"
+	"github.com/graft/graft/engine/internal/vector"
 	"github.com/graft/graft/engine/value"
 )
 
@@ -99,7 +100,7 @@ func (w *worker) homeIndex(p *relation, key, needed ir.Mask) *tuples.Index {
 
 // gather fetches one column of some rows from the table that homeIndex has returned for a stored relation.
 // It decodes only those rows, unless so many have been fetched that the whole column is cheaper.
-func (w *worker) gather(p *relation, column int, rows ir.Picks, to *vector) {
+func (w *worker) gather(p *relation, column int, rows ir.Picks, to *vector.Values) {
 	t := &w.relations.at(p.id).table
 	if !t.valid.Has(column) {
 		if t.picked += len(rows.Offsets); t.picked <= len(t.buffer) {
@@ -110,7 +111,7 @@ func (w *worker) gather(p *relation, column int, rows ir.Picks, to *vector) {
 		}
 		t.decode(w.database, p, w.segment, 1<<column)
 	}
-	gatherColumn(to, t.buffer[rows.First*t.width+column:], t.width, rows.Offsets)
+	vector.GatherColumn(to, t.buffer[rows.First*t.width+column:], t.width, rows.Offsets)
 }
 
 // sharedIndex indexes p's rows in a segment that the worker is not in.

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/graft/graft/engine/internal/ir"
+	"github.com/graft/graft/engine/internal/memo"
+	"github.com/graft/graft/engine/internal/rewrite"
 	"github.com/graft/graft/engine/internal/tuples"
 	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/internal/base/field"
@@ -103,15 +105,17 @@ type worker struct {
 type relationState struct {
 	table table // for the segment that it is in
 	// These belong to a component, and are kept with its first relation.
-	stack    *callStack
-	fixpoint fixpoint
+	component *rewrite.Component
+	stack     memo.Stack
+	fixpoint  fixpoint
 }
 
 // A functionState is what a worker keeps for one function.
 type functionState struct {
 	spare   []*frame
 	cursors []cursor // which all its frames share
-	memo    *memo
+	calls   *memo.Calls
+	visit   int // the worker's, when calls was last used
 }
 
 // A paged array allocates its elements when they are first used. So a query

@@ -1,0 +1,188 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/graft/graft/engine/internal/ir"
+	"github.com/graft/graft/engine/internal/rewrite"
+)
+
+// A Flow tells how values pass through a plan, given which variables are bound at its start and which are wanted at its end.
+// It shows where a plan can stop at a first match, and whether it can give a row twice.
+type Flow struct {
+	*Plan
+	// Outputs are the head's arguments that are wanted.
+	Outputs []ir.Arg
+	// Before[i] holds the variables bound before step i, and After[i] those needed from step i on.
+	Before, After []ir.Set
+}
+
+// NewFlow returns the flow through p from the bound variables to the outputs.
+func NewFlow(p *Plan, bound ir.Set, outputs []ir.Arg) Flow {
+	n := len(p.Steps)
+	f := Flow{Plan: p, Outputs: outputs, Before: make([]ir.Set, n+1), After: make([]ir.Set, n+1)}
+	f.Before[0] = bound
+	f.After[n] = ir.VariablesOf(outputs)
+	for i, s := range p.Steps {
+		f.Before[i+1] = f.Before[i].Union(s.Variables)
+		f.After[n-1-i] = f.After[n-i].Union(p.Steps[n-1-i].Variables)
+	}
+	return f
+}
+
+// BoundBy returns the variables that get their values from the steps from i up to end.
+func (f *Flow) BoundBy(i, end int) ir.Set { return f.Before[end].Minus(f.Before[i]) }
+
+// Semijoin returns the end of the shortest run of steps from i that can match many
+// times but binds nothing needed afterwards, or 0 if there is none. One match of such a run is enough.
+func (f *Flow) Semijoin(i, limit int) int {
+	for end := i + 1; end <= limit && f.Steps[i].MayRepeat(); end++ {
+		if !f.BoundBy(i, end).Meets(f.After[end]) {
+			return end
+		}
+	}
+	return 0
+}
+
+// Returned gives the columns that the call at step i must return.
+func (f *Flow) Returned(i int) (columns ir.Mask) {
+	s := &f.Steps[i]
+	free := s.Columns() &^ s.Inputs
+	if s.Recursive || s.Aggregation != nil {
+		return free
+	}
+	for column := range free.All() {
+		a := s.Args[column]
+		repeated := slices.Contains(s.Args[:column], a) || slices.Contains(s.Args[column+1:], a)
+		if a != ir.Wildcard && (s.Bound.Has(column) || repeated || f.After[i+1].Has(a.Variable)) {
+			columns |= 1 << column
+		}
+	}
+	return columns
+}
+
+// Unique reports whether the plan never emits a row twice: whether the outputs
+// determine every choice that it makes.
+func (f *Flow) Unique() bool {
+	known := f.determined(f.Before[0].Union(ir.VariablesOf(f.Outputs)))
+	for i := 0; i < len(f.Steps); i++ {
+		if end := f.Semijoin(i, len(f.Steps)); end > 0 {
+			i = end - 1
+			continue
+		}
+		s, choices := &f.Steps[i], f.Steps[i].Variables
+		if s.Access == Call {
+			choices = ir.VariablesAt(s.Args, f.Returned(i))
+		}
+		if s.MayRepeat() && (s.Access == Solve || !choices.Within(known)) {
+			return false
+		}
+	}
+	return true
+}
+
+// determined returns the variables on which two solutions of the plan must
+// agree if they agree on the known ones. A row's key determines the rest of it,
+// and so do the inputs of a built-in that has at most one solution. A negated
+// goal determines nothing, since it holds when there is no such row.
+func (f *Flow) determined(known ir.Set) ir.Set {
+	for {
+		before := known
+		for _, s := range f.Steps {
+			key, isFunction := s.Key(), !s.Negated
+			if s.Access == Solve {
+				key, isFunction = s.Inputs, isFunction && s.Mode.Rows <= 1
+			}
+			if isFunction && ir.VariablesAt(s.Args, key).Within(known) {
+				known = known.Union(s.Variables)
+			}
+		}
+		if known == before {
+			return known
+		}
+	}
+}
+
+// SplitsInSemijoin reports whether the step that sees only part of its rows in
+// each morsel is merely tested for a match, which several morsels may each find.
+func (f *Flow) SplitsInSemijoin() bool {
+	split := slices.IndexFunc(f.Steps, func(s Step) bool { return s.Drives || s.Tied.Meets(f.Home) })
+	for i := 0; i <= split; i++ {
+		if f.Semijoin(i, len(f.Steps)) > split {
+			return true
+		}
+	}
+	// A call leaves out the columns that are not needed, perhaps those that tell its segments apart.
+	return split >= 0 && f.Steps[split].Access == Call && (f.Returned(split)|f.Steps[split].Inputs)&f.Steps[split].Anchored == 0
+}
+
+// Rows are made distinct by the values of a column if it has minGroups of them. Within a
+// segment, that also takes minExpansion rows of output for each row of the driver. These are guesses.
+const (
+	minGroups    = 16
+	minExpansion = 3
+)
+
+// Confined reports whether the same row cannot come from two morsels, so that each morsel can drop its own duplicates.
+// That may rest on groupBy: a column of the driver that the output keeps, and whose values must then not be divided
+// between morsels. It is -1 if there is no such column, or if it would not keep the set of rows small.
+func (f *Flow) Confined() (groupBy int, ok bool) {
+	outputs, at := ir.VariablesOf(f.Outputs), f.Driver()
+	if !f.Home.Empty() && !outputs.Meets(f.Home) {
+		return -1, false
+	}
+	if at < 0 {
+		return -1, true
+	}
+	s := &f.Steps[at]
+	groupBy = -1
+	for column := range (ir.ColumnsWith(s.Args, outputs) &^ s.Bound).All() {
+		switch {
+		case !f.Home.Empty() && (!f.Home.Has(s.Args[column].Variable) || f.Rows < minExpansion*s.Estimated):
+		case s.Distinct(column) < min(minGroups, s.Estimated/2):
+		case groupBy < 0 || f.Home.Empty() && s.Distinct(column) > s.Distinct(groupBy):
+			groupBy = column
+		}
+	}
+	return groupBy, !f.Home.Empty() || groupBy >= 0
+}
+
+// MayRepeat reports whether s can match more than once.
+func (s *Step) MayRepeat() bool {
+	if s.Access == Solve {
+		return s.Mode.Rows > 1 && !s.Negated
+	}
+	return s.Binds() && s.Key()&^s.Bound != 0
+}
+
+// RepeatsVariable reports whether a variable that s binds occurs in it twice.
+func (s *Step) RepeatsVariable() bool {
+	free := s.Columns() &^ s.Bound
+	variables := free &^ ir.ConstantColumns(s.Args)
+	for column := range free.All() {
+		if s.Args[column] == ir.Wildcard {
+			variables &^= 1 << column
+		}
+	}
+	return ir.VariablesAt(s.Args, variables).Count() < variables.Count()
+}
+
+// KeepsOrder reports whether s reads a stored relation through an index that leaves the rows where they are.
+func (s *Step) KeepsOrder() bool {
+	return s.Stored != nil && (s.Inputs == 0 || s.Inputs.Count() == 1 && s.Stored.Columns[s.Inputs.First()].Order != ir.Unordered)
+}
+
+// Pivot returns a column that all the recursive rules pass on unchanged, or -1. In path(X, Z) :- path(X, Y), edge(Y, Z)
+// it is the first. Rows with different pivots cannot affect each other, so each value can have a fixpoint of its own.
+func (t *Table) Pivot() int {
+	width := slices.MinFunc(t.Members, func(a, b *rewrite.Relation) int { return a.Width() - b.Width() }).Width()
+	for column := range width {
+		changes := func(p *Plan) bool {
+			return slices.ContainsFunc(p.Goals, func(g rewrite.Goal) bool { return g.Component == t.Component && g.Args[column] != p.Head[column] })
+		}
+		if !slices.ContainsFunc(t.Rounds, changes) {
+			return column
+		}
+	}
+	return -1
+}
