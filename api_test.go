@@ -16,7 +16,7 @@ import (
 	"github.com/graft/graft"
 )
 
-// TestAnotherModuleEmbedsGraft builds the program in docs/go.md, and expects the output shown there.
+// TestAnotherModuleEmbedsGraft builds the program in docs/embedding.md, and expects the output shown there.
 func TestAnotherModuleEmbedsGraft(t *testing.T) {
 	read := func(path string) string {
 		data, err := os.ReadFile(path)
@@ -26,7 +26,7 @@ func TestAnotherModuleEmbedsGraft(t *testing.T) {
 		return string(data)
 	}
 	block := func(language string) string {
-		_, rest, _ := strings.Cut(read("docs/go.md"), "```"+language+"\n")
+		_, rest, _ := strings.Cut(read("docs/embedding.md"), "```"+language+"\n")
 		text, _, _ := strings.Cut(rest, "```")
 		return text
 	}

@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench times graft against DuckDB, as whole processes and in turn,
-// and checks that they give the same rows. See docs/performance.md.
+// and checks that they give the same rows. See docs/measurements.md.
 //
 //	go run ./bench -data DIR [-repeat N] [-variants N] [WORKLOAD...]
 //

@@ -1,1 +1,1 @@
-"""Trains parsers on graft's data, and has graft score them. See docs/experiments.md."""
+"""Trains parsers on graft's data, and has graft score them. See docs/measurements.md."""

@@ -59,7 +59,7 @@ def command_line() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("python -m experiments", description=__doc__)
     commands = parser.add_subparsers(required=True)
 
-    table = commands.add_parser("table", help="make a table of docs/experiments.md, or resume it")
+    table = commands.add_parser("table", help="make a table of docs/measurements.md, or resume it")
     table.set_defaults(command=make_table)
     table.add_argument("name", choices=tables.TABLES)
     data = os.environ.get("GRAFT_DATA")
@@ -81,7 +81,7 @@ def command_line() -> argparse.ArgumentParser:
     train.add_argument("--output", type=Path, help="gets a line for each test text")
 
     for command in (table, train):
-        budget = command.add_argument_group("budget", "See docs/experiments.md.")
+        budget = command.add_argument_group("budget", "See docs/measurements.md.")
         for name, value in vars(Budget()).items():
             flag = "--" + name.replace("_", "-")
             budget.add_argument(flag, type=type(value), default=argparse.SUPPRESS)

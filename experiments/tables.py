@@ -1,4 +1,4 @@
-"""The tables of docs/experiments.md: their tasks, rows and budgets, and how they are printed."""
+"""The tables of docs/measurements.md: their tasks, rows and budgets, and how they are printed."""
 
 import statistics
 from collections import Counter

@@ -37,84 +37,71 @@ func TestReferenceIsCurrent(t *testing.T) {
 	}
 }
 
+// userRules are the shipped rule files that users call. The others are the steps
+// of these, and only .help and graft rules describe them.
+var userRules = []string{
+	"scope", "trees", "english", "wordnet",
+	"entities", "compositional",
+	"recombine", "subs", "subs_subtree", "subs_argument", "subs_answerable", "subs_scan", "geca", "scfg", "subs_sbn", "draws",
+	"ellipsis", "ellipsis_report", "vpe_resolve", "vpe_augment",
+	"smatch", "errors", "equivalence", "geoquery",
+}
+
+const referenceOpening = "# Reference\n\n" +
+	"This page lists the [stored relations](#stored-relations), the [built-ins](#built-ins) and the [rule files](#rule-files) that a query can use.\n" +
+	"In the REPL, `.help NAME` gives an example of each. The page is generated, by `GRAFT_UPDATE=1 go test ./repl`.\n"
+
+const rulesOpening = "\n## Rule files\n\n" +
+	"Add one with `--rules NAME`, or with `.use NAME.` in a file. `graft rules NAME` prints it, with its parameters.\n" +
+	"`graft rules` also lists the helper files that these are made of.\n"
+
 func reference(t *testing.T) string {
 	var page strings.Builder
-	fmt.Fprintf(&page, `# Reference
+	page.WriteString(referenceOpening)
 
-Every relation, built-in and shipped predicate, as %[1]s.help NAME%[1]s shows it in the REPL. Each example runs on the samples:
-%[1]sgraft query --samples GOAL%[1]s. This page is generated, by %[1]sGRAFT_UPDATE=1 go test ./repl%[1]s.
-
-- [The language in examples](#the-language-in-examples)
-- [Stored relations](#stored-relations)
-- [Built-ins](#built-ins)
-- [Shipped rule files](#shipped-rule-files)
-- [The REPL's own commands](#the-repls-own-commands)
-
-## The language in examples
-
-[The language](language.md) has the rules in full.
-
-%[1]s%[1]s%[1]sprolog
-%[2]s%[1]s%[1]s%[1]s
-
-## Stored relations
-`, "`", primer)
-	core := compile(t).Predicates()
-	tabulate(&page, slices.DeleteFunc(slices.Clone(core), func(p graft.Predicate) bool { return p.Origin != stored }))
+	page.WriteString("\n## Stored relations\n\n")
+	for _, p := range compile(t).Predicates() {
+		if p.Origin == stored {
+			page.WriteString(entry(p))
+		}
+	}
 
 	page.WriteString("\n## Built-ins\n")
 	for _, topic := range builtins.Topics() {
-		var predicates []graft.Predicate
+		fmt.Fprintf(&page, "\n### %s\n\n", topic.Name)
 		for _, b := range topic.Builtins {
-			predicates = append(predicates, graft.Predicate{Name: b.Name, Params: b.Params, Doc: b.Doc, Example: b.Example})
-		}
-		fmt.Fprintf(&page, "\n### %s\n", topic.Name)
-		tabulate(&page, predicates)
-	}
-
-	page.WriteString("\n## Shipped rule files\n\nAdd one with `.use NAME.` or `--rules NAME`. `graft rules NAME` prints it, with its parameters.\n")
-	var listed []graft.Predicate
-	for _, file := range graft.ShippedRules() {
-		purpose, _, _ := strings.Cut(prefaceOf(file), "\n")
-		fmt.Fprintf(&page, "\n### %s\n\n%s\n", file, purpose)
-		var own, borrowed []graft.Predicate
-		for _, p := range exportsOf(file) {
-			if p.Origin == file+".dl" && !slices.ContainsFunc(listed, func(q graft.Predicate) bool { return q.Name == p.Name && q.Doc == p.Doc }) {
-				p.Example = ""
-				own = append(own, p)
-			} else {
-				borrowed = append(borrowed, p)
-			}
-		}
-		if listed = append(listed, own...); own != nil {
-			tabulate(&page, own)
-		}
-		if borrowed != nil {
-			fmt.Fprintf(&page, "\nAs in other files: `%s`.\n", strings.Join(indicatorsOf(borrowed), "`, `"))
+			page.WriteString(entry(graft.Predicate{Name: b.Name, Params: b.Params, Doc: b.Doc}))
 		}
 	}
 
-	page.WriteString("\n## The REPL's own commands\n\nIt also has the directives, and each of the [commands](commands.md) with a dot before it.\n\n| Command | Does |\n|---|---|\n")
-	for _, c := range ownCommands() {
-		fmt.Fprintf(&page, "| `.%s` | %s |\n", c.Usage, c.Summary)
+	page.WriteString(rulesOpening)
+	for _, file := range userRules {
+		page.WriteString(ruleFileSection(t, file))
 	}
 	return page.String()
 }
 
-func tabulate(page *strings.Builder, predicates []graft.Predicate) {
-	prose, code := strings.NewReplacer("|", `\|`, "<", "&lt;", "*", `\*`, `\`, `\\`), strings.NewReplacer("|", `\|`)
-	if predicates[0].Example == "" {
-		page.WriteString("\n| Predicate | Holds when |\n|---|---|\n")
-	} else {
-		page.WriteString("\n| Predicate | Holds when | Example |\n|---|---|---|\n")
+// ruleFileSection describes what a file exports. What it passes on from another
+// file of userRules is left to that file's section.
+func ruleFileSection(t *testing.T, file string) string {
+	if !slices.Contains(graft.ShippedRules(), file) {
+		t.Fatalf("no rule file %s is shipped", file)
 	}
-	for _, p := range predicates {
-		fmt.Fprintf(page, "| `%s` | %s |", signature(p), prose.Replace(summaryOf(p)))
-		if p.Example != "" {
-			fmt.Fprintf(page, " `%s` |", code.Replace(p.Example))
+	var entries strings.Builder
+	for _, p := range exportsOf(file) {
+		origin := strings.TrimSuffix(p.Origin, ".dl")
+		if origin == file || !slices.Contains(userRules, origin) {
+			entries.WriteString(entry(p))
 		}
-		page.WriteByte('\n')
 	}
+	purpose, _, _ := strings.Cut(prefaceOf(file), "\n")
+	section := fmt.Sprintf("\n### %s\n\n%s\n\n%s", file, purpose, entries.String())
+	return strings.TrimRight(section, "\n") + "\n"
+}
+
+func entry(p graft.Predicate) string {
+	markdown := strings.NewReplacer("<", "&lt;", "*", `\*`, `\`, `\\`)
+	return fmt.Sprintf("- `%s`: %s\n", signature(p), markdown.Replace(summaryOf(p)))
 }
 
 func TestExamplesRun(t *testing.T) {

@@ -5,7 +5,7 @@
 // blobs no meaning; that is left to its caller.
 //
 // A [Builder] makes a corpus in the same form in which a [Store] keeps it. Data is read on demand, and
-// is never used before its checksum has been verified. docs/store.md describes the format.
+// is never used before its checksum has been verified. docs/architecture.md describes the format.
 package storage
 
 import (

@@ -1,5 +1,5 @@
 // Command smatch times graft score on AMRs against smatch.py and the exact solver
-// of Smatch++, and graft load against penman, as whole processes. See docs/scoring.md.
+// of Smatch++, and graft load against penman, as whole processes. See docs/measurements.md.
 //
 //	pip install smatch smatchpp mip penman
 //	go run ./bench/smatch -data DIR [-python FILE] [-pairs N] [-peers LIST] [WORKLOAD...]

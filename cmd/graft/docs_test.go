@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -24,6 +26,10 @@ var (
 	heredoc     = regexp.MustCompile(`<<'?(\w+)'?`)
 	duration    = regexp.MustCompile(`\b[0-9]+(\\?\.[0-9]+)? m?s\b`)
 	lineEnd     = regexp.MustCompile(`(?m)[ \t]+$`)
+
+	relativeLink = regexp.MustCompile(`\]\(([\w./#-]+)\)`)
+	heading      = regexp.MustCompile(`(?m)^#+ (.*)`)
+	punctuation  = regexp.MustCompile(`[^\w -]`)
 )
 
 // TestDocs runs the console blocks of the README and the docs in a terminal.
@@ -34,12 +40,7 @@ var (
 // "$ graft" starts the REPL, in which lines with its prompts are then typed.
 // With GRAFT_UPDATE=1, output that differs is written into the page.
 func TestDocs(t *testing.T) {
-	pages, err := filepath.Glob("../../docs/*.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	readme, _ := filepath.Glob("../../README.md")
-	for _, page := range append(pages, readme...) {
+	for _, page := range manualPages(t) {
 		t.Run(strings.TrimSuffix(filepath.Base(page), ".md"), func(t *testing.T) {
 			t.Parallel()
 			checkPage(t, page)
@@ -47,13 +48,60 @@ func TestDocs(t *testing.T) {
 	}
 }
 
-func checkPage(t *testing.T, path string) {
+func manualPages(t *testing.T) []string {
+	return append(testenv.Glob(t, "../../docs/*.md"), "../../README.md")
+}
+
+// TestDocsLinksLeadSomewhere checks that each relative link names a file, and a heading of it if it has a #.
+func TestDocsLinksLeadSomewhere(t *testing.T) {
+	for _, page := range append(manualPages(t), "../../CHANGELOG.md") {
+		for _, link := range relativeLink.FindAllStringSubmatch(readPage(t, page), -1) {
+			file, anchor, hasAnchor := strings.Cut(link[1], "#")
+			target := page
+			if file != "" {
+				target = filepath.Join(filepath.Dir(page), file)
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+				continue
+			}
+			if hasAnchor && !slices.Contains(anchorsOf(readPage(t, target)), anchor) {
+				t.Errorf("%s: %s has no heading #%s", page, target, anchor)
+			}
+		}
+	}
+}
+
+// anchorsOf names a page's headings as GitHub does. A second heading "WordNet" is wordnet-1.
+func anchorsOf(page string) []string {
+	var anchors []string
+	seen := map[string]int{}
+	for _, title := range heading.FindAllStringSubmatch(page, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(title[1]), "")
+		anchor := strings.ReplaceAll(words, " ", "-")
+		earlier := seen[anchor]
+		seen[anchor]++
+		if earlier > 0 {
+			anchor += "-" + strconv.Itoa(earlier)
+		}
+		anchors = append(anchors, anchor)
+	}
+	return anchors
+}
+
+func readPage(t *testing.T, path string) string {
+	t.Helper()
 	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return string(page)
+}
+
+func checkPage(t *testing.T, path string) {
+	page := readPage(t, path)
 	r := &reader{t: t, dir: t.TempDir()}
-	updated := fencedBlock.ReplaceAllStringFunc(string(page), func(block string) string {
+	updated := fencedBlock.ReplaceAllStringFunc(page, func(block string) string {
 		parts := fencedBlock.FindStringSubmatch(block)
 		if parts[1] == "console" {
 			return "```console\n" + r.follow(parts[2]) + "```"
@@ -63,7 +111,7 @@ func checkPage(t *testing.T, path string) {
 		}
 		return block
 	})
-	if updated != string(page) {
+	if updated != page {
 		writeFile(t, path, updated)
 	}
 }

@@ -15,7 +15,7 @@ def test_the_notebook_runs():
 
 
 def test_the_manual_runs():
-    page = (PACKAGE.parent / "docs" / "python.md").read_text()
+    page = (PACKAGE.parent / "docs" / "embedding.md").read_text()
     blocks = re.findall(r"(?ms)^```python\n(.*?)^```$", page)
     assert blocks
     exec("\n".join(blocks), {})  # noqa: S102
