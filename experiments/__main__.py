@@ -81,7 +81,7 @@ def command_line() -> argparse.ArgumentParser:
     train.add_argument("--output", type=Path, help="gets a line for each test text")
 
     for command in (table, train):
-        budget = command.add_argument_group("budget", "See docs/measurements.md.")
+        budget = command.add_argument_group("budget")
         for name, value in vars(Budget()).items():
             flag = "--" + name.replace("_", "-")
             budget.add_argument(flag, type=type(value), default=argparse.SUPPRESS)
