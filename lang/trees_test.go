@@ -144,7 +144,7 @@ func TestBrokenTrees(t *testing.T) {
 		{lang.SExpr, `(f "a)`, "column 4: this quote is never closed", ""},
 		{lang.SExpr, strings.Repeat("(", 1e6), "column 1001: nested more than 1000 deep", ""},
 		{lang.SExpr, strings.Repeat("# ", 2000) + "(a)", "column 1: nested more than 1000 deep", ""},
-		{lang.SExpr, "(" + strings.Repeat("a ", tree.MaxNodes+1) + ")", "column 1: more than 100000 subterms", ""},
+		{lang.SExpr, "(" + strings.Repeat("a ", tree.MaxNodes+1) + ")", "column 200002: more than 100000 subterms", ""},
 		{lang.TOP, "[IN:A [SL:B c ]", `column 16: the program ends before its last "]"`, "IN:A[SL:B[c]]"},
 		{lang.TOP, "[IN:A [ ] ]", "column 7: this bracket has no label", "IN:A[[]]"},
 		{lang.TOP, "word", `column 1: expected "["`, ""},

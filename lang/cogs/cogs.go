@@ -19,11 +19,11 @@ import (
 // phrase and argument are the grammar.
 type (
 	phrase struct {
-		Head lexer.Token `parser:"@Word"`
-		Args []argument  `parser:"( Open @@ ( Comma @@ )* Close )?"`
+		Head syntax.Place `parser:"@Word"`
+		Args []argument   `parser:"( Open @@ ( Comma @@ )* Close )?"`
 	}
 	argument struct {
-		Role lexer.Token `parser:"@Label"`
+		Role syntax.Place `parser:"@Label"`
 		phrase
 	}
 )
@@ -71,17 +71,17 @@ func split(rest string) (lexer.TokenType, int) {
 
 // Parse reads one form. With an error, it returns the part before the fault, or nil.
 func Parse(src string) (*tree.Term, error) {
-	root, tokens, err := parser.Parse(src)
-	if root == nil {
+	parsed, err := parser.Parse(src)
+	if parsed.Rule == nil {
 		return nil, err
 	}
-	b := builder{tokens, syntax.TermsFor(src)}
-	return syntax.Limit(src, b.term(root), err)
+	b := builder{parsed, syntax.TermsFor(src)}
+	return syntax.Limit(src, b.term(parsed.Rule), err)
 }
 
 // A builder turns phrases into terms.
 type builder struct {
-	tokens syntax.Tokens
+	tokens syntax.Clause[phrase]
 	terms  syntax.Terms
 }
 

@@ -1,26 +1,20 @@
 package datalog
 
-import (
-	"errors"
-	"io"
-	"sync"
-
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
-)
+import "github.com/graft/graft/lang/internal/syntax"
 
 // The grammar is LL(1). Goals and terms share it, since an opening bracket
-// does not show which of them follows.
+// does not show which of them follows. Each pair of brackets is parsed apart, and is a Bracket where it is nested.
 
 type statementRule struct {
-	Clause    *clauseRule    `parser:"( @@"`
-	Query     *queryRule     `parser:"| '?-':Mark @@"`
-	Directive *directiveRule `parser:"| @@ ) '.':Mark"`
+	Bracket   *bracketRule   `parser:"  @@"`
+	Clause    *clauseRule    `parser:"| ( @@"`
+	Query     *queryRule     `parser:"  | '?-':Mark @@"`
+	Directive *directiveRule `parser:"  | @@ ) '.':Mark"`
 }
 
 type clauseRule struct {
-	operandRule
-	Body *bodyRule `parser:"( ':-':Mark @@ )?"`
+	Head *operandRule `parser:"@@"`
+	Body *bodyRule    `parser:"( ':-':Mark @@ )?"`
 }
 
 type queryRule struct {
@@ -32,7 +26,7 @@ type queryRule struct {
 
 type columnRule struct {
 	Value *expressionRule `parser:"@@"`
-	As    lexer.Token     `parser:"( 'as':Keyword @Leaf )?"`
+	As    syntax.Place    `parser:"( 'as':Keyword @Leaf )?"`
 }
 
 type sortKeyRule struct {
@@ -41,7 +35,7 @@ type sortKeyRule struct {
 }
 
 type directiveRule struct {
-	Name string            `parser:"@Directive"`
+	Name syntax.Place      `parser:"@Directive"`
 	Args []*expressionRule `parser:"( @@ ( ',':Mark )? )*"`
 }
 
@@ -51,45 +45,28 @@ type bodyRule struct {
 }
 
 type expressionRule struct {
-	operandRule
-	Rest []*operationRule `parser:"@@*"`
-	// More stands for the next items of the list that the expression is in.
-	More []lexer.Token `parser:"@More?"`
+	First *operandRule     `parser:"@@"`
+	Rest  []*operationRule `parser:"@@*"`
 }
 
 type operationRule struct {
-	Op []lexer.Token `parser:"@Operator"`
-	operandRule
+	Op      syntax.Place `parser:"@Operator"`
+	Operand *operandRule `parser:"@@"`
 }
 
-// An operandRule matches the commonest operands itself. The others are in a rule of their own, because participle
-// spends time on every field and alternative of a rule.
 type operandRule struct {
-	Plain []lexer.Token    `parser:"( @Leaf"`
-	Other *rareOperandRule `parser:"| @@ )"`
+	Simple  syntax.Place `parser:"  @( Leaf | Bracket )"`
+	Prefix  syntax.Place `parser:"| @Prefix"`
+	Operand *operandRule `parser:"  @@"`
 }
 
-type rareOperandRule struct {
-	Pos       lexer.Position
-	Prefix    string            `parser:"  @Prefix"`
-	Operand   *operandRule      `parser:"  @@"`
-	Functor   []lexer.Token     `parser:"| @Functor"`
-	Args      []*expressionRule `parser:"  ( @@ ( ',':Mark @@ )* )? ')':Mark"`
-	Group     *bodyRule         `parser:"| '(':Mark @@ ')':Mark"`
-	Items     []*expressionRule `parser:"| '[':Mark ( @@ ( ',':Mark @@ )*"`
-	Tail      *expressionRule   `parser:"  ( '|':Mark @@ )? )? ']':Mark"`
-	Aggregate string            `parser:"| @Aggregate"`
-	Tuple     []*expressionRule `parser:"  @@ ( ',':Mark @@ )* ':':Mark"`
-	Body      *bodyRule         `parser:"  @@ '}':Mark"`
+type bracketRule struct {
+	Args  []*expressionRule `parser:"  Functor ( @@ ( ',':Mark @@ )* )? ')':Close"`
+	Group *bodyRule         `parser:"| '(':Open @@ ')':Close"`
+	Items []*expressionRule `parser:"| '[':Open ( @@ ( ',':Mark @@ )*"`
+	Tail  *expressionRule   `parser:"  ( '|':Mark @@ )? )? ']':Close"`
+	Tuple []*expressionRule `parser:"| Aggregate @@ ( ',':Mark @@ )* ':':Mark"`
+	Body  *bodyRule         `parser:"  @@ '}':Close"`
 }
 
-var grammar = sync.OnceValue(func() *participle.Parser[statementRule] {
-	return participle.MustBuild[statementRule](participle.Lexer(definition{}), participle.UseLookahead(0))
-})
-
-// definition tells participle the token types. The tokens come from a [tokenStream].
-type definition struct{}
-
-func (definition) Symbols() map[string]lexer.TokenType { return tokenTypes }
-
-func (definition) Lex(string, io.Reader) (lexer.Lexer, error) { return nil, errors.ErrUnsupported }
+var grammar = syntax.NewGrammar[statementRule](tokenTypes)

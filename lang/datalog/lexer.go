@@ -1,13 +1,14 @@
 package datalog
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/alecthomas/participle/v2/lexer"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/graft/graft/lang/internal/syntax"
 )
 
 // Limits on what is parsed, far above any real rule file.
@@ -17,22 +18,25 @@ const (
 	maxNesting         = 200
 )
 
+// The types of token. A pair of brackets holds a clause, which is a Bracket in the clause around it.
 const (
-	tokenLeaf      lexer.TokenType = iota + 1 // a name, variable, parameter or number
-	tokenFunctor                              // a name and the ( that touches it
-	tokenAggregate                            // a name and the { after it
-	tokenPrefix                               // - not distinct
+	tokenLeaf   lexer.TokenType = iota + 1 // a name, variable, parameter or number
+	tokenPrefix                            // - not distinct
 	tokenOperator
-	tokenKeyword // a word where an operator could stand
 	tokenDirective
-	tokenMark
-	tokenMore // made by a tokenStream
+
+	tokenKeyword   = 1 | syntax.Spelled // a word where an operator could stand
+	tokenMark      = 2 | syntax.Spelled
+	tokenFunctor   = 1 | syntax.Opens // a name and the ( that touches it
+	tokenAggregate = 2 | syntax.Opens // a name and the { after it
+	tokenOpen      = 1 | syntax.Opens | syntax.Spelled
+	tokenClose     = 1 | syntax.Closes | syntax.Spelled
 )
 
-var tokenTypes = map[string]lexer.TokenType{
-	"EOF": lexer.EOF, "Leaf": tokenLeaf, "More": tokenMore,
-	"Functor": tokenFunctor, "Aggregate": tokenAggregate, "Prefix": tokenPrefix, "Operator": tokenOperator,
-	"Keyword": tokenKeyword, "Directive": tokenDirective, "Mark": tokenMark,
+var tokenTypes = syntax.Types{
+	"Leaf": tokenLeaf, "Prefix": tokenPrefix, "Operator": tokenOperator, "Directive": tokenDirective,
+	"Keyword": tokenKeyword, "Mark": tokenMark, "Functor": tokenFunctor, "Aggregate": tokenAggregate,
+	"Open": tokenOpen, "Close": tokenClose, "Bracket": syntax.Nested,
 }
 
 // signs lists the punctuation, each sign with its standard spelling. A sign comes before any that is a prefix of
@@ -41,9 +45,9 @@ var signs = []struct {
 	written, meant string
 	kind           lexer.TokenType
 }{
-	{",", ",", tokenMark}, {"(", "(", tokenMark}, {")", ")", tokenMark}, {".", ".", tokenMark},
+	{",", ",", tokenMark}, {"(", "(", tokenOpen}, {")", ")", tokenClose}, {".", ".", tokenMark},
 	{":-", ":-", tokenMark}, {"?-", "?-", tokenMark}, {":", ":", tokenMark}, {";", ";", tokenMark}, {"|", "|", tokenMark},
-	{"[", "[", tokenMark}, {"]", "]", tokenMark}, {"}", "}", tokenMark},
+	{"[", "[", tokenOpen}, {"]", "]", tokenClose}, {"}", "}", tokenClose},
 	{"=:=", "=:=", tokenOperator}, {`=\=`, `=\=`, tokenOperator}, {`\==`, "!=", tokenOperator}, {`\=`, "!=", tokenOperator},
 	{"!=", "!=", tokenOperator}, {"==", "=", tokenOperator}, {"=<", "=<", tokenOperator}, {"<=", "=<", tokenOperator},
 	{">=", ">=", tokenOperator}, {"=", "=", tokenOperator}, {"<", "<", tokenOperator}, {">", ">", tokenOperator},
@@ -55,23 +59,19 @@ var signs = []struct {
 type scanner struct {
 	*Source
 	offset       int
-	tokens       []lexer.Token // of the current statement
-	open         []int         // the depth inside each of its unclosed brackets
-	prefixes     int           // how many prefix operators have just been seen
-	afterOperand bool          // an operator may come next, and an operand may not
-	comment      [2]int        // the extent of the last block of % comments
+	tokens       []syntax.Token // of the current statement
+	open         []int          // the depth inside each of its unclosed brackets
+	prefixes     int            // how many prefix operators have just been seen
+	afterOperand bool           // an operator may come next, and an operand may not
+	comment      [2]int         // the extent of the last block of % comments
 }
 
 func (s *scanner) at(offset int) Pos { return Pos{s.Source, offset} }
 
 // statement returns the next statement's tokens, or none at the end. The last
-// is a full stop, unless the source ends first.
-func (s *scanner) statement() (Writing, []lexer.Token, *Error) {
-	s.tokens, s.open, s.afterOperand = s.tokens[len(s.tokens):], s.open[:0], false
-	if cap(s.tokens) < 16 {
-		s.tokens = make([]lexer.Token, 0, 256)
-	}
-	s.prefixes, s.comment = 0, [2]int{}
+// is a full stop, unless the source ends first. They are valid until the next call.
+func (s *scanner) statement() (Writing, []syntax.Token, *Error) {
+	*s = scanner{Source: s.Source, offset: s.offset, tokens: s.tokens[:0], open: s.open[:0]}
 	if err := s.skipSpace(); err != nil {
 		return Writing{}, nil, err
 	}
@@ -91,10 +91,10 @@ func (s *scanner) statement() (Writing, []lexer.Token, *Error) {
 			return writing, nil, err
 		}
 	}
-	return writing, slices.Clip(s.tokens), nil
+	return writing, s.tokens, nil
 }
 
-func isMark(t lexer.Token, mark string) bool { return t.Type == tokenMark && t.Value == mark }
+func isMark(t syntax.Token, mark string) bool { return t.Type&syntax.Spelled != 0 && t.Value == mark }
 
 // skipSpace skips white space and comments. It notes the last block of whole-line % comments, for doc.
 func (s *scanner) skipSpace() *Error {
@@ -152,25 +152,25 @@ func (s *scanner) doc() string {
 
 // emit adds a token that takes up the next size bytes.
 func (s *scanner) emit(kind lexer.TokenType, text string, size int) *Error {
-	t := lexer.Token{Type: kind, Value: text, Pos: lexer.Position{Offset: s.offset}}
+	t := syntax.Token{Type: kind, Value: text, Offset: s.offset}
 	s.tokens = append(s.tokens, t)
 	s.offset += size
-	s.afterOperand = endsOperand(t) || kind == tokenKeyword && (text == "order" || text == "asc" || text == "desc")
+	s.afterOperand = kind == tokenLeaf || kind == tokenClose || kind == tokenKeyword && (text == "order" || text == "asc" || text == "desc")
 	if s.inDirective() {
 		s.afterOperand = false // its arguments stand side by side
 	}
 	switch {
 	case kind == tokenPrefix:
 		s.prefixes++
-	case closer(t) != "":
+	case kind&syntax.Opens != 0:
 		s.open, s.prefixes = append(s.open, s.depth()+1), 0
-	case isClosing(t) && len(s.open) > 0:
+	case kind == tokenClose && len(s.open) > 0:
 		s.open = s.open[:len(s.open)-1]
 	default:
 		s.prefixes = 0
 	}
 	if s.depth() > maxNesting {
-		return s.at(t.Pos.Offset).Errorf("this is nested more than %d deep", maxNesting)
+		return s.at(t.Offset).Errorf("this is nested more than %d deep", maxNesting)
 	}
 	return nil
 }
@@ -184,12 +184,8 @@ func (s *scanner) depth() int {
 	return s.open[len(s.open)-1] + s.prefixes
 }
 
-func isClosing(t lexer.Token) bool { return isMark(t, ")") || isMark(t, "]") || isMark(t, "}") }
-
-func endsOperand(t lexer.Token) bool { return t.Type == tokenLeaf || isClosing(t) }
-
 // closer returns the bracket that closes t, if t opens one.
-func closer(t lexer.Token) string {
+func closer(t syntax.Token) string {
 	switch {
 	case t.Type == tokenFunctor || isMark(t, "("):
 		return ")"
@@ -219,7 +215,7 @@ func (s *scanner) token() *Error {
 		name := leadingWord(rest[1:])
 		return s.emit(tokenDirective, name, 1+len(name))
 	case strings.HasPrefix(rest, "*)") && strings.HasSuffix(s.Text[:s.offset], "count("): // as in SQL
-		return s.emit(tokenMark, ")", 2)
+		return s.emit(tokenClose, ")", 2)
 	case r == '-' && !s.afterOperand && !s.inDirective():
 		return s.emit(tokenPrefix, "-", 1)
 	}

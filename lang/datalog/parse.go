@@ -1,15 +1,10 @@
 package datalog
 
 import (
-	"errors"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
-	"golang.org/x/sync/errgroup"
+	"github.com/graft/graft/lang/internal/syntax"
 )
 
 // Parse parses a rule file. Its error, the first in the file, is an [*Error].
@@ -18,62 +13,22 @@ func Parse(src *Source) (*File, error) {
 		return nil, Pos{Source: src}.Errorf("rule file is larger than %d MiB", MaxSourceBytes>>20).
 			Advise("read large tables with .input")
 	}
-	var (
-		batches []*batch
-		group   errgroup.Group
-	)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	s := &scanner{Source: src}
-	for more := true; more; {
-		b := new(batch)
-		more = b.scan(s)
-		batches = append(batches, b)
-		group.Go(b.parse)
-	}
-	_ = group.Wait() // each batch has its own error
 	file := &File{Source: src}
-	for _, b := range batches {
-		if b.err != nil {
-			return nil, b.err
-		}
-		file.Statements = append(file.Statements, b.statements...)
-	}
-	return file, nil
-}
-
-// A batch is a run of consecutive statements. Batches are parsed in parallel while the scanner reads on.
-type batch struct {
-	writings   []Writing
-	tokens     [][]lexer.Token
-	statements []Statement
-	err        *Error
-}
-
-// scan fills the batch from s, and reports whether more statements may follow.
-func (b *batch) scan(s *scanner) (more bool) {
-	const statementsPerBatch = 64
-	for range statementsPerBatch {
+	s := &scanner{Source: src}
+	for {
 		writing, tokens, err := s.statement()
-		if len(tokens) == 0 {
-			b.err = err
-			return false
-		}
-		b.writings, b.tokens = append(b.writings, writing), append(b.tokens, tokens)
-	}
-	return true
-}
-
-func (b *batch) parse() error {
-	for i, tokens := range b.tokens {
-		statement, err := parseStatement(b.writings[i], tokens)
 		if err != nil {
-			b.err = err
-			break
+			return nil, err
 		}
-		b.statements = append(b.statements, statement)
+		if len(tokens) == 0 {
+			return file, nil
+		}
+		statement, err := parseStatement(writing, tokens)
+		if err != nil {
+			return nil, err
+		}
+		file.Statements = append(file.Statements, statement)
 	}
-	b.writings, b.tokens = nil, nil
-	return nil
 }
 
 // ParseQuery parses one query, whose "?-" and full stop may be left out.
@@ -86,19 +41,19 @@ func ParseQuery(src *Source) (*Query, error) {
 	if len(tokens) == 0 {
 		return nil, Pos{Source: src}.Errorf("the query is empty")
 	}
-	end := lexer.Position{Offset: writing.Offset + len(writing.Text)}
+	end := writing.Offset + len(writing.Text)
 	if !isMark(tokens[0], "?-") {
-		tokens = slices.Insert(tokens, 0, lexer.Token{Type: tokenMark, Value: "?-", Pos: tokens[0].Pos})
+		tokens = slices.Insert(tokens, 0, syntax.Token{Type: tokenMark, Value: "?-", Offset: tokens[0].Offset})
 	}
 	if !isMark(tokens[len(tokens)-1], ".") {
-		tokens = append(tokens, lexer.Token{Type: tokenMark, Value: ".", Pos: end})
+		tokens = append(tokens, syntax.Token{Type: tokenMark, Value: ".", Offset: end})
 	}
 	statement, err := parseStatement(writing, tokens)
 	if err != nil {
 		return nil, err
 	}
 	if extra, tokens, err := s.statement(); err != nil || len(tokens) > 0 {
-		return nil, s.at(max(extra.Offset, end.Offset)).Errorf("there is more text after the query's full stop").
+		return nil, s.at(max(extra.Offset, end)).Errorf("there is more text after the query's full stop").
 			Advise("join goals with commas; rules go in a rule file")
 	}
 	return statement.(*Query), nil
@@ -132,35 +87,19 @@ func Complete(text string) bool {
 	}
 }
 
-// match applies the grammar to a statement. All facts with plain arguments look the same to it, so one match serves them.
-func match(writing Writing, tokens []lexer.Token) (*statementRule, error) {
-	if end := plainEnd(tokens, 0); end > 0 && end == len(tokens)-1 && isMark(tokens[end], ".") {
-		return plainFact()
-	}
-	return newTokenStream(writing, tokens).match()
-}
-
-var plainFact = sync.OnceValues(func() (*statementRule, error) {
-	return newTokenStream(Writing{}, []lexer.Token{{Type: tokenLeaf}, {Type: tokenMark, Value: "."}}).match()
-})
-
-func parseStatement(writing Writing, tokens []lexer.Token) (Statement, *Error) {
-	rule, err := match(writing, tokens)
-	if err != nil {
-		at := len(tokens)
-		if failure, ok := errors.AsType[participle.Error](err); ok {
-			at, _ = slices.BinarySearchFunc(tokens, failure.Position().Offset,
-				func(t lexer.Token, offset int) int { return t.Pos.Offset - offset })
-		}
+func parseStatement(writing Writing, tokens []syntax.Token) (Statement, *Error) {
+	whole, at, ok := grammar.Match(tokens)
+	if !ok {
 		return nil, syntaxError(writing, tokens, at)
 	}
-	s := shaper{source: writing.Source, tokens: tokens}
-	return s.statement(writing, rule), s.err
+	var err *Error
+	statement := shaper{whole, writing.Source, &err}.statement(writing)
+	return statement, err
 }
 
 // syntaxError explains why the grammar stopped at tokens[at], or at their end.
-func syntaxError(writing Writing, tokens []lexer.Token, at int) *Error {
-	var open []lexer.Token
+func syntaxError(writing Writing, tokens []syntax.Token, at int) *Error {
+	var open []syntax.Token
 	for _, t := range tokens[:at] {
 		if closer(t) != "" {
 			open = append(open, t)
@@ -172,13 +111,13 @@ func syntaxError(writing Writing, tokens []lexer.Token, at int) *Error {
 	ends := at == len(tokens) || isMark(tokens[at], ".")
 	if ends && len(open) > 0 {
 		last := open[len(open)-1]
-		return Pos{writing.Source, last.Pos.Offset}.Errorf("this bracket is never closed").Advise("add the missing %s", closer(last))
+		return Pos{writing.Source, last.Offset}.Errorf("this bracket is never closed").Advise("add the missing %s", closer(last))
 	}
 	if at == len(tokens) {
 		return pos.Errorf("the statement is not finished").Advise("end it with a full stop")
 	}
 	t := tokens[at]
-	pos.Offset = t.Pos.Offset
+	pos.Offset = t.Offset
 	err := pos.Errorf("unexpected %q", t.Value)
 	if ends {
 		err.Message = "the statement ends too soon"
@@ -198,13 +137,13 @@ func syntaxError(writing Writing, tokens []lexer.Token, at int) *Error {
 		return err.Advise("goals come before select, joined by , for and or ; for or")
 	case before.Type == tokenKeyword && before.Value == "order":
 		return err.Advise("write: order by")
-	case before.Type >= tokenFunctor && !isClosing(before):
+	case before.Type != tokenLeaf && before.Type != tokenClose:
 		return err.Advise("a goal or value must follow %q", before.Value)
 	case len(open) > 0 && open[len(open)-1].Type == tokenAggregate:
 		return err.Advise("an aggregate is written: count { X, Y : goal, goal }")
 	case len(open) > 0:
 		return err.Advise("expected a comma or %s; a name with spaces needs quotes", closer(open[len(open)-1]))
-	case isMark(t, ",") && !slices.ContainsFunc(tokens[:at], func(t lexer.Token) bool { return isMark(t, ":-") }):
+	case isMark(t, ",") && !slices.ContainsFunc(tokens[:at], func(t syntax.Token) bool { return isMark(t, ":-") }):
 		return err.Advise("a query starts with ?-")
 	}
 	return err.Advise("expected a comma or a full stop before it")

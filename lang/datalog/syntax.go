@@ -1,9 +1,8 @@
 // Package datalog reads and prints graft's rule language.
 //
 // Parsing has three steps. The scanner (lexer.go) cuts a source into statements and decides which words are
-// keywords, so that the participle grammar (grammar.go) needs no lookahead. The grammar reads an abridged
-// stream of those tokens (stream.go), and yields flat runs of operands and operators. The shaper (shape.go) turns
-// those into the syntax tree that this file defines.
+// keywords, so that the participle grammar (grammar.go) needs no lookahead. The grammar yields flat runs of
+// operands and operators. The shaper (shape.go) turns those into the syntax tree that this file defines.
 package datalog
 
 // A File is a parsed source.

@@ -36,35 +36,6 @@ func split(rest string) (lexer.TokenType, int) {
 	return syntax.Word, len(strings.TrimRightFunc(rest[:bareLength(rest)], unicode.IsSpace))
 }
 
-// splitForParser is like split, but makes one Word of a name and its arguments if these are
-// all Words, as in loc(A, B). Most terms are so, and participle is slow for each one that it builds.
-func splitForParser(rest string) (lexer.TokenType, int) {
-	kind, length := split(rest)
-	if kind != syntax.Word {
-		return kind, length
-	}
-	ahead := syntax.TrimSpace(rest[length:])
-	if !strings.HasPrefix(ahead, "(") {
-		return kind, length
-	}
-	for ahead[0] != ')' {
-		if ahead = syntax.TrimSpace(ahead[1:]); ahead == "" {
-			return kind, length
-		}
-		next, n := split(ahead)
-		if next != syntax.Word {
-			return kind, length
-		}
-		if ahead = syntax.TrimSpace(ahead[n:]); ahead == "" || ahead[0] == '(' || ahead[0] == ';' {
-			return kind, length
-		}
-	}
-	if strings.HasPrefix(syntax.TrimSpace(ahead[1:]), "(") {
-		return kind, length
-	}
-	return kind, len(rest) - len(ahead) + 1
-}
-
 func isMark(c byte) bool { return c == '(' || c == ')' || c == ',' || c == ';' }
 
 // bareLength returns the length of the unquoted name that s starts with.

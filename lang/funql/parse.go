@@ -27,16 +27,16 @@ type (
 	}
 	phrase struct {
 		Pos     lexer.Position
-		Head    lexer.Token `parser:"  @(Word | Quoted)"`
-		Applied bool        `parser:"  ( @Open"`
-		Args    []*phrase   `parser:"    ( @@ ( Comma @@ )* )? Close )?"`
-		Goals   []*phrase   `parser:"| Open @@ ( Comma @@ )* Close"`
-		Negated *phrase     `parser:"| Label @@"`
+		Head    syntax.Place `parser:"  @(Word | Quoted)"`
+		Applied bool         `parser:"  ( @Open"`
+		Args    []*phrase    `parser:"    ( @@ ( Comma @@ )* )? Close )?"`
+		Goals   []*phrase    `parser:"| Open @@ ( Comma @@ )* Close"`
+		Negated *phrase      `parser:"| Label @@"`
 	}
 )
 
 var (
-	parser = syntax.NewParser[program](splitForParser, ")")
+	parser = syntax.NewParser[program](split, ")")
 	spaces = syntax.NewDelimiters("")
 	// A name without these marks is not [foreign], which spares most names that pattern.
 	foreignMarks = syntax.NewDelimiters(`=<>"[]{}`)
@@ -63,12 +63,12 @@ func Opens(text string) bool {
 // Parse returns a [*fault.Error] along with the part before the fault, which may be nil.
 // It is safe for concurrent use.
 func Parse(src string) (*tree.Term, error) {
-	root, tokens, err := parser.Parse(src)
-	if root == nil {
+	parsed, err := parser.Parse(src)
+	if parsed.Rule == nil {
 		return nil, err
 	}
-	b := builder{src: src, tokens: tokens, terms: syntax.TermsFor(src)}
-	term := b.program(root.Goals)
+	b := builder{src: src, tokens: parsed, terms: syntax.TermsFor(src)}
+	term := b.program(parsed.Rule.Goals)
 	if b.fault != nil {
 		err = b.fault
 	}
@@ -87,7 +87,7 @@ func isNumber(s string) bool { return tree.Atom(s).Kind == tree.Number }
 // A builder turns phrases into terms, and notes the first fault that the grammar lets pass.
 type builder struct {
 	src    string
-	tokens syntax.Tokens
+	tokens syntax.Clause[program]
 	terms  syntax.Terms
 	fault  *fault.Error
 	// capitals is set if some name may be a variable.
@@ -103,7 +103,7 @@ func (b *builder) program(goals []*phrase) *tree.Term {
 	for i, goal := range goals[1:] {
 		if b.isAtom(goal) || b.isAtom(goals[i]) {
 			first, mark := b.term(goals[0], true), b.before(goal)
-			b.fault = cmp.Or(b.fault, syntax.ErrorAt(b.src, mark.Offset, fmt.Sprintf("unexpected %q", mark.Value)))
+			b.fault = cmp.Or(b.fault, syntax.Unexpected(b.src, mark))
 			return first
 		}
 	}
@@ -114,13 +114,12 @@ func (b *builder) program(goals []*phrase) *tree.Term {
 }
 
 func (b *builder) isAtom(p *phrase) bool {
-	head := b.tokens.At(&p.Head)
-	return !p.Applied && (head.Type == syntax.Quoted || head.Type == syntax.Word && !strings.Contains(head.Value, "("))
+	return !p.Applied && b.tokens.At(&p.Head).Value != ""
 }
 
 // before returns the token before a phrase that does not start the text.
 func (b *builder) before(p *phrase) syntax.Token {
-	return b.tokens.At(&lexer.Token{Pos: lexer.Position{Column: max(p.Pos.Column-1, 0)}})
+	return b.tokens.At(&syntax.Place{Pos: lexer.Position{Column: max(p.Pos.Column-1, 0)}})
 }
 
 // runs divides phrases wherever a mark stands between two.
@@ -174,9 +173,6 @@ func (b *builder) term(p *phrase, outermost bool) *tree.Term {
 	if head.Value == "" {
 		return nil
 	}
-	if name, words, ok := strings.Cut(head.Value, "("); ok && head.Type == syntax.Word {
-		return b.flat(head, name, strings.TrimSuffix(words, ")"))
-	}
 	t := b.named(head, p.Applied, outermost)
 	if t == nil {
 		return nil
@@ -209,28 +205,6 @@ func (b *builder) named(token syntax.Token, applied, outermost bool) *tree.Term 
 
 func isForeign(word string) bool {
 	return foreignMarks.WordLength(word) < len(word) && foreign().MatchString(word)
-}
-
-// flat returns the term for a token that has a functor and its arguments.
-func (b *builder) flat(token syntax.Token, functor, words string) *tree.Term {
-	token.Value = strings.TrimSpace(functor)
-	t := b.named(token, true, false)
-	if t == nil {
-		return nil
-	}
-	t.Args = b.terms.Args(strings.Count(words, ",") + 1)
-	next := token.Offset + len(functor) + len("(")
-	for word := range strings.SplitSeq(words, ",") {
-		token.Value = strings.TrimSpace(word)
-		token.Offset = next + len(word) - len(syntax.TrimSpace(word))
-		next += len(word) + len(",")
-		arg := b.named(token, false, false)
-		if arg == nil {
-			break
-		}
-		t.Args = append(t.Args, arg)
-	}
-	return t
 }
 
 func (b *builder) withArgs(t *tree.Term, args ...*phrase) *tree.Term {

@@ -1,6 +1,10 @@
 package penman
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/graft/graft/lang/internal/syntax"
+)
 
 // This file has the tokens of two dialects. SPRING and AMRBART linearise a graph with pointers for its variables:
 //
@@ -45,7 +49,7 @@ func cutPointer(text string) (number string, length int) {
 // standard spells a token as plain PENMAN does. As in SPRING's own decoder, pointer 7
 // is the variable z7, and the words of a literal are joined by underscores.
 func standard(word string) string {
-	if word[0] != '<' {
+	if !strings.HasPrefix(word, "<") {
 		return word
 	}
 	if number, length := cutPointer(word); length > 0 {
@@ -85,7 +89,7 @@ func roleWordEnd(text string, start int) int {
 	if !strings.HasPrefix(text[end:], ")") {
 		return start
 	}
-	next := skipSpace(text, end+1)
+	next := syntax.SkipSpace(text, end+1)
 	if next == len(text) || strings.IndexByte(":)#", text[next]) >= 0 {
 		return start
 	}

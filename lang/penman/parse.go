@@ -4,152 +4,98 @@
 package penman
 
 import (
+	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
-	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/graph"
+	"github.com/graft/graft/lang/internal/syntax"
 )
 
-// The limits on one graph.
-const (
-	maxLength = 1 << 18 // in bytes
-	maxDepth  = 1000
-)
-
-// node and edge are the grammar.
+// The grammar. A meaning is one node. Each node is parsed as a clause of its own, and is a Node where it is nested.
 type (
+	meaning struct {
+		Root syntax.Place `parser:"  @Node"`
+		Node *node        `parser:"| @@"`
+	}
 	node struct {
-		Edges []edge `parser:"Open ( Variable Slash | Pointer ) Concept @@* Close"`
+		Variable syntax.Place `parser:"Open ( @Variable Slash | @Pointer )"`
+		Concept  syntax.Place `parser:"@Concept"`
+		Edges    []edge       `parser:"@@* Close"`
 	}
 	edge struct {
-		Node *node `parser:"Role ( Atom | @@ )"`
+		Role   syntax.Place `parser:"@Role"`
+		Target syntax.Place `parser:"@( Atom | Node )"`
 	}
 )
 
-var parser = sync.OnceValue(func() *participle.Parser[node] {
-	return participle.MustBuild[node](participle.Lexer(definition{}), participle.UseLookahead(0))
-})
+var grammar = syntax.NewGrammar[meaning](tokenTypes)
 
-// acceptedPairs has a bit for each two kinds of token that were adjacent in a text
-// that the grammar accepted. In this grammar, what may follow a token depends only on its
-// kind and on whether a bracket is still open. So a text that is one bracket, and has
-// only such pairs, would be accepted too, and is spared a parse that costs twenty times its scan.
-var acceptedPairs atomic.Uint64
-
-// An outline is what the scan of a text finds besides its tokens.
-type outline struct {
-	pairs        uint64
-	oneBracket   bool // the first bracket closes at the end, and every kind of token has its bits in pairs
-	nodes, edges int
-	tooDeep      bool
-}
-
-// scanAll appends the tokens of text, the end included.
-func scanAll(tokens []token, text string) ([]token, outline) {
-	o, depth := outline{oneBracket: true}, 0
-	for t := (token{}); ; {
-		previous := t.kind
-		t = scan(text, t)
-		tokens = append(tokens, t)
-		o.pairs |= 1 << (previous%8*8 + t.kind%8)
-		if t.kind > closeToken || previous != endToken && (depth == 0) != (t.kind == endToken) {
-			o.oneBracket = false
-		}
-		switch t.kind {
-		case endToken:
-			return tokens, o
-		case openToken:
-			depth++
-			o.nodes++
-			o.tooDeep = o.tooDeep || depth > maxDepth
-		case closeToken:
-			depth--
-		case roleToken:
-			o.edges++
-		}
-	}
-}
+type clause = syntax.Clause[meaning]
 
 // Parse reads one graph, and passes over comments. Its root is concept 0.
 //
 // The graph is never nil. With an error, whose reason is [fault.Empty] or
 // [fault.Syntax], it holds what came before the fault.
 func Parse(text string) (*graph.Graph, error) {
-	if len(text) > maxLength {
-		return new(graph.Graph), fault.Errorf(fault.Syntax, "the meaning has %d bytes, and the limit is %d", len(text), maxLength)
+	g := &graph.Graph{Rooted: true}
+	tokens, err := syntax.ScanGraph(text, scan)
+	if err != nil {
+		return g, err
 	}
-	tokens, o := scanAll(make([]token, 0, 256), text)
-	switch {
-	case len(tokens) == 1:
-		return new(graph.Graph), fault.Errorf(fault.Empty, "the meaning is empty")
-	case o.tooDeep:
-		return new(graph.Graph), fault.Errorf(fault.Syntax, "the graph is nested more than %d deep", maxDepth)
-	case !o.oneBracket || o.pairs&^acceptedPairs.Load() != 0:
-		if offset, ok := accepts(text); !ok {
-			at := slices.IndexFunc(tokens, func(t token) bool { return int(t.start) >= offset })
-			g, _ := build(text, tokens[:at], o) // The syntax error is the one to report.
-			return g, syntaxError(text, tokens[:at], tokens[at])
-		}
-		if o.oneBracket {
-			acceptedPairs.Or(o.pairs)
-		}
+	whole, at, ok := grammar.Match(tokens)
+	g.Concepts = make([]graph.Concept, 0, count(tokens, openToken))
+	b := builder{text: text, graph: g, spare: make([]graph.Edge, count(tokens, roleToken))}
+	b.addNode(whole.Inside(&whole.Rule.Root))
+	b.finish()
+	if !ok {
+		return g, syntaxError(text, tokens[:at])
 	}
-	return build(text, tokens, o)
+	return g, b.err
 }
 
-// accepts runs the grammar. If it refuses text, offset is that of the token at fault.
-func accepts(text string) (offset int, ok bool) {
-	_, err := parser().ParseString("", text)
-	if refusal, ok := err.(participle.Error); ok { //nolint:errorlint // Participle does not wrap its errors.
-		offset = refusal.Position().Offset
-	}
-	return offset, err == nil
-}
-
-// syntaxError says why the grammar stopped at a token.
-func syntaxError(text string, before []token, at token) error {
-	found := "the end"
-	if at.kind != endToken {
-		found = shorten(at.in(text))
-	}
-	if at.kind == unclosedToken {
-		return fault.Errorf(fault.Syntax, "the string %s is not closed", found)
-	} else if len(before) == 0 {
-		return fault.Errorf(fault.Syntax, "a graph starts with (, not with %s", found)
-	}
-	depth := 0
-	for _, t := range before {
-		switch t.kind {
-		case openToken:
-			depth++
-		case closeToken:
-			depth--
+func count(tokens []token, kind lexer.TokenType) (n int) {
+	for i := range tokens {
+		if tokens[i].Type == kind {
+			n++
 		}
 	}
-	last := before[len(before)-1]
+	return n
+}
+
+// syntaxError says why the grammar stopped after some tokens.
+func syntaxError(text string, before []token) error {
+	var last token
+	if len(before) > 0 {
+		last = before[len(before)-1]
+	}
+	at := scan(text, last)
+	found := cmp.Or(shorten(at.Value), "the end")
+	depth := count(before, openToken) - count(before, closeToken)
 	expected := "a role or )"
 	switch {
+	case at.Type == unclosedToken:
+		return fault.Errorf(fault.Syntax, "the string %s is not closed", found)
+	case len(before) == 0:
+		return fault.Errorf(fault.Syntax, "a graph starts with (, not with %s", found)
 	case depth == 0:
 		return fault.Errorf(fault.Syntax, "%s comes after the graph's last bracket", found)
-	case last.kind == openToken:
+	case last.Type == openToken:
 		expected = "a variable"
-	case last.kind == variableToken:
+	case last.Type == variableToken:
 		expected = "/ and a concept"
-	case last.kind == slashToken, last.kind == pointerToken:
+	case last.Type == slashToken, last.Type == pointerToken:
 		expected = "a concept"
-	case last.kind == roleToken:
+	case last.Type == roleToken:
 		expected = "a value"
-	case at.kind == endToken:
+	case at.Type == endToken:
 		return fault.Errorf(fault.Syntax, "the graph lacks %d of its closing brackets", depth)
 	}
-	return fault.Errorf(fault.Syntax, "expected %s after %s, but found %s", expected, shorten(last.in(text)), found)
+	return fault.Errorf(fault.Syntax, "expected %s after %s, but found %s", expected, shorten(last.Value), found)
 }
 
 func shorten(s string) string {
@@ -160,68 +106,81 @@ func shorten(s string) string {
 	return s
 }
 
-// build makes the graph of tokens that the grammar accepted. They may stop short.
-func build(text string, tokens []token, o outline) (*graph.Graph, error) {
-	var (
-		g     = &graph.Graph{Concepts: make([]graph.Concept, 0, o.nodes), Rooted: true}
-		edges = make([]graph.Edge, o.edges)
-		open  = make([]int, 0, 32)
-		names variables
-		err   error
-	)
-	// Each concept gets its share of one array of edges, so they are counted first.
-	degrees := make([]int, 0, 128)
-	for _, t := range tokens {
-		switch t.kind {
-		case conceptToken:
-			open, degrees = append(open, len(degrees)), append(degrees, 0)
-		case roleToken:
-			degrees[open[len(open)-1]]++
-		case closeToken:
-			open = open[:len(open)-1]
+// A builder turns nodes into concepts, and notes the first fault that the grammar lets pass.
+type builder struct {
+	text  string
+	graph *graph.Graph
+	spare []graph.Edge // of which each concept gets its share
+	names variables
+	// numbersWords is set if the graph is Chinese AMR, whose variables are the numbers of their words.
+	numbersWords bool
+	err          error
+}
+
+// addNode adds the concept of a node and those nested in it. It reports false if the text's fault comes before that concept.
+func (b *builder) addNode(c clause) bool {
+	if c.Rule == nil || c.Rule.Node == nil {
+		return false
+	}
+	rule := c.Rule.Node
+	concept := c.At(&rule.Concept)
+	if concept.Value == "" {
+		return false
+	}
+	variable := standard(c.At(&rule.Variable).Value)
+	if _, defined := b.names.find(b.graph, variable); defined && b.err == nil {
+		b.err = fault.Errorf(fault.Syntax, "the variable %s is defined twice", shorten(variable))
+	}
+	n := len(b.graph.Concepts)
+	lemma, sense := cutSense(concept.Value)
+	b.graph.Concepts = append(b.graph.Concepts, graph.Concept{Lemma: lemma, Sense: sense, Variable: variable, Words: alignment(b.text, concept)})
+	edges := b.spare[:0:len(rule.Edges)]
+	b.spare = b.spare[len(rule.Edges):]
+	for i := range rule.Edges {
+		if e, ok := b.edge(c, &rule.Edges[i]); ok {
+			edges = append(edges, e)
 		}
 	}
-	open = open[:0]
-	var (
-		variable, label, labelWords string
-		numbersWords                bool // the graph is Chinese AMR
-	)
-	add := func(e graph.Edge) {
-		c := &g.Concepts[open[len(open)-1]]
-		e.LabelWords = labelWords
-		c.Edges = append(c.Edges, e)
+	b.graph.Concepts[n].Edges = edges
+	return true
+}
+
+// edge returns an edge, and adds any node that is nested in it. It reports false if the text's fault comes before its target.
+func (b *builder) edge(c clause, rule *edge) (e graph.Edge, ok bool) {
+	role, target := c.At(&rule.Role), c.At(&rule.Target)
+	label := strings.TrimPrefix(role.Value, ":")
+	switch target.Type {
+	case endToken:
+		return e, false
+	case openToken:
+		e = graph.Edge{Label: label, Inverse: inverse(label), Target: len(b.graph.Concepts), Nested: true}
+		ok = b.addNode(c.Inside(&rule.Target))
+	default:
+		e = edgeToAtom(label, standard(target.Value), alignment(b.text, target))
+		ok = true
 	}
-	for _, t := range tokens {
-		switch word := t.in(text); t.kind {
-		case variableToken, pointerToken:
-			variable = standard(word)
-		case roleToken:
-			label, labelWords = word[1:], t.alignment(text)
-			numbersWords = numbersWords || strings.HasPrefix(labelWords, "(")
-		case conceptToken:
-			n := len(g.Concepts)
-			if _, defined := names.find(g, variable); defined && err == nil {
-				err = fault.Errorf(fault.Syntax, "the variable %s is defined twice", shorten(variable))
-			}
-			if n > 0 {
-				add(graph.Edge{Label: label, Inverse: inverse(label), Target: n, Nested: true})
-			}
-			lemma, sense := cutSense(word)
-			g.Concepts = append(g.Concepts, graph.Concept{Lemma: lemma, Sense: sense, Variable: variable, Words: t.alignment(text), Edges: edges[:0:degrees[n]]})
-			open, edges = append(open, n), edges[degrees[n]:]
-		case atomToken:
-			add(edgeToAtom(label, standard(word), t.alignment(text)))
-		case closeToken:
-			open = open[:len(open)-1]
-		}
-	}
-	names.resolve(g)
-	for i := 0; numbersWords && i < len(g.Concepts); i++ {
-		if c := &g.Concepts[i]; c.Words == "" && isWordNumber(c.Variable) {
+	e.LabelWords = alignment(b.text, role)
+	b.numbersWords = b.numbersWords || strings.HasPrefix(e.LabelWords, "(")
+	return e, ok
+}
+
+// finish does what needs the whole graph. A bare constant that is a variable, defined before or after it, becomes an edge to its concept.
+func (b *builder) finish() {
+	for i := range b.graph.Concepts {
+		c := &b.graph.Concepts[i]
+		if b.numbersWords && c.Words == "" && isWordNumber(c.Variable) {
 			c.Words = c.Variable
 		}
+		for j := range c.Edges {
+			e := &c.Edges[j]
+			if e.Kind != graph.ToConstant {
+				continue
+			}
+			if target, ok := b.names.find(b.graph, e.Text); ok {
+				*e = graph.Edge{Label: e.Label, Inverse: inverse(e.Label), Target: target, Words: e.Words, LabelWords: e.LabelWords}
+			}
+		}
 	}
-	return g, err
 }
 
 func edgeToAtom(label, atom, words string) graph.Edge {
@@ -244,7 +203,7 @@ func (v *variables) find(g *graph.Graph, name string) (concept int, ok bool) {
 	const small = 64
 	if len(g.Concepts) <= small {
 		for i := range g.Concepts {
-			if other := g.Concepts[i].Variable; len(other) == len(name) && other[0] == name[0] && other[len(other)-1] == name[len(name)-1] && other == name {
+			if g.Concepts[i].Variable == name {
 				return i, true
 			}
 		}
@@ -258,19 +217,6 @@ func (v *variables) find(g *graph.Graph, name string) (concept int, ok bool) {
 	}
 	concept, ok = v.index[name]
 	return concept, ok
-}
-
-// resolve turns each bare constant that is a variable, defined before or after it, into an edge to its concept.
-func (v *variables) resolve(g *graph.Graph) {
-	for i := range g.Concepts {
-		for j := range g.Concepts[i].Edges {
-			if e := &g.Concepts[i].Edges[j]; e.Kind == graph.ToConstant {
-				if target, ok := v.find(g, e.Text); ok {
-					e.Kind, e.Target, e.Text, e.Inverse = graph.ToConcept, target, "", inverse(e.Label)
-				}
-			}
-		}
-	}
 }
 
 // cutSense splits want-01 into want and 01. A sense has two or three digits.
@@ -317,24 +263,24 @@ func Opens(text string) bool {
 		return false
 	}
 	bracket := scan(text, token{})
-	if bracket.kind != openToken {
+	if bracket.Type != openToken {
 		return false
 	}
 	variable := scan(text, bracket)
-	if variable.kind == pointerToken {
+	if variable.Type == pointerToken {
 		return true
 	}
 	slash := scan(text, variable)
-	if variable.kind != variableToken || slash.kind != slashToken {
+	if variable.Type != variableToken || slash.Type != slashToken {
 		return false
 	}
 	concept := scan(text, slash)
-	if concept.kind == conceptToken && isDigit(text[variable.start]) && isDigit(text[concept.start]) {
+	if concept.Type == conceptToken && isDigit(text[variable.Offset]) && isDigit(text[concept.Offset]) {
 		return false
 	}
 	// In an S-expression such as (a/b c), the slash is part of a name.
-	after := scan(text, concept).kind
-	return after != slashToken && (variable.end < slash.start || after == roleToken || after == closeToken)
+	after := scan(text, concept).Type
+	return after != slashToken && (variable.End() < slash.Offset || after == roleToken || after == closeToken)
 }
 
 // Check returns a [*fault.Error] if a graph that parsed is ill-formed. None is, except one

@@ -9,6 +9,7 @@ import (
 
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/graph"
+	"github.com/graft/graft/lang/internal/syntax"
 )
 
 // triples lists what a graph says, with inverted roles turned round.
@@ -152,16 +153,13 @@ func FuzzParse(f *testing.F) {
 		g, err := Parse(text)
 		printed := string(Append(nil, g))
 		if err != nil {
-			if _, again := Parse(printed); len(g.Concepts) > 0 && again != nil && len(printed) <= maxLength {
+			if _, again := Parse(printed); len(g.Concepts) > 0 && again != nil && len(printed) <= syntax.MaxGraphLength {
 				t.Fatalf("the sound part of %q is written as %q: %v", text, printed, again)
 			}
 			return
 		}
-		if _, ok := accepts(text); !ok {
-			t.Fatalf("the grammar refuses %q, which was spared its parse", text)
-		}
 		for _, respelled := range []string{printed, string(AppendIndented(nil, text))} {
-			if again, err := Parse(respelled); len(respelled) <= maxLength && (err != nil || !again.Equal(g)) {
+			if again, err := Parse(respelled); len(respelled) <= syntax.MaxGraphLength && (err != nil || !again.Equal(g)) {
 				t.Fatalf("%q is written as %q, which reads otherwise (%v)", text, respelled, err)
 			}
 		}

@@ -93,16 +93,16 @@ func AppendIndented(buf []byte, text string) []byte {
 	}
 	const indent = "      "
 	depth, inName := 0, false
-	for previous, t := (token{}), scan(text, token{}); t.kind != endToken; previous, t = t, scan(text, t) {
+	for previous, t := (token{}), scan(text, token{}); t.Type != endToken; previous, t = t, scan(text, t) {
 		switch {
-		case t.kind == roleToken && !inName:
+		case t.Type == roleToken && !inName:
 			buf = append(append(buf, '\n'), strings.Repeat(indent, min(depth, maxIndent))...)
-		case t.kind != closeToken && previous.kind != openToken && previous.kind != endToken:
+		case t.Type != closeToken && previous.Type != openToken && previous.Type != endToken:
 			buf = append(buf, ' ')
 		}
-		buf = append(buf, standard(t.in(text))...)
-		buf = append(buf, strings.TrimSpace(text[t.end:t.next])...)
-		switch t.kind {
+		buf = append(buf, standard(t.Value)...)
+		buf = append(buf, strings.TrimSpace(text[t.End():alignedEnd(text, t)])...)
+		switch t.Type {
 		case pointerToken:
 			buf = append(buf, " /"...)
 		case openToken:
@@ -110,7 +110,7 @@ func AppendIndented(buf []byte, text string) []byte {
 		case closeToken:
 			depth, inName = depth-1, false
 		case conceptToken:
-			inName = t.in(text) == "name" // The words of a name share its line.
+			inName = t.Value == "name" // The words of a name share its line.
 		}
 	}
 	return buf

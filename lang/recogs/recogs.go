@@ -24,19 +24,19 @@ type (
 		Rest    []next        `parser:"@@*"`
 	}
 	next struct {
-		Separator lexer.Token `parser:"@Infix"`
-		Conjunct  *conjunct   `parser:"@@"`
+		Separator syntax.Place `parser:"@Infix"`
+		Conjunct  *conjunct    `parser:"@@"`
 	}
 	conjunct struct {
-		Starred   bool        `parser:"@Star?"`
-		Predicate lexer.Token `parser:"@Word"`
-		Args      []argument  `parser:"( Open @@ ( Comma @@ )* Close )?"`
+		Starred   bool         `parser:"@Star?"`
+		Predicate syntax.Place `parser:"@Word"`
+		Args      []argument   `parser:"( Open @@ ( Comma @@ )* Close )?"`
 	}
 	abstraction struct {
-		Token lexer.Token `parser:"@Label"`
+		Token syntax.Place `parser:"@Label"`
 	}
 	argument struct {
-		Token lexer.Token `parser:"@Word"`
+		Token syntax.Place `parser:"@Word"`
 	}
 )
 
@@ -93,7 +93,8 @@ func split(rest string) (lexer.TokenType, int) {
 
 // Parse reads one form. With an error, it returns the part before the fault, or nil.
 func Parse(src string) (*tree.Term, error) {
-	parsed, tokens, err := parser.Parse(src)
+	tokens, err := parser.Parse(src)
+	parsed := tokens.Rule
 	if parsed == nil || parsed.First == nil {
 		return nil, err
 	}
@@ -135,11 +136,11 @@ func addJoined(terms []*tree.Term, functor string, parts []*tree.Term) []*tree.T
 
 // A builder turns conjuncts into terms.
 type builder struct {
-	tokens syntax.Tokens
+	tokens syntax.Clause[form]
 	bound  []string // by LAMBDA
 }
 
-func (b *builder) name(token *lexer.Token) string {
+func (b *builder) name(token *syntax.Place) string {
 	return strings.Join(strings.Fields(b.tokens.At(token).Value), "")
 }
 

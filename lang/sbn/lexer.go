@@ -1,124 +1,83 @@
 package sbn
 
 import (
-	"io"
 	"strings"
 
-	"github.com/alecthomas/participle/v2/lexer"
+	"github.com/graft/graft/lang/internal/syntax"
 )
 
+// The types of token. Each concept and each separator leads a clause.
 const (
-	conceptToken lexer.TokenType = iota + 1
-	edgeToken                    // a role or operator with its argument
-	openingToken                 // a separator with its index
-
-	// The grammar accepts none of the rest.
-	labelToken     // a role or operator with no argument
-	unclosedToken  // one with a name that never ends
-	separatorToken // a separator with no index
+	labelToken = iota + 1 // a role or an operator
+	indexToken
+	nameToken
+	constantToken
+	unclosedToken // the first word of a name that never ends
 	strayToken
+
+	conceptToken   = 1 | syntax.Leads
+	separatorToken = 2 | syntax.Leads
 )
 
-// definition presents the scanner to participle.
-type definition struct{}
-
-func (definition) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{
-		"EOF": lexer.EOF, "Concept": conceptToken, "Edge": edgeToken, "Opening": openingToken,
-	}
+var tokenTypes = syntax.Types{
+	"Concept": conceptToken, "Separator": separatorToken, "Clause": syntax.Nested,
+	"Label": labelToken, "Index": indexToken, "Name": nameToken, "Constant": constantToken,
 }
 
-func (definition) Lex(_ string, r io.Reader) (lexer.Lexer, error) {
-	text, err := io.ReadAll(r)
-	return &scanner{text: string(text)}, err
-}
-
-// A scanner splits text at white space. An argument can be told only by what
-// precedes it (A is a label, but in "EQU A" a constant), so it makes one token
-// with its label, as does an index with its separator. Every word gets some
-// type, and errors are the grammar's to find.
-type scanner struct {
-	text   string
-	offset int
-}
-
-func (s *scanner) Next() (lexer.Token, error) { return s.token(), nil }
-
-func (s *scanner) token() lexer.Token {
-	word := s.word()
-	start := s.offset - len(word)
-	kind := strayToken
+// scan returns the token after the previous one. What a word is depends on that token: A is
+// a label, but in "EQU A" it is a constant. Every word gets some type, and errors are the grammar's to find.
+func scan(text string, previous syntax.Token) syntax.Token {
+	t := wordAfter(text, previous)
+	word := t.Value
+	isArgument := previous.Type == labelToken
 	switch {
 	case word == "":
-		kind = lexer.EOF
 	case IsConcept(word):
-		kind = conceptToken
+		t.Type = conceptToken
+	case isIndex(word):
+		t.Type = indexToken
+	case isArgument && word[0] == '"':
+		return scanName(text, t)
+	case isArgument && !IsSeparator(word):
+		t.Type = constantToken
 	case len(word) >= 4 && all(word, isCapital):
-		kind = s.index()
+		t.Type = separatorToken
 	case isCapital(word[0]) && all(word, continuesLabel):
-		kind = s.argument()
+		t.Type = labelToken
+	default:
+		t.Type = strayToken
 	}
-	return lexer.Token{Type: kind, Value: s.text[start:s.offset]}
+	return t
 }
 
-// index moves past the index of the separator just read, if it has one.
-func (s *scanner) index() lexer.TokenType {
-	ahead := *s
-	if !isIndex(ahead.word()) {
-		return separatorToken
-	}
-	s.offset = ahead.offset
-	return openingToken
-}
-
-// argument moves past the argument of the label just read, if it has one.
-func (s *scanner) argument() lexer.TokenType {
-	ahead := *s
-	word := ahead.word()
-	if word == "" || IsConcept(word) || IsSeparator(word) {
-		return labelToken
-	}
-	if word[0] == '"' {
-		for word = word[1:]; !strings.HasSuffix(word, `"`); {
-			if word = ahead.word(); word == "" || IsConcept(word) {
-				return unclosedToken
-			}
+// scanName returns the name that starts with a word. It may have several words, but a concept cannot be one of them.
+func scanName(text string, first syntax.Token) syntax.Token {
+	last := first
+	for last.End() == first.Offset+len(`"`) || !strings.HasSuffix(last.Value, `"`) {
+		last = wordAfter(text, last)
+		if last.Value == "" || IsConcept(last.Value) {
+			first.Type = unclosedToken
+			return first
 		}
 	}
-	s.offset = ahead.offset
-	return edgeToken
+	return syntax.Token{Type: nameToken, Value: text[first.Offset:last.End()], Offset: first.Offset}
 }
 
-// cut splits an edge or an opening after its first word.
-func cut(token string) (label, argument string) {
-	s := scanner{text: token}
-	label = s.word()
-	for s.offset < len(token) && isSpace(token[s.offset]) {
-		s.offset++
-	}
-	return label, token[s.offset:]
-}
-
-// word returns the next run of bytes that are not white space, or "" at the end.
-func (s *scanner) word() string {
-	text, start := s.text, s.offset
-	for start < len(text) && isSpace(text[start]) {
-		start++
-	}
+// wordAfter returns the next run of bytes that are not white space, as a token with no type.
+func wordAfter(text string, previous syntax.Token) syntax.Token {
+	start := syntax.SkipSpace(text, previous.End())
 	end := start
-	for end < len(text) && !isSpace(text[end]) {
+	for end < len(text) && !syntax.IsSpace(text[end]) {
 		end++
 	}
-	s.offset = end
-	return text[start:end]
+	return syntax.Token{Value: text[start:end], Offset: start}
 }
 
 // CutComment splits a line of the multi-line layout at the first lone % outside a name.
 func CutComment(line string) (code, comment string, found bool) {
-	s := scanner{text: line}
-	for t := s.token(); !t.EOF(); t = s.token() {
-		if _, argument := cut(t.Value); t.Value == "%" || argument == "%" {
-			return line[:s.offset-1], line[s.offset:], true
+	for t := scan(line, syntax.Token{}); t.Value != ""; t = scan(line, t) {
+		if t.Value == "%" {
+			return line[:t.Offset], line[t.End():], true
 		}
 	}
 	return line, "", false
@@ -149,7 +108,6 @@ func all(word string, holds func(byte) bool) bool {
 	return true
 }
 
-func isSpace(c byte) bool   { return c <= ' ' && (c == ' ' || c == '\t' || c == '\n' || c == '\r') }
 func isDigit(c byte) bool   { return '0' <= c && c <= '9' }
 func isCapital(c byte) bool { return 'A' <= c && c <= 'Z' }
 

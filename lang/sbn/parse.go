@@ -1,29 +1,39 @@
 package sbn
 
 import (
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
-
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
 
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/graph"
+	"github.com/graft/graft/lang/internal/syntax"
 )
 
-// maxLength is the size in bytes of the longest meaning that [Parse] accepts.
-const maxLength = 1 << 18
+// The grammar. A meaning is a run of clauses, each of which is a concept with its edges or a separator with its index.
+type (
+	meaning struct {
+		Clauses []syntax.Place `parser:"  @( Clause+ )"`
+		Concept *concept       `parser:"| @@"`
+		Opening *opening       `parser:"| @@"`
+	}
+	concept struct {
+		Name  syntax.Place `parser:"@Concept"`
+		Edges []edge       `parser:"@@*"`
+	}
+	edge struct {
+		Label    syntax.Place `parser:"@Label"`
+		Argument syntax.Place `parser:"@( Index | Name | Constant )"`
+	}
+	opening struct {
+		Separator syntax.Place `parser:"@Separator"`
+		Index     syntax.Place `parser:"@Index"`
+	}
+)
 
-// document is the grammar. SBN is flat and participle pays dearly for each
-// capture, so there is just one, of the tokens that the grammar accepted.
-type document struct {
-	Accepted []lexer.Token `parser:"@( ( Concept Edge* )* ( Opening ( Concept Edge* )* )* )"`
-}
+var grammar = syntax.NewGrammar[meaning](tokenTypes)
 
-var parser = sync.OnceValue(func() *participle.Parser[document] {
-	return participle.MustBuild[document](participle.Lexer(definition{}), participle.UseLookahead(0))
-})
+type clause = syntax.Clause[meaning]
 
 // Parse reads one meaning, without comments, in the dialect of PMB 4 or 5.
 //
@@ -31,71 +41,56 @@ var parser = sync.OnceValue(func() *participle.Parser[document] {
 // [fault.Syntax], it holds what came before the fault. A graph that
 // parses may still be ill-formed: see [Check].
 func Parse(text string) (*graph.Graph, error) {
-	if len(text) > maxLength {
-		return build(nil), fault.Errorf(fault.Syntax, "the meaning has %d bytes, and the limit is %d", len(text), maxLength)
-	}
-	scanned, pattern := scanPattern(make([]lexer.Token, 0, 64), text)
-	if pattern.isAccepted() {
-		return build(scanned), nil
-	}
-	tokens, err := lexer.Upgrade(&scanner{text: text})
+	g := &graph.Graph{Concepts: []graph.Concept{}, Boxes: make([]graph.Box, 1, 2), Ordered: true}
+	tokens, err := syntax.ScanGraph(text, scan)
 	if err != nil {
-		return build(nil), err
+		return g, err
 	}
-	if tokens.Peek().EOF() {
-		return build(nil), fault.Errorf(fault.Empty, "the meaning is empty")
+	whole, at, ok := grammar.Match(tokens)
+	build(g, whole)
+	if !ok {
+		return g, syntaxError(text, tokens, at)
 	}
-	doc, err := parser().ParseFromLexer(tokens)
-	if err != nil {
-		return build(doc.Accepted), syntaxError(tokens.Peek())
-	}
-	pattern.accept()
-	return build(doc.Accepted), nil
+	return g, nil
 }
 
-// syntaxError says why the grammar stopped at a token.
-func syntaxError(at *lexer.Token) *fault.Error {
-	switch at.Type {
-	case unclosedToken:
-		return fault.Errorf(fault.Syntax, "the name after %s is not closed", at.Value)
-	case labelToken:
-		return fault.Errorf(fault.Syntax, "%s has no argument", at.Value)
-	case separatorToken:
-		return fault.Errorf(fault.Syntax, "%s has no index, such as <1", at.Value)
-	case edgeToken:
-		return fault.Errorf(fault.Syntax, "%s has no concept before it in its box", at.Value)
+// syntaxError says why the grammar stopped at tokens[at], or at their end.
+func syntaxError(text string, tokens []syntax.Token, at int) error {
+	var last syntax.Token
+	if at > 0 {
+		last = tokens[at-1]
 	}
-	return fault.Errorf(fault.Syntax, "%q is no concept, label or separator", at.Value)
+	found := scan(text, last)
+	next := scan(text, found)
+	switch {
+	case found.Type == unclosedToken:
+		return fault.Errorf(fault.Syntax, "the name after %s is not closed", last.Value)
+	case last.Type == labelToken:
+		return fault.Errorf(fault.Syntax, "%s has no argument", last.Value)
+	case last.Type == separatorToken:
+		return fault.Errorf(fault.Syntax, "%s has no index, such as <1", last.Value)
+	case found.Type != labelToken:
+		return fault.Errorf(fault.Syntax, "%q is no concept, label or separator", found.Value)
+	case next.Type == indexToken, next.Type == nameToken, next.Type == constantToken:
+		return fault.Errorf(fault.Syntax, "%s has no concept before it in its box", text[found.Offset:next.End()])
+	}
+	return syntaxError(text, tokens, at+1) // The label's argument is at fault too.
 }
 
-// build makes the graph of tokens that the grammar accepted.
-func build(tokens []lexer.Token) *graph.Graph {
-	var count [openingToken + 1]int
-	for i := range tokens {
-		count[tokens[i].Type]++
-	}
-	g := &graph.Graph{
-		Concepts: make([]graph.Concept, 0, count[conceptToken]),
-		Boxes:    make([]graph.Box, 1, 1+count[openingToken]),
-		Ordered:  true,
-	}
-	edges := make([]graph.Edge, 0, count[edgeToken])
-	for i := range tokens {
-		switch word := tokens[i].Value; tokens[i].Type {
-		case conceptToken:
-			dot := strings.LastIndexByte(word, '.')
-			g.Concepts = append(g.Concepts, graph.Concept{
-				Lemma: word[:dot-2], Pos: word[dot-1 : dot], Sense: word[dot+1:], Box: len(g.Boxes) - 1,
-			})
-			edges = edges[len(edges):]
-		case edgeToken:
-			edges = append(edges, edge(g, word))
-			g.Concepts[len(g.Concepts)-1].Edges = edges[:len(edges):len(edges)]
-		case openingToken:
-			separator, index := cut(word)
-			g.Boxes = append(g.Boxes, graph.Box{Separator: separator, From: len(g.Boxes) + distance(index), Signed: isSigned(index)})
+// build adds to g what the grammar matched.
+func build(g *graph.Graph, whole clause) {
+	g.Concepts = make([]graph.Concept, 0, len(whole.Rule.Clauses))
+	for i := range whole.Rule.Clauses {
+		c := whole.Inside(&whole.Rule.Clauses[i])
+		switch {
+		case c.Rule == nil: // It comes after the fault.
+		case c.Rule.Concept != nil:
+			addConcept(g, c, c.Rule.Concept)
+		case c.Rule.Opening != nil:
+			addBox(g, c, c.Rule.Opening)
 		}
 	}
+	// Only an index that dangles keeps its spelling, and which do is known only now.
 	for _, c := range g.Concepts {
 		for i, e := range c.Edges {
 			if e.Kind <= graph.ToBox && !g.Dangles(e) {
@@ -103,32 +98,42 @@ func build(tokens []lexer.Token) *graph.Graph {
 			}
 		}
 	}
-	return g
 }
 
-// edge reads an edge of the latest concept.
-func edge(g *graph.Graph, token string) graph.Edge {
-	label, argument := cut(token)
+func addBox(g *graph.Graph, c clause, rule *opening) {
+	index := c.At(&rule.Index).Value
+	if index != "" {
+		g.Boxes = append(g.Boxes, graph.Box{Separator: c.At(&rule.Separator).Value, From: len(g.Boxes) + distance(index), Signed: isSigned(index)})
+	}
+}
+
+func addConcept(g *graph.Graph, c clause, rule *concept) {
+	name := c.At(&rule.Name).Value
+	dot := strings.LastIndexByte(name, '.')
+	added := graph.Concept{Lemma: name[:dot-2], Pos: name[dot-1 : dot], Sense: name[dot+1:], Box: len(g.Boxes) - 1}
+	for i := range rule.Edges {
+		label, argument := c.At(&rule.Edges[i].Label), c.At(&rule.Edges[i].Argument)
+		if argument.Value != "" {
+			added.Edges = slices.Grow(added.Edges, len(rule.Edges)-i)
+			added.Edges = append(added.Edges, newEdge(g, label.Value, argument))
+		}
+	}
+	g.Concepts = append(g.Concepts, added)
+}
+
+// newEdge returns an edge of the concept that comes next in g.
+func newEdge(g *graph.Graph, label string, argument syntax.Token) graph.Edge {
+	text := argument.Value
 	switch {
-	case argument[0] == '"':
-		name := squeeze(argument)
+	case argument.Type == nameToken:
+		name := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' && syntax.IsSpace(byte(r)) }), " ")
 		return graph.Edge{Label: label, Kind: graph.ToName, Text: name[1 : len(name)-1]}
-	case !isIndex(argument):
-		return graph.Edge{Label: label, Kind: graph.ToConstant, Text: argument}
-	case isSigned(argument):
-		return graph.Edge{Label: label, Inverse: inverse(label), Kind: graph.ToConcept, Target: len(g.Concepts) - 1 + distance(argument), Text: argument}
+	case argument.Type != indexToken:
+		return graph.Edge{Label: label, Kind: graph.ToConstant, Text: text}
+	case isSigned(text):
+		return graph.Edge{Label: label, Inverse: inverse(label), Kind: graph.ToConcept, Target: len(g.Concepts) + distance(text), Text: text}
 	}
-	return graph.Edge{Label: label, Inverse: inverse(label), Kind: graph.ToBox, Target: len(g.Boxes) - 1 + distance(argument), Text: argument}
-}
-
-// squeeze joins the words of text by single spaces.
-func squeeze(text string) string {
-	words := make([]string, 0, 4)
-	s := scanner{text: text}
-	for word := s.word(); word != ""; word = s.word() {
-		words = append(words, word)
-	}
-	return strings.Join(words, " ")
+	return graph.Edge{Label: label, Inverse: inverse(label), Kind: graph.ToBox, Target: len(g.Boxes) - 1 + distance(text), Text: text}
 }
 
 func isSigned(index string) bool { return index[0] == '-' || index[0] == '+' }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/graph"
+	"github.com/graft/graft/lang/internal/syntax"
 )
 
 const nothing = "(nothing)"
@@ -86,7 +87,7 @@ func TestIndicesBecomeNumbers(t *testing.T) {
 
 func TestLengthLimit(t *testing.T) {
 	const concept = "x.n.01 EQU +1 "
-	longest := strings.Repeat(concept, maxLength/len(concept)-1) + "x.n.01"
+	longest := strings.Repeat(concept, syntax.MaxGraphLength/len(concept)-1) + "x.n.01"
 	if _, err := parseChecked(longest); err != nil {
 		t.Errorf("within the limit: %v", err)
 	}

@@ -12,7 +12,7 @@ import (
 
 // run is the whole grammar.
 type run struct {
-	Words []lexer.Token `parser:"@(Word+)"`
+	Words []syntax.Place `parser:"@(Word+)"`
 }
 
 var (
@@ -22,14 +22,14 @@ var (
 
 // Parse splits a text at white space. It fails only if the text is blank or too long.
 func Parse(src string) (*tree.Term, error) {
-	parsed, tokens, err := parser.Parse(src)
+	parsed, err := parser.Parse(src)
 	if err != nil {
 		return nil, err
 	}
-	atoms := make([]tree.Term, len(parsed.Words))
+	atoms := make([]tree.Term, len(parsed.Rule.Words))
 	t := &tree.Term{Kind: tree.Compound, Name: "tokens", Args: make([]*tree.Term, len(atoms))}
-	for i := range parsed.Words {
-		atoms[i] = tree.Atom(tokens.At(&parsed.Words[i]).Value)
+	for i := range parsed.Rule.Words {
+		atoms[i] = tree.Atom(parsed.At(&parsed.Rule.Words[i]).Value)
 		t.Args[i] = &atoms[i]
 	}
 	return syntax.Limit(src, t, nil)

@@ -3,7 +3,6 @@ package brackets
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -14,19 +13,10 @@ import (
 	"github.com/graft/graft/lang/tree"
 )
 
-// text and list are the grammar. Participle takes about a microsecond for each
-// capture, so a bracket's token includes the atoms that follow it, and any lists of atoms alone.
-type (
-	text struct {
-		Atoms lexer.Token `parser:"@Word?"`
-		Lists []list      `parser:"@@*"`
-	}
-	list struct {
-		Open  lexer.Token `parser:"@Open"`
-		Lists []list      `parser:"@@*"`
-		Close lexer.Token `parser:"@Close"`
-	}
-)
+// sequence is the grammar, both of a list and of a whole text. Each list is parsed as a clause of its own, and is a List where it is nested.
+type sequence struct {
+	Items []syntax.Place `parser:"OpenList @( ( Word | List )* ) CloseList | @( ( Word | List )+ )"`
+}
 
 // A Dialect says what the brackets and the atoms are.
 type Dialect struct {
@@ -45,152 +35,75 @@ type Dialect struct {
 type Reader struct {
 	Dialect
 	delimiters *syntax.Delimiters
-	parser     *syntax.Parser[text]
+	parser     *syntax.Parser[sequence]
 }
 
 // NewReader returns the reader of a dialect.
 func NewReader(d Dialect) *Reader {
 	r := &Reader{Dialect: d, delimiters: syntax.NewDelimiters(d.Open + d.Close)}
-	r.parser = syntax.NewParser[text](r.split, d.Close)
+	r.parser = syntax.NewParser[sequence](r.split, d.Close)
 	return r
 }
 
 func (r *Reader) split(rest string) (kind lexer.TokenType, length int) {
-	switch rest[0] {
-	case r.Open[0]:
-		kind, length = syntax.Open, 1
-	case r.Close[0]:
-		kind, length = syntax.Close, 1
-	default:
-		kind = syntax.Word
+	switch {
+	case rest[0] == r.Open[0]:
+		return syntax.OpenList, 1
+	case rest[0] == r.Close[0]:
+		return syntax.CloseList, 1
+	case rest[0] == '"' && r.Strings:
+		return syntax.Word, syntax.StringLength(rest)
 	}
-	for {
-		ahead := syntax.TrimSpace(rest[length:])
-		switch n := cmp.Or(r.flatLength(ahead), r.atomLength(ahead)); {
-		case n > 0:
-			length = len(rest) - len(ahead) + n
-		case length == 0:
-			return kind, n
-		default:
-			return kind, length
-		}
-	}
-}
-
-// flatLength returns the length of the list that s starts with if it holds only atoms, and otherwise 0.
-func (r *Reader) flatLength(s string) int {
-	if s == "" || s[0] != r.Open[0] {
-		return 0
-	}
-	for rest, n := s, 1; n > 0; n = r.atomLength(rest) {
-		if rest = syntax.TrimSpace(rest[n:]); rest != "" && rest[0] == r.Close[0] {
-			return len(s) - len(rest) + 1
-		}
-	}
-	return 0
-}
-
-// atomLength returns the length of the atom that s starts with, 0 if there is none, or -1 for an unclosed string.
-func (r *Reader) atomLength(s string) int {
-	if !r.Strings || s == "" || s[0] != '"' {
-		return r.delimiters.WordLength(s)
-	}
-	for i := 1; i < len(s); i++ {
-		switch s[i] {
-		case '\\':
-			i++
-		case '"':
-			return i + 1
-		}
-	}
-	return -1
+	return syntax.Word, r.delimiters.WordLength(rest)
 }
 
 // Parse reads one list or atom. A list that starts with an atom has that for its
 // functor, and any other list has the empty name. With an error, which is a
 // *fault.Error, Parse returns the part before the fault, or nil.
 func (r *Reader) Parse(src string) (*tree.Term, error) {
-	parsed, tokens, err := r.parser.Parse(src)
-	if parsed == nil {
+	parsed, err := r.parser.Parse(src)
+	if parsed.Rule == nil {
 		return nil, err
 	}
-	b := builder{Reader: r, tokens: tokens, terms: syntax.TermsFor(src), items: make([]*tree.Term, 0, 16)}
-	items := b.read(tokens.At(&parsed.Atoms).Value, parsed.Lists)
-	if len(items) == 0 {
+	terms := syntax.TermsFor(src)
+	roots := r.read(parsed, &terms)
+	if len(roots) == 0 {
 		return nil, err
 	}
 	isAtom := func(t *tree.Term) bool { return t.Kind != tree.Compound }
-	if len(items) > 1 && r.Roots != "" && !slices.ContainsFunc(items, isAtom) {
-		roots := &tree.Term{Kind: tree.Compound, Name: r.Roots, Args: slices.Clone(items)}
-		return syntax.Limit(src, roots, err)
+	if len(roots) > 1 && r.Roots != "" && !slices.ContainsFunc(roots, isAtom) {
+		return syntax.Limit(src, &tree.Term{Kind: tree.Compound, Name: r.Roots, Args: roots}, err)
 	}
-	if len(items) > 1 && err == nil {
-		err = b.surplus(src, parsed)
+	if len(roots) > 1 && err == nil {
+		err = syntax.Unexpected(src, parsed.At(&parsed.Rule.Items[1]))
 	}
-	return syntax.Limit(src, items[0], err)
+	return syntax.Limit(src, roots[0], err)
 }
 
-// surplus returns the error for a text that goes on after its first list or atom.
-func (b *builder) surplus(src string, parsed *text) error {
-	rest := syntax.TrimSpace(src)
-	if b.tokens.At(&parsed.Atoms).Value != "" {
-		rest = syntax.TrimSpace(rest[b.atomLength(rest):])
-	} else {
-		rest = syntax.TrimSpace(src[b.tokens.At(&parsed.Lists[0].Close).Offset+1:])
-	}
-	return syntax.ErrorAt(src, len(src)-len(rest), fmt.Sprintf("unexpected %.40q", rest[:max(b.atomLength(rest), 1)]))
-}
-
-// A builder turns lists into terms.
-type builder struct {
-	*Reader
-	tokens syntax.Tokens
-	terms  syntax.Terms
-	items  []*tree.Term // a stack: those of each list that is being read
-}
-
-func (b *builder) push(t tree.Term) { b.items = append(b.items, b.terms.New(t)) }
-
-func (b *builder) pushAtoms(atoms string) {
-	for atoms = syntax.TrimSpace(atoms); atoms != ""; {
-		n := b.flatLength(atoms)
-		if n > 0 {
-			b.pushList(atoms[1:n-1], nil)
-		} else {
-			n = b.atomLength(atoms)
-			b.push(b.Atom(atoms[:n]))
+// read returns the terms for the items of a list or of a whole text.
+func (r *Reader) read(c syntax.Clause[sequence], terms *syntax.Terms) []*tree.Term {
+	read := terms.Args(len(c.Rule.Items))
+	for i := range c.Rule.Items {
+		place := &c.Rule.Items[i]
+		token := c.At(place)
+		switch token.Type {
+		case syntax.Word:
+			read = append(read, terms.New(r.Atom(token.Value)))
+		case syntax.OpenList:
+			read = append(read, terms.New(list(r.read(c.Inside(place), terms))))
 		}
-		atoms = syntax.TrimSpace(atoms[n:])
 	}
+	if r.Combine != nil {
+		return r.Combine(read)
+	}
+	return read
 }
 
-func (b *builder) pushList(atoms string, lists []list) {
-	t, items := tree.Term{Kind: tree.Compound}, b.read(atoms, lists)
+func list(items []*tree.Term) tree.Term {
 	if len(items) > 0 && items[0].Kind != tree.Compound {
-		t.Name, items = items[0].Name, items[1:]
+		return tree.Term{Kind: tree.Compound, Name: items[0].Name, Args: items[1:]}
 	}
-	t.Args = append(b.terms.Args(len(items)), items...)
-	b.push(t)
-}
-
-// read returns the terms of some atoms and of the lists after them. The slice is valid until the next push.
-func (b *builder) read(atoms string, lists []list) []*tree.Term {
-	first := len(b.items)
-	b.pushAtoms(atoms)
-	for i := range lists {
-		l := &lists[i]
-		open := b.tokens.At(&l.Open).Value
-		if open == "" {
-			break
-		}
-		b.pushList(open[1:], l.Lists)
-		b.pushAtoms(strings.TrimPrefix(b.tokens.At(&l.Close).Value, b.Close))
-	}
-	items := b.items[first:]
-	if b.items = b.items[:first]; b.Combine != nil {
-		return b.Combine(items)
-	}
-	return items
+	return tree.Term{Kind: tree.Compound, Args: items}
 }
 
 // DetectStyle returns the spacing that most of the brackets have on their inner side.

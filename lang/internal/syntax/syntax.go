@@ -1,5 +1,5 @@
-// Package syntax has what the parsers of the tree notations share: the link between
-// a scanner and participle, the limits on nesting and size, and the wording of errors.
+// Package syntax has what the parsers share: the link between a scanner and participle
+// with its cache of parses, the limits on nesting and size, and the wording of errors in trees.
 package syntax
 
 import (
@@ -13,7 +13,7 @@ import (
 	"github.com/graft/graft/lang/tree"
 )
 
-// The types of token, which grammars call by these names. A token's value is its text as written.
+// The types of token in tree notations. A token's value is its text as written.
 const (
 	Word   lexer.TokenType = iota + 1 // a name without quotes
 	Quoted                            // a name with its quotes
@@ -23,18 +23,20 @@ const (
 	Comma
 	Infix // an operator between its operands
 	Star
+
+	// OpenList and CloseList are brackets around a clause, which is parsed apart from the text around it.
+	OpenList  = Open | Opens
+	CloseList = Close | Closes
 )
+
+var treeTypes = Types{
+	"Word": Word, "Quoted": Quoted, "Label": Label, "Open": Open, "Close": Close, "Comma": Comma, "Infix": Infix, "Star": Star,
+	"OpenList": OpenList, "CloseList": CloseList, "List": Nested,
+}
 
 // A Splitter returns the type and the length of the token at the start of rest, which
 // is not empty and starts with no white space. A length below 0 means an unclosed quote.
 type Splitter func(rest string) (kind lexer.TokenType, length int)
-
-// A Token is a piece of a text, which starts at Offset.
-type Token struct {
-	Type   lexer.TokenType
-	Value  string
-	Offset int
-}
 
 // A Scanner yields the tokens of one program. It stops at the limits, because
 // participle recurses without any.
@@ -58,13 +60,10 @@ func (s *Scanner) Next() (Token, error) {
 	}
 	kind, length := s.Split(rest)
 	switch kind {
-	case Open:
+	case Open, OpenList:
 		s.Depth++
-		if length > 1 { // the token has the functor too
-			s.nodes++
-		}
-	case Close:
-		s.Depth--
+	case Close, CloseList:
+		s.Depth = max(s.Depth-1, 0)
 	case Word, Quoted, Label:
 		s.nodes++
 	}
@@ -140,4 +139,17 @@ func measure(t *tree.Term) (depth, nodes int) {
 		depth, nodes = max(depth, d+1), nodes+n
 	}
 	return depth, nodes + 1
+}
+
+// StringLength returns the length of the string in double quotes that s starts with, or -1 if it is never closed.
+func StringLength(s string) int {
+	for i := 1; i < len(s); i++ {
+		switch s[i] {
+		case '\\':
+			i++
+		case '"':
+			return i + 1
+		}
+	}
+	return -1
 }
