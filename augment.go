@@ -90,7 +90,7 @@ func (db *DB) Augment(ctx context.Context, p *Program, options AugmentOptions, s
 	if err != nil {
 		return nil, err
 	}
-	job.Options, job.Detailed = settings.engineOptions, out.Layout.KeepsSpans()
+	job.Options, job.Detailed = settings.engineOptions, out.Layout.KeepsSpans
 	output, against, err := db.generate(ctx, p, settings.in, job, options)
 	if err != nil {
 		return nil, err

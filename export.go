@@ -8,7 +8,6 @@ import (
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/internal/base/commit"
-	"github.com/graft/graft/internal/base/textfile"
 )
 
 // ExportOptions adjust [DB.Export].
@@ -47,12 +46,8 @@ func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*
 
 // writeCorpus writes all of a corpus. The layout's name is the one that the caller gave, if any.
 func writeCorpus(ctx context.Context, out format.Output, layoutName string, corpus *corpora.Corpus) error {
-	// The PMB calls two layouts .sbn, and only one has room for ids.
-	if layoutName == "" && textfile.Extension(out.Path) == ".sbn" && corpus.Notation == format.Blocks.Notation() && corpus.Keys.ID != "" {
-		out.Layout = format.Blocks
-	}
-	if layoutName == "" && out.Layout == format.TSV && textfile.Extension(out.Path) != ".tsv" && corpus.Notation == format.Penman.Notation() {
-		out.Layout = format.Penman // TSV has no room for ids and metadata
+	if layoutName == "" {
+		out.Layout = format.DefaultLayout(out.Path, corpus.Spelling)
 	}
 	return format.Write(out, corpus.Spelling, corpus.All(ctx))
 }

@@ -85,7 +85,10 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 		return nil, err
 	}
 	summary.Paths = out.Paths()
-	if writes && dropsAnnotation(out.Layout, corpus) {
+	if options.Format == "" {
+		out.Layout = format.DefaultLayout(out.Path, corpus.Spelling)
+	}
+	if writes && slices.ContainsFunc(corpus.Records, out.Layout.Drops) {
 		summary.Warnings = append(summary.Warnings, fmt.Sprintf("the %s layout has no room for the fields or spans of %s; jsonl and csv keep them", out.Layout, name))
 	}
 	return summary, nil
@@ -132,14 +135,6 @@ func (db *DB) deliver(ctx context.Context, corpus *corpora.Corpus, out format.Ou
 		return store()
 	}
 	return err
-}
-
-// dropsAnnotation reports whether a record has fields or spans that the layout cannot hold.
-func dropsAnnotation(layout format.Layout, c *corpora.Corpus) bool {
-	fieldsAreComments := layout == format.Blocks && c.Notation.CutComment != nil
-	return !layout.KeepsSpans() && slices.ContainsFunc(c.Records, func(r corpora.Record) bool {
-		return len(r.Spans) > 0 || len(r.Fields) > 0 && !fieldsAreComments
-	})
 }
 
 var editGoals = []struct {

@@ -2,19 +2,14 @@ package format
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/corpora/format/internal/look"
+	"github.com/graft/graft/corpora/format/internal/table"
 )
-
-// isPMBID reports whether s is like p10/d3384.
-func isPMBID(s string) bool {
-	if len(s) < 2 || s[0] != 'p' || !isDigits(s[1:2]) {
-		return false
-	}
-	part, document, ok := strings.Cut(s, "/d")
-	return ok && isDigits(part[1:]) && isDigits(document)
-}
 
 func isOtherID(s string) bool {
 	return s != "" && !strings.ContainsAny(s, " \t\n,;|") && !resemblesSBN(s)
@@ -27,43 +22,42 @@ func hasBlockShape(text string) bool {
 		lines[i] = strings.TrimSpace(line)
 	}
 	id, utterance, meaning, gap, next := lines[0], lines[1], lines[2], lines[3], lines[4]
-	return isOtherID(id) && (utterance != "" || isDigits(id)) && !isMeaning(utterance) && resemblesSBN(meaning) && gap == "" && (next == "" || isOtherID(next))
+	return isOtherID(id) && (utterance != "" || look.IsDigits(id)) && !look.IsMeaning(utterance) && resemblesSBN(meaning) && gap == "" && (next == "" || isOtherID(next))
 }
 
 // readBlocks finds blocks by their ids rather than by counting lines, so that a
 // missing or extra line stays the fault of one record.
-func (f *file) readBlocks() error {
+func (f *file) readBlocks() {
 	var (
 		block      []string // the open block's lines, from its id on
 		afterBlank = true
 	)
-	for number, raw := range f.text.All() {
+	for number, raw := range f.Lines {
 		line := strings.TrimSpace(raw)
 		switch {
-		case isPMBID(line), afterBlank && (len(block) == 0 || len(block) >= 4) && isOtherID(line):
-			if err := f.addBlock(number-len(block), block); err != nil {
-				return err
-			}
+		case look.IsPMBID(line), afterBlank && (len(block) == 0 || len(block) >= 4) && isOtherID(line):
+			f.addBlock(number-len(block), block)
 			block = append(block[:0], line)
 		case len(block) > 0:
 			block = append(block, raw)
-			if err := f.checkSize(number+1-len(block), len(block)); err != nil {
-				return err
-			}
+			f.Limit(number+1-len(block), len(block))
 		case line != "":
-			f.warn("%s:%d: skipped, as it comes before the first id", f.Path, number)
+			f.Warn("%s:%d: skipped, as it comes before the first id", f.Path, number)
 		}
 		afterBlank = line == ""
 	}
-	return f.addBlock(f.text.Lines+1-len(block), block)
+	f.addBlock(f.Text.Lines+1-len(block), block)
 }
 
 // addBlock adds the record that starts at the given line. Its text and its meaning may each take several lines.
-func (f *file) addBlock(start int, block []string) error {
+func (f *file) addBlock(start int, block []string) {
 	if len(block) == 0 {
-		return nil
+		return
 	}
-	body := block[1:filled(block)]
+	body := block[1:]
+	for len(body) > 0 && strings.TrimSpace(body[len(body)-1]) == "" {
+		body = body[:len(body)-1]
+	}
 	split := max(len(body)-1, 0)
 	if len(body) > 2 {
 		if i := slices.IndexFunc(body[1:], resemblesSBN); i >= 0 {
@@ -74,8 +68,29 @@ func (f *file) addBlock(start int, block []string) error {
 	}
 	for i := split + 1; i < len(body); i++ {
 		if strings.TrimSpace(body[i]) == "" {
-			return f.errorf(start+i+2, "expected an id such as p10/d3384 at the start of a block")
+			f.Fail(start+i+2, "expected an id such as p10/d3384 at the start of a block")
 		}
 	}
-	return f.add(start, corpora.Record{ID: block[0], Text: strings.Join(body[:split], "\n"), Meaning: strings.Join(body[split:], " ")})
+	f.Add(start, corpora.Record{ID: block[0], Text: strings.Join(body[:split], "\n"), Meaning: strings.Join(body[split:], " ")})
+}
+
+func isBlocksFile(f *infile.File, head []string) bool {
+	hasID := slices.ContainsFunc(head[:min(len(head), 5)], look.IsPMBID)
+	return (hasID || hasBlockShape(f.Text.Head())) && !table.Opens(f, head)
+}
+
+func (e encoder) appendBlock(buf []byte, r *corpora.Record, number int) ([]byte, error) {
+	if _, more, broken := strings.Cut(r.Text, "\n"); broken {
+		if r.Meaning == "" || slices.ContainsFunc(strings.Split(more, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" || resemblesSBN(line) }) {
+			return nil, e.errLineBreak(number)
+		}
+	}
+	id := r.ID
+	if !isOtherID(id) {
+		id = strconv.Itoa(number)
+	}
+	for _, line := range [...]string{id, r.Text, r.Meaning} {
+		buf = append(append(buf, line...), '\n')
+	}
+	return buf, nil
 }

@@ -1,14 +1,18 @@
 package format
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/corpora/format/internal/look"
+	"github.com/graft/graft/corpora/format/internal/table"
 )
 
 // readGeoQuery reads the raw corpus, in which a record is the lines id:, nl:
 // and mrl:, and then productions, which the program makes redundant. A text or a program may go on in the next lines.
-func (f *file) readGeoQuery() error {
+func (f *file) readGeoQuery() {
 	const maxLines = 100 // of a record, without its productions
 	var (
 		record corpora.Record
@@ -16,31 +20,28 @@ func (f *file) readGeoQuery() error {
 		open   *string // the value that the next line may go on with
 		seen   = map[string]bool{}
 	)
-	finish := func() (err error) {
+	finish := func() {
 		if start > 0 {
-			err = f.add(start, record)
+			f.Add(start, record)
 		}
 		record, start = corpora.Record{}, 0
 		clear(seen)
-		return err
 	}
-	for number, line := range f.text.All() {
+	for number, line := range f.Lines {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
 		if key != "id" && key != "nl" && key != "mrl" {
 			switch {
 			case key == "", key == "productions", strings.HasPrefix(key, "*"):
 				open = nil
-			case open != nil && !isMeaning(*open) && number-start < maxLines:
+			case open != nil && !look.IsMeaning(*open) && number-start < maxLines:
 				*open = strings.TrimSpace(*open) + " " + strings.TrimSpace(line)
 			default:
-				f.warn("%s:%d: skipped, as it starts with none of id:, nl: and mrl:", f.Path, number)
+				f.Warn("%s:%d: skipped, as it starts with none of id:, nl: and mrl:", f.Path, number)
 			}
 			continue
 		}
 		if seen[key] || key == "id" {
-			if err := finish(); err != nil {
-				return err
-			}
+			finish()
 		}
 		if seen[key] = true; start == 0 {
 			start = number
@@ -54,5 +55,10 @@ func (f *file) readGeoQuery() error {
 			record.Meaning, open = value, &record.Meaning
 		}
 	}
-	return finish()
+	finish()
+}
+
+func isGeoQueryFile(f *infile.File, head []string) bool {
+	isProgram := func(line string) bool { return strings.HasPrefix(line, "mrl:") }
+	return slices.ContainsFunc(head, isProgram) && !table.Opens(f, head)
 }

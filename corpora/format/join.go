@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/corpora/format/internal/look"
 	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/tree"
@@ -40,7 +42,7 @@ type keyUse struct {
 func (r *reading) join(files []*file, sink corpora.Sink) (corpora.Spelling, error) {
 	j := &joiner{reading: r, sink: sink, uses: map[string]*keyUse{}}
 	for _, f := range files {
-		j.lines += f.text.Lines
+		j.lines += f.Text.Lines
 	}
 	err := j.readAll(files)
 	if j.batches != nil {
@@ -60,26 +62,26 @@ func (j *joiner) readAll(files []*file) error {
 	for i, f := range files {
 		f.joiner = j
 		err := cmp.Or(f.read(), j.ctx.Err())
-		j.linesRead += f.text.Lines
+		j.linesRead += f.Text.Lines
 		files[i] = nil
 		switch {
-		case errors.Is(err, errNoCorpus) && f.optional && f.given == 0:
-			j.warn("%s; skipped", field.Spell(err, field.Name.Words))
+		case errors.Is(err, infile.ErrNoCorpus) && f.optional && f.given == 0:
+			j.stream.warn("%s; skipped", field.Spell(err, field.Name.Words))
 			refusal = err
 			continue
 		case err != nil:
 			return err
 		}
 		// The numbers of columns are no keys to write a corpus with.
-		if !isDigits(f.keys.Meaning) {
-			j.spelling.Keys = cmp.Or(j.spelling.Keys, f.keys)
+		if !look.IsDigits(f.Keys.Meaning) {
+			j.spelling.Keys = cmp.Or(j.spelling.Keys, f.Keys)
 		}
 		kept++
 	}
 	if kept == 0 {
 		return refusal
 	}
-	j.expected.Store(int64(j.records))
+	j.stream.expected.Store(int64(j.records))
 	if j.spelling.Notation == nil {
 		// A corpus in which no record parses is taken for one of trees.
 		j.begin(lang.Default(lang.Tree))
@@ -106,8 +108,8 @@ func (j *joiner) add(f *file, line int) error {
 		}
 		j.noteRepeated(records[i].Fields)
 	}
-	j.expected.Store(int64(j.records) * int64(max(j.lines, 1)) / int64(max(j.linesRead+line, 1)))
-	if err := cmp.Or(j.ctx.Err(), j.Space.Check(0)); err != nil {
+	j.stream.expected.Store(int64(j.records) * int64(max(j.lines, 1)) / int64(max(j.linesRead+line, 1)))
+	if err := cmp.Or(j.ctx.Err(), j.stream.Space.Check(0)); err != nil {
 		return err
 	}
 	if j.waiting != nil {

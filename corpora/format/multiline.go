@@ -1,6 +1,9 @@
 package format
 
 import (
+	"cmp"
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -8,19 +11,14 @@ import (
 	"unicode/utf8"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/corpora/format/internal/look"
+	"github.com/graft/graft/corpora/format/internal/table"
+	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/sbn"
 )
-
-// Notation returns the only notation that a layout can hold, or nil if it holds any.
-// A layout that has the name of a notation holds that one.
-func (l Layout) Notation() *lang.Notation {
-	if l == Blocks || l == Multiline {
-		return lang.SBN
-	}
-	return lang.Named(string(l))
-}
 
 func resemblesSBN(text string) bool { return sbn.Opens(text) }
 
@@ -36,7 +34,7 @@ func parseGloss(comment string) (g gloss, placed bool) {
 	g.words = strings.TrimSpace(comment)
 	if open := strings.LastIndexByte(g.words, '['); open >= 0 && strings.HasSuffix(g.words, "]") {
 		from, to, _ := strings.Cut(g.words[open+1:len(g.words)-1], "-")
-		if placed = isDigits(from) && isDigits(to); placed {
+		if placed = look.IsDigits(from) && look.IsDigits(to); placed {
 			g.start, _ = strconv.Atoi(from)
 			g.end, _ = strconv.Atoi(to)
 			g.words = g.words[:open]
@@ -45,6 +43,14 @@ func parseGloss(comment string) (g gloss, placed bool) {
 	// A tilde joins the words of one token, as in so~that.
 	g.words = strings.Join(strings.Fields(strings.ReplaceAll(g.words, "~", " ")), " ")
 	return g, placed
+}
+
+func isMultilineFile(f *infile.File, head []string) bool {
+	if isReleaseFile(f.Path) {
+		return true
+	}
+	hasMarks := len(head) > 0 && strings.HasPrefix(head[0], "%%%") || slices.ContainsFunc(head, hasAlignment) || hasConceptOnEachLine(head)
+	return hasMarks && !table.Opens(f, head)
 }
 
 func hasAlignment(line string) bool {
@@ -79,23 +85,22 @@ type passage struct {
 	size     int
 }
 
-func (f *file) readMultiline() error {
+func (f *file) readMultiline() {
 	var p passage
-	finish := func() (err error) {
+	text, hasText := f.rawText()
+	finish := func() {
 		if len(p.words) > 0 || p.id != "" {
-			err = f.add(p.line, f.recordOf(&p))
+			f.Add(p.line, p.record(text, hasText))
 		}
 		p = passage{words: p.words[:0], glosses: p.glosses[:0]}
-		return err
 	}
-	single := isReleaseFile(f.Path) || f.partner != nil
-	for number, line := range f.text.All() {
+	single := isReleaseFile(f.Path) || hasText
+	for number, line := range f.Lines {
 		line = strings.TrimSpace(line)
 		// Documents joined by cat have no blank line between them.
-		if len(p.words) > 0 && (line == "" && !single || strings.HasPrefix(line, "%%% This output")) || len(p.words) == 0 && p.id != "" && strings.HasPrefix(line, "%%% This output") {
-			if err := finish(); err != nil {
-				return err
-			}
+		isHeading := strings.HasPrefix(line, "%%% This output")
+		if isHeading && (len(p.words) > 0 || p.id != "") || line == "" && !single && len(p.words) > 0 {
+			finish()
 		}
 		if line == "" {
 			continue
@@ -104,17 +109,13 @@ func (f *file) readMultiline() error {
 			p.line = number
 		}
 		p.size += len(line)
-		if err := f.checkSize(p.line, p.size); err != nil {
-			return err
-		}
+		f.Limit(p.line, p.size)
 		p.addLine(line)
 	}
 	if single && f.given+len(f.records) == 0 {
-		if id := idInPath(f.Path); id != "" {
-			p.id = id
-		}
+		p.id = cmp.Or(idInPath(f.Path), p.id)
 	}
-	return finish()
+	finish()
 }
 
 func (p *passage) addLine(line string) {
@@ -144,7 +145,7 @@ func (p *passage) addLine(line string) {
 func idIn(s string) string {
 	previous := ""
 	for part := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '/' || r == ' ' }) {
-		if strings.HasPrefix(part, "d") && isPMBID(previous+"/"+part) {
+		if strings.HasPrefix(part, "d") && look.IsPMBID(previous+"/"+part) {
 			return previous + "/" + part
 		}
 		previous = part
@@ -158,8 +159,22 @@ func idInPath(path string) string {
 	return idIn(filepath.Base(filepath.Dir(folder)) + "/" + filepath.Base(folder))
 }
 
-func (f *file) recordOf(p *passage) corpora.Record {
-	record := corpora.Record{ID: p.id, Meaning: strings.Join(p.words, " ")}
+// rawText returns the text of the en.raw that lies beside an en.drs.sbn, if there is one.
+func (f *file) rawText() (text string, found bool) {
+	stem, ok := strings.CutSuffix(f.Path, releaseSuffix)
+	if !ok || !f.onDisk {
+		return "", false
+	}
+	text, err := textfile.ReadFile(stem + ".raw")
+	if !errors.Is(err, fs.ErrNotExist) {
+		f.Err = err
+	}
+	return strings.TrimSpace(text), err == nil
+}
+
+// record makes a record with the given text, or else with the one that the comments spell out.
+func (p *passage) record(text string, hasText bool) corpora.Record {
+	record := corpora.Record{ID: p.id, Text: text, Meaning: strings.Join(p.words, " ")}
 	// Comments with no place stay behind the line before.
 	for i := 1; i < len(p.glosses); i++ {
 		if p.glosses[i].end == 0 {
@@ -167,12 +182,10 @@ func (f *file) recordOf(p *passage) corpora.Record {
 		}
 	}
 	slices.SortStableFunc(p.glosses, func(a, b gloss) int { return a.start - b.start })
-	if f.partner != nil {
-		record.Text = strings.TrimSpace(f.partner.text.String())
-	} else {
+	if !hasText {
 		record.Text = joinGlosses(p.glosses)
 	}
-	if len(record.Text) <= maxRecord {
+	if len(record.Text) <= infile.MaxRecord {
 		record.Spans = locateGlosses(record.Text, p.glosses)
 	}
 	return record

@@ -10,13 +10,15 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/look"
+	"github.com/graft/graft/corpora/format/internal/schema"
 	"github.com/graft/graft/internal/base/textfile"
 )
 
 // pairUp makes each file of utterances the partner of its file of meanings,
 // and returns the files that remain.
 func (r *reading) pairUp(files []*file) ([]*file, error) {
-	if r.layout != "" && r.layout != Parallel {
+	if r.givenLayout != nil && r.givenLayout != Parallel {
 		return files, nil
 	}
 	var texts, meanings []*file
@@ -25,11 +27,11 @@ func (r *reading) pairUp(files []*file) ([]*file, error) {
 		case isReleaseFile(f.Path):
 		case f.hasBareMeanings():
 			meanings = append(meanings, f)
-		case r.layout == Parallel || f.isProse():
+		case r.givenLayout == Parallel || f.isProse():
 			texts = append(texts, f)
 		}
 	}
-	if r.layout == Parallel && len(texts) != len(meanings) && len(files)%2 == 0 {
+	if r.givenLayout == Parallel && len(texts) != len(meanings) && len(files)%2 == 0 {
 		// Their contents do not tell them apart, so their order must.
 		texts, meanings = nil, nil
 		for pair := range slices.Chunk(files, 2) {
@@ -69,7 +71,7 @@ func (r *reading) pairUp(files []*file) ([]*file, error) {
 		if err != nil {
 			return nil, err
 		}
-		if r.layout == Parallel && files[i].partner == nil {
+		if r.givenLayout == Parallel && files[i].partner == nil {
 			return nil, fmt.Errorf("%s has no partner: parallel files come in pairs, utterances and then meanings", f.Path)
 		}
 	}
@@ -82,7 +84,7 @@ func errPartners(f, a, b *file) error {
 
 func errLengths(texts, meanings *file) error {
 	return fmt.Errorf("%s has %d utterances but %s has %d meanings; parallel files match line by line",
-		texts.Path, texts.text.FilledLines, meanings.Path, meanings.text.FilledLines)
+		texts.Path, texts.Text.FilledLines, meanings.Path, meanings.Text.FilledLines)
 }
 
 // withMeaningsBeside returns the file of meanings that lies beside f, with f for its partner, or else f itself.
@@ -108,15 +110,15 @@ func (f *file) withMeaningsBeside(taken []*file) (*file, error) {
 // a corpus without them too, so the names of both files must say that they belong together.
 func (f *file) findTextsBeside() {
 	found := f.neighbours(func(own, other string) bool {
-		return usualRole(own) == meaningRole && !namesPredictions(own) && namesTexts(other)
+		return schema.UsualRole(own) == schema.Meaning && !namesPredictions(own) && namesTexts(other)
 	})
 	found = slices.DeleteFunc(found, func(t *file) bool { return !t.isProse() })
 	switch {
 	case len(found) == 0:
 	case len(found) > 1:
-		f.warn("%v; it is read without texts", errPartners(f, found[0], found[1]))
+		f.Warn("%v; it is read without texts", errPartners(f, found[0], found[1]))
 	case !found[0].linesUpWith(f):
-		f.warn("%v, so the meanings are read without texts", errLengths(found[0], f))
+		f.Warn("%v, so the meanings are read without texts", errLengths(found[0], f))
 	default:
 		f.layout, f.partner = Parallel, found[0]
 	}
@@ -125,7 +127,7 @@ func (f *file) findTextsBeside() {
 // neighbours opens the files beside one that the user named, whose names differ
 // from its name in just one pair of words that passes a test. It leaves out any that cannot be read.
 func (f *file) neighbours(fits func(own, other string) bool) (found []*file) {
-	if f.optional || f.Reader != nil {
+	if f.optional || !f.onDisk {
 		return nil
 	}
 	entries, _ := os.ReadDir(filepath.Dir(f.Path))
@@ -153,7 +155,7 @@ func (f *file) isNamedLike(meanings *file) bool {
 
 // linesUpWith reports whether two files have as many lines, but for blank ones at the end.
 func (f *file) linesUpWith(other *file) bool {
-	return max(f.text.FilledLines, other.text.FilledLines) <= min(f.text.Lines, other.text.Lines)
+	return max(f.Text.FilledLines, other.Text.FilledLines) <= min(f.Text.Lines, other.Text.Lines)
 }
 
 // differingWords returns the words that tell apart two files of one folder, if
@@ -174,74 +176,85 @@ func differingWords(path, otherPath string) (word, otherWord string, ok bool) {
 }
 
 func wordsInName(path string) []string {
-	return nameParts(strings.TrimSuffix(filepath.Base(path), ".gz"))
+	return schema.NameParts(strings.TrimSuffix(filepath.Base(path), ".gz"))
 }
 
 // namesTexts reports whether a word of a file's name is a usual key for texts, such as src, or the code of a language, such as en.
 func namesTexts(word string) bool {
-	if r := usualRole(word); r != fieldRole {
-		return r == textRole
+	if r := schema.UsualRole(word); r != schema.Field {
+		return r == schema.Text
 	}
 	_, err := language.ParseBase(word)
 	return len(word) == 2 && err == nil
 }
 
-func namesPredictions(word string) bool { return strings.HasPrefix(plainKey(word), "pred") }
+func namesPredictions(word string) bool { return strings.HasPrefix(schema.PlainKey(word), "pred") }
 
 // lastWord returns the extension of the file's name, without its dot.
 func (f *file) lastWord() string { return strings.TrimPrefix(textfile.Extension(f.Path), ".") }
 
 // hasOneColumn reports whether most lines of f are whole cells.
 func (f *file) hasOneColumn() bool {
-	head := f.head()
-	return (f.layout == TSV || f.layout == Parallel) && 2*count(head, hasTab) < len(head)
+	head := f.Head()
+	return f.layout.unmarked && 2*look.Count(head, look.HasTab) < len(head)
 }
 
 func (f *file) hasBareMeanings() bool {
 	switch {
 	case !f.hasOneColumn():
 		return false
-	case notationOf(f.head()) != nil, usualRole(f.lastWord()) == meaningRole:
+	case look.NotationOf(f.Head()) != nil, schema.UsualRole(f.lastWord()) == schema.Meaning:
 		return true
 	}
-	return f.takesAnyMeaning() && !f.isProse()
+	return f.AnyMeaning && !f.isProse()
 }
 
 // isProse reports whether f is no corpus by itself.
 func (f *file) isProse() bool {
 	switch {
-	case f.layout != TSV && f.layout != Parallel:
+	case !f.layout.unmarked:
 		// One odd utterance can make its file look like any layout.
 		return f.lastWord() == "src"
-	case f.takesAnyMeaning():
+	case f.AnyMeaning:
 		// Any line is a meaning then, so only the name can tell.
-		isTextKey := func(word string) bool { return usualRole(word) == textRole }
+		isTextKey := func(word string) bool { return schema.UsualRole(word) == schema.Text }
 		return f.hasOneColumn() && (namesTexts(f.lastWord()) || slices.ContainsFunc(wordsInName(f.Path), isTextKey))
 	}
-	head := f.head()
-	return 10*count(head, func(line string) bool { return slices.ContainsFunc(strings.Split(line, "\t"), isMeaning) }) <= len(head)
+	head := f.Head()
+	return 10*look.Count(head, func(line string) bool { return slices.ContainsFunc(strings.Split(line, "\t"), look.IsMeaning) }) <= len(head)
 }
 
-func hasTab(line string) bool { return strings.Contains(line, "\t") }
-
-func (f *file) readParallel() error {
-	texts := f.partner.text.Cursor()
-	for number, meaning := range f.text.All() {
-		if !texts.Fill(1) {
-			break
-		}
-		if err := f.add(number, corpora.Record{Text: texts.NextLine(), Meaning: meaning}); err != nil {
-			return err
-		}
+// readLines reads a meaning from each line, and its text from the same line of any partner.
+func (f *file) readLines() {
+	var texts *textfile.Cursor
+	if f.partner != nil {
+		texts = f.partner.Text.Cursor()
 	}
-	return nil
+	for number, line := range f.Lines {
+		record := corpora.Record{Meaning: line}
+		if texts != nil {
+			if !texts.Fill(1) {
+				return
+			}
+			record.Text = texts.NextLine()
+		}
+		f.Add(number, record)
+	}
 }
 
-func (f *file) readLines() error {
-	for number, line := range f.text.All() {
-		if err := f.add(number, corpora.Record{Meaning: line}); err != nil {
-			return err
-		}
+func (encoder) appendText(buf []byte, r *corpora.Record, _ int) ([]byte, error) {
+	return append(buf, r.Text...), nil
+}
+
+func (encoder) appendMeaning(buf []byte, r *corpora.Record, _ int) ([]byte, error) {
+	return append(buf, r.Meaning...), nil
+}
+
+// appendTarget appends a record's meaning for a trainer. A model can copy a name from
+// the utterance only if it is the same token in the program, without quotes.
+func (e encoder) appendTarget(buf []byte, r *corpora.Record, _ int) ([]byte, error) {
+	if e.Notation.ForTraining != nil {
+		return append(buf, e.Notation.ForTraining(r.Meaning)...), nil
 	}
-	return nil
+	return append(buf, r.Meaning...), nil
 }

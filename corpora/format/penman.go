@@ -11,8 +11,12 @@ import (
 	"unicode"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/corpora/format/internal/jsonrecord"
+	"github.com/graft/graft/corpora/format/internal/look"
+	"github.com/graft/graft/corpora/format/internal/table"
 	"github.com/graft/graft/internal/base/pattern"
-	"github.com/graft/graft/internal/base/textfile"
+	"github.com/graft/graft/lang"
 )
 
 // graphKey is the name under which other layouts hold the graphs of a PENMAN file.
@@ -20,21 +24,21 @@ const graphKey = "amr"
 
 // isPenmanFile recognises graphs that have comments, take several lines or are set
 // apart by blank lines. A file with just a graph on each line is left to the layout Lines.
-func isPenmanFile(text *textfile.Text, head []string) bool {
+func isPenmanFile(f *infile.File, head []string) bool {
 	isComment := func(line string) bool { return line[0] == '#' }
 	switch {
 	case isComment(head[0]) && slices.ContainsFunc(head, isMetadata):
 		return true
 	case slices.ContainsFunc(head, opensQuotedGraph):
 		return false
-	case isJSON(text.Head()), isHeader(head[0]) && !isComment(head[0]), !slices.ContainsFunc(head, Penman.Notation().Opens):
+	case jsonrecord.Opens(f.Text.Head()), table.IsHeader(head[0]) && !isComment(head[0]), !slices.ContainsFunc(head, lang.Penman.Opens):
 		return false
 	case isComment(head[0]) && !strings.Contains(head[0], "\t"), slices.ContainsFunc(head, isMetadata):
 		return true
 	}
 	var graphs, adjacent, continued int
 	afterText, afterRole := false, false
-	for _, line := range text.All() {
+	for _, line := range f.Lines {
 		switch line = strings.TrimSpace(line); {
 		case line == "":
 		case continuesGraph(line), afterRole && strings.Count(line, ")") > strings.Count(line, "("):
@@ -79,18 +83,16 @@ type doubt struct{ line, offset int }
 
 // readPenman finds where a graph ends from the look of the lines, and never by
 // counting brackets, so that a broken graph cannot take in the next.
-func (f *file) readPenman() error {
-	if err := f.checkMetadataKeys(); err != nil {
-		return err
-	}
+func (f *file) readPenman() {
+	f.Err = f.checkMetadataKeys()
 	var (
 		e          entry
 		afterBlank bool
 		afterRole  bool
-		cutComment = Penman.Notation().CutComment
+		cutComment = lang.Penman.CutComment
 	)
-	f.keys = corpora.Keys{Text: cmp.Or(f.options.TextKey, f.utteranceKey()), Meaning: graphKey, ID: f.options.IDKey}
-	for number, raw := range f.text.All() {
+	f.Keys = corpora.Keys{Text: cmp.Or(f.TextKey, f.utteranceKey()), Meaning: graphKey, ID: f.IDKey}
+	for number, raw := range f.Lines {
 		line := strings.TrimSpace(raw)
 		if strings.Contains(line, "\u00a0") {
 			line = oneLine(line) // a web page may have put one for every space
@@ -102,12 +104,10 @@ func (f *file) readPenman() error {
 		}
 		indent := len(raw) - len(strings.TrimLeftFunc(strings.TrimLeft(raw, " "), unicode.IsSpace))
 		ends := metadata && e.endsAtMetadata(line, afterBlank) || !metadata && e.endsAt(line, indent, afterBlank)
-		if ends && afterRole && !metadata && !afterBlank && len(e.graph)+len(line) < maxRecord {
+		if ends && afterRole && !metadata && !afterBlank && len(e.graph)+len(line) < infile.MaxRecord {
 			e.doubts = append(e.doubts, doubt{number, len(e.graph)})
 		} else if ends {
-			if err := f.addEntry(&e); err != nil {
-				return err
-			}
+			f.addEntry(&e)
 		}
 		e.line, afterBlank = cmp.Or(e.line, number), false
 		if metadata {
@@ -123,35 +123,30 @@ func (f *file) readPenman() error {
 			e.spread = e.spread || !ends
 		}
 		e.graph = append(e.graph, line...)
-		if err := f.checkSize(e.line, len(e.graph)); err != nil {
-			return err
-		}
+		f.Limit(e.line, len(e.graph))
 	}
-	return f.addEntry(&e)
+	f.addEntry(&e)
 }
 
 // addEntry adds the record of an entry, and empties it. Its doubtful lines belong to its graph if that makes
 // the graph whole. Otherwise each is a record, as when a parser's output was cut short after a role.
-func (f *file) addEntry(e *entry) error {
+func (f *file) addEntry(e *entry) {
 	if len(e.graph) == 0 && !e.isNamed() {
 		*e = entry{}
-		return nil
+		return
 	}
 	meaning := string(e.graph)
-	if len(e.doubts) > 0 && isMeaning(meaning) {
+	if len(e.doubts) > 0 && look.IsMeaning(meaning) {
 		e.doubts = nil
 	}
-	record := e.record(f.options, f.keys.Text)
+	record := e.record(f.Options, f.Keys.Text)
 	start := doubt{line: e.line}
 	for _, end := range append(e.doubts, doubt{offset: len(meaning)}) {
 		record.Meaning = meaning[start.offset:end.offset]
-		if err := f.add(start.line, record); err != nil {
-			return err
-		}
+		f.Add(start.line, record)
 		record, start = corpora.Record{}, end
 	}
 	*e = entry{graph: e.graph[:0], metadata: e.metadata[:0]}
-	return nil
 }
 
 var (
@@ -162,7 +157,7 @@ var (
 
 // utteranceKey returns the key that gives the file's texts. The tokens do so if alignments count them, or if there are no sentences.
 func (f *file) utteranceKey() string {
-	if f.text.Has(hasTokens) && (f.text.Has(hasAlignmentMark) || !f.text.Has(hasSentence)) {
+	if f.Text.Has(hasTokens) && (f.Text.Has(hasAlignmentMark) || !f.Text.Has(hasSentence)) {
 		return tokensKey
 	}
 	return sentenceKey
@@ -170,14 +165,14 @@ func (f *file) utteranceKey() string {
 
 // checkMetadataKeys refuses an option that names a key which the file lacks.
 func (f *file) checkMetadataKeys() error {
-	if key := f.options.MeaningKey; key != "" && !strings.EqualFold(key, graphKey) {
+	if key := f.MeaningKey; key != "" && !strings.EqualFold(key, graphKey) {
 		return fmt.Errorf("%s: its meanings are the graphs under the metadata, so they have no key %q", f.Path, key)
 	}
-	if f.options.TextKey == "" && f.options.IDKey == "" {
+	if f.TextKey == "" && f.IDKey == "" {
 		return nil
 	}
 	keys := map[string]bool{}
-	for _, line := range f.text.All() {
+	for _, line := range f.Text.All() {
 		if line = strings.TrimSpace(line); isMetadata(line) {
 			var m metadata
 			m.addLine(line)
@@ -186,7 +181,7 @@ func (f *file) checkMetadataKeys() error {
 			}
 		}
 	}
-	for _, key := range []string{f.options.TextKey, f.options.IDKey} {
+	for _, key := range []string{f.TextKey, f.IDKey} {
 		if key != "" && !keys[strings.ToLower(key)] {
 			known := slices.Sorted(maps.Keys(keys))
 			return fmt.Errorf("%s: its metadata has no key %q; it has %s", f.Path, key, cmp.Or(strings.Join(known, ", "), "none"))
@@ -224,11 +219,8 @@ func (e *entry) endsAt(line string, indent int, afterBlank bool) bool {
 
 // appendEntry appends a record's metadata, a key to a line, and then its graph.
 func (e encoder) appendEntry(buf []byte, r *corpora.Record, number int) ([]byte, error) {
-	if strings.Contains(r.Text, "\n") {
-		return nil, errLineBreak(number, Penman)
-	}
 	if _, _, rest := cutMetadata("::snt " + r.Text); rest != "" {
-		return nil, fmt.Errorf("record %d has :: before a word of its text, which the %s layout would read as a key; jsonl can hold it", number, Penman)
+		return nil, fmt.Errorf("record %d has :: before a word of its text, which the penman layout would read as a key; jsonl can hold it", number)
 	}
 	add := func(key, value string) {
 		buf = append(buf, "# ::"+strings.Join(strings.Fields(key), "_")...)

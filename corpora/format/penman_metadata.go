@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/internal/base/jsontext"
+	"github.com/graft/graft/lang"
 )
 
 // The keys of metadata that hold a graph's id and its utterance: as it was written, and split into the tokens that alignments count.
@@ -87,7 +89,7 @@ func (m metadata) appendFields(fields []corpora.Field) []corpora.Field {
 
 // record uses m up to make a record with no meaning. Unless the options name the
 // key of the text, a graph that lacks the file's usual one may have the other.
-func (m metadata) record(options ReadOptions, textKey string) corpora.Record {
+func (m metadata) record(options *infile.Options, textKey string) corpora.Record {
 	r := corpora.Record{ID: m.take(cmp.Or(options.IDKey, idKey))}
 	if options.TextKey != "" {
 		r.Text = m.take(textKey)
@@ -104,7 +106,7 @@ func liftMetadata(r *corpora.Record) {
 	if !strings.Contains(r.Meaning, "#") {
 		return
 	}
-	notation := Penman.Notation()
+	notation := lang.Penman
 	cell := strings.TrimSpace(r.Meaning)
 	if !isMetadata(cell) && !notation.Opens(cell) {
 		return

@@ -3,6 +3,7 @@ package format
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,14 +14,12 @@ import (
 	"sync/atomic"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/internal/base/parallel"
 	"github.com/graft/graft/internal/base/scratch"
 	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang"
 )
-
-// maxRecord bounds the bytes of one record.
-const maxRecord = 1 << 20
 
 // maxWarnings bounds the warnings of one Read.
 const maxWarnings = 20
@@ -52,9 +51,6 @@ type ReadOptions struct {
 	Predictions bool
 }
 
-// errNoCorpus marks a file that a folder may hold beside its corpus.
-var errNoCorpus = errors.New("not a corpus")
-
 // Read returns all that a [Stream] of the inputs reads, and its warnings.
 func Read(ctx context.Context, inputs []Input, options ReadOptions) (corpus *corpora.Corpus, warnings []string, err error) {
 	stream := Stream{Inputs: inputs, Options: options}
@@ -84,8 +80,8 @@ type Stream struct {
 
 // Read gives the records to a sink, and then returns their spelling. It may fail after it has given some.
 func (s *Stream) Read(ctx context.Context, sink corpora.Sink) (spelling corpora.Spelling, err error) {
-	r := &reading{Stream: s, ctx: ctx, options: s.Options}
-	if r.layout, r.notation, err = parseAs(s.Options.As); err != nil {
+	r, err := s.begin(ctx)
+	if err != nil {
 		return spelling, err
 	}
 	sources, err := r.listSources(s.Inputs)
@@ -125,11 +121,25 @@ func (s *Stream) warn(format string, args ...any) {
 
 // A reading is the state of one Read.
 type reading struct {
-	*Stream
-	ctx      context.Context
-	options  ReadOptions
-	layout   Layout         // if given
-	notation *lang.Notation // if given
+	stream  *Stream
+	ctx     context.Context
+	options infile.Options
+	// These are nil unless they were asked for.
+	givenLayout   *Layout
+	givenNotation *lang.Notation
+}
+
+func (s *Stream) begin(ctx context.Context) (*reading, error) {
+	layout, notation, err := parseAs(s.Options.As)
+	options := infile.Options{
+		TextKey: s.Options.TextKey, MeaningKey: s.Options.MeaningKey, IDKey: s.Options.IDKey,
+		Predictions: s.Options.Predictions,
+		AnyMeaning:  notation != nil && notation.Opens == nil,
+	}
+	if layout != nil {
+		options.LayoutName = layout.Name
+	}
+	return &reading{s, ctx, options, layout, notation}, err
 }
 
 func (r *reading) openAll(sources []source) ([]*file, error) {
@@ -143,36 +153,31 @@ func (r *reading) openAll(sources []source) ([]*file, error) {
 	})
 	for _, failure := range failures {
 		if failure != nil {
-			r.warn("%v; skipped", failure)
+			r.stream.warn("%v; skipped", failure)
 		}
 	}
 	return slices.DeleteFunc(files, func(f *file) bool { return f == nil }), err
 }
 
+// open reads a source's bytes, and finds its layout.
 func (r *reading) open(s source) (*file, error) {
-	f := &file{reading: r, source: s, layout: r.layout}
-	err := f.readBytes()
-	if err != nil {
+	f := &file{reading: r, layout: r.givenLayout, optional: s.optional, onDisk: s.Reader == nil, partition: s.partition}
+	f.File = infile.File{Options: &r.options, Path: s.Path, Space: r.stream.Space, Warn: r.stream.warn, Keep: f.keep}
+	if err := f.readBytes(s.Reader); err != nil {
 		return nil, err
 	}
 	if err := f.checkLines(); err != nil {
 		return nil, err
 	}
-	if f.layout == "" {
-		f.layout = f.recognise()
-	}
-	if raw, ok := rawTextPath(s); ok && f.layout == Multiline {
-		f.partner = &file{reading: r, source: source{Input: Input{Path: raw}}}
-		if err := f.partner.readBytes(); err != nil {
-			return nil, err
-		}
+	if f.layout == nil {
+		head := f.Head()
+		f.layout = findLayout(func(l *Layout) bool { return l.recognise != nil && l.recognise(&f.File, head) })
 	}
 	return f, nil
 }
 
-// readBytes fills in the file's text. A Parquet file is known by its first bytes, and its text is JSON Lines.
-func (f *file) readBytes() (err error) {
-	r := f.Reader
+// readBytes fills in the file's text, from r or else from its path. A binary layout is known by its first bytes.
+func (f *file) readBytes(r io.Reader) (err error) {
 	if r == nil {
 		opened, err := os.Open(f.Path)
 		if err != nil {
@@ -181,42 +186,36 @@ func (f *file) readBytes() (err error) {
 		defer opened.Close()
 		r = opened
 	}
-	start, r := peek(r, len(parquetMagic))
+	start, r, err := peek(r)
+	if err != nil && err != io.EOF {
+		return fmt.Errorf("%s: %w", f.Path, err)
+	}
+	binary := findLayout(func(l *Layout) bool { return l.magic != "" && bytes.HasPrefix(start, []byte(l.magic)) })
 	switch {
-	case start == parquetMagic:
-		f.layout = Parquet
-		f.text, err = parquetToJSON(f.source, r, f.Space)
-	case f.layout == Parquet:
-		err = fmt.Errorf("%s: it does not start as a Parquet file does", f.Path)
-	case f.options.Predictions:
-		f.text, err = textfile.DecodeWithNULs(f.Path, r, f.Space)
+	case binary != nil:
+		f.layout = binary
+		f.Text, err = binary.decode(f, r)
+	case f.layout != nil && f.layout.magic != "":
+		err = fmt.Errorf("%s: it does not start as a %s file does", f.Path, f.layout)
+	case f.Predictions:
+		f.Text, err = textfile.DecodeWithNULs(f.Path, r, f.Space)
 	default:
-		f.text, err = textfile.Decode(f.Path, r, f.Space)
+		f.Text, err = textfile.Decode(f.Path, r, f.Space)
 	}
 	return err
 }
 
-// peek returns up to n bytes from the start of r, and a reader of all of r. That is
-// r itself if it can seek, so that a file's size stays known.
-func peek(r io.Reader, n int) (string, io.Reader) {
-	if seeker, ok := r.(io.Seeker); ok {
-		if offset, err := seeker.Seek(0, io.SeekCurrent); err == nil {
-			if at, ok := r.(io.ReaderAt); ok {
-				start := make([]byte, n)
-				n, _ = at.ReadAt(start, offset) // an error recurs when r is read
-				return string(start[:n]), r
-			}
+// peek returns the first bytes of r, and a reader of all of r. That is r itself
+// if it is a file that can seek, so that its size stays known.
+func peek(r io.Reader) (start []byte, all io.Reader, err error) {
+	start = make([]byte, 16)
+	if f, ok := r.(*os.File); ok {
+		if offset, err := f.Seek(0, io.SeekCurrent); err == nil {
+			n, err := f.ReadAt(start, offset)
+			return start[:n], r, err
 		}
 	}
 	buffered := bufio.NewReader(r)
-	start, err := buffered.Peek(n)
-	if err != nil && err != io.EOF {
-		return "", io.MultiReader(buffered, failing{err})
-	}
-	return string(start), buffered
+	start, err = buffered.Peek(len(start))
+	return start, buffered, err
 }
-
-// failing is a reader that gives an error.
-type failing struct{ error }
-
-func (f failing) Read([]byte) (int, error) { return 0, f.error }

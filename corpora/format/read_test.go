@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/base/textfile"
+	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/lang"
 )
 
@@ -168,14 +168,14 @@ func readText(t testing.TB, text string, options ReadOptions) (*corpora.Corpus, 
 }
 
 func TestRecordLimit(t *testing.T) {
-	long := strings.Repeat("x ", maxRecord/2)
+	long := strings.Repeat("x ", infile.MaxRecord/2)
 	for text, line := range map[string]int{
-		"a\tf(a)\n" + long + "\tf(b)\n":                                               2,
-		"text,meaning\na,f(a)\n" + long + ",f(b)\n":                                   3,
-		`{"text": "a", "meaning": "f(a)"}` + "\n" + `{"note": "` + long + `"}`:        2,
-		"p00/d0001\n" + long + "\na.n.01\n":                                           1,
-		"%%% header\na.n.01\n\n" + strings.Repeat("a.n.01 % a [0-1]\n", maxRecord/10): 4,
-		"id:1\nmrl:f(a)\nnl:" + long:                                                  3,
+		"a\tf(a)\n" + long + "\tf(b)\n":                                                      2,
+		"text,meaning\na,f(a)\n" + long + ",f(b)\n":                                          3,
+		`{"text": "a", "meaning": "f(a)"}` + "\n" + `{"note": "` + long + `"}`:               2,
+		"p00/d0001\n" + long + "\na.n.01\n":                                                  1,
+		"%%% header\na.n.01\n\n" + strings.Repeat("a.n.01 % a [0-1]\n", infile.MaxRecord/10): 4,
+		"id:1\nmrl:f(a)\nnl:" + long:                                                         3,
 	} {
 		want := fmt.Sprintf("in:%d: the record is larger than the limit of 1 MiB", line)
 		if _, _, err := readText(t, text, ReadOptions{}); err == nil || err.Error() != want {
@@ -220,14 +220,12 @@ func TestTokenize(t *testing.T) {
 }
 
 // fuzzLayout checks that whatever is read can be analysed, and survives JSON Lines.
-func fuzzLayout(f *testing.F, as Layout) {
+func fuzzLayout(f *testing.F, as *Layout) {
 	for _, c := range readCases(f) {
-		first := file{reading: new(reading), text: new(textfile.Text)}
-		if err := first.text.Add(string(c.files[0].Data)); err != nil {
-			f.Fatal(err)
-		}
-		if as == "" || as == Parallel || first.recognise() == as {
-			f.Add(first.text.String())
+		seed := c.files[0].Data
+		first, err := (&reading{stream: new(Stream)}).open(source{Input: Input{"in", bytes.NewReader(seed)}})
+		if err == nil && (as.Name == "" || as == Parallel || first.layout == as) {
+			f.Add(string(seed))
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -235,7 +233,7 @@ func fuzzLayout(f *testing.F, as Layout) {
 		if as == Parallel {
 			inputs = append(inputs, Input{"out", strings.NewReader(text)})
 		}
-		c, _, err := Read(t.Context(), inputs, ReadOptions{As: string(as)})
+		c, _, err := Read(t.Context(), inputs, ReadOptions{As: as.Name})
 		if err != nil {
 			return
 		}
@@ -249,7 +247,7 @@ func fuzzLayout(f *testing.F, as Layout) {
 	})
 }
 
-func FuzzRecognised(f *testing.F) { fuzzLayout(f, "") }
+func FuzzRecognised(f *testing.F) { fuzzLayout(f, new(Layout)) }
 func FuzzJSONL(f *testing.F)      { fuzzLayout(f, JSONL) }
 func FuzzTSV(f *testing.F)        { fuzzLayout(f, TSV) }
 func FuzzCSV(f *testing.F)        { fuzzLayout(f, CSV) }

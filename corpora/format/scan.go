@@ -5,23 +5,18 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/base/pattern"
 )
+
+var scanLine = pattern.Lazy(`^\s*IN:(.*?[ \t])OUT:`)
 
 // cutSCAN divides a line such as "IN: jump twice OUT: I_JUMP I_JUMP".
 func cutSCAN(line string) (text, meaning string, ok bool) {
-	rest, ok := strings.CutPrefix(strings.TrimSpace(line), "IN:")
-	if !ok {
+	start := scanLine().FindStringSubmatch(line)
+	if start == nil {
 		return "", "", false
 	}
-	for offset := 0; ; offset++ {
-		i := strings.Index(rest[offset:], "OUT:")
-		if i < 0 {
-			return "", "", false
-		}
-		if offset += i; offset > 0 && (rest[offset-1] == ' ' || rest[offset-1] == '\t') {
-			return rest[:offset], rest[offset+len("OUT:"):], true
-		}
-	}
+	return start[1], line[len(start[0]):], true
 }
 
 func isSCAN(line string) bool {
@@ -29,26 +24,20 @@ func isSCAN(line string) bool {
 	return ok
 }
 
-func (f *file) readSCAN() error {
-	for number, line := range f.text.All() {
+func (f *file) readSCAN() {
+	for number, line := range f.Lines {
 		if strings.TrimSpace(line) == "" {
 			continue
 		}
 		text, meaning, ok := cutSCAN(line)
 		if !ok {
-			return f.errorf(number, "the line is not like IN: jump twice OUT: I_JUMP I_JUMP")
+			f.Fail(number, "the line is not like IN: jump twice OUT: I_JUMP I_JUMP")
 		}
-		if err := f.add(number, corpora.Record{Text: text, Meaning: meaning}); err != nil {
-			return err
-		}
+		f.Add(number, corpora.Record{Text: text, Meaning: meaning})
 	}
-	return nil
 }
 
-func appendSCAN(buf []byte, r *corpora.Record, number int) ([]byte, error) {
-	if strings.Contains(r.Text, "\n") {
-		return nil, errLineBreak(number, SCAN)
-	}
+func (encoder) appendSCAN(buf []byte, r *corpora.Record, number int) ([]byte, error) {
 	if isSCAN("IN: " + r.Text) {
 		return nil, fmt.Errorf("the text of record %d has OUT: in it, which the scan layout cannot hold; choose tsv or jsonl", number)
 	}

@@ -1,7 +1,6 @@
 package format
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -77,7 +76,7 @@ func (r *reading) listFolder(folder string) ([]source, error) {
 		return true
 	})
 	if len(passed) > 0 {
-		r.warn("%s: skipped %d of its entries, such as %s, which are hidden or are other layers of the PMB", folder, len(passed), passed[0])
+		r.stream.warn("%s: skipped %d of its entries, such as %s, which are hidden or are other layers of the PMB", folder, len(passed), passed[0])
 	}
 	if len(files) == 0 {
 		return nil, fmt.Errorf("%s: the folder has no files to read", folder)
@@ -110,18 +109,8 @@ func isReleaseFile(path string) bool {
 	return strings.HasSuffix(path, releaseSuffix) && isLayer(filepath.Base(path))
 }
 
-// rawTextPath returns the en.raw that lies beside an en.drs.sbn.
-func rawTextPath(s source) (string, bool) {
-	stem, ok := strings.CutSuffix(s.Path, releaseSuffix)
-	if !ok || s.Reader != nil {
-		return "", false
-	}
-	_, err := os.Stat(stem + ".raw")
-	return stem + ".raw", !errors.Is(err, fs.ErrNotExist)
-}
-
 func hasCorpusExtension(path string) bool {
-	return slices.Contains([]string{".json", ".jsonl", ".tsv", ".csv", ".parquet", ".sbn", ".amr", ".penman", ".txt", ".corpus", ".src", ".tgt"}, textfile.Extension(path))
+	return layoutByExtension(path) != nil || slices.Contains([]string{".sbn", ".txt", ".corpus"}, textfile.Extension(path))
 }
 
 func isDocumentation(path string) bool {

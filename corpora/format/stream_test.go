@@ -7,13 +7,14 @@ import (
 	"testing"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/internal/base/scratch"
 	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang"
 )
 
 // manyRecords is enough for several batches and, with padding, for several blocks.
-const manyRecords = 2*batchRecords + 100
+const manyRecords = 2*infile.BatchRecords + 100
 
 var padding = strings.Repeat("x", 5*textfile.BlockSize/2/manyRecords)
 
@@ -75,10 +76,10 @@ func TestTheWholeFileTypesAField(t *testing.T) {
 
 func TestLateFaultsHaveTheirLines(t *testing.T) {
 	for text, want := range map[string]string{
-		manyOf("@\tf(a)", "\n") + "\n\xff":                                      "byte 0xFF",
-		manyOf("@\tf(a)", "\n") + "\n" + strings.Repeat("x", maxRecord+1):       "the record is larger",
-		manyOf(`{"text": "@", "mr": "f(a)"}`, "\n") + "\n{\"text\": ":           "broken JSON",
-		"[" + manyOf(`{"text": "@", "mr": "f(a)"}`, ",\n") + "\n{\"text\": 1}]": "broken JSON",
+		manyOf("@\tf(a)", "\n") + "\n\xff":                                       "byte 0xFF",
+		manyOf("@\tf(a)", "\n") + "\n" + strings.Repeat("x", infile.MaxRecord+1): "the record is larger",
+		manyOf(`{"text": "@", "mr": "f(a)"}`, "\n") + "\n{\"text\": ":            "broken JSON",
+		"[" + manyOf(`{"text": "@", "mr": "f(a)"}`, ",\n") + "\n{\"text\": 1}]":  "broken JSON",
 	} {
 		if _, _, err := streamAll(t, text); err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("in:%d: %s", manyRecords+1, want)) {
 			t.Errorf("got %v, want %s", err, want)

@@ -16,7 +16,7 @@ import (
 )
 
 // checkRoundTrip writes c and compares the texts and meanings that are read back.
-func checkRoundTrip(t *testing.T, c *corpora.Corpus, layout Layout, options ReadOptions) *corpora.Corpus {
+func checkRoundTrip(t *testing.T, c *corpora.Corpus, layout *Layout, options ReadOptions) *corpora.Corpus {
 	t.Helper()
 	var written strings.Builder
 	out := Output{Layout: layout, Writer: &written}
@@ -54,7 +54,7 @@ func TestAwkwardTextsReadBack(t *testing.T) {
 	}
 	for i := range 1500 {
 		c := &corpora.Corpus{Spelling: corpora.Spelling{Notation: []*lang.Notation{lang.FunQL, lang.SBN}[i%2]}}
-		layouts := []Layout{CSV, JSONL}
+		layouts := []*Layout{CSV, JSONL}
 		if i%50 < 2 {
 			layouts = append(layouts, Parquet)
 		}
@@ -96,7 +96,7 @@ func TestIDsSpansAndFieldsReadBack(t *testing.T) {
 	}
 	c.Records[3].Induced, c.Records[3].Confidence = true, 0.25
 	c.Records[5].Fields = []corpora.Field{{Key: "note", JSON: `"a, \"b\"\n"`}}
-	for _, layout := range []Layout{JSONL, CSV} {
+	for _, layout := range []*Layout{JSONL, CSV} {
 		back := checkRoundTrip(t, c, layout, ReadOptions{})
 		if !reflect.DeepEqual(back.Spelling, c.Spelling) {
 			t.Errorf("%s: got the spelling %+v", layout, back.Spelling)
@@ -125,7 +125,7 @@ func TestLineBreakIsRefusedWhereItWouldShiftRecords(t *testing.T) {
 
 func TestTSVIsNeverQuoted(t *testing.T) {
 	c := &corpora.Corpus{Spelling: corpora.Spelling{Notation: lang.SBN}, Records: []corpora.Record{{Text: `"Yes, ""sir`, Meaning: `a.n.01 Name "A"`}, {Text: "a\tb", Meaning: "a.n.01"}}}
-	if row, err := appendTSV(nil, &c.Records[0], 1); err != nil || string(row) != c.Records[0].Text+"\t"+c.Records[0].Meaning {
+	if row, err := (encoder{}).appendTSV(nil, &c.Records[0], 1); err != nil || string(row) != c.Records[0].Text+"\t"+c.Records[0].Meaning {
 		t.Errorf("got %s, %v", row, err)
 	}
 	if err := Write(Output{Layout: TSV, Writer: io.Discard}, c.Spelling, c.All(t.Context())); err == nil || !strings.Contains(err.Error(), "record 2 has a tab") {
@@ -159,14 +159,14 @@ func TestEntitiesCanBeCopiedFromParallelFiles(t *testing.T) {
 func TestRealFilesReadBack(t *testing.T) {
 	for _, path := range []string{"pmb/5.1.0/it/train-silver.sbn", "pmb/5.1.0/en/test-long.sbn", "pmb/4.0.0/en-dev.sbn", "pmb/predictions/en-standard.llama2.sbn"} {
 		c := readPaths(t, dataPath(t, path))
-		for _, layout := range []Layout{TSV, CSV, JSONL, Parallel, Blocks} {
+		for _, layout := range []*Layout{TSV, CSV, JSONL, Parallel, Blocks} {
 			checkRoundTrip(t, c, layout, ReadOptions{})
 		}
 	}
 }
 
 func TestRealFilesAreWrittenAsTheyCame(t *testing.T) {
-	for path, layout := range map[string]Layout{"geoquery/query-split/train-induced.json": JSONL, "scan/test_right.json": JSONL, "pmb/5.1.0/seq2seq/en-test.sbn": TSV} {
+	for path, layout := range map[string]*Layout{"geoquery/query-split/train-induced.json": JSONL, "scan/test_right.json": JSONL, "pmb/5.1.0/seq2seq/en-test.sbn": TSV} {
 		c := readPaths(t, dataPath(t, path))
 		var written strings.Builder
 		if err := Write(Output{Layout: layout, Writer: &written}, c.Spelling, c.All(t.Context())); err != nil {

@@ -1,6 +1,7 @@
 package rulefile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -43,7 +44,7 @@ type tableFile struct {
 // A table is the result of reading a file in one dialect.
 type table struct {
 	tableFile
-	dialect
+	separated.Dialect
 	columns [][]string
 	// lines has the line of each row, and headerLine that of the header, or 0.
 	lines      []int
@@ -53,21 +54,21 @@ type table struct {
 // readTSV reads tab-separated cells, which may be quoted as in CSV. If the file's quotes do not follow those
 // rules, as in a list of tokens, it takes them as ordinary characters.
 func (f tableFile) readTSV() (*table, error) {
-	t, err := f.read(dialect{separator: '\t', quotes: true})
+	t, err := f.read(separated.Dialect{Separator: '\t', Quote: `""`})
 	if err == nil {
 		return t, nil
 	}
 	if at := strings.Index(f.text, `\"`); at >= 0 && strings.HasPrefix(f.text, `"`) {
 		return nil, fmt.Errorf(`%s:%d: a quote inside quotes is written "", not \"; in R, give write.table qmethod = "double"`, f.path, textfile.LineAt(f.text, at))
 	}
-	return f.read(dialect{separator: '\t'})
+	return f.read(separated.Dialect{Separator: '\t'})
 }
 
 // readCSV reads cells that are separated by commas or by semicolons, whichever gives the right number of columns.
 func (f tableFile) readCSV() (*table, error) {
-	t, err := f.read(dialect{separator: ',', quotes: true})
+	t, err := f.read(separated.Dialect{Separator: ',', Quote: `""`})
 	if f.arity > 1 && strings.Contains(f.text, ";") {
-		other, failure := f.read(dialect{separator: ';', quotes: true})
+		other, failure := f.read(separated.Dialect{Separator: ';', Quote: `""`})
 		switch {
 		case failure == nil && (err != nil || other.headerLine < t.headerLine || other.commasAreDecimal()):
 			t, err = other, nil
@@ -75,15 +76,7 @@ func (f tableFile) readCSV() (*table, error) {
 			err = failure
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	for _, column := range t.columns {
-		for i, cell := range column {
-			column[i] = separated.Unguard(cell)
-		}
-	}
-	return t, nil
+	return t, err
 }
 
 // commasAreDecimal reports whether every cell that has a comma looks like a number.
@@ -93,40 +86,56 @@ func (t *table) commasAreDecimal() bool {
 	})
 }
 
-func (f tableFile) read(d dialect) (*table, error) {
-	t := &table{tableFile: f, dialect: d, columns: make([][]string, f.arity)}
+func (f tableFile) read(d separated.Dialect) (*table, error) {
+	t := &table{tableFile: f, Dialect: d, columns: make([][]string, f.arity)}
+	text := textfile.NewText(f.path, nil)
+	if err := text.Add(f.text); err != nil {
+		return nil, err
+	}
 	var title error // why the first row was not the header
-	for r, err := range d.rows(f.text) {
+	for r, err := range d.Rows(text) {
 		if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", f.path, r.line, err)
+			return nil, fmt.Errorf("%s:%d: %w", f.path, r.Line, err)
 		}
 		wantsHeader := f.header && t.headerLine == 0
-		switch isTitle := wantsHeader && r.filled == 1 && f.arity > 1; {
-		case r.filled == 0:
-		case isTitle:
-			if title == nil {
-				title = f.misfit(r)
-			}
-		case len(r.cells) < f.arity || r.filled > f.arity:
+		width := filled(r)
+		switch {
+		case width == 0:
+		case wantsHeader && width == 1 && f.arity > 1:
+			title = cmp.Or(title, f.misfit(r))
+		case len(r.Cells) < f.arity || width > f.arity:
 			return nil, f.misfit(r)
 		case wantsHeader:
-			t.headerLine, title = r.line, nil
+			t.headerLine = r.Line
+			title = nil
 		default:
 			for c := range t.columns {
-				t.columns[c] = append(t.columns[c], r.cells[c])
+				t.columns[c] = append(t.columns[c], r.Cells[c])
 			}
-			t.lines = append(t.lines, r.line)
+			t.lines = append(t.lines, r.Line)
 		}
 	}
 	return t, title
 }
 
-// misfit returns the error for a row with the wrong number of cells.
-func (f tableFile) misfit(r row) error {
-	if len(r.cells) == 1 && strings.ContainsAny(r.cells[0], "\t,;") {
-		return fmt.Errorf("%s:%d: this row has 1 field, not %d; fields are separated by commas or semicolons in a .csv file, and by tabs in any other", f.path, r.line, f.arity)
+// filled counts the cells up to the last that is not empty. A row that is just "" has one.
+func filled(r separated.Row) int {
+	n := len(r.Cells)
+	if n == 1 && strings.Contains(r.Written, `"`) {
+		return 1
 	}
-	return fmt.Errorf("%s:%d: this row has %d fields, not %d", f.path, r.line, max(r.filled, min(len(r.cells), f.arity-1)), f.arity)
+	for n > 0 && r.Cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+// misfit returns the error for a row with the wrong number of cells.
+func (f tableFile) misfit(r separated.Row) error {
+	if len(r.Cells) == 1 && strings.ContainsAny(r.Cells[0], "\t,;") {
+		return fmt.Errorf("%s:%d: this row has 1 field, not %d; fields are separated by commas or semicolons in a .csv file, and by tabs in any other", f.path, r.Line, f.arity)
+	}
+	return fmt.Errorf("%s:%d: this row has %d fields, not %d", f.path, r.Line, max(filled(r), min(len(r.Cells), f.arity-1)), f.arity)
 }
 
 // facts is an [engine.Input]. It returns the table's values row by row. Numerals become numbers, except in the
@@ -136,7 +145,7 @@ func (t *table) facts(pool *value.Pool, asText func(column int) bool) ([]value.V
 	for c, cells := range t.columns {
 		valueOf := (*value.Pool).Symbol
 		if !asText(c) {
-			plain, ambiguous := numeral.Column(cells, t.separator == ';')
+			plain, ambiguous := numeral.Column(cells, t.Separator == ';')
 			if ambiguous >= 0 {
 				return nil, fmt.Errorf("%s:%d: %q is in a column of numbers, and its value is unclear; write numbers as 1200 or 0.5, with nothing between the thousands",
 					t.path, t.lines[ambiguous], cells[ambiguous])

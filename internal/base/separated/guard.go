@@ -9,10 +9,10 @@ import (
 // guard goes before a CSV cell that a spreadsheet would otherwise run as a formula.
 const guard = '\''
 
-// Unguard returns the text of a cell that was read from a CSV file, without the
+// unguard returns the text of a cell that was read from a CSV file, without the
 // apostrophe that [CSV] puts before a formula. Any other apostrophe, as in 'tis,
 // is part of the text. Cells of TSV have no guard.
-func Unguard(cell string) string {
+func unguard(cell string) string {
 	if cell != "" && cell[0] == guard && needsGuard(cell[1:]) {
 		return cell[1:]
 	}
@@ -20,7 +20,7 @@ func Unguard(cell string) string {
 }
 
 // needsGuard reports whether text, after any blanks and apostrophes, is a formula. A number or a lone sign is not.
-// Apostrophes are skipped so that text which only looks guarded gets a guard of its own, and [Unguard] can always
+// Apostrophes are skipped so that text which only looks guarded gets a guard of its own, and unguard can always
 // remove exactly one.
 func needsGuard[T string | []byte](text T) bool {
 	for i := range len(text) {

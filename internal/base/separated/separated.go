@@ -1,11 +1,11 @@
-// Package separated writes the cells of CSV and TSV files.
+// Package separated reads and writes the cells of CSV and TSV files.
 //
 // Both are quoted as in RFC 4180, which is what pandas, R and pyarrow expect by
 // default, and a backslash is an ordinary character. CSV is also what people open
 // in a spreadsheet, so there a cell that would run as a formula gets an apostrophe
-// before it, which [Unguard] removes. TSV holds every text exactly.
+// before it, which [Dialect.Rows] removes. TSV holds every text exactly.
 //
-// Unlike encoding/csv, the package works in the caller's buffer and needs no string for a cell.
+// Unlike encoding/csv, the writer works in the caller's buffer and needs no string for a cell.
 package separated
 
 import (
@@ -48,20 +48,9 @@ func (f Format) Escape(buf []byte, start int) []byte {
 	if !f.needsQuotes(buf[start:]) {
 		return buf
 	}
-	// The text moves right within buf, last byte first, to make room for the quotes.
-	end := len(buf)
-	buf = append(buf, make([]byte, 2+bytes.Count(buf[start:], []byte{'"'}))...)
-	to := len(buf) - 1
-	buf[to] = '"'
-	for from := end - 1; from >= start; from-- {
-		to--
-		if buf[to] = buf[from]; buf[to] == '"' {
-			to--
-			buf[to] = '"'
-		}
-	}
-	buf[start] = '"'
-	return buf
+	doubled := bytes.ReplaceAll(buf[start:], []byte(`"`), []byte(`""`))
+	buf = append(buf[:start], '"')
+	return append(append(buf, doubled...), '"')
 }
 
 func (f Format) needsQuotes(text []byte) bool {

@@ -54,7 +54,7 @@ func TestRandomRowsReadBack(t *testing.T) {
 		got, err := reader.Read()
 		for column := range got {
 			if format == CSV {
-				got[column] = Unguard(got[column])
+				got[column] = unguard(got[column])
 			}
 		}
 		if err != nil || !slices.Equal(got, want) {

@@ -121,10 +121,7 @@ func endOfLines(buf []byte) int {
 
 // addBytes adds whole lines, and takes over their memory.
 func (t *Text) addBytes(lines []byte) error {
-	block := stringOf(lines)
-	if strings.Contains(block, "\r") {
-		block = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(block)
-	}
+	block := WithLF(stringOf(lines))
 	// Files that were joined by cat may each start with a byte-order mark.
 	if block = strings.ReplaceAll(block, "\n\ufeff", "\n"); t.size > 0 {
 		block = strings.TrimPrefix(block, "\ufeff")
@@ -179,4 +176,13 @@ func LineAt(text string, offset int) int { return strings.Count(text[:offset], "
 // Extension returns a path's extension in lower case, looking past .gz.
 func Extension(path string) string {
 	return filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))
+}
+
+// WithLF returns text with each line ended by \n alone. An embedded file needs this as much as
+// a user's does, since Git may have changed its line ends when it checked the file out.
+func WithLF(text string) string {
+	if !strings.Contains(text, "\r") {
+		return text
+	}
+	return strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace(text)
 }

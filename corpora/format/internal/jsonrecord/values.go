@@ -1,4 +1,4 @@
-package format
+package jsonrecord
 
 import (
 	"encoding/json"
@@ -9,6 +9,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/corpora/format/internal/look"
+	"github.com/graft/graft/corpora/format/internal/schema"
 	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/internal/base/textfile"
 )
@@ -21,22 +24,15 @@ type object struct {
 
 // objects calls add with the file's records, whether they stand one after another, in an array, in an
 // array that is wrapped as in {"data": [...]}, or in a data frame. The last two must fit in memory.
-func (f *file) objects(add func(object) error) error {
-	c := f.text.Cursor()
-	for first := true; skipBlanks(c); first = false {
-		var err error
+func (f *file) objects(add func(object)) {
+	c := f.Text.Cursor()
+	for first := true; f.Err == nil && skipBlanks(c); first = false {
 		if c.Rest[0] == '[' && opensObject(c.Rest) {
-			err = f.arrayObjects(c, add)
-		} else if value, failure := f.nextValue(c, false); failure != nil {
-			err = failure
-		} else {
-			err = f.objectsIn(value, first && !skipBlanks(c), add)
-		}
-		if err != nil {
-			return err
+			f.arrayObjects(c, add)
+		} else if value, ok := f.nextValue(c, false); ok {
+			f.objectsIn(value, first && !skipBlanks(c), add)
 		}
 	}
-	return nil
 }
 
 // skipBlanks reports whether there is more than white space after the cursor, and moves to it.
@@ -50,27 +46,23 @@ func skipBlanks(c *textfile.Cursor) bool {
 }
 
 // arrayObjects reads the array at the cursor an item at a time.
-func (f *file) arrayObjects(c *textfile.Cursor, add func(object) error) error {
-	for start := c.Line; c.Take(1) != "]"; {
+func (f *file) arrayObjects(c *textfile.Cursor, add func(object)) {
+	for start := c.Line; f.Err == nil && c.Take(1) != "]"; {
 		skipBlanks(c)
-		item, err := f.nextValue(c, true)
-		if err == nil {
-			err = add(item)
+		if item, ok := f.nextValue(c, true); ok {
+			add(item)
 		}
 		switch {
-		case err != nil:
-			return err
 		case !skipBlanks(c):
-			return f.errorf(start, "broken JSON: %w", io.ErrUnexpectedEOF)
+			f.Fail(start, "broken JSON: %w", io.ErrUnexpectedEOF)
 		case c.Rest[0] != ',' && c.Rest[0] != ']':
-			return f.errorf(c.Line, "broken JSON: expected a comma or ] after a record")
+			f.Fail(c.Line, "broken JSON: expected a comma or ] after a record")
 		}
 	}
-	return nil
 }
 
 // objectsIn finds the records in a value. Only one that is alone in its file may be a frame or a wrapper.
-func (f *file) objectsIn(value object, alone bool, add func(object) error) (err error) {
+func (f *file) objectsIn(value object, alone bool, add func(object)) {
 	text, line, counted := value.Raw, value.line, 0
 	lineAt := func(offset int) int {
 		if offset > counted {
@@ -79,30 +71,31 @@ func (f *file) objectsIn(value object, alone bool, add func(object) error) (err 
 		return line
 	}
 	var shared []member
-	if alone && f.layout != Parquet && !isChat(value.Result) {
+	if alone && !f.isTable && !isChat(value.Result) {
 		if rows := f.frame(value.Result); rows != nil {
-			return frameObjects(rows, lineAt, add)
+			frameObjects(rows, lineAt, add)
+			return
 		}
 		value.Result, shared = f.unwrap(value)
 	}
 	if !value.IsArray() {
-		return add(value)
+		add(value)
+		return
 	}
 	value.ForEach(func(_, item gjson.Result) bool {
-		err = add(object{inherit(item, shared), lineAt(item.Index)})
-		return err == nil
+		add(object{inherit(item, shared), lineAt(item.Index)})
+		return f.Err == nil
 	})
-	return err
 }
 
 // unwrap returns the one array of objects in value, and the metadata that each of them inherits, unless value is itself a record.
 func (f *file) unwrap(value object) (records gjson.Result, shared []member) {
 	members := membersOf(value.Result)
 	isPart := func(m member) bool {
-		return usualRole(m.key) >= meaningRole || rank(sureTextKeys, plainKey(m.key)) >= 0
+		return schema.UsualRole(m.key) >= schema.Meaning || schema.IsSureText(m.key)
 	}
 	isList := func(m member) bool { return m.isArray() && opensObject(m.value.Raw) }
-	if !value.IsObject() || count(members, isList) != 1 || slices.ContainsFunc(members, isPart) || f.hasOwnMeaning(value.Result) {
+	if !value.IsObject() || look.Count(members, isList) != 1 || slices.ContainsFunc(members, isPart) || f.hasOwnMeaning(value.Result) {
 		return value.Result, nil
 	}
 	const largest = 1 << 10
@@ -112,10 +105,10 @@ func (f *file) unwrap(value object) (records gjson.Result, shared []member) {
 			records = m.value
 		case m.key == "schema" && m.value.Get("fields").IsArray(): // pandas describes the columns
 		case len(m.value.Raw) > largest:
-			f.warn("%s:%d: skipped %q, which is too large to be a field of every record", f.Path, value.line, m.key)
-		case usualRole(m.key) == textRole, isPhrase(m.value.Raw):
+			f.Warn("%s:%d: skipped %q, which is too large to be a field of every record", f.Path, value.line, m.key)
+		case schema.UsualRole(m.key) == schema.Text, look.IsPhrase(m.value.Raw):
 			// The prefix keeps a description from being taken for each record's text.
-			shared = append(shared, member{parentPrefix + m.key, m.value})
+			shared = append(shared, member{schema.ParentPrefix + m.key, m.value})
 		default:
 			shared = append(shared, m)
 		}
@@ -123,29 +116,31 @@ func (f *file) unwrap(value object) (records gjson.Result, shared []member) {
 	return records, shared
 }
 
-// nextValue moves past the value at the cursor.
-func (f *file) nextValue(c *textfile.Cursor, inArray bool) (object, error) {
+// nextValue moves past the value at the cursor, or fails and reports false.
+func (f *file) nextValue(c *textfile.Cursor, inArray bool) (object, bool) {
 	// A value that is larger than a record is taken apart in memory, which needs about so many times its size.
 	const expansion = 8
-	for {
+	for f.Err == nil {
 		length, err := valueLength(c.Rest)
 		switch {
 		case err == nil:
-			if length > maxRecord {
-				err = f.Space.Check(expansion * length)
+			if length > infile.MaxRecord {
+				f.Err = f.Space.Check(expansion * length)
 			}
 			line := c.Line
-			return object{gjson.Parse(c.Take(length)), line}, err
+			return object{gjson.Parse(c.Take(length)), line}, f.Err == nil
 		case errors.Is(err, io.ErrUnexpectedEOF) && !c.HasAll():
-			if err := f.Space.Check(expansion * len(c.Rest)); err != nil {
-				return object{}, err
+			f.Err = f.Space.Check(expansion * len(c.Rest))
+			if f.Err == nil {
+				c.Fill(2 * len(c.Rest))
 			}
-			c.Fill(2 * len(c.Rest))
 		case (strings.Contains(c.Rest, "NaN") || strings.Contains(c.Rest, "Infinity")) && c.Rewrite(replaceNonFinite):
+			// Try again, now that Python's numbers are JSON.
 		default:
-			return object{}, f.jsonError(c, inArray, err)
+			f.Err = f.jsonError(c, inArray, err)
 		}
 	}
+	return object{}, false
 }
 
 // valueLength returns the length of the JSON value that text starts with.
@@ -169,7 +164,7 @@ func (f *file) jsonError(c *textfile.Cursor, inArray bool, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && (inArray || c.Rest[0] == '[' || len(strings.TrimSpace(first)) == 1) {
 		c.Take(max(int(syntax.Offset)-1, 0))
 	}
-	return f.errorf(c.Line, "broken JSON: %w", err)
+	return f.Errorf(c.Line, "broken JSON: %w", err)
 }
 
 var stringOrNonFinite = pattern.Lazy(`"(?:[^"\\\n]|\\.)*"|NaN|-?Infinity`)

@@ -1,4 +1,4 @@
-package format
+package parquetrows
 
 import (
 	"io"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/tidwall/gjson"
+
+	"github.com/graft/graft/corpora/format/internal/look"
 )
 
 // A parquetType is a type of column, with the cells that it can hold.
@@ -26,7 +28,7 @@ func parquetTypeOf(rows [][]string, column int) parquetType {
 	const exactDigits = 15
 	isDouble := func(cell gjson.Result) bool {
 		isInfinite := cell.Str == "inf" || cell.Str == "-inf"
-		return isInfinite || cell.Type == gjson.Number && (len(cell.Raw) <= exactDigits || !isDigits(cell.Raw[1:]))
+		return isInfinite || cell.Type == gjson.Number && (len(cell.Raw) <= exactDigits || !look.IsDigits(cell.Raw[1:]))
 	}
 	for _, t := range []parquetType{
 		{parquet.String(), func(c gjson.Result) bool { return c.Type == gjson.String }, func(c gjson.Result) parquet.Value { return parquet.ByteArrayValue([]byte(c.Str)) }},
@@ -56,8 +58,8 @@ func (g orderedGroup) Fields() []parquet.Field {
 	})
 }
 
-// writeParquet writes a table whose cells are JSON, or empty.
-func writeParquet(w io.Writer, header []string, rows [][]string) error {
+// Write writes a table whose cells are JSON, or empty.
+func Write(w io.Writer, header []string, rows [][]string) error {
 	columns, types := orderedGroup{parquet.Group{}, header}, make([]parquetType, len(header))
 	for i, name := range header {
 		types[i] = parquetTypeOf(rows, i)

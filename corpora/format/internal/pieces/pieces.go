@@ -1,4 +1,5 @@
-package format
+// Package pieces recounts in words the span trees that count BERT's word pieces.
+package pieces
 
 import (
 	"errors"
@@ -35,9 +36,9 @@ const (
 
 var errPieces = errors.New("the spans run past the last word, and do not fit any one way of counting word pieces")
 
-// repairSpans recounts the span trees of some records in words. It sets aside those that stay in doubt
-// or are no trees, and reports each. Widths has what earlier records of the file told of each word, and is added to.
-func repairSpans(records []corpora.Record, widths map[string]int, report func(record int, err error)) {
+// Repair recounts the span trees of some records in words. Those that stay in doubt or are no trees go to setAside,
+// which must remove their spans. Widths has what earlier records of the file told of each word, and is added to.
+func Repair(records []corpora.Record, widths map[string]int, setAside func(*corpora.Record, error)) {
 	var (
 		pending []int
 		words   = make([][]string, len(records))
@@ -60,23 +61,13 @@ func repairSpans(records []corpora.Record, widths map[string]int, report func(re
 	}
 	pending = settle(records, words, pending, widths)
 	for _, i := range pending {
-		setSpansAside(&records[i])
-		report(i, errPieces)
+		setAside(&records[i], errPieces)
 	}
 	for i, r := range records {
 		if err := corpora.CheckSpanTree(r.Spans, len(words[i])); err != nil {
-			setSpansAside(&records[i])
-			report(i, err)
+			setAside(&records[i], err)
 		}
 	}
-}
-
-// asideKey is the field that keeps a span tree which cannot be used.
-const asideKey = "unusable_spans"
-
-func setSpansAside(r *corpora.Record) {
-	r.Fields = append(r.Fields, corpora.Field{Key: asideKey, JSON: string(appendSpans(nil, r.Spans))})
-	r.Spans = nil
 }
 
 // settle recounts the pending records that it can, and returns the others.

@@ -1,10 +1,14 @@
-package format
+package jsonrecord
 
 import (
 	"slices"
 	"strconv"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/corpora/format/internal/look"
+	"github.com/graft/graft/corpora/format/internal/schema"
 )
 
 // A member is a key of a JSON object, or the number of an array's item, and its value.
@@ -34,12 +38,12 @@ func hasKey(members []member, key string) bool {
 
 func (m member) isObject() bool  { return m.value.IsObject() }
 func (m member) isArray() bool   { return m.value.IsArray() }
-func (m member) isMeaning() bool { return isMeaning(m.value.Str) }
+func (m member) isMeaning() bool { return look.IsMeaning(m.value.Str) }
 
 // holdsMeaning reports whether one of the first values directly inside m is a meaning.
 func (m member) holdsMeaning() bool {
 	inner := membersOf(m.value)
-	return slices.ContainsFunc(inner[:min(len(inner), sampleSize)], member.isMeaning)
+	return slices.ContainsFunc(infile.Sample(inner), member.isMeaning)
 }
 
 // A frameRow is a row of a data frame: its label in the frame's index, and its cells under their columns' names.
@@ -62,15 +66,15 @@ func (f *file) frame(value gjson.Result) []frameRow {
 		return rowsOfLists(members, nil, nil)
 	case hasKey(members, "columns") && value.Get("data.0").IsArray():
 		return rowsOfLists(membersOf(value.Get("data")), value.Get("columns").Array(), value.Get("index").Array())
-	case count(members, member.isArray) == len(members):
+	case look.Count(members, member.isArray) == len(members):
 		// One record may have a list of words and a list of tags, but no list of meanings.
 		if slices.ContainsFunc(members, member.holdsMeaning) {
 			return transpose(members)
 		}
-	case count(members, member.isObject) == len(members):
+	case look.Count(members, member.isObject) == len(members):
 		// The rows of a frame have the same keys, and so have its columns. The parts of one nested record do not.
 		first, last := membersOf(members[0].value), membersOf(members[len(members)-1].value)
-		if !slices.ContainsFunc(first[:min(len(first), sampleSize)], func(m member) bool { return hasKey(last, m.key) }) {
+		if !slices.ContainsFunc(infile.Sample(first), func(m member) bool { return hasKey(last, m.key) }) {
 			return nil
 		}
 		if f.areColumns(members, first) {
@@ -88,15 +92,15 @@ func (f *file) frame(value gjson.Result) []frameRow {
 // areColumns tells whether the outer keys of an object of objects name a frame's columns, or
 // the inner ones do. Failing names, it goes by where the meanings are: each row has one, but not each column.
 func (f *file) areColumns(outer, inner []member) bool {
-	outer, inner = outer[:min(len(outer), sampleSize)], inner[:min(len(inner), sampleSize)]
-	namesMeaning := func(m member) bool { return m.key == f.options.MeaningKey || usualRole(m.key) == meaningRole }
-	isNamed := func(m member) bool { return !isID(m.key) }
+	outer, inner = infile.Sample(outer), infile.Sample(inner)
+	namesMeaning := func(m member) bool { return m.key == f.MeaningKey || schema.UsualRole(m.key) == schema.Meaning }
+	isNamed := func(m member) bool { return !look.IsID(m.key) }
 	for _, test := range []func(member) bool{namesMeaning, isNamed} {
 		if a, b := slices.ContainsFunc(outer, test), slices.ContainsFunc(inner, test); a != b {
 			return a
 		}
 	}
-	return count(outer, member.holdsMeaning) < len(outer)
+	return look.Count(outer, member.holdsMeaning) < len(outer)
 }
 
 // rowsOfLists makes a row of each list. Columns that have no name are numbered from 1.
@@ -132,10 +136,10 @@ func transpose(columns []member) (rows []frameRow) {
 
 // frameObjects makes an object of each row. Labels that only count the rows are dropped.
 // Other numerals become the field "index", and other labels the id.
-func frameObjects(rows []frameRow, lineAt func(offset int) int, add func(object) error) error {
+func frameObjects(rows []frameRow, lineAt func(offset int) int, add func(object)) {
 	labelKey := ""
 	for i, r := range rows {
-		if !isDigits(r.label) && !slices.ContainsFunc(r.cells, func(m member) bool { return usualRole(m.key) == idRole }) {
+		if !look.IsDigits(r.label) && !slices.ContainsFunc(r.cells, func(m member) bool { return schema.UsualRole(m.key) == schema.ID }) {
 			labelKey = "id"
 			break
 		} else if r.label != strconv.Itoa(i) {
@@ -150,9 +154,6 @@ func frameObjects(rows []frameRow, lineAt func(offset int) int, add func(object)
 		if labelKey != "" && !hasKey(r.cells, labelKey) {
 			r.cells = append(r.cells, stringMember(labelKey, r.label))
 		}
-		if err := add(object{objectOf(r.cells), lineAt(offset)}); err != nil {
-			return err
-		}
+		add(object{objectOf(r.cells), lineAt(offset)})
 	}
-	return nil
 }

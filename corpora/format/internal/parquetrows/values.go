@@ -1,4 +1,4 @@
-package format
+package parquetrows
 
 import (
 	"bytes"
@@ -16,6 +16,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	spec "github.com/parquet-go/parquet-go/format"
 	"github.com/tidwall/gjson"
+	"github.com/x448/float16"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/graft/graft/internal/base/jsontext"
@@ -55,7 +56,8 @@ func appendCell(buf []byte, cell parquet.Value, leaf *parquetField) []byte {
 		b := cell.ByteArray()
 		return fmt.Appendf(buf, `"%x-%x-%x-%x-%x"`, b[:4], b[4:6], b[6:8], b[8:10], b[10:])
 	case *spec.Float16Type:
-		return appendFloat(buf, halfFloat(binary.LittleEndian.Uint16(cell.ByteArray())), 64)
+		half := float16.Frombits(binary.LittleEndian.Uint16(cell.ByteArray()))
+		return appendFloat(buf, float64(half.Float32()), 64)
 	case *spec.IntType:
 		if !logical.IsSigned && cell.Kind() == parquet.Int32 {
 			return strconv.AppendUint(buf, uint64(cell.Uint32()), 10)
@@ -65,7 +67,7 @@ func appendCell(buf []byte, cell parquet.Value, leaf *parquetField) []byte {
 		}
 	case *spec.JsonType:
 		if text := cell.ByteArray(); json.Valid(text) && utf8.Valid(text) {
-			return norm.NFC.AppendString(buf, compact(gjson.ParseBytes(text)))
+			return norm.NFC.AppendString(buf, oneLine(text))
 		}
 	}
 	return appendPhysical(buf, cell)
@@ -122,21 +124,6 @@ func appendFloat(buf []byte, x float64, bits int) []byte {
 	return buf
 }
 
-// halfFloat decodes a float of a sign, 5 bits of exponent and 10 of fraction.
-func halfFloat(bits uint16) float64 {
-	sign := float64(1 - 2*int(bits>>15))
-	exponent, fraction := int(bits>>10&0x1f), float64(bits&0x3ff)
-	switch {
-	case exponent == 0:
-		return sign * math.Ldexp(fraction, -24)
-	case exponent < 0x1f:
-		return sign * math.Ldexp(1024+fraction, exponent-25)
-	case fraction == 0:
-		return sign * math.Inf(1)
-	}
-	return math.NaN()
-}
-
 // maxDecimalScale is far above that of any writer, and keeps a damaged schema from asking for a billion digits.
 const maxDecimalScale = 1000
 
@@ -182,4 +169,12 @@ func spellTime(t time.Time, layout string) string {
 		layout += ".000000"
 	}
 	return t.Format(layout)
+}
+
+// oneLine returns JSON as it is written, unless it has several lines.
+func oneLine(text []byte) string {
+	if bytes.Contains(text, []byte("\n")) {
+		return gjson.GetBytes(text, "@ugly").Raw
+	}
+	return string(text)
 }

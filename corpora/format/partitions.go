@@ -6,7 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/look"
+	"github.com/graft/graft/internal/base/jsontext"
 )
 
 // hiveNull is the value in the name of the folder whose rows have none.
@@ -26,14 +30,14 @@ func findPartitions(inputs []Input, sources []source) {
 				continue
 			}
 			key, value = unescaped(key), unescaped(value)
-			hasText[key] = hasText[key] || !isInteger(value)
+			hasText[key] = hasText[key] || !look.IsInteger(value)
 			sources[i].partition = append(sources[i].partition, corpora.Field{Key: key, JSON: value})
 		}
 	}
 	for _, s := range sources {
 		for i, column := range s.partition {
 			if hasText[column.Key] {
-				s.partition[i].JSON = string(appendText(nil, column.JSON))
+				s.partition[i].JSON = string(jsontext.AppendQuote(nil, norm.NFC.String(column.JSON)))
 			}
 		}
 	}

@@ -1,11 +1,11 @@
-package format
+package parquetrows
 
 import (
 	"encoding/base64"
-	"encoding/binary"
 	"time"
 	_ "time/tzdata" // so that a file reads the same on a machine that has no zones
 
+	"github.com/google/flatbuffers/go"
 	"github.com/parquet-go/parquet-go"
 )
 
@@ -33,7 +33,7 @@ func arrowTypes(file *parquet.File, leaves int) []arrowType {
 	if err != nil || len(message) <= prefix {
 		return make([]arrowType, leaves)
 	}
-	root := flatTable{message[prefix:], 0}.follow(0)
+	root := flatTable{flatbuffers.Table{Bytes: message[prefix:]}}.follow(0)
 	var types []arrowType
 	var visit func(fields []flatTable)
 	visit = func(fields []flatTable) {
@@ -53,13 +53,14 @@ func arrowTypes(file *parquet.File, leaves int) []arrowType {
 }
 
 func arrowTypeOf(field flatTable) arrowType {
-	switch field.small(fieldTypeNumber, 0) {
+	switch field.GetByteSlot(slot(fieldTypeNumber), 0) {
 	case arrowTimestamp:
 		return arrowType{zone: zoneNamed(field.table(fieldType).text(timestampZone))}
 	case arrowDuration:
 		const milliseconds = 1
 		units := []time.Duration{time.Second, time.Millisecond, time.Microsecond, time.Nanosecond}
-		return arrowType{unit: units[field.table(fieldType).small(durationUnit, milliseconds)]}
+		duration := field.table(fieldType)
+		return arrowType{unit: units[duration.GetInt16Slot(slot(durationUnit), milliseconds)]}
 	}
 	return arrowType{}
 }
@@ -74,57 +75,38 @@ func zoneNamed(name string) *time.Location {
 	return zone
 }
 
-// A flatTable is a place in a FlatBuffers message, where a table, a vector or a string starts.
-type flatTable struct {
-	message []byte
-	at      int
+// A flatTable is a table of a FlatBuffers message, whose members go by number.
+type flatTable struct{ flatbuffers.Table }
+
+// slot returns the place of a member's offset, as generated code would have it.
+func slot(member int) flatbuffers.VOffsetT { return flatbuffers.VOffsetT(4 + 2*member) }
+
+// offset returns where a member lies in the table, or 0 if it is left out.
+func (t flatTable) offset(member int) flatbuffers.UOffsetT {
+	return flatbuffers.UOffsetT(t.Offset(slot(member)))
 }
 
-func (t flatTable) word(at int) int { return int(binary.LittleEndian.Uint32(t.message[at:])) }
-
-// follow returns what the offset at a place points to.
-func (t flatTable) follow(at int) flatTable { return flatTable{t.message, at + t.word(at)} }
-
-// member returns the place of a member, if it is present. A table starts with the distance back to the list of those places.
-func (t flatTable) member(number int) (at int, present bool) {
-	list := t.message[t.at-int(int32(t.word(t.at))):]
-	entry := 4 + 2*number
-	if entry >= int(binary.LittleEndian.Uint16(list)) {
-		return 0, false
-	}
-	offset := int(binary.LittleEndian.Uint16(list[entry:]))
-	return t.at + offset, offset != 0
-}
-
-// small returns a member that is below 256, or the default for which it was left out.
-func (t flatTable) small(number int, byDefault byte) byte {
-	if at, ok := t.member(number); ok {
-		return t.message[at]
-	}
-	return byDefault
+// follow returns the table that the offset at a place points to.
+func (t flatTable) follow(at flatbuffers.UOffsetT) flatTable {
+	t.Pos = t.Indirect(at)
+	return t
 }
 
 // table returns a member that Arrow never leaves out.
-func (t flatTable) table(number int) flatTable {
-	at, _ := t.member(number)
-	return t.follow(at)
-}
+func (t flatTable) table(member int) flatTable { return t.follow(t.Pos + t.offset(member)) }
 
-func (t flatTable) tables(number int) (items []flatTable) {
-	if at, ok := t.member(number); ok {
-		vector := t.follow(at).at
-		for i := range t.word(vector) {
-			items = append(items, t.follow(vector+4+4*i))
+func (t flatTable) tables(member int) (items []flatTable) {
+	if at := t.offset(member); at != 0 {
+		for i := range flatbuffers.UOffsetT(t.VectorLen(at)) {
+			items = append(items, t.follow(t.Vector(at)+flatbuffers.SizeUOffsetT*i))
 		}
 	}
 	return items
 }
 
-func (t flatTable) text(number int) string {
-	at, ok := t.member(number)
-	if !ok {
-		return ""
+func (t flatTable) text(member int) string {
+	if at := t.offset(member); at != 0 {
+		return t.String(t.Pos + at)
 	}
-	start := t.follow(at).at
-	return string(t.message[start+4:][:t.word(start)])
+	return ""
 }

@@ -1,4 +1,5 @@
-package format
+// Package parquetrows converts between Parquet and rows of JSON. It knows nothing of texts and meanings.
+package parquetrows
 
 import (
 	"bytes"
@@ -15,18 +16,19 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/internal/base/scratch"
 	"github.com/graft/graft/internal/base/textfile"
 )
 
-// parquetMagic starts a Parquet file. Its last byte opens a page header or the footer,
+// Magic starts a Parquet file. Its last byte opens a page header or the footer,
 // and tells the file from a text that starts with the same letters.
-const parquetMagic = "PAR1\x15"
+const Magic = "PAR1\x15"
 
-// parquetToJSON returns a Parquet file as JSON Lines, so that its columns are understood as keys
+// ToJSON returns a Parquet file as JSON Lines, so that its columns are understood as keys
 // are. The line in a message is then the number of a row.
-func parquetToJSON(s source, r io.Reader, space *scratch.Space) (text *textfile.Text, err error) {
-	data, size, err := randomAccess(s.Path, r, space)
+func ToJSON(s *infile.File, r io.Reader, partition []corpora.Field) (text *textfile.Text, err error) {
+	data, size, err := randomAccess(s.Path, r, s.Space)
 	if err != nil {
 		return nil, err
 	}
@@ -41,14 +43,14 @@ func parquetToJSON(s source, r io.Reader, space *scratch.Space) (text *textfile.
 	if err != nil {
 		return nil, broken(err)
 	}
-	table := newParquetTable(file, s.partition)
+	t := newParquetTable(file, partition)
 	var buf []byte
-	text = textfile.NewText(s.Path, space)
-	for row, err := range table.rows {
+	text = textfile.NewText(s.Path, s.Space)
+	for row, err := range t.rows {
 		if err != nil {
 			return nil, broken(err)
 		}
-		buf = append(table.appendRow(buf, row), '\n')
+		buf = append(t.appendRow(buf, row), '\n')
 		if len(buf) > textfile.BlockSize {
 			if err := text.Add(string(buf)); err != nil {
 				return nil, err

@@ -1,10 +1,13 @@
-package format
+package jsonrecord
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/corpora/format/internal/schema"
 )
 
 // An object that has no meaning of its own, but a list of objects that have, is a group of
@@ -30,7 +33,7 @@ func (f *file) ungrouping(sample []object) (keys []string) {
 		for _, o := range sample {
 			items = append(items, itemsOf(o, key)...)
 		}
-		sample = items[:min(len(items), sampleSize)]
+		sample = infile.Sample(items)
 	}
 	return keys
 }
@@ -38,11 +41,11 @@ func (f *file) ungrouping(sample []object) (keys []string) {
 // hasOwnMeaning reports whether an object has a meaning outside its lists, or is a chat.
 func (f *file) hasOwnMeaning(value gjson.Result) bool {
 	return isChat(value) || slices.ContainsFunc(membersOf(value), func(m member) bool {
-		if path := f.options.MeaningKey; path != "" {
+		if path := f.MeaningKey; path != "" {
 			first, _, _ := strings.Cut(path, ".")
-			return plainKey(m.key) == plainKey(path) || plainKey(m.key) == plainKey(first)
+			return schema.PlainKey(m.key) == schema.PlainKey(path) || schema.PlainKey(m.key) == schema.PlainKey(first)
 		}
-		return m.isMeaning() || m.holds(member.isMeaning, maxKeyDepth) || usualRole(m.key) == meaningRole && m.value.Type == gjson.String
+		return m.isMeaning() || m.holds(member.isMeaning, maxKeyDepth) || schema.UsualRole(m.key) == schema.Meaning && m.value.Type == gjson.String
 	})
 }
 
@@ -52,27 +55,25 @@ func (f *file) listsRecords(m member, depth int) bool {
 		return false
 	}
 	items := membersOf(m.value)
-	return slices.ContainsFunc(items[:min(len(items), sampleSize)], func(item member) bool {
+	return slices.ContainsFunc(infile.Sample(items), func(item member) bool {
 		return f.hasOwnMeaning(item.value) ||
 			slices.ContainsFunc(membersOf(item.value), func(inner member) bool { return f.listsRecords(inner, depth-1) })
 	})
 }
 
 // ungroup calls add with each record that the keys lead to.
-func (f *file) ungroup(o object, keys []string, add func(object) error) error {
+func (f *file) ungroup(o object, keys []string, add func(object)) {
 	if len(keys) == 0 || !o.IsObject() {
-		return add(o)
+		add(o)
+		return
 	}
 	items := itemsOf(o, keys[0])
 	if len(items) == 0 {
-		f.warn("%s:%d: skipped, as it lists nothing under %q", f.Path, o.line, keys[0])
+		f.Warn("%s:%d: skipped, as it lists nothing under %q", f.Path, o.line, keys[0])
 	}
 	for _, item := range items {
-		if err := f.ungroup(item, keys[1:], add); err != nil {
-			return err
-		}
+		f.ungroup(item, keys[1:], add)
 	}
-	return nil
 }
 
 // itemsOf returns the items of a group's list, each with the group's other members.
@@ -93,9 +94,6 @@ func itemsOf(group object, key string) (items []object) {
 	return items
 }
 
-// parentPrefix sets a key of a group apart from those of its records.
-const parentPrefix = "parent."
-
 // inherit puts the members of a group before those of its item. One whose key
 // the item has too is renamed, and so is the group's id, which is not the item's: id becomes parent.id.
 func inherit(item gjson.Result, shared []member) gjson.Result {
@@ -105,9 +103,9 @@ func inherit(item gjson.Result, shared []member) gjson.Result {
 	own := membersOf(item)
 	all := slices.Concat(shared, own)
 	for i, m := range shared {
-		if usualRole(m.key) == idRole || hasKey(own, m.key) {
+		if schema.UsualRole(m.key) == schema.ID || hasKey(own, m.key) {
 			for hasKey(all, m.key) {
-				m.key = parentPrefix + m.key
+				m.key = schema.ParentPrefix + m.key
 			}
 			all[i] = m
 		}

@@ -1,0 +1,92 @@
+// Package look tells what a value is from its look alone: a meaning, a phrase, an id or a name.
+package look
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/internal/base/pattern"
+	"github.com/graft/graft/lang"
+)
+
+// ResemblesMeaning reports whether text starts like a meaning, though it may be broken.
+func ResemblesMeaning(text string) bool { return lang.Recognize(text) != nil }
+
+// IsMeaning reports whether text both starts like a meaning and parses.
+func IsMeaning(text string) bool {
+	notation := lang.Recognize(text)
+	if notation == nil || len(text) > infile.MaxRecord {
+		return false
+	}
+	_, err := notation.Parse(text)
+	return err == nil
+}
+
+// Votes is the number of values by which the notation of a column is judged.
+const Votes = 1000
+
+// NotationOf returns the notation of a column of values, or nil if it holds no
+// meanings. At least half of its first values that are not blank must start like
+// meanings in that notation, and one must parse. So a corpus may have many broken
+// meanings, but a script or XML is not taken for one because of a few lines.
+func NotationOf(values []string) *lang.Notation {
+	var (
+		total  int
+		counts = map[*lang.Notation]int{}
+		best   *lang.Notation
+	)
+	for _, value := range values {
+		if total == Votes {
+			break
+		} else if strings.TrimSpace(value) != "" {
+			total++
+		}
+		if notation := lang.Recognize(value); notation != nil {
+			if counts[notation]++; counts[notation] > counts[best] {
+				best = notation
+			}
+		}
+	}
+	if 2*counts[best] < total || !slices.ContainsFunc(values, IsMeaning) {
+		return nil
+	}
+	return best
+}
+
+// IsPMBID reports whether s is like p10/d3384.
+var IsPMBID = pattern.Matcher(`^p\d+/d\d+$`)
+
+// IsID reports whether a cell is like 17, q17 or p01/d0001.
+var IsID = pattern.Matcher(`^[\w/.:-]*\d$`)
+
+// IsDigits reports whether s is one or more digits.
+func IsDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+// IsName reports whether a cell is one word that could name a column.
+var IsName = pattern.Matcher(`^\s*[\pL_]([\pL\pN_.-]*[\pL\pN_])?\s*$`)
+
+// IsPhrase reports whether a value has several words and is no meaning.
+func IsPhrase(value string) bool { return strings.Contains(value, " ") && !IsMeaning(value) }
+
+// IsInteger reports whether s is an integer as JSON spells it.
+var IsInteger = pattern.Matcher(`^(0|-?[1-9]\d*)$`)
+
+// IsWholeFloat reports whether a numeral is like 7.0. One missing value makes pandas turn a column of integers into these.
+var IsWholeFloat = pattern.Matcher(`^-?[0-9]+\.0$`)
+
+// HasTab reports whether a line has a tab.
+func HasTab(line string) bool { return strings.Contains(line, "\t") }
+
+// Count returns the number of items that pass a test.
+func Count[T any](items []T, holds func(T) bool) (n int) {
+	for _, item := range items {
+		if holds(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// Most reports whether more than half of the items pass a test.
+func Most[T any](items []T, holds func(T) bool) bool { return 2*Count(items, holds) > len(items) }
