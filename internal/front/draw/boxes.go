@@ -48,7 +48,7 @@ func (p Picture) nestedBoxes() string {
 		}
 	}
 	for box := range g.Boxes {
-		if outer, ok := g.Parent(box); ok && operatorSign(g.Boxes[box].Separator) != "" {
+		if outer, ok := g.Parent(box); ok && operatorSigns[g.Boxes[box].Separator] != "" {
 			nest(outer, box)
 		}
 	}
@@ -71,22 +71,8 @@ func (p Picture) nestedBoxes() string {
 	return joinLines(lines)
 }
 
-// operatorSign is empty for a separator that relates two segments of a discourse.
-func operatorSign(separator string) string {
-	switch separator {
-	case "NEGATION":
-		return "¬"
-	case "POSSIBILITY":
-		return "◇"
-	case "NECESSITY":
-		return "□"
-	case "CONJUNCTION":
-		return "∧"
-	case "ALTERNATION":
-		return "∨"
-	}
-	return ""
-}
+// operatorSigns has the separators that take a box in their scope. Any other relates two segments of a discourse.
+var operatorSigns = map[string]string{"NEGATION": "¬", "POSSIBILITY": "◇", "NECESSITY": "□", "CONJUNCTION": "∧", "ALTERNATION": "∨"}
 
 const deepestBox = 20
 
@@ -136,7 +122,7 @@ func (d *drs) draw(box, outer, depth int) []string {
 		if d.drawn[inner] || depth == deepestBox {
 			continue
 		}
-		margin := padded(operatorSign(d.Boxes[inner].Separator), 2)
+		margin := padded(operatorSigns[d.Boxes[inner].Separator], 2)
 		for _, line := range d.draw(inner, box, depth+1) {
 			conditions, margin = append(conditions, margin+line), "  "
 		}

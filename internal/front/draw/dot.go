@@ -33,8 +33,8 @@ func (p Picture) treeDOT(b *strings.Builder) {
 	b.WriteString("  ordering=out\n")
 	for i, branch := range p.branches() {
 		label := []string{branch.label}
-		if branch.hasWords() {
-			label = append(label, "“"+p.words(p.Leaves, branch.node)+"”")
+		if branch.isOverWords() {
+			label = append(label, "“"+branch.words+"”")
 		}
 		fmt.Fprintf(b, "  n%d [label=%s]\n", i, dotString(label...))
 		if branch.parent >= 0 {

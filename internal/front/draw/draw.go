@@ -54,7 +54,7 @@ func (p Picture) Draw(style Style, columns int) (string, error) {
 	case style == Indented && isGraph:
 		return p.indentedGraph(), nil
 	case style == Indented:
-		return p.heading() + p.outline(), nil
+		return p.heading() + p.branches().outline(), nil
 	case p.parts() > maxParts:
 		return "", p.errTooLarge()
 	case style == DOT:
@@ -62,7 +62,7 @@ func (p Picture) Draw(style Style, columns int) (string, error) {
 	case style == SVG:
 		return p.svg().image(p.Name, nil), nil
 	case p.isRooted():
-		return p.heading() + p.rootedOutline(), nil
+		return p.heading() + p.branches().outline(), nil
 	case isGraph:
 		return p.heading() + p.nestedBoxes(), nil
 	default:
@@ -101,9 +101,7 @@ func (p Picture) defect() string {
 }
 
 func (p Picture) svg() *drawing {
-	if p.isRooted() {
-		return p.rootedSVG()
-	} else if p.Graph != nil {
+	if p.Graph != nil && !p.isRooted() {
 		return p.graphSVG()
 	}
 	return p.treeSVG()

@@ -61,9 +61,10 @@ func check(t *testing.T, p Picture) {
 		for _, c := range p.Graph.Concepts {
 			names = append(names, render.Harmless(c.String()))
 		}
-	}
-	for _, b := range p.branches() {
-		names = append(names, b.label)
+	} else {
+		for _, b := range p.branches() {
+			names = append(names, b.label)
+		}
 	}
 	usual := strings.TrimPrefix(mustDraw(t, p, Usual), p.heading())
 	for _, drawn := range []string{usual, mustDraw(t, p, Indented), textOf(t, mustDraw(t, p, SVG)), textOf(t, p.Figure(render.Drawings{}))} {
@@ -142,6 +143,9 @@ func TestRealDocumentsDraw(t *testing.T) {
 		corpus, _, err := format.Read(t.Context(), []format.Input{{Path: filepath.Join(testenv.Data(t), path)}}, format.ReadOptions{})
 		if err != nil {
 			t.Fatal(err)
+		}
+		if len(corpus.Records) == 0 {
+			t.Errorf("%s has no records", path)
 		}
 		for _, record := range corpus.Records {
 			check(t, picture(corpus.Notation, record))

@@ -7,7 +7,27 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/front/render"
+	"github.com/graft/graft/lang"
 )
+
+// indentedRooted writes the graph with a role on each line, which graft can load.
+func (p Picture) indentedRooted() string {
+	var lines []string
+	for _, metadata := range [][2]string{{"id", p.Name}, {"snt", p.Text}, {"ill-formed", p.IllFormed}} {
+		if metadata[1] != "" {
+			lines = append(lines, "# ::"+metadata[0]+" "+metadata[1])
+		}
+	}
+	indented := p.Meaning
+	if notation := lang.OfGraph(p.Meaning); notation.AppendIndented != nil {
+		indented = string(notation.AppendIndented(nil, p.Meaning))
+	}
+	lines = append(lines, strings.Split(indented, "\n")...)
+	for i, line := range lines {
+		lines[i] = render.Harmless(line)
+	}
+	return joinLines(lines)
+}
 
 // indentedGraph writes the PMB's layout of one concept on each line, which graft can load.
 func (p Picture) indentedGraph() string {

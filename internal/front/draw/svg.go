@@ -2,10 +2,8 @@ package draw
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/front/render"
 )
 
@@ -15,7 +13,6 @@ const (
 	columnWidth = 8 // a little more than a character of the 13-pixel font
 	lineHeight  = 17
 	padding     = 6
-	cardHeight  = lineHeight + padding
 	margin      = 4
 
 	ink       = "#1f2933"
@@ -46,6 +43,9 @@ func cardWidth(lines ...string) int { return columnWidth*widest(lines) + 2*paddi
 
 // text centres a line on x, with its top at y.
 func (d *drawing) text(x, y int, colour, text string) {
+	if text == "" {
+		return
+	}
 	fmt.Fprintf(d, `<text x="%d" y="%d" fill="%s">%s</text>`, x, y+lineHeight-4, colour, render.Markup(text))
 	d.reach(x+textWidth(text)/2, y+lineHeight)
 }
@@ -93,76 +93,4 @@ func (d *drawing) image(title string, onPage render.Drawings) string {
 		`font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="13" text-anchor="middle" `+
 		`style="max-width: 100%%; min-width: %[4]dpx; height: auto"><title>%s</title>%s</svg>`+"\n",
 		w, h, -margin, w*3/4, render.Markup(title), elements+d.highlights.String())
-}
-
-// treeSVG hangs the tree over its words, with a dotted line from each branch to its own.
-func (p Picture) treeSVG() *drawing {
-	const level, wordGap = 40, 3
-	branches := p.branches()
-	row := p.wordRow(branches, wordGap)
-	// Every word is centred in its columns.
-	centre := func(e corpora.Extent) int {
-		return (row.starts[e.From]+row.starts[e.To+1]-wordGap)*columnWidth/2 + padding
-	}
-	xs := placeBranches(branches, centre)
-	bottom := 0
-	for _, b := range branches {
-		bottom = max(bottom, (b.depth+1)*level)
-	}
-
-	var d drawing
-	for i, b := range branches {
-		if b.parent >= 0 {
-			d.line(xs[b.parent], (b.depth-1)*level+cardHeight, xs[i], b.depth*level, "none")
-		}
-		if b.hasWords() {
-			d.line(xs[i], b.depth*level+cardHeight, centre(b.leaf), bottom, "2 3")
-			d.line(row.starts[b.leaf.From]*columnWidth+padding, bottom, (row.starts[b.leaf.To+1]-wordGap)*columnWidth+padding, bottom, "none")
-		}
-	}
-	for i, b := range branches {
-		d.card(b.node, xs[i], b.depth*level, cardWidth(b.label), p.isLit(b), b.label)
-	}
-	for i, word := range row.words {
-		colour := faint
-		if slices.ContainsFunc(branches, func(b branch) bool { return b.leaf.From <= i && i <= b.leaf.To }) {
-			colour = ink
-		}
-		d.text(centre(corpora.Extent{From: i, To: i}), bottom+3, colour, word)
-	}
-	return &d
-}
-
-// placeBranches puts each branch over its words, or else over its children, and then parts those that collide.
-func placeBranches(branches []branch, centre func(corpora.Extent) int) []int {
-	xs := make([]int, len(branches))
-	free := 0 // where the next childless branch may start, in a tree with no words
-	for i, b := range branches {
-		switch {
-		case b.hasWords():
-			xs[i] = centre(b.leaf)
-		case branches[0].hull != corpora.Unaligned && b.parent >= 0:
-			xs[i] = xs[b.parent]
-		case len(b.children) == 0:
-			xs[i] = free + cardWidth(b.label)/2
-			free += cardWidth(b.label) + 2*padding
-		}
-	}
-	for i, b := range slices.Backward(branches) {
-		if n := len(b.children); n > 0 && !b.hasWords() {
-			xs[i] = (xs[b.children[0]] + xs[b.children[n-1]]) / 2
-		}
-	}
-	order := make([]int, len(branches))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return xs[a] - xs[b] })
-	taken := make([]int, len(branches)) // by depth
-	for _, i := range order {
-		b := branches[i]
-		xs[i] = max(xs[i], taken[b.depth]+cardWidth(b.label)/2)
-		taken[b.depth] = xs[i] + cardWidth(b.label)/2 + padding
-	}
-	return xs
 }
