@@ -110,6 +110,14 @@ func (b *book) files() []string {
 	return b.program.Files()
 }
 
+// lasting returns the compiled rules, or nil if they read files, which may have changed since.
+func (b *book) lasting() *graft.Program {
+	if b.predicates() == nil || len(b.files()) > 0 || b.program.HasCorpora() {
+		return nil
+	}
+	return b.program
+}
+
 // knows reports whether a query can call a predicate of that name.
 func (b *book) knows(name string) bool {
 	return slices.ContainsFunc(b.predicates(), func(p graft.Predicate) bool { return p.Name == name })

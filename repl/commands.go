@@ -16,7 +16,7 @@ import (
 	"github.com/graft/graft/internal/front/render"
 )
 
-// A shellCommand is one that the shell has and the command line does not, or that it spells differently.
+// A shellCommand is a word that may follow a dot. Only the shell's own commands have a run.
 type shellCommand struct {
 	Command
 	group    string
@@ -34,17 +34,21 @@ const (
 	statements          // on any number of lines
 	subjects            // of passages in the book
 	filePath
-	flagValue  // for the flag of query that has the command's name
-	queryFlags // as on the command line
+	flagValue   // for the flag of query that has the command's name
+	queryFlags  // as on the command line
+	commandLine // the arguments and flags of the command of that name
 )
 
 // The groups of commands, in the order of help.
 const (
-	askingGroup  = "Asking"
-	rulesGroup   = "Rules"
-	settingGroup = "Settings (with no value, each returns to its default)"
+	askingGroup    = "Asking"
+	rulesGroup     = "Rules"
+	directiveGroup = "Directives"
+	settingGroup   = "Settings (with no value, each returns to its default)"
+	sharedGroup    = "Commands, as on the command line"
 )
 
+// ownCommands returns those that the shell has and the command line does not, or that it spells differently.
 func ownCommands() []shellCommand {
 	setting := func(usage, summary string) shellCommand {
 		c := Command{usage, summary}
@@ -57,8 +61,8 @@ func ownCommands() []shellCommand {
 		{Command{"schema [NAME]", "List the relations, or explain one"}, askingGroup, topic, (*Shell).schema},
 		{Command{"why GOAL", "Show how a fact, or a goal's first answer, is derived"}, askingGroup, goal, asking("why")},
 		{Command{"whynot GOAL", "Show where each rule for it fails"}, askingGroup, goal, asking("whynot")},
-		{Command{"explain GOAL", "Show a query's plan"}, askingGroup, goal, asking("query", "explain")},
-		{Command{"profile GOAL", "Run a query, and show the rows and time of each rule"}, askingGroup, goal, asking("query", "profile")},
+		{Command{"explain GOAL", "Show a query's plan"}, askingGroup, goal, asking("query", "--explain")},
+		{Command{"profile GOAL", "Run a query, and show the rows and time of each rule"}, askingGroup, goal, asking("query", "--profile")},
 		{Command{"again [FLAGS]", "Repeat the last query, as in .again -f bars or .again -o table.xlsx"}, askingGroup, queryFlags, (*Shell).again},
 		{Command{"quit", "Leave, as Ctrl-D does"}, askingGroup, nothing, func(*Shell, context.Context, string) error { return errQuit }},
 
@@ -84,33 +88,29 @@ func ownCommands() []shellCommand {
 	}
 }
 
-func ownCommand(name string) *shellCommand {
-	all := ownCommands()
-	if i := slices.IndexFunc(all, func(c shellCommand) bool { return c.name() == name }); i >= 0 {
-		return &all[i]
-	}
-	return nil
-}
-
-// sharedCommands returns the command line's commands, less those that the shell has in its own way.
-func sharedCommands() (shared []Command) {
+// allCommands returns all that may follow a dot.
+func allCommands() []shellCommand {
+	all := append(ownCommands(), directives()...)
 	for _, c := range command.All() {
-		if isShared(c.Name()) {
-			shared = append(shared, Command{c.Usage, c.Summary})
+		if !slices.ContainsFunc(all, func(own shellCommand) bool { return own.name() == c.Name() }) {
+			all = append(all, shellCommand{Command{c.Usage, c.Summary}, sharedGroup, commandLine, nil})
 		}
 	}
-	return shared
+	return all
 }
 
-func isShared(name string) bool { return command.Named(name) != nil && ownCommand(name) == nil }
-
-// commandNames returns all that may follow a dot.
-func (s *Shell) commandNames() []string {
-	var names []string
-	for _, c := range ownCommands() {
-		names = append(names, c.name())
+// commandNamed returns the command of that name, or else the zero one, which has no group.
+func commandNamed(name string) shellCommand {
+	for _, c := range allCommands() {
+		if c.name() == name {
+			return c
+		}
 	}
-	for _, c := range append(directives(), sharedCommands()...) {
+	return shellCommand{}
+}
+
+func commandNames() (names []string) {
+	for _, c := range allCommands() {
 		names = append(names, c.name())
 	}
 	return names
@@ -125,27 +125,27 @@ func (s *Shell) command(ctx context.Context, name, rest string) error {
 			return err
 		}
 	}
-	if c := ownCommand(name); c != nil {
-		required := strings.Contains(c.Usage, " ") && !strings.Contains(c.Usage, "[")
-		if rest == "" && required || rest != "" && c.argument == nothing {
-			return fmt.Errorf("expected .%s", c.Usage)
-		}
-		if c.argument != goal && c.argument != statements {
-			rest = withoutFullStop(rest)
-		}
-		return c.run(s, ctx, rest)
+	c := commandNamed(name)
+	if c.argument != goal && c.argument != statements {
+		rest = withoutFullStop(rest)
 	}
-	if !isShared(name) {
-		if near, ok := engine.Nearest(name, s.commandNames()); ok {
+	required := strings.Contains(c.Usage, " ") && !strings.Contains(c.Usage, "[")
+	switch {
+	case c.group == sharedGroup:
+		args, err := splitWords(rest)
+		if err != nil {
+			return err
+		}
+		return s.run(ctx, name, args)
+	case c.run == nil:
+		if near, ok := engine.Nearest(name, commandNames()); ok {
 			return fmt.Errorf("unknown command .%s; did you mean .%s?", name, near)
 		}
 		return fmt.Errorf("unknown command .%s; .help lists the commands", name)
+	case rest == "" && required, rest != "" && c.argument == nothing:
+		return fmt.Errorf("expected .%s", c.Usage)
 	}
-	args, err := splitWords(withoutFullStop(rest))
-	if err != nil {
-		return err
-	}
-	return s.run(ctx, name, args)
+	return c.run(s, ctx, rest)
 }
 
 // withoutFullStop drops the full stop that habit puts after a command's last word. A path such as .. keeps its own.

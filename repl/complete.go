@@ -57,52 +57,41 @@ func (c *completer) complete(text string) (typed string, candidates []string) {
 	}
 	name, rest, spaced := strings.Cut(text[1:], " ")
 	if !spaced {
-		return text, around(".", c.shell.commandNames(), " ")
+		for _, name := range commandNames() {
+			candidates = append(candidates, "."+name+" ")
+		}
+		return text, candidates
 	}
 	words := strings.Split(rest, " ")
 	typed = words[len(words)-1]
-	switch own := ownCommand(name); {
-	case name == "use":
-		return c.inDirective(typed, true)
+	switch kind := commandNamed(name).argument; {
 	case name == "extend" || name == "override":
 		return typed, indicatorsOf(c.shell.book.predicates())
 	case isDirective(name, rest):
-		return c.inDirective(typed, false)
-	case isShared(name):
+		typed = strings.TrimLeft(typed, `"'`)
+		if name == "use" {
+			candidates = graft.ShippedRules()
+		}
+		return typed, append(candidates, paths(typed)...)
+	case kind == commandLine:
 		return typed, c.shell.blankForm(name).complete(c.ctx, words)
-	case own == nil:
-	case own.argument == goal || own.argument == statements:
+	case kind == goal || kind == statements:
 		return c.inRule(rest)
-	case own.argument == topic:
+	case kind == topic:
 		return typed, c.shell.topics()
-	case own.argument == filePath:
+	case kind == filePath:
 		return typed, paths(typed)
-	case own.argument == queryFlags:
+	case kind == queryFlags:
 		return typed, c.shell.blankForm("query").complete(c.ctx, words)
-	case own.argument == flagValue:
+	case kind == flagValue:
 		query := c.shell.blankForm("query")
 		return typed, query.completeField(c.ctx, query.all.Lookup(field.Name(name)), typed)
-	case own.argument == subjects:
+	case kind == subjects:
 		for _, p := range c.shell.book.accepted {
 			candidates = append(candidates, p.subject())
 		}
 	}
 	return typed, candidates
-}
-
-func (c *completer) inDirective(word string, shipped bool) (typed string, candidates []string) {
-	typed = strings.TrimLeft(word, `"'`)
-	if shipped {
-		candidates = graft.ShippedRules()
-	}
-	return typed, append(candidates, paths(typed)...)
-}
-
-func around(before string, words []string, after string) []string {
-	for i, word := range words {
-		words[i] = before + word + after
-	}
-	return words
 }
 
 // paths returns the files in the folder that typed ends in.
@@ -202,7 +191,7 @@ func (c *completer) inRule(text string) (typed string, candidates []string) {
 func (c *completer) labels(in call, word string, quote rune) []string {
 	predicates := c.shell.book.predicates()
 	i := slices.IndexFunc(predicates, func(p graft.Predicate) bool { return p.Origin == stored && p.Name == in.name })
-	db, err := c.shell.db()
+	db, err := c.shell.env().DB()
 	if i < 0 || in.argument >= len(predicates[i].Params) || err != nil {
 		return nil
 	}

@@ -38,12 +38,10 @@ func isComplete(entry string) bool {
 	if !ok {
 		return datalog.Complete(entry)
 	}
-	switch c := ownCommand(name); {
-	case c != nil && c.argument == statements:
+	switch kind := commandNamed(name).argument; {
+	case kind == statements:
 		return datalog.Complete(rest)
-	case c != nil && c.argument == goal:
-		return !strings.HasSuffix(rest, ",")
-	case isDirective(name, rest):
+	case kind == goal, isDirective(name, rest):
 		return !strings.HasSuffix(rest, ",")
 	}
 	_, openQuote := splitWords(rest)
@@ -72,20 +70,20 @@ func isDirective(name, rest string) bool {
 		_, arity, _ := strings.Cut(strings.Split(rest, " ")[0], "/")
 		return arity != "" && strings.Trim(arity, "0123456789,.") == ""
 	}
-	return slices.ContainsFunc(directives(), func(c Command) bool { return c.name() == name })
+	return commandNamed(name).group == directiveGroup
 }
 
-func directives() []Command {
-	return []Command{
-		{"use R", "Use a shipped rule file, or one of your own"},
-		{"input NAME/ARITY \"FILE\"", "Read a relation from TSV or CSV; add header to skip the first row"},
-		{"param NAME DEFAULT", "Declare $NAME"},
-		{"corpus NAME \"FILE\"", "Query a file in place of the store"},
-		{"extern NAME/ARITY", "Declare a predicate that another file may define"},
-		{"extend NAME/ARITY", "Add clauses to a stored, built-in or imported predicate"},
-		{"override NAME/ARITY", "Replace such a predicate, also in the rules that call it"},
-		{"table NAME/ARITY", "Compute all the rows of a predicate once, whatever the planner expects"},
-		{"hint NAME/1", "Show each row of a predicate as a hint, when a query uses these rules"},
+func directives() []shellCommand {
+	return []shellCommand{
+		{Command: Command{"use R", "Use a shipped rule file, or one of your own"}, group: directiveGroup},
+		{Command: Command{"input NAME/ARITY \"FILE\"", "Read a relation from TSV or CSV; add header to skip the first row"}, group: directiveGroup},
+		{Command: Command{"param NAME DEFAULT", "Declare $NAME"}, group: directiveGroup},
+		{Command: Command{"corpus NAME \"FILE\"", "Query a file in place of the store"}, group: directiveGroup},
+		{Command: Command{"extern NAME/ARITY", "Declare a predicate that another file may define"}, group: directiveGroup},
+		{Command: Command{"extend NAME/ARITY", "Add clauses to a stored, built-in or imported predicate"}, group: directiveGroup},
+		{Command: Command{"override NAME/ARITY", "Replace such a predicate, also in the rules that call it"}, group: directiveGroup},
+		{Command: Command{"table NAME/ARITY", "Compute all the rows of a predicate once, whatever the planner expects"}, group: directiveGroup},
+		{Command: Command{"hint NAME/1", "Show each row of a predicate as a hint, when a query uses these rules"}, group: directiveGroup},
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/graft/graft"
 	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/internal/front/command"
 	"github.com/graft/graft/internal/front/console"
@@ -30,7 +29,7 @@ type form struct {
 func (s *Shell) Inherit(fields command.Fields) {
 	s.settings, s.Timeout = settings{}, 0
 	for _, f := range fields {
-		if c := ownCommand(string(f.Name)); c != nil && c.argument == flagValue && f.Given != nil {
+		if commandNamed(string(f.Name)).argument == flagValue && f.Given != nil {
 			if s.settings[f.Name] = f.Given; f.Name == "in" {
 				s.settings[f.Name] = strings.FieldsFunc(strings.Join(f.Given, ","), func(r rune) bool { return r == ',' })
 			}
@@ -44,7 +43,7 @@ type settings map[field.Name][]string
 // blankForm returns a form that has the command's own defaults.
 func (s *Shell) blankForm(name string) *form {
 	f := &form{Form: command.Named(name).New(), console: s.Console}
-	f.console.Stdin, f.console.Shell = noInput{}, &command.Shell{Kept: &s.kept}
+	f.console.Stdin, f.console.Shell = noInput{}, new(command.Shell)
 	f.all = slices.Concat(f.Fields, command.FieldsOf(&f.console.Settings))
 	return f
 }
@@ -55,7 +54,7 @@ func (s *Shell) newForm(name string, defaults settings) (*form, error) {
 		return nil, err
 	}
 	f := s.blankForm(name)
-	f.console.Shell.Rules = s.book.text()
+	*f.console.Shell = command.Shell{Rules: s.book.text(), Program: s.book.lasting()}
 	for name, texts := range defaults {
 		target := f.all.Lookup(name)
 		if name == "format" { // it is for tables only, and does not outweigh the name of a file
@@ -101,29 +100,9 @@ func (s *Shell) run(ctx context.Context, name string, typed []string, arguments 
 	} else if err != nil {
 		return fmt.Errorf("%w; see .help %s", err, name)
 	}
-	return s.submit(ctx, f, append(flags.Args(), arguments...)...)
-}
-
-// asking returns a command of the shell that puts its goal to one of graft's, with some switches on.
-func asking(name string, switches ...field.Name) func(*Shell, context.Context, string) error {
-	return func(s *Shell, ctx context.Context, goal string) error {
-		f, err := s.newForm(name, s.settings)
-		for _, name := range switches {
-			if err == nil {
-				err = f.Lookup(name).Set("true")
-			}
-		}
-		if err != nil {
-			return err
-		}
-		return s.submit(ctx, f, goal)
-	}
-}
-
-func (s *Shell) submit(ctx context.Context, f *form, arguments ...string) error {
 	s.noticeStore()
 	defer s.noticeStore()
-	err := f.SetArguments(arguments...)
+	err = f.SetArguments(append(flags.Args(), arguments...)...)
 	if err == nil {
 		err = f.console.Run(ctx, f.Form)
 	}
@@ -131,6 +110,11 @@ func (s *Shell) submit(ctx context.Context, f *form, arguments ...string) error 
 		return fmt.Errorf("%v; see .help %s", field.Spell(err, field.Name.Flag), f.Name())
 	}
 	return err
+}
+
+// asking returns a command of the shell that puts its goal to one of graft's, with some flags.
+func asking(name string, flags ...string) func(*Shell, context.Context, string) error {
+	return func(s *Shell, ctx context.Context, goal string) error { return s.run(ctx, name, flags, goal) }
 }
 
 // check reports whether queries could run with some settings. It opens a query's report, and reads no table.
@@ -146,9 +130,9 @@ func (s *Shell) check(ctx context.Context, defaults settings) error {
 	return cmp.Or(err, report.Close())
 }
 
-// db returns what a query would be asked of now.
-func (s *Shell) db() (*graft.DB, error) {
-	return command.Env{Store: s.Store, UseSamples: s.UseSamples, Shell: new(command.Shell)}.DB()
+// env tells which store a query would be asked of now.
+func (s *Shell) env() command.Env {
+	return command.Env{Store: s.Store, UseSamples: s.UseSamples, Shell: new(command.Shell)}
 }
 
 // complete returns what the last of the words after a command may become.

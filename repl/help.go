@@ -27,45 +27,38 @@ const (
 
 func (s *Shell) help(_ context.Context, topic string) error {
 	name := strings.Trim(topic, ".")
-	out := s.page()
+	out := render.NewPage(s.Stdout)
 	defer out.Flush()
-	switch described := s.describe(out, topic); {
+	switch {
 	case name == "":
-		s.overview(out)
-	case name == "language":
-		out.Verbatim(textfile.WithLF(primer))
+		overview(out)
 	case name == "builtins":
 		listBuiltins(out)
-	case isShared(name):
-		s.blankForm(name).describe(out)
-	case !described && slices.Contains(keywords(), name):
+	case s.describe(out, topic):
+	case slices.Contains(primerTopics(), name):
 		out.Verbatim(textfile.WithLF(primer))
-	case !described:
+	default:
 		return s.unknownTopic(name)
 	}
 	return nil
 }
 
-// keywords returns the words that the primer explains.
-func keywords() []string {
-	return strings.Fields("select as order by desc limit count sum min max mean not and or rule variable syntax")
+// primerTopics returns the words that the primer explains.
+func primerTopics() []string {
+	return strings.Fields("language select as order by desc limit count sum min max mean not and or rule variable syntax")
 }
 
-func (s *Shell) page() *render.Page { return render.NewPage(s.Stdout) }
-
-func (s *Shell) overview(out *render.Page) {
+func overview(out *render.Page) {
 	out.Paragraph("Type a query or a rule, on any number of lines, and end it with a full stop:")
 	out.Verbatim(`  concept(V, _, Verb, v, _) select Verb, count(V) as N order by N desc limit 10.
   agent(V, Lemma) :- role(V, "Agent", X), concept(X, _, Lemma, _, _).
 `)
-	groups := map[string][]Command{"Directives": directives(), "Commands, as on the command line": sharedCommands()}
-	for _, c := range ownCommands() {
-		groups[c.group] = append(groups[c.group], c.Command)
-	}
-	for _, group := range []string{askingGroup, rulesGroup, "Directives", settingGroup, "Commands, as on the command line"} {
+	for _, group := range []string{askingGroup, rulesGroup, directiveGroup, settingGroup, sharedGroup} {
 		var items []render.Definition
-		for _, c := range groups[group] {
-			items = append(items, render.Definition{Term: "." + c.Usage, Text: c.Summary})
+		for _, c := range allCommands() {
+			if c.group == group {
+				items = append(items, render.Definition{Term: "." + c.Usage, Text: c.Summary})
+			}
 		}
 		out.Heading(group)
 		out.Definitions(items)
@@ -86,7 +79,7 @@ func listBuiltins(out *render.Page) {
 }
 
 func (s *Shell) schema(_ context.Context, name string) error {
-	out := s.page()
+	out := render.NewPage(s.Stdout)
 	defer out.Flush()
 	if name = strings.TrimSuffix(name, "."); name != "" {
 		if !s.describe(out, name) {
@@ -139,16 +132,13 @@ func summaryOf(p graft.Predicate) string {
 
 // describe writes up each command, predicate and shipped file of that name, and reports whether there was one.
 func (s *Shell) describe(out *render.Page, name string) (found bool) {
-	all := directives()
-	for _, c := range ownCommands() {
-		all = append(all, c.Command)
-	}
-	for _, c := range all {
-		if c.name() == strings.TrimPrefix(name, ".") {
-			out.Heading("." + c.Usage)
-			out.Paragraph(c.Summary + ".")
-			found = true
-		}
+	c := commandNamed(strings.TrimPrefix(name, "."))
+	found = c.group != ""
+	if c.group == sharedGroup {
+		s.blankForm(c.name()).describe(out)
+	} else if found {
+		out.Heading("." + c.Usage)
+		out.Paragraph(c.Summary + ".")
 	}
 	predicates := func(from []graft.Predicate, use string) (found bool) {
 		for _, p := range from {
@@ -169,7 +159,7 @@ func (s *Shell) describe(out *render.Page, name string) (found bool) {
 		return true
 	}
 	for _, file := range graft.ShippedRules() {
-		if text, _ := graft.ReadRules(file); !found && name != "" && strings.Contains(text, name+"/") {
+		if text, _ := graft.ReadRules(file); !found && strings.Contains(text, name+"/") {
 			found = predicates(exportsOf(file), file)
 		}
 	}
@@ -231,7 +221,7 @@ func indicatorsOf(predicates []graft.Predicate) []string {
 
 // topics returns what .help knows.
 func (s *Shell) topics() []string {
-	topics := slices.Concat([]string{"language", "builtins"}, s.commandNames(), graft.ShippedRules())
+	topics := slices.Concat([]string{"language", "builtins"}, commandNames(), graft.ShippedRules())
 	for _, p := range s.book.predicates() {
 		topics = append(topics, p.Name)
 	}

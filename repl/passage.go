@@ -119,15 +119,12 @@ func readPassages(path, folder string) ([]passage, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := datalog.Parse(&datalog.Source{Name: path, Text: text})
-	if err != nil {
-		return nil, err
-	}
-	return relocate(passagesOf(file), folder, "."), nil
+	passages, err := parsePassages(path, text)
+	return relocate(passages, folder, "."), err
 }
 
-func parsePassages(text string) ([]passage, error) {
-	file, err := datalog.Parse(&datalog.Source{Name: "input", Text: text})
+func parsePassages(name, text string) ([]passage, error) {
+	file, err := datalog.Parse(&datalog.Source{Name: name, Text: text})
 	if err != nil {
 		return nil, err
 	}

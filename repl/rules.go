@@ -70,7 +70,7 @@ func (s *Shell) settle() error {
 }
 
 func (s *Shell) addCommand(_ context.Context, text string) error {
-	passages, err := parsePassages(text)
+	passages, err := parsePassages("input", text)
 	for _, p := range passages {
 		err = errors.Join(err, s.add(p))
 	}
@@ -78,7 +78,7 @@ func (s *Shell) addCommand(_ context.Context, text string) error {
 }
 
 func (s *Shell) replace(_ context.Context, text string) error {
-	passages, err := parsePassages(text)
+	passages, err := parsePassages("input", text)
 	if err = cmp.Or(err, s.settle()); err != nil {
 		return err
 	}

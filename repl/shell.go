@@ -16,7 +16,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graft/graft"
 	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/internal/front/command"
 	"github.com/graft/graft/internal/front/console"
@@ -48,7 +47,6 @@ type Shell struct {
 	seen        string
 	interactive bool
 	book        book
-	kept        command.Kept
 	// comment is the comment lines that wait for the rule they describe.
 	comment  string
 	lastGoal string
@@ -137,18 +135,14 @@ func (s *Shell) ask(editor *editor, sofar string) (string, error) {
 	}
 	if strings.HasSuffix(sofar, "\n\n") {
 		s.notef("End the statement with a full stop, or drop it with Ctrl-C. A command starts with a dot.")
-	} else if words := strings.Fields(sofar); strings.Count(sofar, "\n") == 1 && len(words) > 0 && slices.Contains(s.commandNames(), words[0]) {
+	} else if words := strings.Fields(sofar); strings.Count(sofar, "\n") == 1 && len(words) > 0 && slices.Contains(commandNames(), words[0]) {
 		s.notef("For the command, press Ctrl-C and start with a dot: .%s", words[0])
 	}
 	return editor.readLine(Continuation)
 }
 
 func (s *Shell) greet(ctx context.Context, screen io.Writer) {
-	db, err := s.db()
-	var corpora []graft.Corpus
-	if err == nil {
-		corpora, err = db.Corpora(ctx)
-	}
+	db, corpora, err := s.env().Corpora(ctx)
 	if err != nil {
 		s.warnOf("", err)
 		return
@@ -169,7 +163,7 @@ func (s *Shell) greet(ctx context.Context, screen io.Writer) {
 
 // noticeStore says so when the store comes or goes, since the samples then go or come.
 func (s *Shell) noticeStore() {
-	db, err := s.db()
+	db, err := s.env().DB()
 	if err != nil || db.Path() == s.seen {
 		return
 	}

@@ -15,17 +15,15 @@ func tableOf(rows *graft.Rows) render.Table {
 	}
 	table := render.NewPlain("answer")
 	table.Add(render.Text(strconv.FormatBool(rows.Len() > 0)))
-	return Verdict{table}
+	return table
 }
-
-// A Verdict is the table of a yes-or-no question.
-type Verdict struct{ *render.Plain }
 
 // An answer is a [render.Nested], [render.Located], [render.Keyed] and [render.Fallible] table of a query's rows.
 type answer struct{ *graft.Rows }
 
 func (a answer) AppendCell(buf []byte, row, column int) ([]byte, render.Kind) {
-	return appendValue(buf, a.At(row, column))
+	v := a.At(row, column)
+	return v.AppendText(buf), kindOf(v)
 }
 
 func (a answer) Kind(row, column int) render.Kind { return kindOf(a.At(row, column)) }
@@ -43,10 +41,6 @@ func (a answer) Locate(row, column int) (render.Location, bool) {
 		at.Start, at.End = document.Tokens[words.From].Start, document.Tokens[words.To].End
 	}
 	return at, true
-}
-
-func appendValue(buf []byte, v graft.Value) ([]byte, render.Kind) {
-	return v.AppendText(buf), kindOf(v)
 }
 
 func kindOf(v graft.Value) render.Kind {
@@ -67,7 +61,7 @@ func (items) Columns() []string { return []string{"item"} }
 func (list items) Len() int { return len(list) }
 
 func (list items) AppendCell(buf []byte, row, _ int) ([]byte, render.Kind) {
-	return appendValue(buf, list[row])
+	return list[row].AppendText(buf), kindOf(list[row])
 }
 
 func (list items) Kind(row, _ int) render.Kind { return kindOf(list[row]) }

@@ -72,7 +72,6 @@ func (r *Augment) run(ctx context.Context, c *call) error {
 	}
 	summary, err := db.Augment(ctx, program, options, r.options()...)
 	if bar.Stop(); err == nil {
-		c.Summary = summary
 		c.reportAugmented(summary, options)
 	}
 	return err

@@ -22,11 +22,7 @@ node of it has a span, and induced if its spans were learned.`,
 type List struct{ TableOutput }
 
 func (r *List) run(ctx context.Context, c *call) error {
-	db, err := c.DB()
-	if err != nil {
-		return err
-	}
-	stored, err := db.Corpora(ctx)
+	_, stored, err := c.Corpora(ctx)
 	if err != nil {
 		return err
 	}

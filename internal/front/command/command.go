@@ -114,9 +114,6 @@ func (f *Form) Run(ctx context.Context, env Env) (*Report, error) {
 	for _, each := range f.Fields {
 		c.given = append(c.given, each.Given...)
 	}
-	if _, asks := f.Request.(*Query); !asks { // it may change the corpora
-		c.kept().session = nil
-	}
 	return &c.Report, f.Request.run(ctx, c)
 }
 

@@ -39,17 +39,15 @@ func TestQueryNeedsNoFrontEnd(t *testing.T) {
 	}
 	defer report.Close()
 	var cells []string
-	for table, err := range report.Tables {
-		if err != nil {
-			t.Fatal(err)
-		}
+	err = report.EachTable(func(table Table) error {
 		for row := range table.Cells.Len() {
 			text, _ := table.Cells.AppendCell(nil, row, 0)
 			cells = append(cells, string(text))
 		}
-	}
-	if !slices.Equal(cells, []string{"pmb"}) {
-		t.Errorf("got %q", cells)
+		return nil
+	})
+	if err != nil || !slices.Equal(cells, []string{"pmb"}) {
+		t.Errorf("got %q, %v", cells, err)
 	}
 }
 

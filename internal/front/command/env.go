@@ -2,6 +2,8 @@ package command
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"io"
 	"sync"
 
@@ -30,14 +32,8 @@ type Env struct {
 	Spell func(field.Name) string
 	// Warn, if set, is told of each warning as it arises. The report has them too.
 	Warn func(string)
-	// Progress, if set, is called when work begins that may take long.
-	Progress func(label string) Progress
-}
-
-// A Progress is told how far some work has got, by any goroutine, and then that it has ended.
-type Progress interface {
-	Set(done, total int)
-	Stop()
+	// Progress, if set, is where to show how far long work has got.
+	Progress io.Writer
 }
 
 // A Shell is what commands inherit from an interactive shell.
@@ -46,8 +42,8 @@ type Shell struct {
 	Rules string
 	// Format is that of tables which go to no file, unless the request chooses one.
 	Format render.Format
-	// Kept, if set, is the same for all of the shell's commands.
-	Kept *Kept
+	// Program, if set, is Rules compiled. It reads no file, so it cannot be out of date.
+	Program *graft.Program
 }
 
 // Session is the name of a shell's own rules, wherever a rule file is named.
@@ -64,6 +60,16 @@ func (e Env) DB() (*graft.DB, error) {
 	return store, err
 }
 
+// Corpora returns [Env.DB] with the corpora that it has.
+func (e Env) Corpora(ctx context.Context) (*graft.DB, []graft.Corpus, error) {
+	db, err := e.DB()
+	if err != nil {
+		return nil, nil, err
+	}
+	stored, err := db.Corpora(ctx)
+	return db, stored, err
+}
+
 // inputs returns the files at paths, where - is standard input.
 func (e Env) inputs(paths ...string) []graft.Input {
 	inputs := make([]graft.Input, len(paths))
@@ -77,9 +83,6 @@ func (e Env) inputs(paths ...string) []graft.Input {
 	return inputs
 }
 
-func (e Env) progress(label string) Progress {
-	if e.Progress == nil {
-		return render.StartProgress(io.Discard, label)
-	}
-	return e.Progress(label)
+func (e Env) progress(label string) *render.Progress {
+	return render.StartProgress(cmp.Or(e.Progress, io.Discard), label)
 }

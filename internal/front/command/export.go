@@ -35,7 +35,7 @@ type Export struct {
 }
 
 func (r *Export) run(ctx context.Context, c *call) error {
-	db, filter, err := r.filter(c)
+	db, filter, err := r.filter(c, false)
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func (r *Export) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	if c.Summary = summary; len(summary.Paths) > 0 {
+	if len(summary.Paths) > 0 {
 		c.notef("wrote %s to %s", render.Count(summary.Records, "record"), strings.Join(summary.Paths, " and "))
 	}
 	return nil

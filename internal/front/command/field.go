@@ -193,12 +193,10 @@ func (f *Field) Complete(ctx context.Context, env Env, typed string) []string {
 			words = append(words, Session)
 		}
 	case "corpora":
-		if db, err := env.DB(); err == nil {
-			stored, _ := db.Corpora(ctx) // with no store there is nothing to offer
-			earlier := typed[:strings.LastIndexByte(typed, ',')+1]
-			for _, c := range stored {
-				words = append(words, earlier+c.Name)
-			}
+		_, stored, _ := env.Corpora(ctx) // with no store there is nothing to offer
+		earlier := typed[:strings.LastIndexByte(typed, ',')+1]
+		for _, c := range stored {
+			words = append(words, earlier+c.Name)
 		}
 	}
 	return words

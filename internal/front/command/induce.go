@@ -53,7 +53,6 @@ func (r *Induce) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	c.Summary = summary
 	c.warn(summary.Warnings...)
 	c.addLines(describeInduced(r.Corpus, summary, c.Spell))
 	return nil

@@ -66,7 +66,6 @@ func (r *Load) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	c.Summary = summary
 	c.warn(summary.Warnings...)
 	c.addLines(describeLoaded(summary.Corpus))
 	return nil

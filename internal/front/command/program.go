@@ -87,25 +87,7 @@ func (e Evaluation) compile(c *call, files ...string) (*graft.Program, error) {
 	if c.UseSamples {
 		go samples() //nolint:errcheck // whoever needs them gets the error; meanwhile, they are built beside the rules
 	}
-	sources := slices.Clone(c.Sources)
-	typed := slices.Clone(c.given)
-	for _, name := range slices.Concat(e.RuleFiles, files) {
-		if c.Shell != nil && name == Session {
-			sources = append(sources, graft.RuleText(name, c.Shell.Rules))
-		} else if text, ok := c.Texts[name]; ok {
-			sources, typed = append(sources, graft.RuleText(name, string(text))), append(typed, string(text))
-		} else {
-			sources = append(sources, graft.RuleFile(name))
-		}
-	}
-	declarations, own := e.Parameters.declare(typed), ""
-	if declarations != "" {
-		sources = slices.Insert(sources, 0, graft.RuleText("parameters", declarations))
-	}
-	if c.Shell != nil {
-		own = c.Shell.Rules
-	}
-	program, err := c.kept().compile(fmt.Sprintf("%q %q %q", slices.Concat(e.RuleFiles, files), declarations, own), sources)
+	program, err := e.program(c, slices.Concat(e.RuleFiles, files))
 	if err != nil {
 		return nil, err
 	}
@@ -115,6 +97,28 @@ func (e Evaluation) compile(c *call, files ...string) (*graft.Program, error) {
 		}
 	}
 	return program, nil
+}
+
+// program compiles the rule files of those names, unless they are just what a shell has compiled already.
+func (e Evaluation) program(c *call, names []string) (*graft.Program, error) {
+	sources := slices.Clone(c.Sources)
+	typed := slices.Clone(c.given)
+	for _, name := range names {
+		if c.Shell != nil && name == Session {
+			sources = append(sources, graft.RuleText(name, c.Shell.Rules))
+		} else if text, ok := c.Texts[name]; ok {
+			sources, typed = append(sources, graft.RuleText(name, string(text))), append(typed, string(text))
+		} else {
+			sources = append(sources, graft.RuleFile(name))
+		}
+	}
+	if declarations := e.Parameters.declare(typed); declarations != "" {
+		sources = slices.Insert(sources, 0, graft.RuleText("parameters", declarations))
+	}
+	if c.Shell != nil && c.Shell.Program != nil && len(sources) == 1 && names[0] == Session {
+		return c.Shell.Program, nil
+	}
+	return graft.Compile(sources...)
 }
 
 // prepare checks the rules, and a goal against them.
@@ -167,10 +171,11 @@ type Selection struct {
 	Exclude []string `name:"exclude" value:"CORPORA" split:"," complete:"corpora" help:"leave out the texts of these CORPORA"`
 }
 
-// filter compiles the selection, and returns it with the store to apply it to.
-func (s Selection) filter(c *call) (db *graft.DB, filter graft.Filter, err error) {
+// filter compiles the selection, and returns it with the store to apply it to. Rule files
+// without a goal are a mistake, unless usesRules says that the command has its own use for them.
+func (s Selection) filter(c *call, usesRules bool) (db *graft.DB, filter graft.Filter, err error) {
 	filter = graft.Filter{Where: s.Where, Exclude: s.Exclude, Options: s.options(), Hint: func(hint string) { c.warn(hint) }}
-	if s.Where != "" {
+	if s.Where != "" || usesRules {
 		filter.Program, err = s.compile(c)
 	} else if len(s.RuleFiles) > 0 {
 		err = usagef("%s serves only %s, which is missing", field.Name("rules"), field.Name("where"))

@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"context"
-	"iter"
 	"time"
 
 	"github.com/graft/graft"
@@ -81,52 +80,48 @@ func (e *Enquiry) answer(ctx context.Context, c *call, program *graft.Program, q
 	var options []graft.Option
 	if e.Profile {
 		options = append(options, graft.Profiled())
-	} else if !e.Explain {
-		c.session, err = e.borrow(ctx, c, program)
 	}
-	if c.borrowed = c.session != nil; !c.borrowed && err == nil {
-		c.session, err = e.open(ctx, c, program, options...)
-	}
+	c.session, err = e.open(ctx, c, program, options...)
 	if err != nil {
 		return err
 	}
 	if e.Explain {
 		return explain(ctx, c, queries)
 	}
-	if c.Tables = answers(ctx, c, queries); e.Profile {
+	c.EachTable = func(visit func(Table) error) error { return visitAnswers(ctx, c, queries, visit) }
+	if e.Profile {
 		c.Profile = func() render.Table { return profileOf(c.session) }
 	}
 	return nil
 }
 
-func answers(ctx context.Context, c *call, queries []*graft.Query) iter.Seq2[Table, error] {
-	return func(yield func(Table, error) bool) {
-		hinted := map[string]bool{}
-		for _, query := range queries {
-			start, bar := time.Now(), c.progress("evaluating")
-			rows, err := c.session.Run(ctx, query)
-			bar.Stop()
-			if err != nil {
-				yield(Table{}, suggestCorpora(err))
-				return
-			}
-			table := Table{Cells: tableOf(rows), Query: query}
-			if len(queries) == 1 && len(query.Columns()) > 0 {
-				table.Took = max(time.Since(start), 1)
-			}
-			if len(queries) > 1 || c.Destination.Format == render.HTML {
-				table.Heading = cmp.Or(query.Comment(), query.Text())
-			}
-			for _, hint := range rows.Hints() {
-				if !hinted[hint] {
-					hinted[hint], table.Hints = true, append(table.Hints, hint)
-				}
-			}
-			if !yield(table, nil) {
-				return
+func visitAnswers(ctx context.Context, c *call, queries []*graft.Query, visit func(Table) error) error {
+	hinted := map[string]bool{}
+	for _, query := range queries {
+		start := time.Now()
+		bar := c.progress("evaluating")
+		rows, err := c.session.Run(ctx, query)
+		bar.Stop()
+		if err != nil {
+			return suggestCorpora(err)
+		}
+		table := Table{Cells: tableOf(rows), Query: query, Rows: rows}
+		if len(queries) == 1 && !table.IsVerdict() {
+			table.Took = max(time.Since(start), 1)
+		}
+		if len(queries) > 1 || c.Destination.Format == render.HTML {
+			table.Heading = cmp.Or(query.Comment(), query.Text())
+		}
+		for _, hint := range rows.Hints() {
+			if !hinted[hint] {
+				hinted[hint], table.Hints = true, append(table.Hints, hint)
 			}
 		}
+		if err := visit(table); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
 func explain(ctx context.Context, c *call, queries []*graft.Query) error {

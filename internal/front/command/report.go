@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"math"
 	"strings"
 	"time"
@@ -12,38 +11,38 @@ import (
 	"github.com/graft/graft/internal/front/render"
 )
 
-// A Report is what a command has to say. Its result is Tables, or else Text.
+// A Report is what a command has to say. Its result is tables, or else Text.
 type Report struct {
-	// Tables, unless it is nil, computes each table as it is reached, and ends at the first
-	// error. A query's table is a view of its rows, which can be read until the report is closed.
-	Tables iter.Seq2[Table, error]
+	// EachTable, unless it is nil, computes each table and visits it, until the first error.
+	// A query's table is a view of its rows, which can be read until the report is closed.
+	EachTable func(visit func(Table) error) error
 	// Text is whole lines, ready to print.
 	Text string
 	// Destination is where the request wants the result.
 	Destination Destination
-	// Summary, if not nil, holds the figures that Text and Notes put in words, as the Go API returns them.
-	Summary any
 	// Notes are remarks that are no part of the result, and Warnings are what the user may want to mend.
 	Notes, Warnings []string
 	// Profile, if set, returns what each rule has cost so far.
 	Profile func() render.Table
 
 	session *graft.Session
-	// borrowed is set if the session is one that a shell keeps.
-	borrowed bool
 }
 
 // A Table is one table of a report.
 type Table struct {
 	Cells   render.Table
 	Heading string
-	// Query is what the table answers, if it answers a query.
+	// Query is what the table answers, and Rows is the answer. Both are nil in other tables.
 	Query *graft.Query
+	Rows  *graft.Rows
 	// Hints are the likely slips in its query that no earlier table has told of.
 	Hints []string
 	// Took is the time of its query, if that is the report's only one and has columns.
 	Took time.Duration
 }
+
+// IsVerdict reports whether the table answers a yes-or-no question. Its one cell is then true or false.
+func (t Table) IsVerdict() bool { return t.Rows != nil && len(t.Rows.Columns()) == 0 }
 
 // A Destination is a place and a format for a result.
 type Destination struct {
@@ -56,7 +55,7 @@ type Destination struct {
 }
 
 // HoldsStore reports whether writers must wait for the report to be closed.
-func (r *Report) HoldsStore() bool { return r.session != nil && !r.borrowed }
+func (r *Report) HoldsStore() bool { return r.session != nil }
 
 // Close releases the store. It may be called more than once.
 func (r *Report) Close() error {
@@ -104,12 +103,13 @@ func (c *call) addLines(text string) {
 
 // setTables makes finished tables the result.
 func (c *call) setTables(tables ...Table) {
-	c.Tables = func(yield func(Table, error) bool) {
+	c.EachTable = func(visit func(Table) error) error {
 		for _, t := range tables {
-			if !yield(t, nil) {
-				return
+			if err := visit(t); err != nil {
+				return err
 			}
 		}
+		return nil
 	}
 }
 

@@ -57,7 +57,6 @@ func (r *Rewrite) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	c.Summary = summary
 	c.warn(summary.Warnings...)
 	// Records on standard output must not be mixed with the list of changes.
 	if options.Writer == nil || len(summary.Paths) > 0 {

@@ -62,14 +62,7 @@ func (r *Score) run(ctx context.Context, c *call) error {
 	if r.Resamples > maxResamples {
 		return usagef("%s must be at most %d", field.Name("resamples"), maxResamples)
 	}
-	selection := r.Selection
-	if r.Where == "" {
-		selection.RuleFiles = nil // they are for the comparison of trees alone
-	}
-	db, filter, err := selection.filter(c)
-	if err == nil && r.Where == "" && len(r.RuleFiles) > 0 {
-		filter.Program, err = r.compile(c)
-	}
+	db, filter, err := r.filter(c, len(r.RuleFiles) > 0) // rules may say which trees are equivalent
 	if err != nil {
 		return err
 	}
@@ -93,7 +86,6 @@ func (r *Score) run(ctx context.Context, c *call) error {
 				parser.Name, render.Count(parser.Unproved, "pair"), c.Spell("per-doc"), c.Spell("effort")))
 		}
 	}
-	c.Summary = scores
 	c.Destination = r.destination(c.Env, slices.Concat([]string{r.Gold, r.Geobase}, r.Predictions, filter.RuleFiles())...)
 	c.setTables(r.tables(newScoreReport(scores, r.By, c.Destination.Format))...)
 	return nil

@@ -72,10 +72,14 @@ func newScoreTable(columns []string) *render.Plain {
 	return render.NewPlain(columns...)
 }
 
-// putGroup begins a row with the value of the field by which the results are divided.
-func (r *scoreReport) putGroup(s *sheet, p parserResult) {
+// startRow begins a row with what tells results apart: the value of the field
+// by which they are divided, and the prediction if there are several.
+func (r *scoreReport) startRow(s *sheet, p parserResult) {
 	if r.by != "" {
 		s.put(r.by, render.Text(p.group))
+	}
+	if len(r.Parsers) > 1 {
+		s.put("prediction", render.Text(p.Name))
 	}
 }
 
@@ -128,8 +132,8 @@ func (r *scoreReport) summary() (summary []Table) {
 	for _, table := range r.layout() {
 		var s sheet
 		for _, p := range r.results {
-			r.putGroup(&s, p)
-			if r.by == "" || len(r.Parsers) > 1 || !r.forPeople {
+			r.startRow(&s, p)
+			if len(r.Parsers) == 1 && (r.by == "" || !r.forPeople) {
 				s.put("prediction", render.Text(p.Name))
 			}
 			for _, put := range table {
@@ -220,26 +224,18 @@ func (r *scoreReport) putKinds(s *sheet, p *graft.ParserScore) {
 	}
 }
 
-// newTable has the columns given, after those for the group, if any, and for the prediction, if there are several.
+// newTable returns a table that has its header even if it gets no rows. The columns follow those of startRow.
 func (r *scoreReport) newTable(columns ...string) *render.Plain {
-	if len(r.Parsers) > 1 {
-		columns = slices.Insert(columns, 0, "prediction")
-	}
-	if r.by != "" {
-		columns = slices.Insert(columns, 0, r.by)
-	}
-	return newScoreTable(columns)
+	var s sheet
+	r.startRow(&s, parserResult{ParserScore: &r.Parsers[0]})
+	return newScoreTable(append(s.columns, columns...))
 }
 
 // add appends a row to a table made with [scoreReport.newTable].
 func (r *scoreReport) add(t *render.Plain, parser parserResult, cells ...render.Cell) {
-	if len(r.Parsers) > 1 {
-		cells = slices.Insert(cells, 0, render.Text(parser.Name))
-	}
-	if r.by != "" {
-		cells = slices.Insert(cells, 0, render.Text(parser.group))
-	}
-	t.Add(cells...)
+	var s sheet
+	r.startRow(&s, parser)
+	t.Add(append(s.row, cells...)...)
 }
 
 func (r *scoreReport) pairs() render.Table {
@@ -247,10 +243,7 @@ func (r *scoreReport) pairs() render.Table {
 	for _, parser := range r.results {
 		for i := range parser.Pairs {
 			p := &parser.Pairs[i]
-			r.putGroup(&s, parser)
-			if len(r.Parsers) > 1 {
-				s.put("prediction", render.Text(parser.Name))
-			}
+			r.startRow(&s, parser)
 			s.put("line", render.Int(p.Number))
 			if r.graphs {
 				s.put("matched", countCell(p.Matched, p.AtMost))

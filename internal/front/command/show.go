@@ -49,11 +49,7 @@ func (r *Show) run(ctx context.Context, c *call) error {
 	if extension := extensionOf(r.Path); format == "" && slices.Contains(r.Format.Choices(), extension) {
 		format = extension
 	}
-	db, err := c.DB()
-	if err != nil {
-		return err
-	}
-	stored, err := db.Corpora(ctx)
+	db, stored, err := c.Corpora(ctx)
 	if err != nil {
 		return err
 	}

@@ -47,15 +47,7 @@ type Split struct {
 
 func (r *Split) run(ctx context.Context, c *call) error {
 	c.warnIfFleeting()
-	// These two methods use the rules even if there is no goal.
-	selection, usesRules := r.Selection, r.Where == "" && (r.By == "template" || r.By == "tmcd")
-	if usesRules {
-		selection.RuleFiles = nil
-	}
-	db, filter, err := selection.filter(c)
-	if err == nil && usesRules {
-		filter.Program, err = r.compile(c)
-	}
+	db, filter, err := r.filter(c, r.By == "template" || r.By == "tmcd")
 	if err != nil {
 		return err
 	}
@@ -63,7 +55,6 @@ func (r *Split) run(ctx context.Context, c *call) error {
 	parts, err := db.Split(ctx, r.Corpus, graft.SplitOptions{
 		Filter: filter, By: r.By, Test: r.Test, Dev: r.Dev, Shots: r.Shots, Seed: r.Seed, Prefix: r.Prefix, Replace: r.Replace,
 	})
-	c.Summary = parts
 	templates := 0
 	for _, part := range parts {
 		templates += part.Templates

@@ -44,7 +44,7 @@ func (c *Console) Env() command.Env {
 		Stdin: c.Stdin, Stdout: c.Stdout, Screen: render.ScreenOf(c.Stdout),
 		Spell:    field.Name.Flag,
 		Warn:     func(message string) { render.Message(c.Stderr, render.Notice, "warning", message) },
-		Progress: func(label string) command.Progress { return render.StartProgress(c.Stderr, label) },
+		Progress: c.Stderr,
 	}
 }
 

@@ -22,7 +22,7 @@ func (c *Console) Print(ctx context.Context, report *command.Report) (err error)
 		defer func() { err = cmp.Or(err, report.Close(), drain(ctx)) }()
 	}
 	switch {
-	case report.Tables != nil:
+	case report.EachTable != nil:
 		err = c.printTables(ctx, report)
 	case report.Text != "" || report.Destination.Path != "":
 		err = c.writeTo(context.WithoutCancel(ctx), report, func(w io.Writer) error { // the work is done, so it is told
@@ -48,10 +48,7 @@ func (c *Console) printTables(ctx context.Context, report *command.Report) error
 	var last command.Table
 	err := c.writeTo(ctx, report, func(out io.Writer) error {
 		w := render.NewWriter(out, to.Format, to.Screen)
-		for table, err := range report.Tables {
-			if err != nil {
-				return err
-			}
+		err := report.EachTable(func(table command.Table) error {
 			if err := w.Write(table.Heading, table.Cells); err != nil {
 				return err
 			}
@@ -59,6 +56,10 @@ func (c *Console) printTables(ctx context.Context, report *command.Report) error
 				render.Message(c.Stderr, render.Notice, "hint", hint)
 			}
 			last = table
+			return nil
+		})
+		if err != nil {
+			return err
 		}
 		return w.Close()
 	})

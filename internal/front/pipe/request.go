@@ -109,7 +109,7 @@ func (r *request) fill(ctx context.Context, answer *reply, form *command.Form, s
 	}
 	answer.Notes = report.Notes
 	switch {
-	case wantsData && report.Tables != nil:
+	case wantsData && report.EachTable != nil:
 		err = answer.addTables(ctx, report)
 	case wantsData && form.WritesRecords():
 		answer.Records = new(answer.attach(printed.Bytes()))

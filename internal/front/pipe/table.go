@@ -42,23 +42,17 @@ type array struct {
 }
 
 func (r *reply) addTables(ctx context.Context, report *command.Report) error {
-	for t, err := range report.Tables {
-		if err != nil {
-			return err
-		}
-		r.Warnings = append(r.Warnings, t.Hints...)
-		if err := r.addTable(ctx, t.Heading, t.Cells); err != nil {
-			return err
-		}
+	err := report.EachTable(func(t command.Table) error { return r.addTable(ctx, t) })
+	if err != nil || report.Profile == nil {
+		return err
 	}
-	if report.Profile != nil {
-		return r.addTable(ctx, "profile", report.Profile())
-	}
-	return nil
+	return r.addTable(ctx, command.Table{Heading: "profile", Cells: report.Profile()})
 }
 
-func (r *reply) addTable(ctx context.Context, heading string, cells render.Table) error {
-	t := table{Heading: heading, Rows: cells.Len(), Names: cells.Columns()}
+func (r *reply) addTable(ctx context.Context, from command.Table) error {
+	r.Warnings = append(r.Warnings, from.Hints...)
+	cells := from.Cells
+	t := table{Heading: from.Heading, Rows: cells.Len(), Names: cells.Columns()}
 	t.Columns = make([]*array, len(t.Names))
 	err := parallel.For(ctx, len(t.Columns), func(column int) error {
 		t.Columns[column] = columnOf(cells, column)
@@ -66,6 +60,9 @@ func (r *reply) addTable(ctx context.Context, heading string, cells render.Table
 	})
 	if err != nil {
 		return err
+	}
+	if from.IsVerdict() {
+		t.Columns[0].Type = "boolean"
 	}
 	if illustrated, ok := cells.(render.Illustrated); ok {
 		drawings := render.Drawings{}
@@ -97,11 +94,7 @@ func (r *reply) attachArray(a *array) {
 func columnOf(t render.Table, column int) *array {
 	keyed, ok := t.(render.Keyed)
 	if !ok {
-		a := arrayOf(t.Len(), func(row int) cell { return cell{t, row, column} })
-		if _, ok := t.(command.Verdict); ok {
-			a.Type = "boolean"
-		}
-		return a
+		return arrayOf(t.Len(), func(row int) cell { return cell{t, row, column} })
 	}
 	// A slot remembers the latest key that hashed to it. Forgetting one only repeats an entry of the dictionary.
 	const mostSlotBits = 17

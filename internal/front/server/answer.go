@@ -43,14 +43,6 @@ type row struct {
 	Counted bool   `json:"counted"`
 }
 
-// values is the part of [graft.Rows] that a query's table has, unless it answers yes or no.
-type values interface {
-	Len() int
-	At(row, column int) graft.Value
-	Row(int) []graft.Value
-	Err() error
-}
-
 func (j job) answer(ctx context.Context) (tables []table, err error) {
 	program, err := j.program()
 	if err != nil {
@@ -72,12 +64,12 @@ func (j job) answer(ctx context.Context) (tables []table, err error) {
 
 func pageOf(t command.Table, page int) (table, error) {
 	shown := table{Heading: t.Heading, Goal: t.Query.Text(), Columns: t.Cells.Columns(), Hints: t.Hints, Total: t.Cells.Len(), PageSize: plainPageSize, BarColumn: -1}
-	rows, ok := t.Cells.(values)
-	if !ok {
+	if t.IsVerdict() {
 		answer, _ := t.Cells.AppendCell(nil, 0, 0)
 		shown.Rows = []row{{Cells: []string{string(answer)}, Matches: shown.Goal}}
 		return shown, nil
 	}
+	rows := t.Rows
 	query, err := parseQuery(shown.Goal)
 	if err != nil || rows.Len() == 0 {
 		return shown, err
@@ -131,7 +123,7 @@ func barColumn(query query, first []graft.Value, pictured bool) int {
 	return -1
 }
 
-func greatest(rows values, column int) (most float64) {
+func greatest(rows *graft.Rows, column int) (most float64) {
 	for i := range rows.Len() {
 		n, _ := rows.At(i, column).Float()
 		most = max(most, n)

@@ -36,16 +36,15 @@ type question struct {
 }
 
 func (j job) catalogue(ctx context.Context) (catalogue, error) {
-	db, err := j.env().DB()
+	db, stored, err := j.env().Corpora(ctx)
 	if err != nil {
 		return catalogue{}, err
 	}
-	stored, err := db.Corpora(ctx)
 	c := catalogue{Store: db.Path(), Questions: questionsIn(docs.Cookbook), Formats: render.Formats(), Shipped: graft.ShippedRules()}
 	for _, s := range stored {
 		c.Corpora = append(c.Corpora, corpus{s.Name, s.Notation, s.Documents})
 	}
-	return c, err
+	return c, nil
 }
 
 // predicates lists what a goal can use, for completion.

@@ -37,7 +37,7 @@ func (j job) document(ctx context.Context) (versions []version, err error) {
 	asked := j.Request
 	j.Request = request{Rules: fmt.Sprintf(versionRules, datalog.Quote(asked.Corpus), datalog.Quote(asked.ID))}
 	err = j.eachTable(ctx, func(t command.Table) error {
-		rows := t.Cells.(values)
+		rows := t.Rows
 		for i := range rows.Len() {
 			pictures := command.Pictures([]graft.Value{rows.At(i, 0)})
 			if len(pictures) == 0 {

@@ -141,17 +141,7 @@ func (j job) eachTable(ctx context.Context, visit func(command.Table) error) err
 	if strings.TrimSpace(argument) == "" {
 		name, argument = "run", command.Session
 	}
-	return j.run(ctx, name, argument, func(report *command.Report) error {
-		for table, err := range report.Tables {
-			if err == nil {
-				err = visit(table)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return j.run(ctx, name, argument, func(report *command.Report) error { return report.EachTable(visit) })
 }
 
 func (j job) why(ctx context.Context) (derivation string, err error) {
