@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,24 +24,18 @@ type joiner struct {
 	first    string           // the first file of known notation
 	waiting  []corpora.Record // for the notation to be known
 
-	records, numbered int // numbered counts those with no id of their own
-	lines, linesRead  int // of all the files, and of those that are done
-	uses              map[string]*keyUse
+	records, numbered int             // numbered counts those with no id of their own
+	lines, linesRead  int             // of all the files, and of those that are done
+	seen              map[string]bool // the keys of one record
 
 	// The style is found by a goroutine of its own, which is sent each batch.
 	batches chan []corpora.Record
 	style   chan tree.Style
 }
 
-// A keyUse is the last record that had a field, and whether any had it twice.
-type keyUse struct {
-	record   int
-	repeated bool
-}
-
 // join reads the files into the sink.
 func (r *reading) join(files []*file, sink corpora.Sink) (corpora.Spelling, error) {
-	j := &joiner{reading: r, sink: sink, uses: map[string]*keyUse{}}
+	j := &joiner{reading: r, sink: sink, seen: map[string]bool{}}
 	for _, f := range files {
 		j.lines += f.Text.Lines
 	}
@@ -124,20 +119,12 @@ func (j *joiner) add(f *file, line int) error {
 
 // noteRepeated adds the keys that a record has more than once to the spelling.
 func (j *joiner) noteRepeated(fields []corpora.Field) {
-	if len(fields) < 2 {
-		return
-	}
+	clear(j.seen)
 	for _, field := range fields {
-		use := j.uses[field.Key]
-		switch {
-		case use == nil:
-			use = new(keyUse)
-			j.uses[strings.Clone(field.Key)] = use
-		case use.record == j.records && !use.repeated:
-			use.repeated = true
+		if j.seen[field.Key] && !slices.Contains(j.spelling.Repeated, field.Key) {
 			j.spelling.Repeated = append(j.spelling.Repeated, strings.Clone(field.Key))
 		}
-		use.record = j.records
+		j.seen[field.Key] = true
 	}
 }
 

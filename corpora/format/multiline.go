@@ -14,6 +14,7 @@ import (
 	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/corpora/format/internal/look"
 	"github.com/graft/graft/corpora/format/internal/table"
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/fault"
@@ -141,14 +142,12 @@ func (p *passage) addLine(line string) {
 	}
 }
 
+var idAmongPaths = pattern.Lazy(`(?:^|[/ ])(p\d+)[/ ]+(d\d+)(?:[/ ]|$)`)
+
 // idIn returns the first id, such as p20/d3193, among the paths in s.
 func idIn(s string) string {
-	previous := ""
-	for part := range strings.FieldsFuncSeq(s, func(r rune) bool { return r == '/' || r == ' ' }) {
-		if strings.HasPrefix(part, "d") && look.IsPMBID(previous+"/"+part) {
-			return previous + "/" + part
-		}
-		previous = part
+	if found := idAmongPaths().FindStringSubmatch(s); found != nil {
+		return found[1] + "/" + found[2]
 	}
 	return ""
 }

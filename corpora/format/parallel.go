@@ -34,8 +34,9 @@ func (r *reading) pairUp(files []*file) ([]*file, error) {
 	if r.givenLayout == Parallel && len(texts) != len(meanings) && len(files)%2 == 0 {
 		// Their contents do not tell them apart, so their order must.
 		texts, meanings = nil, nil
-		for pair := range slices.Chunk(files, 2) {
-			texts, meanings = append(texts, pair[0]), append(meanings, pair[1])
+		for two := range slices.Chunk(files, 2) {
+			texts = append(texts, two[0])
+			meanings = append(meanings, two[1])
 		}
 	}
 	for _, t := range texts {
@@ -53,10 +54,9 @@ func (r *reading) pairUp(files []*file) ([]*file, error) {
 		}); j >= 0 {
 			return nil, errPartners(m, t, texts[j])
 		}
-		if !t.linesUpWith(m) {
-			return nil, errLengths(t, m)
+		if err := pair(t, m); err != nil {
+			return nil, err
 		}
-		m.layout, m.partner = Parallel, t
 		files = slices.DeleteFunc(files, func(f *file) bool { return f == t })
 	}
 	for i, f := range files {
@@ -82,9 +82,15 @@ func errPartners(f, a, b *file) error {
 	return fmt.Errorf("%s could go with %s or with %s; name the two files that you mean", f.Path, a.Path, b.Path)
 }
 
-func errLengths(texts, meanings *file) error {
-	return fmt.Errorf("%s has %d utterances but %s has %d meanings; parallel files match line by line",
-		texts.Path, texts.Text.FilledLines, meanings.Path, meanings.Text.FilledLines)
+// pair makes a file of utterances the partner of one of meanings.
+func pair(texts, meanings *file) error {
+	if !texts.linesUpWith(meanings) {
+		return fmt.Errorf("%s has %d utterances but %s has %d meanings; parallel files match line by line",
+			texts.Path, texts.Text.FilledLines, meanings.Path, meanings.Text.FilledLines)
+	}
+	meanings.layout = Parallel
+	meanings.partner = texts
+	return nil
 }
 
 // withMeaningsBeside returns the file of meanings that lies beside f, with f for its partner, or else f itself.
@@ -99,11 +105,8 @@ func (f *file) withMeaningsBeside(taken []*file) (*file, error) {
 		return f, nil
 	case len(found) > 1:
 		return nil, errPartners(f, found[0], found[1])
-	case !f.linesUpWith(found[0]):
-		return nil, errLengths(f, found[0])
 	}
-	found[0].layout, found[0].partner = Parallel, f
-	return found[0], nil
+	return found[0], pair(f, found[0])
 }
 
 // findTextsBeside gives a file of meanings the utterances that lie beside it. Meanings are
@@ -113,14 +116,12 @@ func (f *file) findTextsBeside() {
 		return schema.UsualRole(own) == schema.Meaning && !namesPredictions(own) && namesTexts(other)
 	})
 	found = slices.DeleteFunc(found, func(t *file) bool { return !t.isProse() })
-	switch {
-	case len(found) == 0:
-	case len(found) > 1:
+	if len(found) > 1 {
 		f.Warn("%v; it is read without texts", errPartners(f, found[0], found[1]))
-	case !found[0].linesUpWith(f):
-		f.Warn("%v, so the meanings are read without texts", errLengths(found[0], f))
-	default:
-		f.layout, f.partner = Parallel, found[0]
+	} else if len(found) == 1 {
+		if err := pair(found[0], f); err != nil {
+			f.Warn("%v, so the meanings are read without texts", err)
+		}
 	}
 }
 

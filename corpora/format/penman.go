@@ -165,9 +165,6 @@ func (f *file) utteranceKey() string {
 
 // checkMetadataKeys refuses an option that names a key which the file lacks.
 func (f *file) checkMetadataKeys() error {
-	if key := f.MeaningKey; key != "" && !strings.EqualFold(key, graphKey) {
-		return fmt.Errorf("%s: its meanings are the graphs under the metadata, so they have no key %q", f.Path, key)
-	}
 	if f.TextKey == "" && f.IDKey == "" {
 		return nil
 	}

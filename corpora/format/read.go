@@ -197,10 +197,8 @@ func (f *file) readBytes(r io.Reader) (err error) {
 		f.Text, err = binary.decode(f, r)
 	case f.layout != nil && f.layout.magic != "":
 		err = fmt.Errorf("%s: it does not start as a %s file does", f.Path, f.layout)
-	case f.Predictions:
-		f.Text, err = textfile.DecodeWithNULs(f.Path, r, f.Space)
 	default:
-		f.Text, err = textfile.Decode(f.Path, r, f.Space)
+		f.Text, err = textfile.Decode(f.Path, r, f.Space, f.Predictions)
 	}
 	return err
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/internal/base/testenv"
 	"github.com/graft/graft/lang"
 )
 
@@ -33,8 +34,7 @@ type readCase struct {
 }
 
 func readCases(t testing.TB) (cases []readCase) {
-	pages, _ := filepath.Glob("testdata/read/*.txt")
-	for _, page := range pages {
+	for _, page := range testenv.Glob(t, "testdata/read/*.txt") {
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)

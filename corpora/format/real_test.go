@@ -50,10 +50,12 @@ func TestRealCounts(t *testing.T) {
 // Every real file reads without a warning, and its meanings survive printing.
 func TestRealMeaningsRoundTrip(t *testing.T) {
 	root := dataPath(t, ".")
+	files := 0
 	err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
 		if !strings.HasSuffix(path, ".json") && !strings.HasSuffix(path, ".sbn") && !strings.HasSuffix(path, "en.corpus") {
 			return err
 		}
+		files++
 		t.Run(strings.TrimPrefix(path, root), func(t *testing.T) {
 			t.Parallel()
 			c := readPaths(t, path)
@@ -70,8 +72,8 @@ func TestRealMeaningsRoundTrip(t *testing.T) {
 		})
 		return err
 	})
-	if err != nil {
-		t.Fatal(err)
+	if err != nil || files == 0 {
+		t.Fatalf("found %d files, %v", files, err)
 	}
 }
 

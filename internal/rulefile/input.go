@@ -143,23 +143,29 @@ func (f tableFile) misfit(r separated.Row) error {
 func (t *table) facts(pool *value.Pool, asText func(column int) bool) ([]value.Value, error) {
 	values := make([]value.Value, t.arity*len(t.lines))
 	for c, cells := range t.columns {
+		survey := numeral.Survey{DecimalComma: t.Separator == ';'}
 		valueOf := (*value.Pool).Symbol
 		if !asText(c) {
-			plain, ambiguous := numeral.Column(cells, t.Separator == ';')
-			if ambiguous >= 0 {
-				return nil, fmt.Errorf("%s:%d: %q is in a column of numbers, and its value is unclear; write numbers as 1200 or 0.5, with nothing between the thousands",
-					t.path, t.lines[ambiguous], cells[ambiguous])
-			}
-			if valueOf = numberOrSymbol; plain != nil {
-				cells = plain
+			valueOf = numberOrSymbol
+			for _, cell := range cells {
+				survey.Add(cell)
 			}
 		}
 		for i, cell := range cells {
-			if at := i*t.arity + c; i > 0 && cell == cells[i-1] {
+			at := i*t.arity + c
+			if i > 0 && cell == cells[i-1] {
 				values[at] = values[at-t.arity]
-			} else {
-				values[at] = valueOf(pool, cell)
+				continue
 			}
+			plain, ok := cell, true
+			if survey.IsNumeric() {
+				plain, ok = survey.Plain(cell)
+			}
+			if !ok {
+				return nil, fmt.Errorf("%s:%d: %q is in a column of numbers, and its value is unclear; "+
+					"write numbers as 1200 or 0.5, with nothing between the thousands", t.path, t.lines[i], cell)
+			}
+			values[at] = valueOf(pool, plain)
 		}
 	}
 	return values, nil

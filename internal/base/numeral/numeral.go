@@ -94,23 +94,3 @@ func (s *Survey) respell(cell string) (plain string, ok bool) {
 	}
 	return plain, true
 }
-
-// Column returns the cells of a numeric column, each in its plain spelling, and -1. For any other column it returns
-// nil and -1. If a cell could be either of two numbers, it returns nil and that cell's index.
-func Column(cells []string, decimalComma bool) (plain []string, ambiguous int) {
-	s := Survey{DecimalComma: decimalComma}
-	for _, cell := range cells {
-		s.Add(cell)
-	}
-	if !s.IsNumeric() {
-		return nil, -1
-	}
-	plain = make([]string, len(cells))
-	for i, cell := range cells {
-		var ok bool
-		if plain[i], ok = s.Plain(cell); !ok {
-			return nil, i
-		}
-	}
-	return plain, -1
-}

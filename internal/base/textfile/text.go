@@ -74,11 +74,6 @@ func (t *Text) Has(test func(block string) bool) bool {
 	return false
 }
 
-// Contains reports whether some line contains s.
-func (t *Text) Contains(s string) bool {
-	return t.Has(func(block string) bool { return strings.Contains(block, s) })
-}
-
 // All yields the number of each line, from 1, and the line without its end.
 func (t *Text) All() iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {

@@ -42,7 +42,7 @@ func ReadFile(path string) (string, error) {
 
 // Read returns all that [Decode] makes of r.
 func Read(name string, r io.Reader) (string, error) {
-	text, err := Decode(name, r, nil)
+	text, err := Decode(name, r, nil, false)
 	if err != nil {
 		return "", err
 	}
@@ -52,18 +52,10 @@ func Read(name string, r io.Reader) (string, error) {
 // Decode returns the text of r in NFC, with \n ending its lines and no byte-order mark.
 // The bytes are UTF-8, or UTF-16 after a byte-order mark, and may be gzipped.
 // Errors start with name and, where one is at fault, the line.
-func Decode(name string, r io.Reader, space *scratch.Space) (*Text, error) {
-	return decode(NewText(name, space), r)
-}
-
-// DecodeWithNULs is [Decode] for text in which a NUL is no sign of a binary file, such as a model's output.
-func DecodeWithNULs(name string, r io.Reader, space *scratch.Space) (*Text, error) {
-	t := NewText(name, space)
-	t.allowsNULs = true
-	return decode(t, r)
-}
-
-func decode(t *Text, r io.Reader) (*Text, error) {
+//
+// A NUL is the sign of a binary file, unless allowNULs is set, as it should be for a model's output.
+func Decode(name string, r io.Reader, space *scratch.Space, allowNULs bool) (*Text, error) {
+	t := &Text{name: name, space: space, allowsNULs: allowNULs}
 	expected := 4 << 10
 	if f, ok := r.(fs.File); ok {
 		if info, err := f.Stat(); err == nil {

@@ -45,31 +45,26 @@ func withoutChat(members []member) (flat []member) {
 		return members
 	}
 	question, answer := lastExchange(messages)
-	var (
-		text, meaning string
-		others        []string
-	)
+	if hasKey(flat, "utterance") {
+		question = -1
+	} else {
+		flat = append(flat, stringMember("utterance", contentAt(messages, question)))
+	}
+	flat = append(flat, stringMember("meaning", contentAt(messages, answer)))
+	var others []string
 	for i, message := range messages {
-		switch {
-		case i == question && !hasKey(flat, "utterance"):
-			text = contentOf(message)
-		case i == answer:
-			meaning = contentOf(message)
-		default:
+		if i != question && i != answer {
 			others = append(others, message.Raw)
 		}
 	}
-	if !hasKey(flat, "utterance") {
-		flat = append(flat, stringMember("utterance", text))
+	if others == nil {
+		return flat
 	}
-	if flat = append(flat, stringMember("meaning", meaning)); others != nil {
-		key := "context"
-		for hasKey(flat, key) {
-			key = "chat_" + key
-		}
-		flat = append(flat, member{key, gjson.Parse("[" + strings.Join(others, ", ") + "]")})
+	key := "context"
+	for hasKey(flat, key) {
+		key = "chat_" + key
 	}
-	return flat
+	return append(flat, member{key, gjson.Parse("[" + strings.Join(others, ", ") + "]")})
 }
 
 // lastExchange returns the places of the user's last message and of the answer to it, or -1. Where the roles have
@@ -99,12 +94,15 @@ func lastExchange(messages []gjson.Result) (question, answer int) {
 	return question, answer
 }
 
-// contentOf returns the text of a message, which may come as a list of parts.
-func contentOf(message gjson.Result) string {
-	content := message.Get("content")
+// contentAt returns the text of message i, which may come as a list of parts, or nothing if i is -1.
+func contentAt(messages []gjson.Result, i int) string {
+	if i < 0 {
+		return ""
+	}
+	content := messages[i].Get("content")
 	switch {
 	case !content.Exists():
-		content = message.Get("value")
+		content = messages[i].Get("value")
 	case content.IsArray():
 		content = content.Get("#.text")
 	}

@@ -32,6 +32,13 @@ func membersOf(container gjson.Result) (members []member) {
 	return members
 }
 
+func allMembers(objects []object) (all []member) {
+	for _, o := range objects {
+		all = append(all, membersOf(o.Result)...)
+	}
+	return all
+}
+
 func hasKey(members []member, key string) bool {
 	return slices.ContainsFunc(members, func(m member) bool { return m.key == key })
 }
@@ -63,9 +70,9 @@ func (f *file) frame(value gjson.Result) []frameRow {
 	switch {
 	case len(members) == 0:
 	case value.IsArray():
-		return rowsOfLists(members, nil, nil)
+		return rowsOf(members, nil, nil)
 	case hasKey(members, "columns") && value.Get("data.0").IsArray():
-		return rowsOfLists(membersOf(value.Get("data")), value.Get("columns").Array(), value.Get("index").Array())
+		return rowsOf(membersOf(value.Get("data")), value.Get("columns").Array(), value.Get("index").Array())
 	case look.Count(members, member.isArray) == len(members):
 		// One record may have a list of words and a list of tags, but no list of meanings.
 		if slices.ContainsFunc(members, member.holdsMeaning) {
@@ -80,11 +87,7 @@ func (f *file) frame(value gjson.Result) []frameRow {
 		if f.areColumns(members, first) {
 			return transpose(members)
 		}
-		rows := make([]frameRow, len(members))
-		for i, m := range members {
-			rows[i] = frameRow{m.key, membersOf(m.value)}
-		}
-		return rows
+		return rowsOf(members, nil, nil)
 	}
 	return nil
 }
@@ -103,20 +106,23 @@ func (f *file) areColumns(outer, inner []member) bool {
 	return look.Count(outer, member.holdsMeaning) < len(outer)
 }
 
-// rowsOfLists makes a row of each list. Columns that have no name are numbered from 1.
-func rowsOfLists(lists []member, names, labels []gjson.Result) []frameRow {
-	rows := make([]frameRow, len(lists))
-	for i, list := range lists {
-		if rows[i] = (frameRow{list.key, membersOf(list.value)}); i < len(labels) {
-			rows[i].label = labels[i].String()
+// rowsOf makes a row of each object or list. A list's cells that have no name are numbered from 1.
+func rowsOf(members []member, names, labels []gjson.Result) (rows []frameRow) {
+	for i, m := range members {
+		row := frameRow{nameAt(labels, i, m.key), membersOf(m.value)}
+		for j := 0; m.isArray() && j < len(row.cells); j++ {
+			row.cells[j].key = nameAt(names, j, strconv.Itoa(j+1))
 		}
-		for j := range rows[i].cells {
-			if rows[i].cells[j].key = strconv.Itoa(j + 1); j < len(names) {
-				rows[i].cells[j].key = names[j].String()
-			}
-		}
+		rows = append(rows, row)
 	}
 	return rows
+}
+
+func nameAt(names []gjson.Result, i int, byDefault string) string {
+	if i < len(names) {
+		return names[i].String()
+	}
+	return byDefault
 }
 
 func transpose(columns []member) (rows []frameRow) {

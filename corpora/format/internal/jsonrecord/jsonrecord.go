@@ -37,6 +37,7 @@ type file struct {
 	// isTable is set if each line is a row. No row is then a data frame or a wrapper, and a null is no field.
 	isTable bool
 	// These are what the first objects tell of the keys.
+	lists   []string
 	changes []func([]member) []member
 	roles   map[string]schema.Role
 }
@@ -50,48 +51,31 @@ func ReadRows(ctx context.Context, f *infile.File) { (&file{File: f, isTable: tr
 func (f *file) read(ctx context.Context) {
 	var batch []object
 	size := 0
-	f.recordObjects(func(o object) {
-		if !o.IsObject() {
-			f.Fail(o.line, "%w: a record must be a JSON object", infile.ErrNoCorpus)
-		}
-		f.Limit(o.line, len(o.Raw))
+	f.objects(func(o object) {
 		batch = append(batch, o)
 		size += len(o.Raw)
-		if len(batch) == infile.BatchRecords || size >= infile.BatchBytes {
+		if len(batch) == infile.BatchRecords || size >= infile.BatchBytes || !o.IsObject() {
 			f.addObjects(ctx, batch)
-			batch, size = batch[:0], 0
+			batch, size = nil, 0
 		}
 	})
 	f.addObjects(ctx, batch)
 }
 
-// recordObjects calls add with each of the file's objects or, if the first of them are groups, with each of their items.
-func (f *file) recordObjects(add func(object)) {
-	var (
-		sample []object
-		keys   []string
-		judged bool
-	)
-	release := func() {
-		if !judged {
-			keys = f.ungrouping(sample)
-			judged = true
-		}
-		for _, o := range sample {
-			f.ungroup(o, keys, add)
-		}
-		sample = sample[:0]
-	}
-	f.objects(func(o object) {
-		sample = append(sample, o)
-		if judged || len(sample) == infile.SampleSize || len(o.Raw) > infile.MaxRecord || !o.IsObject() {
-			release()
-		}
-	})
-	release()
-}
-
+// addObjects adds a record for each object or, if the file's first objects are groups, for each of their items.
 func (f *file) addObjects(ctx context.Context, objects []object) {
+	if f.roles == nil {
+		f.lists = f.ungrouping(infile.Sample(objects))
+	}
+	for _, key := range f.lists {
+		objects = f.ungroup(objects, key, f.Warn)
+	}
+	for _, o := range objects {
+		if !o.IsObject() {
+			f.Fail(o.line, "%w: a record must be a JSON object", infile.ErrNoCorpus)
+		}
+		f.Limit(o.line, len(o.Raw))
+	}
 	if f.Err == nil && f.roles == nil && len(objects) > 0 {
 		f.learnKeys(slices.Clone(infile.Sample(objects)))
 	}

@@ -1,6 +1,7 @@
 package jsonrecord
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,23 +18,16 @@ import (
 func (f *file) ungrouping(sample []object) (keys []string) {
 	for len(keys) < maxKeyDepth && !slices.ContainsFunc(sample, func(o object) bool { return f.hasOwnMeaning(o.Result) }) {
 		lists := map[string]bool{}
-		key := ""
-		for _, o := range sample {
-			for _, m := range membersOf(o.Result) {
-				if f.listsRecords(m, maxKeyDepth) {
-					key, lists[m.key] = m.key, true
-				}
+		for _, m := range allMembers(sample) {
+			if f.listsRecords(m, maxKeyDepth) {
+				lists[m.key] = true
 			}
 		}
 		if len(lists) != 1 {
 			break
 		}
-		keys = append(keys, key)
-		var items []object
-		for _, o := range sample {
-			items = append(items, itemsOf(o, key)...)
-		}
-		sample = infile.Sample(items)
+		keys = slices.AppendSeq(keys, maps.Keys(lists))
+		sample = infile.Sample(f.ungroup(sample, keys[len(keys)-1], func(string, ...any) {}))
 	}
 	return keys
 }
@@ -61,35 +55,27 @@ func (f *file) listsRecords(m member, depth int) bool {
 	})
 }
 
-// ungroup calls add with each record that the keys lead to.
-func (f *file) ungroup(o object, keys []string, add func(object)) {
-	if len(keys) == 0 || !o.IsObject() {
-		add(o)
-		return
-	}
-	items := itemsOf(o, keys[0])
-	if len(items) == 0 {
-		f.Warn("%s:%d: skipped, as it lists nothing under %q", f.Path, o.line, keys[0])
-	}
-	for _, item := range items {
-		f.ungroup(item, keys[1:], add)
-	}
-}
-
-// itemsOf returns the items of a group's list, each with the group's other members.
-func itemsOf(group object, key string) (items []object) {
-	var shared []member
-	for _, m := range membersOf(group.Result) {
-		if m.key != key || !m.isArray() {
-			shared = append(shared, m)
-			continue
+// ungroup replaces each group by the items of its list, each with the group's other members.
+func (f *file) ungroup(groups []object, key string, warn func(string, ...any)) (items []object) {
+	for _, group := range groups {
+		if !group.IsObject() {
+			return append(items, group) // which will be refused
 		}
-		for _, item := range m.value.Array() {
-			items = append(items, object{item, group.line})
+		var list []gjson.Result
+		var shared []member
+		for _, m := range membersOf(group.Result) {
+			if m.key == key && m.isArray() {
+				list = append(list, m.value.Array()...)
+			} else {
+				shared = append(shared, m)
+			}
 		}
-	}
-	for i := range items {
-		items[i].Result = inherit(items[i].Result, shared)
+		if len(list) == 0 {
+			warn("%s:%d: skipped, as it lists nothing under %q", f.Path, group.line, key)
+		}
+		for _, item := range list {
+			items = append(items, object{inherit(item, shared), group.line})
+		}
 	}
 	return items
 }

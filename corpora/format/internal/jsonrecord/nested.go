@@ -54,13 +54,7 @@ func (f *file) flattening(sample []object) (changes []func([]member) []member) {
 // keysToOpen returns the keys under which a part of the records lies: those on the
 // path that an option gives, and those of objects that have a part's name or hold the only meanings.
 func (f *file) keysToOpen(sample []object) map[string]bool {
-	var all []member
-	for _, o := range sample {
-		all = append(all, membersOf(o.Result)...)
-	}
-	if !slices.ContainsFunc(all, func(m member) bool { return m.value.Type == gjson.JSON }) {
-		return nil
-	}
+	all := allMembers(sample)
 	// A key that has a dot in its own name wins over a path.
 	paths := slices.DeleteFunc([]string{f.MeaningKey, f.TextKey, f.IDKey}, func(path string) bool { return hasKey(all, path) })
 	lacksMeaning := f.MeaningKey == "" && !slices.ContainsFunc(all, member.isMeaning)

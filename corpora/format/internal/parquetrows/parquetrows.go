@@ -3,6 +3,7 @@ package parquetrows
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -44,19 +45,25 @@ func ToJSON(s *infile.File, r io.Reader, partition []corpora.Field) (text *textf
 		return nil, broken(err)
 	}
 	t := newParquetTable(file, partition)
-	var buf []byte
 	text = textfile.NewText(s.Path, s.Space)
-	for row, err := range t.rows {
-		if err != nil {
-			return nil, broken(err)
+	var (
+		buf     []byte
+		noSpace error
+	)
+	addRows := parquet.RowWriterFunc(func(rows []parquet.Row) (int, error) {
+		for _, row := range rows {
+			buf = append(t.appendRow(buf, row), '\n')
 		}
-		buf = append(t.appendRow(buf, row), '\n')
 		if len(buf) > textfile.BlockSize {
-			if err := text.Add(string(buf)); err != nil {
-				return nil, err
-			}
+			noSpace = text.Add(string(buf))
 			buf = buf[:0]
 		}
+		return len(rows), noSpace
+	})
+	reader := parquet.MultiRowGroup(file.RowGroups()...).Rows()
+	defer reader.Close()
+	if _, err := parquet.CopyRows(addRows, reader); err != nil {
+		return nil, cmp.Or(noSpace, broken(err))
 	}
 	return text, text.Add(string(buf))
 }
@@ -85,7 +92,6 @@ func randomAccess(name string, r io.Reader, space *scratch.Space) (data io.Reade
 
 // A parquetTable is the columns of a file, and those that its writer left out because they follow a pattern.
 type parquetTable struct {
-	file    *parquet.File
 	columns []*parquetField
 	implied []impliedColumn
 	cells   parquetCells // of the current row
@@ -101,7 +107,6 @@ type impliedColumn struct {
 func newParquetTable(file *parquet.File, partition []corpora.Field) *parquetTable {
 	root := newParquetField(file.Root(), arrowTypes(file, len(file.Schema().Columns())))
 	t := &parquetTable{
-		file:    file,
 		columns: slices.DeleteFunc(root.fields, numbersRows),
 		implied: rangeIndexes(file),
 		cells:   make(parquetCells, len(root.leaves)),
@@ -138,31 +143,6 @@ func rangeIndexes(file *parquet.File) (columns []impliedColumn) {
 		}
 	}
 	return columns
-}
-
-// rows yields the rows in order. Each is valid until the next.
-func (t *parquetTable) rows(yield func(parquet.Row, error) bool) {
-	batch := make([]parquet.Row, 64)
-	readGroup := func(group parquet.RowGroup) bool {
-		reader := group.Rows()
-		defer reader.Close()
-		for {
-			n, err := reader.ReadRows(batch)
-			for _, row := range batch[:n] {
-				if !yield(row, nil) {
-					return false
-				}
-			}
-			if err != nil {
-				return errors.Is(err, io.EOF) || yield(nil, err)
-			}
-		}
-	}
-	for _, group := range t.file.RowGroups() {
-		if !readGroup(group) {
-			return
-		}
-	}
 }
 
 // appendRow writes the next row as an object.

@@ -142,7 +142,7 @@ func (f file) withQuoting(d dialect) dialect {
 	opensCell := f.Text.Has(func(block string) bool {
 		return strings.Contains(block, `"`) && (block[0] == '"' || strings.Contains(block, "\n\"") || strings.Contains(block, string(d.Separator)+`"`))
 	})
-	escapes := opensCell && f.Text.Contains(`\"`)
+	escapes := opensCell && f.Text.Has(func(block string) bool { return strings.Contains(block, `\"`) })
 	if !opensCell || d.Quote != "" && !escapes {
 		return d
 	}
