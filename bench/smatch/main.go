@@ -11,7 +11,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -37,11 +36,6 @@ var (
 	peers  = flag.String("peers", "smatch,smatchpp,penman", "the `list` of programs to compare with")
 )
 
-// A pair is a gold AMR and a predicted one, each on one line.
-type pair struct{ gold, predicted string }
-
-var workloads = map[string]func() ([]pair, error){"parsers": parserPairs, "bio": bioPairs}
-
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
@@ -49,16 +43,32 @@ func main() {
 	if len(names) == 0 {
 		names = []string{"load", "parsers", "bio"}
 	}
-	if output, err := exec.Command("go", "build", "-o", filepath.Join(*work, "graft"), "github.com/graft/graft/cmd/graft").CombinedOutput(); err != nil {
-		log.Fatalf("%v\n%s", err, output)
-	}
+	graft := filepath.Join(*work, "graft")
+	run("go", "build", "-o", graft, "github.com/graft/graft/cmd/graft")
 	fmt.Println("workload\tsize\tprogram\tresult\twall s\tCPU s\twall ratio\tCPU ratio")
 	for _, name := range names {
-		if err := compare(name); err != nil {
-			log.Fatalf("%s: %v", name, err)
+		switch name {
+		case "load":
+			compareLoads(graft)
+		case "parsers":
+			compareScores(graft, name, parserPairs())
+		case "bio":
+			compareScores(graft, name, bioPairs())
+		default:
+			log.Fatalf("%s: the workloads are load, parsers and bio", name)
 		}
 	}
 }
+
+// check ends the program at an error, since a benchmark cannot go on after one.
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// A pair is a gold AMR and a predicted one, each on one line.
+type pair struct{ gold, predicted string }
 
 // A contender is a command, with a pattern that finds its result in its output: the micro F1, or the number of graphs.
 type contender struct {
@@ -66,146 +76,120 @@ type contender struct {
 	command      []string
 }
 
-func compare(workload string) error {
-	if workload == "load" {
-		return compareLoads()
-	} else if workloads[workload] == nil {
-		return fmt.Errorf("the workloads are load, parsers and bio")
-	}
-	pairs, err := workloads[workload]()
-	if err != nil {
-		return err
-	}
+func compareScores(graft, workload string, pairs []pair) {
 	pairs = pairs[:min(len(pairs), *limit)]
-	gold, predicted := filepath.Join(*work, workload+".gold.amr"), filepath.Join(*work, workload+".predicted.amr")
-	if err := write(gold, pairs, func(p pair) string { return p.gold }); err != nil {
-		return err
-	}
-	if err := write(predicted, pairs, func(p pair) string { return p.predicted }); err != nil {
-		return err
-	}
-	return race(workload, fmt.Sprint(len(pairs), " pairs"), []contender{
-		{"graft", `"micro_f1": ?([\d.]+)`, []string{filepath.Join(*work, "graft"), "score", gold, predicted, "--format", "jsonl"}},
+	gold := write(workload+".gold.amr", pairs, func(p pair) string { return p.gold })
+	predicted := write(workload+".predicted.amr", pairs, func(p pair) string { return p.predicted })
+	exactly := strings.Fields("-solver ilp -graph_type generic -score_type micro --remove_duplicates")
+	race(workload, fmt.Sprint(len(pairs), " pairs"), []contender{
+		{"graft", `"micro_f1": ?([\d.]+)`, []string{graft, "score", gold, predicted, "--format", "jsonl"}},
 		{"smatch", `F-score: ([\d.]+)`, []string{*python, "-m", "smatch", "--significant", "6", "-f", predicted, gold}},
-		{"smatchpp", `F1\D+([\d.]+)`, []string{*python, "-m", "smatchpp", "-a", predicted, "-b", gold, "-solver", "ilp", "-graph_type", "generic", "-score_type", "micro", "--remove_duplicates"}},
+		{"smatchpp", `F1\D+([\d.]+)`, append([]string{*python, "-m", "smatchpp", "-a", predicted, "-b", gold}, exactly...)},
 	})
 }
 
 var longWord = regexp.MustCompile(`\b[a-z]{8,}\b`)
 
-func compareLoads() error {
-	file, store := filepath.Join(*work, "load.amr"), filepath.Join(*work, "load.db")
+func compareLoads(graft string) {
+	file := filepath.Join(*work, "load.amr")
+	store := filepath.Join(*work, "load.db")
 	for _, name := range []string{"prince.amr", "bio-dev-aligned.amr"} {
 		text, err := os.ReadFile(filepath.Join(*data, "amr", name))
-		if err != nil {
-			return err
-		}
+		check(err)
 		for _, copies := range []int{1, 10} {
-			all := slices.Clone(text)
-			for i := 1; i < copies; i++ { // each copy has long words of its own
-				all = append(append(all, '\n'), longWord.ReplaceAll(text, []byte{'$', '{', '0', '}', byte('a' + i)})...)
+			all := string(text)
+			for i := 1; i < copies; i++ { // Each copy has long words of its own.
+				all += "\n" + longWord.ReplaceAllString(string(text), "${0}"+string(rune('a'+i)))
 			}
-			if err := errors.Join(os.WriteFile(file, all, 0o666), os.RemoveAll(store)); err != nil {
-				return err
-			}
-			err := race("load", fmt.Sprint(name, " × ", copies), []contender{
-				{"graft", `([\d,]+) documents`, []string{filepath.Join(*work, "graft"), "load", "amr", file, "--db", store}},
+			check(os.WriteFile(file, []byte(all), 0o666))
+			check(os.RemoveAll(store))
+			race("load", fmt.Sprint(name, " × ", copies), []contender{
+				{"graft", `([\d,]+) documents`, []string{graft, "load", "amr", file, "--db", store}},
 				{"penman", `(\d+)\s*$`, []string{*python, "-c", "import penman, sys; print(len(penman.load(sys.argv[1])))", file}},
 			})
-			if err != nil {
-				return err
-			}
 		}
 	}
-	return nil
 }
 
 // race prints the times of the contenders, and their ratios to those of the first.
-func race(workload, size string, contenders []contender) error {
+func race(workload, size string, contenders []contender) {
 	var own measurement
-	for i, s := range contenders {
-		if i > 0 && !slices.Contains(strings.Split(*peers, ","), s.name) {
+	for i, c := range contenders {
+		if i > 0 && !slices.Contains(strings.Split(*peers, ","), c.name) {
 			continue
 		}
-		m, err := measure(s)
-		if err != nil {
-			return err
+		m := run(c.command...)
+		result := regexp.MustCompile(c.result).FindStringSubmatch(m.output)
+		if result == nil {
+			log.Fatalf("%s gave no result:\n%s", c.name, m.output)
 		}
 		if i == 0 {
 			own = m
 		}
-		fmt.Printf("%s\t%s\t%s\t%s\t%.3f\t%.3f\t%.0f\t%.0f\n", workload, size, s.name, m.result,
-			m.wall.Seconds(), m.cpu.Seconds(), m.wall.Seconds()/own.wall.Seconds(), m.cpu.Seconds()/own.cpu.Seconds())
+		fmt.Printf("%s\t%s\t%s\t%s\t%.3f\t%.3f\t%.0f\t%.0f\n", workload, size, c.name, result[1], m.wall, m.cpu, m.wall/own.wall, m.cpu/own.cpu)
 	}
-	return nil
 }
 
 type measurement struct {
-	wall, cpu time.Duration
-	result    string
+	wall, cpu float64 // in seconds
+	output    string
 }
 
-func measure(s contender) (measurement, error) {
-	cmd, start := exec.Command(s.command[0], s.command[1:]...), time.Now()
+func run(command ...string) measurement {
+	cmd := exec.Command(command[0], command[1:]...)
+	start := time.Now()
 	output, err := cmd.CombinedOutput()
-	wall, result := time.Since(start), regexp.MustCompile(s.result).FindSubmatch(output)
 	if err != nil {
-		return measurement{}, fmt.Errorf("%s: %w\n%s", s.name, err, output)
-	} else if result == nil {
-		return measurement{}, fmt.Errorf("%s gave no result:\n%s", s.name, output)
+		log.Fatalf("%s: %v\n%s", cmd, err, output)
 	}
-	return measurement{wall, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), string(result[1])}, nil
+	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return measurement{time.Since(start).Seconds(), cpu.Seconds(), string(output)}
 }
 
-func write(path string, pairs []pair, side func(pair) string) error {
+// write puts one side of the pairs in a file, and returns its path.
+func write(name string, pairs []pair, side func(pair) string) string {
 	var text []byte
 	for _, p := range pairs {
-		text = append(append(text, side(p)...), "\n\n"...)
+		text = append(text, side(p)+"\n\n"...)
 	}
-	return os.WriteFile(path, text, 0o666)
+	path := filepath.Join(*work, name)
+	check(os.WriteFile(path, text, 0o666))
+	return path
 }
 
 var alignment = regexp.MustCompile(`~e\.[\d,]+`)
 
 // read returns the AMRs of a file without their alignments, which smatch.py would take for parts of labels.
-func read(name string) (amrs []string, err error) {
+func read(name string) (amrs []string) {
 	corpus, _, err := format.Read(context.Background(), []format.Input{{Path: filepath.Join(*data, "amr", name)}}, format.ReadOptions{})
-	if err != nil {
-		return nil, err
-	}
+	check(err)
 	for _, r := range corpus.Records {
 		amrs = append(amrs, alignment.ReplaceAllString(r.Meaning, ""))
 	}
-	return amrs, nil
+	return amrs
 }
 
-func parserPairs() (pairs []pair, err error) {
+func parserPairs() (pairs []pair) {
 	const count, leastTriples = 1500, 24 // which makes the mean about 35
-	gold, err := read("prince-200.gold.amr")
-	if err != nil {
-		return nil, err
-	}
+	gold := read("prince-200.gold.amr")
 	for _, name := range []string{"prince-200.bart.amr", "prince-200.t5.amr"} {
-		predicted, err := read(name)
-		if err != nil {
-			return nil, err
-		}
+		predicted := read(name)
 		for i, text := range gold {
 			if g, _ := lang.OfGraph(text).ParseGraph(text); smatch.TriplesOf(g).Len() >= leastTriples {
 				pairs = append(pairs, pair{text, predicted[i]})
 			}
 		}
 	}
-	return slices.Repeat(pairs, count/len(pairs)+1)[:count], nil
+	return slices.Repeat(pairs, count/len(pairs)+1)[:count]
 }
 
-func bioPairs() (pairs []pair, err error) {
-	gold, err := read("bio-dev-aligned.amr")
+func bioPairs() (pairs []pair) {
+	gold := read("bio-dev-aligned.amr")
 	rng := rand.New(rand.NewPCG(1, 0))
 	for _, text := range gold {
 		pairs = append(pairs, pair{text, damage(rng, text)})
 	}
-	return pairs, err
+	return pairs
 }
 
 // damage replaces a sixth of the concepts and of the roles by others of the same

@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/participle/v2/lexer"
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang/internal/syntax"
 )
 
@@ -202,7 +203,7 @@ func (s *scanner) token() *Error {
 	r, size := utf8.DecodeRuneInString(rest)
 	switch {
 	case startsWithDigit(rest) || r == '-' && !s.afterOperand && startsWithDigit(rest[1:]):
-		number := rest[:numberLength(rest)]
+		number := numeral().FindString(rest)
 		return s.emit(tokenLeaf, number, len(number))
 	case r == '_' || unicode.IsLetter(r):
 		return s.word(leadingWord(rest))
@@ -323,26 +324,4 @@ func startsVariable(r rune) bool { return r == '_' || unicode.IsUpper(r) }
 
 func startsWithDigit(s string) bool { return s != "" && '0' <= s[0] && s[0] <= '9' }
 
-// numberLength measures the numeral that s starts with.
-func numberLength(s string) int {
-	digitsFrom := func(i int) int {
-		for startsWithDigit(s[i:]) {
-			i++
-		}
-		return i
-	}
-	end := digitsFrom(1)
-	if strings.HasPrefix(s[end:], ".") && startsWithDigit(s[end+1:]) {
-		end = digitsFrom(end + 1)
-	}
-	if end+1 < len(s) && (s[end] == 'e' || s[end] == 'E') {
-		exponent := end + 1
-		if s[exponent] == '+' || s[exponent] == '-' {
-			exponent++
-		}
-		if startsWithDigit(s[exponent:]) {
-			end = digitsFrom(exponent)
-		}
-	}
-	return end
-}
+var numeral = pattern.Lazy(`^-?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?`)

@@ -8,7 +8,11 @@ import (
 
 // CheckCycles returns an error if the edges, as written, form a cycle. The graph must pass [Graph.CheckIndices].
 func (g *Graph) CheckCycles() error {
-	if isCyclic(len(g.Boxes)+len(g.Concepts), g.appendArcs(make([]arc, 0, 2*smallGraph))) {
+	s := newSearch(g, false)
+	for n := range s.next {
+		s.visit(n)
+	}
+	if s.cyclic {
 		return fault.Errorf(fault.Cycle, "the edges form a cycle")
 	}
 	return nil
@@ -16,8 +20,13 @@ func (g *Graph) CheckCycles() error {
 
 // CheckConnected returns an error if the graph is in several pieces. It must pass [Graph.CheckIndices].
 func (g *Graph) CheckConnected() error {
-	switch n := firstIsolated(len(g.Boxes)+len(g.Concepts), g.appendArcs(make([]arc, 0, 2*smallGraph))); {
-	case n == 0:
+	s := newSearch(g, true)
+	if len(s.next) > 0 {
+		s.visit(0)
+	}
+	n := slices.Index(s.state, unseen)
+	switch {
+	case n < 0:
 		return nil
 	case !g.HasBoxes():
 		return fault.Errorf(fault.Isolated, "nothing ties %s to the first concept", &g.Concepts[n])
@@ -44,85 +53,61 @@ func (g *Graph) CheckIndices() error {
 	return nil
 }
 
-// smallGraph is the number of nodes up to which the checks work on the stack.
-const smallGraph = 48
+// A search goes depth first through the nodes of a graph. The boxes are numbered first, then the concepts.
+type search struct {
+	next   [][]int // the nodes to which each one leads
+	state  []progress
+	cyclic bool // some node has led back to one that was still open
+}
 
-// An arc joins two nodes: the boxes are numbered first, then the concepts.
-type arc struct{ from, to int32 }
+type progress uint8
 
-func (g *Graph) appendArcs(arcs []arc) []arc {
+const (
+	unseen progress = iota
+	open
+	finished
+)
+
+// newSearch returns a search that follows the edges as they are written, or both ways.
+func newSearch(g *Graph, bothWays bool) *search {
 	boxes := len(g.Boxes)
-	for b := range g.Boxes {
-		if parent, ok := g.Parent(b); ok {
-			arcs = append(arcs, arc{int32(parent), int32(b)})
+	next := make([][]int, boxes+len(g.Concepts))
+	join := func(from, to int) {
+		next[from] = append(next[from], to)
+		if bothWays {
+			next[to] = append(next[to], from)
 		}
 	}
-	for i := range g.Concepts {
-		c, node := &g.Concepts[i], int32(boxes+i)
-		if boxes > 0 {
-			arcs = append(arcs, arc{int32(c.Box), node})
+	for b := range g.Boxes {
+		if parent, ok := g.Parent(b); ok {
+			join(parent, b)
+		}
+	}
+	for i, c := range g.Concepts {
+		if g.HasBoxes() {
+			join(c.Box, boxes+i)
 		}
 		for _, e := range c.Edges {
 			switch e.Kind {
 			case ToConcept:
-				arcs = append(arcs, arc{node, int32(boxes + e.Target)})
+				join(boxes+i, boxes+e.Target)
 			case ToBox:
-				arcs = append(arcs, arc{node, int32(e.Target)})
+				join(boxes+i, e.Target)
 			}
 		}
 	}
-	return arcs
+	return &search{next: next, state: make([]progress, len(next))}
 }
 
-// isCyclic removes nodes that no arc enters for as long as it can, and sees whether any remain.
-func isCyclic(nodes int, arcs []arc) bool {
-	// The arcs that leave a node are chained from latest through earlier, numbered from 1.
-	type node struct{ entering, latest int32 }
-	state := slices.Grow(make([]node, 0, smallGraph), nodes)[:nodes]
-	earlier := make([]int32, 1, 2*smallGraph)
-	for i, a := range arcs {
-		earlier = append(earlier, state[a.from].latest)
-		state[a.from].latest = int32(i + 1)
-		state[a.to].entering++
-	}
-	removed := make([]int32, 0, smallGraph)
-	for n := range state {
-		if state[n].entering == 0 {
-			removed = append(removed, int32(n))
+func (s *search) visit(n int) {
+	switch s.state[n] {
+	case open:
+		s.cyclic = true
+	case unseen:
+		s.state[n] = open
+		for _, next := range s.next[n] {
+			s.visit(next)
 		}
+		s.state[n] = finished
 	}
-	for i := 0; i < len(removed); i++ {
-		for a := state[removed[i]].latest; a > 0; a = earlier[a] {
-			to := arcs[a-1].to
-			if state[to].entering--; state[to].entering == 0 {
-				removed = append(removed, to)
-			}
-		}
-	}
-	return len(removed) < nodes
-}
-
-// firstIsolated returns the first node that is not connected to node 0, or 0 if all are.
-func firstIsolated(nodes int, arcs []arc) int {
-	leader := make([]int32, 0, smallGraph)
-	for n := range int32(nodes) {
-		leader = append(leader, n)
-	}
-	find := func(n int32) int32 {
-		for leader[n] != n {
-			leader[n] = leader[leader[n]]
-			n = leader[n]
-		}
-		return n
-	}
-	for _, a := range arcs {
-		x, y := find(a.from), find(a.to)
-		leader[max(x, y)] = min(x, y)
-	}
-	for n := range int32(nodes) {
-		if find(n) != 0 {
-			return int(n)
-		}
-	}
-	return 0
 }

@@ -51,25 +51,28 @@ func nestedUpTo(g *graph.Graph, n int) int {
 
 // hasVariables reports whether each concept has a variable that is no other's and no constant's.
 func hasVariables(g *graph.Graph) bool {
-	var names variables
-	for i := range g.Concepts {
-		if g.Concepts[i].Variable == "" {
+	taken := reservedNames(g)
+	for _, c := range g.Concepts {
+		if taken[c.Variable] {
 			return false
 		}
+		taken[c.Variable] = true
 	}
-	for i := range g.Concepts {
-		if found, _ := names.find(g, g.Concepts[i].Variable); found != i {
-			return false
-		}
-		for _, e := range g.Concepts[i].Edges {
-			if e.Kind == graph.ToConstant && e.Text != "" {
-				if _, taken := names.find(g, e.Text); taken {
-					return false
-				}
+	return true
+}
+
+// reservedNames returns the names that no variable may have: the empty one and those of the bare constants, which would read back as references.
+func reservedNames(g *graph.Graph) map[string]bool {
+	names := make(map[string]bool, len(g.Concepts))
+	names[""] = true
+	for _, c := range g.Concepts {
+		for _, e := range c.Edges {
+			if e.Kind == graph.ToConstant {
+				names[e.Text] = true
 			}
 		}
 	}
-	return true
+	return names
 }
 
 // An arrangement is a spanning tree, while it is found.
@@ -150,14 +153,7 @@ func (a *arrangement) turn(from, to int) {
 
 // nameVariables gives a variable, made of its initial and perhaps a number, to each concept that lacks one of its own.
 func nameVariables(g *graph.Graph) {
-	taken := map[string]bool{"": true}
-	for _, c := range g.Concepts {
-		for _, e := range c.Edges {
-			if e.Kind == graph.ToConstant {
-				taken[e.Text] = true
-			}
-		}
-	}
+	taken := reservedNames(g)
 	var unnamed []*graph.Concept
 	for i := range g.Concepts {
 		if c := &g.Concepts[i]; taken[c.Variable] {

@@ -2,7 +2,9 @@ package penman
 
 import (
 	"strings"
+	"unicode"
 
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang/internal/syntax"
 )
 
@@ -16,35 +18,11 @@ import (
 
 const literalStart, literalEnd = "<lit>", "</lit>"
 
-// frameMarks are what a model's tokenizer puts around a linearised graph.
-var frameMarks = []string{"<s>", "</s>", "<AMR>", "</AMR>", "<pad>"}
-
-// frameMarkLength returns the length of the frame mark that text starts with, or 0.
-func frameMarkLength(text string) int {
-	for _, mark := range frameMarks {
-		if strings.HasPrefix(text, mark) {
-			return len(mark)
-		}
-	}
-	return 0
-}
-
-// cutPointer returns the number and the length of the pointer, <pointer:7> or <R7>, that text starts with. Without one, the length is 0.
-func cutPointer(text string) (number string, length int) {
-	for _, prefix := range []string{"<pointer:", "<R"} {
-		if !strings.HasPrefix(text, prefix) {
-			continue
-		}
-		end := len(prefix)
-		for end < len(text) && isDigit(text[end]) {
-			end++
-		}
-		if end > len(prefix) && strings.HasPrefix(text[end:], ">") {
-			return text[len(prefix):end], end + 1
-		}
-	}
-	return "", 0
-}
+var (
+	// frameMark matches what a model's tokenizer puts around a linearised graph.
+	frameMark = pattern.Lazy(`^<(/?s|/?AMR|pad)>`)
+	pointer   = pattern.Lazy(`^<(pointer:|R)[0-9]+>`)
+)
 
 // standard spells a token as plain PENMAN does. As in SPRING's own decoder, pointer 7
 // is the variable z7, and the words of a literal are joined by underscores.
@@ -52,8 +30,8 @@ func standard(word string) string {
 	if !strings.HasPrefix(word, "<") {
 		return word
 	}
-	if number, length := cutPointer(word); length > 0 {
-		return "z" + number
+	if pointer().MatchString(word) {
+		return "z" + strings.TrimFunc(word, func(r rune) bool { return !unicode.IsDigit(r) })
 	}
 	if words, ok := strings.CutPrefix(word, literalStart); ok {
 		words = strings.TrimSuffix(words, literalEnd)

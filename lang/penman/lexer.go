@@ -97,14 +97,14 @@ func split(text string, start int, previous lexer.TokenType) (kind lexer.TokenTy
 		}
 		return kind, start + length
 	case '<':
-		_, pointer := cutPointer(text[start:])
+		length := len(pointer().FindString(text[start:]))
 		switch {
-		case pointer > 0 && previous == openToken:
-			return pointerToken, start + pointer
-		case pointer > 0:
-			return atomToken, start + pointer
+		case length > 0 && previous == openToken:
+			return pointerToken, start + length
+		case length > 0:
+			return atomToken, start + length
 		case strings.HasPrefix(text[start:], literalStart):
-			length := strings.Index(text[start:], literalEnd)
+			length = strings.Index(text[start:], literalEnd)
 			if length < 0 {
 				return unclosedToken, len(text)
 			}
@@ -133,8 +133,8 @@ func tokenStart(text string, previous token) int {
 		case rest[0] == '#' && (!valueDue || strings.Contains(text[i:start], "\n")):
 			comment, _, _ := strings.Cut(rest, "\n")
 			i = start + len(comment)
-		case rest[0] == '<' && (previous.Type == endToken || previous.Type == closeToken) && frameMarkLength(rest) > 0:
-			i = start + frameMarkLength(rest)
+		case rest[0] == '<' && (previous.Type == endToken || previous.Type == closeToken) && frameMark().MatchString(rest):
+			i = start + len(frameMark().FindString(rest))
 		default:
 			return start
 		}

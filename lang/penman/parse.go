@@ -49,7 +49,7 @@ func Parse(text string) (*graph.Graph, error) {
 	}
 	whole, at, ok := grammar.Match(tokens)
 	g.Concepts = make([]graph.Concept, 0, count(tokens, openToken))
-	b := builder{text: text, graph: g, spare: make([]graph.Edge, count(tokens, roleToken))}
+	b := builder{text: text, graph: g, spare: make([]graph.Edge, count(tokens, roleToken)), concepts: make(map[string]int, cap(g.Concepts))}
 	b.addNode(whole.Inside(&whole.Rule.Root))
 	b.finish()
 	if !ok {
@@ -108,10 +108,10 @@ func shorten(s string) string {
 
 // A builder turns nodes into concepts, and notes the first fault that the grammar lets pass.
 type builder struct {
-	text  string
-	graph *graph.Graph
-	spare []graph.Edge // of which each concept gets its share
-	names variables
+	text     string
+	graph    *graph.Graph
+	spare    []graph.Edge   // of which each concept gets its share
+	concepts map[string]int // by their variables
 	// numbersWords is set if the graph is Chinese AMR, whose variables are the numbers of their words.
 	numbersWords bool
 	err          error
@@ -128,10 +128,12 @@ func (b *builder) addNode(c clause) bool {
 		return false
 	}
 	variable := standard(c.At(&rule.Variable).Value)
-	if _, defined := b.names.find(b.graph, variable); defined && b.err == nil {
+	n := len(b.graph.Concepts)
+	if _, ok := b.concepts[variable]; !ok {
+		b.concepts[variable] = n
+	} else if b.err == nil {
 		b.err = fault.Errorf(fault.Syntax, "the variable %s is defined twice", shorten(variable))
 	}
-	n := len(b.graph.Concepts)
 	lemma, sense := cutSense(concept.Value)
 	b.graph.Concepts = append(b.graph.Concepts, graph.Concept{Lemma: lemma, Sense: sense, Variable: variable, Words: alignment(b.text, concept)})
 	edges := b.spare[:0:len(rule.Edges)]
@@ -176,7 +178,7 @@ func (b *builder) finish() {
 			if e.Kind != graph.ToConstant {
 				continue
 			}
-			if target, ok := b.names.find(b.graph, e.Text); ok {
+			if target, ok := b.concepts[e.Text]; ok {
 				*e = graph.Edge{Label: e.Label, Inverse: inverse(e.Label), Target: target, Words: e.Words, LabelWords: e.LabelWords}
 			}
 		}
@@ -191,32 +193,6 @@ func edgeToAtom(label, atom, words string) graph.Edge {
 		return graph.Edge{Label: label, Kind: graph.ToName, Text: word, Words: number}
 	}
 	return graph.Edge{Label: label, Kind: graph.ToConstant, Text: atom, Words: words}
-}
-
-// variables finds concepts by their variables. It searches a small graph, and indexes a large one.
-type variables struct {
-	index   map[string]int
-	indexed int
-}
-
-func (v *variables) find(g *graph.Graph, name string) (concept int, ok bool) {
-	const small = 64
-	if len(g.Concepts) <= small {
-		for i := range g.Concepts {
-			if g.Concepts[i].Variable == name {
-				return i, true
-			}
-		}
-		return 0, false
-	}
-	if v.index == nil {
-		v.index = map[string]int{}
-	}
-	for ; v.indexed < len(g.Concepts); v.indexed++ {
-		v.index[g.Concepts[v.indexed].Variable] = v.indexed
-	}
-	concept, ok = v.index[name]
-	return concept, ok
 }
 
 // cutSense splits want-01 into want and 01. A sense has two or three digits.

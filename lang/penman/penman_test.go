@@ -103,7 +103,7 @@ func TestAlignmentsPrintAsWritten(t *testing.T) {
 	}
 }
 
-// Whatever its edges, a connected graph is written with the same triples. Past 64 concepts, variables are indexed.
+// Whatever its edges, a connected graph is written with the same triples.
 func TestEditedGraphsReadBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 300 {

@@ -19,9 +19,9 @@ import (
 // form and conjunct are the grammar. A Label is LAMBDA with its variable.
 type (
 	form struct {
-		Lambdas []abstraction `parser:"@@*"`
-		First   *conjunct     `parser:"@@"`
-		Rest    []next        `parser:"@@*"`
+		Lambdas []syntax.Place `parser:"@( Label* )"`
+		First   *conjunct      `parser:"@@"`
+		Rest    []next         `parser:"@@*"`
 	}
 	next struct {
 		Separator syntax.Place `parser:"@Infix"`
@@ -31,9 +31,6 @@ type (
 		Starred   bool         `parser:"@Star?"`
 		Predicate syntax.Place `parser:"@Word"`
 		Args      []argument   `parser:"( Open @@ ( Comma @@ )* Close )?"`
-	}
-	abstraction struct {
-		Token syntax.Place `parser:"@Label"`
 	}
 	argument struct {
 		Token syntax.Place `parser:"@Word"`
@@ -100,7 +97,7 @@ func Parse(src string) (*tree.Term, error) {
 	}
 	b := builder{tokens: tokens}
 	for _, prefix := range parsed.Lambdas {
-		variable := strings.Trim(strings.TrimPrefix(tokens.At(&prefix.Token).Value, lambda), ".")
+		variable := strings.Trim(strings.TrimPrefix(tokens.At(&prefix).Value, lambda), ".")
 		b.bound = append(b.bound, strings.TrimSpace(variable))
 	}
 	var sections []*tree.Term
