@@ -18,13 +18,20 @@ import (
 	"github.com/graft/graft/lang/tree"
 )
 
+// Code that names a notation must be revisited for each new one, so it should ask for a shape or a trait.
+// Picking a row out of the table by its place counts as naming it.
 func TestFewFilesNameANotation(t *testing.T) {
-	var patterns []string
+	allowed := map[string]int{
+		"corpora/format":     4, // The table of layouts, and the layouts that only SBN or only PENMAN has.
+		"builtins":           1, // Terms are turned into text as queries spell them.
+		"internal/job/score": 1, // The PMB's scores tell SBN's operators from its roles.
+	}
+	patterns := []string{`lang\.Notations\[`}
 	for _, n := range lang.Notations {
 		patterns = append(patterns, `(?i:\blang[./]`+n.Name+`\b)`, `([!=]=|case|Named\() ?"`+n.Name+`"`)
 	}
 	naming := regexp.MustCompile(strings.Join(patterns, "|"))
-	var files []string
+	files := map[string][]string{}
 	root := os.DirFS("..")
 	err := fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
 		// In a linked worktree .git is a file, and SkipDir on a file would skip all the rest.
@@ -36,12 +43,18 @@ func TestFewFilesNameANotation(t *testing.T) {
 		}
 		source, err := fs.ReadFile(root, path)
 		if naming.Match(source) {
-			files = append(files, path)
+			folder := filepath.ToSlash(filepath.Dir(path))
+			files[folder] = append(files[folder], path)
 		}
 		return err
 	})
-	if err != nil || len(files) > 3 {
-		t.Errorf("at most three files outside lang may name a notation, but these do: %v (%v)", files, err)
+	if err != nil || len(files) == 0 {
+		t.Fatalf("the walk found no file that names a notation (%v)", err)
+	}
+	for folder, paths := range files {
+		if len(paths) > allowed[folder] {
+			t.Errorf("%d files of %s may name a notation, but these do: %v", allowed[folder], folder, paths)
+		}
 	}
 }
 

@@ -180,7 +180,7 @@ var realTrees = []struct {
 // eachRealColumn visits the meanings of each real file.
 func eachRealColumn(t testing.TB, visit func(name string, n *lang.Notation, texts []string)) {
 	for _, c := range realTrees {
-		for _, path := range must(filepath.Glob(filepath.Join(testenv.Data(t), c.pattern))) {
+		for _, path := range testenv.Glob(t, filepath.Join(testenv.Data(t), c.pattern)) {
 			var texts []string
 			for line := range strings.Lines(string(must(os.ReadFile(path)))) {
 				if !strings.HasPrefix(line, "en_query") {
@@ -207,12 +207,12 @@ func TestRealTreesArePrintedAsWritten(t *testing.T) {
 }
 
 func TestJumbledTreesReadBackTheSame(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
 	for n, vocabulary := range map[*lang.Notation]string{
 		lang.FunQL:  `f( f( g(A) g(A,B) ( ) ) ) , , , ; \+ a A _1 State 'A' 'State' 'a;b' 'a=b' 'd'a' 'a'~b' 1 '1'`,
 		lang.SExpr:  `( ( ( ) ) ) lambda let x0 $0 $0:e ^ ^T Type # :k "a" 1 : (x0) ()`,
 		lang.ReCOGS: `a(1) b(x~_~1,2) a . _ ( ) , ; ; AND AND * LAMBDA~a~. LAMBDA 1`,
 	} {
+		random := rand.New(rand.NewPCG(1, 2))
 		pieces, parsed := strings.Fields(vocabulary), 0
 		for range 30_000 {
 			text := ""

@@ -79,7 +79,7 @@ func (j *joiner) readAll(files []*file) error {
 	j.stream.expected.Store(int64(j.records))
 	if j.spelling.Notation == nil {
 		// A corpus in which no record parses is taken for one of trees.
-		j.begin(lang.Default(lang.Tree))
+		j.begin(lang.With(lang.SpellsQueries))
 		return j.pass(j.waiting)
 	}
 	return nil

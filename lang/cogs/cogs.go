@@ -42,12 +42,8 @@ var (
 // split makes one Word of a noun and its star, and one Label of a role such as "nmod . on =".
 func split(rest string) (lexer.TokenType, int) {
 	switch rest[0] {
-	case '(':
-		return syntax.Open, 1
-	case ')':
-		return syntax.Close, 1
-	case ',':
-		return syntax.Comma, 1
+	case '(', ')', ',':
+		return syntax.Marks[rest[0]], 1
 	}
 	head := syntax.TrimSpace(strings.TrimPrefix(rest, definite))
 	end := func(word string) int { return len(rest) - len(word) + delimiters.WordLength(word) }
@@ -138,11 +134,8 @@ func appendPhrase(buf []byte, s *tree.Style, t *tree.Term) []byte {
 	if t.Name == definite && len(t.Args) == 1 {
 		return appendPhrase(append(buf, ' '), s, t.Args[0])
 	}
-	separator := cmp.Or(s.Open, " ( ")
-	for _, arg := range t.Args {
-		buf = appendRole(append(buf, separator...), s, arg)
-		separator = cmp.Or(s.Comma, " , ")
-	}
+	buf = append(buf, cmp.Or(s.Open, " ( ")...)
+	buf = syntax.AppendArgs(buf, s, t, cmp.Or(s.Comma, " , "), appendRole)
 	return append(buf, cmp.Or(s.Close, " )")...)
 }
 

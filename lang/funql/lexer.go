@@ -20,10 +20,8 @@ const (
 // split finds the next token. A Word may be several words, as in new york.
 func split(rest string) (lexer.TokenType, int) {
 	switch rest[0] {
-	case '(':
-		return syntax.Open, 1
-	case ')':
-		return syntax.Close, 1
+	case '(', ')':
+		return syntax.Marks[rest[0]], 1
 	case ',', ';':
 		return syntax.Comma, 1
 	}

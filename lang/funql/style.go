@@ -77,16 +77,16 @@ func (s *survey) add(program string) {
 				s.unbracketed--
 			}
 			if strings.HasPrefix(ahead, ")") {
-				s.empty.vote(program[start : start+len(spaced)+1])
+				s.empty[program[start:start+len(spaced)+1]]++
 			} else if isFunctor := previous != "" && previous != negation && !isMark(previous[0]); isFunctor {
-				s.open.vote(spaced)
+				s.open[spaced]++
 			}
 		case negation:
-			s.not.vote(strings.TrimLeft(spaced, " "))
+			s.not[strings.TrimLeft(spaced, " ")]++
 		case ")":
 			functors = functors[:max(len(functors)-1, 0)]
 			if previous != "(" {
-				s.close.vote(program[start:scan.Offset])
+				s.close[program[start:scan.Offset]]++
 			}
 		case conjunction, disjunction:
 			spaced = strings.Replace(spaced, disjunction, conjunction, 1)
@@ -94,9 +94,9 @@ func (s *survey) add(program string) {
 				s.unbracketed++
 			}
 			if previous == ")" {
-				s.comma.vote(spaced)
+				s.comma[spaced]++
 			} else {
-				s.nameComma.vote(spaced)
+				s.nameComma[spaced]++
 			}
 		default:
 			if len(functors) > 0 && !strings.HasPrefix(ahead, "(") {
@@ -106,8 +106,6 @@ func (s *survey) add(program string) {
 		previous, start = token.Value, scan.Offset
 	}
 }
-
-func (p poll) vote(spelling string) { p[spelling]++ }
 
 func (s *survey) addName(functor, token string) {
 	name, padded := token, false

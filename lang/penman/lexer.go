@@ -46,13 +46,10 @@ func alignedEnd(text string, t token) int {
 // alignment returns the numbers of a token's alignment, such as 2,3, or a role's bracket in Chinese AMR, or "".
 func alignment(text string, t token) string {
 	mark := text[t.End():alignedEnd(text, t)]
-	if strings.HasPrefix(mark, "(") {
+	if mark == "" || mark[0] == '(' {
 		return mark
 	}
-	for mark != "" && !isDigit(mark[0]) {
-		mark = mark[1:]
-	}
-	return mark
+	return mark[strings.IndexAny(mark, "0123456789"):]
 }
 
 // endsSymbol has the bytes that cannot be part of a variable, concept, role or bare constant.

@@ -58,16 +58,8 @@ func Opens(text string) bool { return opening().MatchString(text) || binding().M
 
 func split(rest string) (lexer.TokenType, int) {
 	switch rest[0] {
-	case '(':
-		return syntax.Open, 1
-	case ')':
-		return syntax.Close, 1
-	case ',':
-		return syntax.Comma, 1
-	case ';':
-		return syntax.Infix, 1
-	case '*':
-		return syntax.Star, 1
+	case '(', ')', ',', ';', '*':
+		return syntax.Marks[rest[0]], 1
 	}
 	length := delimiters.WordLength(rest)
 	switch {
@@ -174,8 +166,8 @@ func Append(buf []byte, s *tree.Style, t *tree.Term) []byte {
 	case t.Name == lambda && len(t.Args) == 2:
 		buf = Append(append(buf, "LAMBDA "...), s, t.Args[0])
 		return Append(append(buf, " . "...), s, t.Args[1])
-	case t.Name == sequence || t.Name == and:
-		return appendArgs(buf, s, t, " "+t.Name+" ")
+	case len(t.Args) > 0 && (t.Name == sequence || t.Name == and):
+		return syntax.AppendArgs(buf, s, t, " "+t.Name+" ", Append)
 	case strings.HasPrefix(t.Name, "x_"):
 		buf = append(append(buf, "x _ "...), t.Name[len("x_"):]...)
 	default:
@@ -184,15 +176,6 @@ func Append(buf []byte, s *tree.Style, t *tree.Term) []byte {
 	if len(t.Args) == 0 {
 		return buf
 	}
-	return append(appendArgs(append(buf, " ( "...), s, t, " , "), " )"...)
-}
-
-func appendArgs(buf []byte, s *tree.Style, t *tree.Term, between string) []byte {
-	for i, arg := range t.Args {
-		if i > 0 {
-			buf = append(buf, between...)
-		}
-		buf = Append(buf, s, arg)
-	}
-	return buf
+	buf = syntax.AppendArgs(append(buf, " ( "...), s, t, " , ", Append)
+	return append(buf, " )"...)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang/internal/brackets"
+	"github.com/graft/graft/lang/internal/syntax"
 	"github.com/graft/graft/lang/tree"
 )
 
@@ -87,22 +88,15 @@ func Append(buf []byte, s *tree.Style, t *tree.Term) []byte {
 	case t.Kind != tree.Compound:
 		return append(buf, t.Name...)
 	case t.Name == roots && len(t.Args) > 0:
-		buf = Append(buf, s, t.Args[0])
-		for _, root := range t.Args[1:] {
-			buf = Append(append(buf, ' '), s, root)
-		}
-		return buf
+		return syntax.AppendArgs(buf, s, t, " ", Append)
 	case !isPrefixed(t):
 		return brackets.AppendList(buf, s, &usual, t, Append)
 	}
 	buf = append(buf, t.Name...)
-	for i, arg := range t.Args {
-		if i > 0 || len(t.Name) > 1 || s.Open == "( " || isPrefixed(arg) {
-			buf = append(buf, ' ')
-		}
-		buf = Append(buf, s, arg)
+	if len(t.Name) > 1 || s.Open == "( " || isPrefixed(t.Args[0]) {
+		buf = append(buf, ' ')
 	}
-	return buf
+	return syntax.AppendArgs(buf, s, t, " ", Append)
 }
 
 // IsVariable reports whether an atom is like $0, $v1 or $0:e, or like Lispress's x0.

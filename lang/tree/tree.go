@@ -99,14 +99,7 @@ func IsNumeral(s string) bool {
 	return isDigits(whole) && (!pointed || isDigits(fraction))
 }
 
-func isDigits(s string) bool {
-	for i := range len(s) {
-		if s[i] < '0' || s[i] > '9' {
-			return false
-		}
-	}
-	return s != ""
-}
+func isDigits(s string) bool { return s != "" && strings.TrimLeft(s, "0123456789") == "" }
 
 // A Style is the spacing and quoting in which a corpus spells its trees. Stores
 // keep it as JSON. A notation uses the fields that apply to it, and the zero Style is its default.

@@ -67,7 +67,7 @@ func meaningPictures(values []graft.Value) []draw.Picture {
 	for _, v := range values {
 		notation := lang.OfGraph(v.String())
 		if isTerm(v) && slices.ContainsFunc(v.Items(), isTerm) {
-			notation = cmp.Or(lang.Named(v.Notation()), lang.Default(lang.Tree))
+			notation = cmp.Or(lang.Named(v.Notation()), lang.With(lang.SpellsQueries))
 		} else if v.Kind() != graft.GraphKind {
 			continue
 		}

@@ -125,17 +125,15 @@ func (r *Reader) DetectStyle(programs iter.Seq[string]) tree.Style {
 
 // AppendList appends a compound term as a list, and calls appendItem for each argument.
 // The brackets are spaced as in the style, or else as in usual.
-func AppendList(buf []byte, s, usual *tree.Style, t *tree.Term, appendItem func([]byte, *tree.Style, *tree.Term) []byte) []byte {
+func AppendList(buf []byte, s, usual *tree.Style, t *tree.Term, appendItem syntax.Printer) []byte {
 	open := cmp.Or(s.Open, usual.Open)
 	if t.Name == "" && len(t.Args) == 0 {
 		open = strings.TrimSpace(open)
 	}
 	buf = append(append(buf, open...), t.Name...)
-	for i, arg := range t.Args {
-		if i > 0 || t.Name != "" {
-			buf = append(buf, ' ')
-		}
-		buf = appendItem(buf, s, arg)
+	if t.Name != "" && len(t.Args) > 0 {
+		buf = append(buf, ' ')
 	}
+	buf = syntax.AppendArgs(buf, s, t, " ", appendItem)
 	return append(buf, cmp.Or(s.Close, usual.Close)...)
 }

@@ -34,6 +34,9 @@ var treeTypes = Types{
 	"OpenList": OpenList, "CloseList": CloseList, "List": Nested,
 }
 
+// Marks gives the type of each mark that is a token by itself, in the notations that have it.
+var Marks = [utf8.RuneSelf]lexer.TokenType{'(': Open, ')': Close, ',': Comma, ';': Infix, '*': Star}
+
 // A Splitter returns the type and the length of the token at the start of rest, which
 // is not empty and starts with no white space. A length below 0 means an unclosed quote.
 type Splitter func(rest string) (kind lexer.TokenType, length int)

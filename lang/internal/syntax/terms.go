@@ -34,3 +34,17 @@ func (a *Terms) Args(n int) []*tree.Term {
 	a.args = a.args[n:]
 	return args
 }
+
+// A Printer appends a term, spelled in a style, to buf.
+type Printer func(buf []byte, s *tree.Style, t *tree.Term) []byte
+
+// AppendArgs appends the arguments of a term, with a text between each two.
+func AppendArgs(buf []byte, s *tree.Style, t *tree.Term, between string, appendArg Printer) []byte {
+	for i, arg := range t.Args {
+		if i > 0 {
+			buf = append(buf, between...)
+		}
+		buf = appendArg(buf, s, arg)
+	}
+	return buf
+}
