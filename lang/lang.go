@@ -157,7 +157,8 @@ func Recognize(text string) *Notation {
 }
 
 func find(holds func(*Notation) bool) *Notation {
-	if i := slices.IndexFunc(Notations, holds); i >= 0 {
+	i := slices.IndexFunc(Notations, holds)
+	if i >= 0 {
 		return Notations[i]
 	}
 	return nil
@@ -184,7 +185,8 @@ func Titles(shapes ...Shape) string {
 }
 
 func enumerate(words []string, conjunction string) string {
-	if last := len(words) - 1; last > 0 {
+	last := len(words) - 1
+	if last > 0 {
 		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 	}
 	return words[0]
@@ -193,7 +195,8 @@ func enumerate(words []string, conjunction string) string {
 // OfGraph returns the notation of a graph's text. The engine holds a graph as
 // its text alone, so the built-ins that read one start here.
 func OfGraph(text string) *Notation {
-	if n := Recognize(text); n != nil && n.Shape == Graph {
+	n := Recognize(text)
+	if n != nil && n.Shape == Graph {
 		return n
 	}
 	return Default(Graph)
@@ -209,7 +212,8 @@ func SpellGraph(g *graph.Graph) (text string, ok bool) {
 				written = n.ArrangeGraph(g)
 			}
 			text = string(n.AppendGraph(nil, written))
-			if read, err := n.ParseGraph(text); err == nil && read.Equal(written) {
+			read, err := n.ParseGraph(text)
+			if err == nil && read.Equal(written) {
 				return text, true
 			}
 		}

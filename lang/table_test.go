@@ -73,8 +73,10 @@ var toy = &lang.Notation{
 			}
 			name, opens := strings.CutPrefix(word, "{")
 			t := &tree.Term{Name: strings.ReplaceAll(name, "~", " ")}
-			if last.Args = append(last.Args, t); opens {
-				t.Kind, open = tree.Compound, append(open, t)
+			last.Args = append(last.Args, t)
+			if opens {
+				t.Kind = tree.Compound
+				open = append(open, t)
 			}
 		}
 		if len(open) > 1 || len(open[0].Args) != 1 {
@@ -114,9 +116,11 @@ func TestARowIsAllThatANotationNeeds(t *testing.T) {
 		file += r.Text + "\t" + toy.Format(must(geo.Notation.Parse(r.Meaning))) + "\n"
 	}
 	input := func() []graft.Input { return []graft.Input{{Path: "toy.tsv", Reader: strings.NewReader(file)}} }
-	ctx, db := t.Context(), must(graft.Open(filepath.Join(t.TempDir(), "graft.db")))
+	ctx := t.Context()
+	db := must(graft.Open(filepath.Join(t.TempDir(), "graft.db")))
 
-	if c := must(db.Load(ctx, "c", input(), graft.LoadOptions{})).Corpus; c.Notation != "toy" || c.Documents != len(geo.Records) || c.IllFormed != 0 {
+	c := must(db.Load(ctx, "c", input(), graft.LoadOptions{})).Corpus
+	if c.Notation != "toy" || c.Documents != len(geo.Records) || c.IllFormed != 0 {
 		t.Errorf("loaded %+v", c)
 	}
 	rows := must(db.Query(ctx, "meaning(D, answer(_))"))
@@ -124,29 +128,35 @@ func TestARowIsAllThatANotationNeeds(t *testing.T) {
 		t.Errorf("the query has %d rows", rows.Len())
 	}
 	rows.Close()
-	if d := must(db.Documents(ctx, "c", "1"))[0]; d.Term.Name != "answer" {
+	d := must(db.Documents(ctx, "c", "1"))[0]
+	if d.Term.Name != "answer" {
 		t.Errorf("the first document is %+v", d)
 	}
-	if parts := must(db.Split(ctx, "c", graft.SplitOptions{By: "template", Test: 0.2})); len(parts) != 2 {
+	parts := must(db.Split(ctx, "c", graft.SplitOptions{By: "template", Test: 0.2}))
+	if len(parts) != 2 {
 		t.Errorf("split into %+v", parts)
 	}
-	if score := must(db.Score(ctx, graft.Input{Path: "c"}, input(), graft.ScoreOptions{})).Parsers[0].Score; score.Low != 1 {
+	score := must(db.Score(ctx, graft.Input{Path: "c"}, input(), graft.ScoreOptions{})).Parsers[0].Score
+	if score.Low != 1 {
 		t.Errorf("against itself it scores %+v", score)
 	}
 	var out bytes.Buffer
-	if must(db.Export(ctx, "c", graft.ExportOptions{Writer: &out})); out.String() != file {
+	must(db.Export(ctx, "c", graft.ExportOptions{Writer: &out}))
+	if out.String() != file {
 		t.Errorf("exported as %.200s", &out)
 	}
 	must(db.Induce(ctx, "c", graft.InduceOptions{}))
 	out.Reset()
 	must(db.Augment(ctx, must(graft.Compile(graft.RuleFile("subs"))), graft.AugmentOptions{Writer: &out, Sample: 20}, graft.In("c")))
 	file = out.String()
-	if c := must(db.Load(ctx, "new", input(), graft.LoadOptions{})).Corpus; c.Notation != "toy" || c.Documents != 20 || c.IllFormed != 0 {
+	c = must(db.Load(ctx, "new", input(), graft.LoadOptions{})).Corpus
+	if c.Notation != "toy" || c.Documents != 20 || c.IllFormed != 0 {
 		t.Errorf("the new pairs load as %+v", c)
 	}
 
 	lang.Notations = table
-	if _, err := db.Query(ctx, "meaning(D, M)"); err == nil || !strings.Contains(err.Error(), `its notation is "toy"`) {
+	_, err := db.Query(ctx, "meaning(D, M)")
+	if err == nil || !strings.Contains(err.Error(), `its notation is "toy"`) {
 		t.Errorf("without the row, a query gives %v", err)
 	}
 }

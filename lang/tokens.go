@@ -45,7 +45,8 @@ func (t Tokenizer) Split(text string) []Token {
 		if start >= 0 {
 			tokens = append(tokens, Token{text[start:end], first, position})
 		}
-		start, inWord = -1, false
+		start = -1
+		inWord = false
 	}
 	for i, r := range text {
 		switch {
@@ -55,7 +56,9 @@ func (t Tokenizer) Split(text string) []Token {
 		case start >= 0 && unicode.IsMark(r):
 		default:
 			finish(i)
-			start, first, inWord = i, position, t == AtSpaces || isWordRune(r)
+			start = i
+			first = position
+			inWord = t == AtSpaces || isWordRune(r)
 		}
 		previous = r
 		position++
@@ -97,6 +100,7 @@ var (
 )
 
 // count counts words and marks. Its loop has no branch, because it reads every byte that augment writes.
+// A mark adds 1 through its higher bit, and a word adds 1 where the separator's bit is set in one byte and clear in the next.
 func (classes *byteClasses) count(s string) (n int) {
 	previous := separator
 	for i := range len(s) {

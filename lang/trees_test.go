@@ -73,7 +73,8 @@ func TestTextsWithOneSkeletonKeepTheirOwnWords(t *testing.T) {
 	for _, c := range treeCases {
 		for _, text := range []string{c.text, "  " + strings.ReplaceAll(c.text, "a", "aaa")} {
 			term, err := c.notation.ParseTree(text)
-			if got := strings.ReplaceAll(outline(term), "aaa", "a"); err != nil || got != c.term || strings.Count(outline(term), "a") != strings.Count(text, "a") {
+			got := strings.ReplaceAll(outline(term), "aaa", "a")
+			if err != nil || got != c.term || strings.Count(outline(term), "a") != strings.Count(text, "a") {
 				t.Errorf("%s is read as %s, %v", text, outline(term), err)
 			}
 		}
@@ -85,10 +86,14 @@ func TestTreesAreReadAndPrinted(t *testing.T) {
 		term, err := c.notation.ParseTree(c.text)
 		if err != nil || outline(term) != c.term {
 			t.Errorf("%s is read as %s, %v; want %s", c.text, outline(term), err, c.term)
-		} else if printed := string(c.notation.AppendTree(nil, styleOf(c.notation, c.text), term)); printed != c.text {
+			continue
+		}
+		printed := string(c.notation.AppendTree(nil, styleOf(c.notation, c.text), term))
+		if printed != c.text {
 			t.Errorf("%s is printed as %s", c.text, printed)
 		}
-		if got := lang.Recognize(c.text); got != c.notation && c.notation != lang.Tokens {
+		got := lang.Recognize(c.text)
+		if got != c.notation && c.notation != lang.Tokens {
 			t.Errorf("%s is taken for %v", c.text, got)
 		}
 	}
@@ -126,7 +131,8 @@ func TestOtherTextsAreNoTrees(t *testing.T) {
 		"(w / want-01 :ARG0 (b / boy))", "(w/want-01 :ARG0 (b/boy))", "(see above)", "(a) Which state (if any)?", "[1, 2]", "[laughs] yes",
 		"I_JUMP I_JUMP", "SELECT MAX( a ) FROM b",
 	} {
-		if n := lang.Recognize(text); n != nil && n.Shape == lang.Tree {
+		n := lang.Recognize(text)
+		if n != nil && n.Shape == lang.Tree {
 			t.Errorf("%s is taken for %v", text, n)
 		}
 	}
@@ -160,7 +166,8 @@ func TestBrokenTrees(t *testing.T) {
 		{lang.Tokens, strings.Repeat("a ", 2e5), "column 200001: more than 100000 subterms", ""},
 		{lang.FunQL, strings.Repeat(`\+`, 1e5), "column 2001: nested more than 1000 deep", ""},
 	} {
-		if term, err := c.notation.ParseTree(c.text); err == nil || err.Error() != c.want || outline(term) != c.partial {
+		term, err := c.notation.ParseTree(c.text)
+		if err == nil || err.Error() != c.want || outline(term) != c.partial {
 			t.Errorf("%.30s is read as %.30s, %v; want %s, %s", c.text, outline(term), err, c.partial, c.want)
 		}
 	}
@@ -199,7 +206,10 @@ func TestRealTreesArePrintedAsWritten(t *testing.T) {
 			term, err := n.ParseTree(text)
 			if err != nil {
 				t.Errorf("%s: %s: %v", name, text, err)
-			} else if printed := string(n.AppendTree(nil, style, term)); squeezed(printed) != squeezed(text) {
+				continue
+			}
+			printed := string(n.AppendTree(nil, style, term))
+			if squeezed(printed) != squeezed(text) {
 				t.Errorf("%s: %s is printed as %s", name, text, printed)
 			}
 		}
@@ -213,7 +223,8 @@ func TestJumbledTreesReadBackTheSame(t *testing.T) {
 		lang.ReCOGS: `a(1) b(x~_~1,2) a . _ ( ) , ; ; AND AND * LAMBDA~a~. LAMBDA 1`,
 	} {
 		random := rand.New(rand.NewPCG(1, 2))
-		pieces, parsed := strings.Fields(vocabulary), 0
+		pieces := strings.Fields(vocabulary)
+		parsed := 0
 		for range 30_000 {
 			text := ""
 			for range 1 + random.IntN(8) {
@@ -226,7 +237,8 @@ func TestJumbledTreesReadBackTheSame(t *testing.T) {
 			parsed++
 			for _, style := range []*tree.Style{{}, styleOf(n, text)} {
 				printed := string(n.AppendTree(nil, style, term))
-				if again, err := n.ParseTree(printed); err != nil || !tree.Equal(again, term) {
+				again, err := n.ParseTree(printed)
+				if err != nil || !tree.Equal(again, term) {
 					t.Errorf("%q is printed as %q, which is read as %s, %v", text, printed, outline(again), err)
 				}
 			}
@@ -268,7 +280,8 @@ func fuzzTrees(f *testing.F, n *lang.Notation) {
 		}
 		for _, style := range []*tree.Style{{}, styleOf(n, text)} {
 			printed := string(n.AppendTree(nil, style, term))
-			if again, err := n.ParseTree(printed); err != nil || outline(again) != outline(term) || squeezed(printed) != squeezed(text) {
+			again, err := n.ParseTree(printed)
+			if err != nil || outline(again) != outline(term) || squeezed(printed) != squeezed(text) {
 				t.Fatalf("%q is printed as %q, which is read as %s, %v", text, printed, outline(again), err)
 			}
 		}

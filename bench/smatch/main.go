@@ -175,7 +175,8 @@ func parserPairs() (pairs []pair) {
 	for _, name := range []string{"prince-200.bart.amr", "prince-200.t5.amr"} {
 		predicted := read(name)
 		for i, text := range gold {
-			if g, _ := lang.OfGraph(text).ParseGraph(text); smatch.TriplesOf(g).Len() >= leastTriples {
+			g, _ := lang.OfGraph(text).ParseGraph(text)
+			if smatch.TriplesOf(g).Len() >= leastTriples {
 				pairs = append(pairs, pair{text, predicted[i]})
 			}
 		}

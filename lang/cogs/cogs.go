@@ -52,7 +52,8 @@ func split(rest string) (lexer.TokenType, int) {
 	}
 	length := end(head)
 	for kind := syntax.Word; ; kind = stray {
-		switch ahead := syntax.TrimSpace(rest[length:]); {
+		ahead := syntax.TrimSpace(rest[length:])
+		switch {
 		case len(head) < len(rest):
 			return kind, length
 		case strings.HasPrefix(ahead, "="):
@@ -90,12 +91,14 @@ func (b *builder) term(p *phrase) *tree.Term {
 	t := b.terms.New(tree.Atom(syntax.TrimSpace(name)))
 	t.Args = b.terms.Args(len(p.Args))
 	for i := range p.Args {
-		if filler := b.term(&p.Args[i].phrase); filler != nil {
+		filler := b.term(&p.Args[i].phrase)
+		if filler != nil {
 			role := strings.TrimSpace(strings.TrimSuffix(b.tokens.At(&p.Args[i].Role).Value, "="))
 			if strings.Contains(role, ".") {
 				role = strings.Join(strings.Fields(role), "")
 			}
-			t.Kind, t.Args = tree.Compound, append(t.Args, b.wrap(role, filler))
+			t.Kind = tree.Compound
+			t.Args = append(t.Args, b.wrap(role, filler))
 		}
 	}
 	if starred {
@@ -128,7 +131,8 @@ func appendRole(buf []byte, s *tree.Style, t *tree.Term) []byte {
 }
 
 func appendPhrase(buf []byte, s *tree.Style, t *tree.Term) []byte {
-	if buf = append(buf, t.Name...); len(t.Args) == 0 {
+	buf = append(buf, t.Name...)
+	if len(t.Args) == 0 {
 		return buf
 	}
 	if t.Name == definite && len(t.Args) == 1 {

@@ -101,7 +101,8 @@ func isMark(t syntax.Token, mark string) bool { return t.Type&syntax.Spelled != 
 func (s *scanner) skipSpace() *Error {
 	for s.offset < len(s.Text) {
 		rest := s.Text[s.offset:]
-		switch r, size := utf8.DecodeRuneInString(rest); {
+		r, size := utf8.DecodeRuneInString(rest)
+		switch {
 		case unicode.IsSpace(r) || r == '\uFEFF':
 			s.offset += size
 		case r == '%':
@@ -164,7 +165,8 @@ func (s *scanner) emit(kind lexer.TokenType, text string, size int) *Error {
 	case kind == tokenPrefix:
 		s.prefixes++
 	case kind&syntax.Opens != 0:
-		s.open, s.prefixes = append(s.open, s.depth()+1), 0
+		s.open = append(s.open, s.depth()+1)
+		s.prefixes = 0
 	case kind == tokenClose && len(s.open) > 0:
 		s.open = s.open[:len(s.open)-1]
 	default:
@@ -238,7 +240,8 @@ func (s *scanner) token() *Error {
 // word scans an unquoted word. No word is reserved: whether it is a keyword, an operator or a name depends on
 // whether an operand precedes it, and on what follows.
 func (s *scanner) word(written string) *Error {
-	word, rest := norm.NFC.String(written), s.Text[s.offset+len(written):]
+	word := norm.NFC.String(written)
+	rest := s.Text[s.offset+len(written):]
 	first, _ := utf8.DecodeRuneInString(word)
 	following := strings.TrimLeftFunc(rest, unicode.IsSpace)
 	next, _ := utf8.DecodeRuneInString(following)
@@ -297,7 +300,9 @@ func (s *scanner) quoted(closers string, openerSize int) *Error {
 		rest := text[i+size:]
 		switch {
 		case r == '\\' && rest != "" && strings.IndexByte(`nt\'"`, rest[0]) >= 0:
-			r, size = rune("\n\t\\'\""[strings.IndexByte(`nt\'"`, rest[0])]), 2
+			escape := strings.IndexByte(`nt\'"`, rest[0])
+			r = rune("\n\t\\'\""[escape])
+			size = 2
 		case !strings.ContainsRune(closers, r):
 		case len(closers) == 1 && strings.HasPrefix(rest, closers): // doubled, as in Prolog
 			size = 2

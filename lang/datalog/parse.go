@@ -52,7 +52,8 @@ func ParseQuery(src *Source) (*Query, error) {
 	if err != nil {
 		return nil, err
 	}
-	if extra, tokens, err := s.statement(); err != nil || len(tokens) > 0 {
+	extra, tokens, err := s.statement()
+	if err != nil || len(tokens) > 0 {
 		return nil, s.at(max(extra.Offset, end)).Errorf("there is more text after the query's full stop").
 			Advise("join goals with commas; rules go in a rule file")
 	}
@@ -65,7 +66,8 @@ func ParseTerm(src *Source) (Term, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c, ok := q.Body[0].(*Comparison); ok && len(q.Body) == 1 && q.Text == strings.TrimSpace("_ = "+src.Text) &&
+	c, ok := q.Body[0].(*Comparison)
+	if ok && len(q.Body) == 1 && q.Text == strings.TrimSpace("_ = "+src.Text) &&
 		!strings.HasSuffix(q.Text, ".") && q.Select == nil && q.Order == nil && q.Limit == nil {
 		return c.Right, nil
 	}

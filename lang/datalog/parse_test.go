@@ -33,7 +33,8 @@ var spellings = []struct{ written, printed string }{
 
 func TestSpellings(t *testing.T) {
 	for _, c := range spellings {
-		if got, err := reprint(c.written); got != c.printed {
+		got, err := reprint(c.written)
+		if got != c.printed {
 			t.Errorf("%s\n got %s (%v)\nwant %s", c.written, got, err, c.printed)
 		}
 	}
@@ -62,7 +63,8 @@ func TestErrorsPointAtTheMistake(t *testing.T) {
 		"p(" + strings.Repeat("f(", 1_000_000): "nested more than 200 deep",
 		"p(" + strings.Repeat("- ", 1_000_000): "nested more than 200 deep",
 	} {
-		if _, err := reprint(text); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := reprint(text)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %v, want %s", text, err, want)
 		}
 	}
@@ -73,14 +75,16 @@ func TestDocIsTheCommentDirectlyAbove(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if p, q := file.Statements[0].Written().Doc, file.Statements[1].Written().Doc; p != "one\ntwo" || q != "" {
+	p, q := file.Statements[0].Written().Doc, file.Statements[1].Written().Doc
+	if p != "one\ntwo" || q != "" {
 		t.Errorf("docs are %q and %q", p, q)
 	}
 }
 
 func TestComplete(t *testing.T) {
 	for text, want := range map[string]bool{"": true, "p(X).": true, "p(X) :-\n": false, "p(1.5": false, "p. /* a": false, "p('a": true, "p % .": false} {
-		if got := Complete(text); got != want {
+		got := Complete(text)
+		if got != want {
 			t.Errorf("Complete(%q) = %v", text, got)
 		}
 	}
@@ -99,7 +103,8 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		// Printing adds brackets, so it may pass the limit on nesting.
-		if again, err := reprint(printed); again != printed && (err == nil || !strings.Contains(err.Error(), "more than")) {
+		again, err := reprint(printed)
+		if again != printed && (err == nil || !strings.Contains(err.Error(), "more than")) {
 			t.Fatalf("%q prints as %q, and that as %q (%v)", text, printed, again, err)
 		}
 	})

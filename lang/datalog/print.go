@@ -24,7 +24,8 @@ func (p Printer) Print(n Node) string {
 	case *Comparison:
 		return p.Print(n.Left) + " " + n.Op + " " + p.Print(n.Right)
 	case *Not:
-		if _, isAtom := n.Body[0].(*Atom); isAtom && len(n.Body) == 1 {
+		_, isAtom := n.Body[0].(*Atom)
+		if isAtom && len(n.Body) == 1 {
 			return "not " + p.Print(n.Body[0])
 		}
 		return "not (" + printAll(p, n.Body) + ")"
@@ -60,7 +61,8 @@ func (p Printer) Print(n Node) string {
 
 // operand prints t, in brackets if its operator has a precedence below tightness.
 func (p Printer) operand(t Term, tightness int) string {
-	if a, ok := t.(*Arithmetic); ok && precedence(a.Op) < tightness {
+	a, ok := t.(*Arithmetic)
+	if ok && precedence(a.Op) < tightness {
 		return "(" + p.Print(t) + ")"
 	}
 	return p.Print(t)
@@ -91,16 +93,19 @@ func (c *Clause) String() string {
 }
 
 func (q *Query) String() string {
-	text, separator := "?- "+q.Body.String(), " select "
+	text := "?- " + q.Body.String()
+	separator := " select "
 	for _, c := range q.Select {
-		text, separator = text+separator+c.Value.String(), ", "
+		text += separator + c.Value.String()
+		separator = ", "
 		if c.As != nil {
 			text += " as " + c.As.spelling()
 		}
 	}
 	separator = " order by "
 	for _, k := range q.Order {
-		text, separator = text+separator+k.Value.String(), ", "
+		text += separator + k.Value.String()
+		separator = ", "
 		if k.Descending {
 			text += " desc"
 		}
@@ -114,7 +119,8 @@ func (q *Query) String() string {
 // spelling returns the name of a column as it is written after "as": in quotes, unless it reads as a variable or
 // symbol.
 func (v *Variable) spelling() string {
-	if first, _ := utf8.DecodeRuneInString(v.Name); startsVariable(first) && leadingWord(v.Name) == v.Name {
+	first, _ := utf8.DecodeRuneInString(v.Name)
+	if startsVariable(first) && leadingWord(v.Name) == v.Name {
 		return v.Name
 	}
 	return Quote(v.Name)

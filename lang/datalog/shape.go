@@ -182,8 +182,10 @@ func (s shaper) prefixed(prefix syntax.Token, r *operandRule) Term {
 // leaf reads a token as a variable, parameter, symbol or number. It goes by the token's first character in the
 // source, because the token's value has lost any quotes or $.
 func (s shaper) leaf(t syntax.Token) Term {
-	pos, text := s.pos(t), t.Value
-	switch first, _ := utf8.DecodeRuneInString(s.source.Text[pos.Offset:]); {
+	pos := s.pos(t)
+	text := t.Value
+	first, _ := utf8.DecodeRuneInString(s.source.Text[pos.Offset:])
+	switch {
 	case startsVariable(first):
 		return &Variable{pos, text}
 	case first == '$':

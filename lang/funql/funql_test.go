@@ -22,7 +22,8 @@ func TestParse(t *testing.T) {
 		"'a b'('(', ',')":                         "'a b'('(', ',')",
 		"all":                                     "all",
 	} {
-		if term, err := Parse(src); err != nil || format(term) != want {
+		term, err := Parse(src)
+		if err != nil || format(term) != want {
 			t.Errorf("Parse(%q) = %v, %v; want %s", src, term, err, want)
 		}
 	}
@@ -72,7 +73,8 @@ func TestProgramsAreWrittenAsTheyCame(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if got := string(Append(nil, &style, term)); got != src {
+			got := string(Append(nil, &style, term))
+			if got != src {
 				t.Errorf("%s is written as %s in %+v", src, got, style)
 			}
 		}
@@ -96,7 +98,8 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, style := range append(slices.Clip(styles), tree.Style{}, own) {
 			printed := string(Append(nil, &style, term))
-			if again, err := Parse(printed); err != nil || !slices.EqualFunc(slices.Collect(again.Preorder()), slices.Collect(term.Preorder()), sameNode) {
+			again, err := Parse(printed)
+			if err != nil || !slices.EqualFunc(slices.Collect(again.Preorder()), slices.Collect(term.Preorder()), sameNode) {
 				t.Fatalf("%q is printed as %q, which parses as %v, %v", src, printed, again, err)
 			}
 		}

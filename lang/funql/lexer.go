@@ -25,7 +25,8 @@ func split(rest string) (lexer.TokenType, int) {
 	case ',', ';':
 		return syntax.Comma, 1
 	}
-	if opening, closing := quotesOf(rest); opening != "" {
+	opening, closing := quotesOf(rest)
+	if opening != "" {
 		return syntax.Quoted, quotedLength(rest, opening, closing)
 	}
 	if strings.HasPrefix(rest, negation) {
@@ -48,7 +49,8 @@ func bareLength(s string) int {
 
 // quotesOf returns the quote that s starts with, if any, and the one that closes it.
 func quotesOf(s string) (opening, closing string) {
-	switch r, _ := utf8.DecodeRuneInString(s); r {
+	r, _ := utf8.DecodeRuneInString(s)
+	switch r {
 	case '\'':
 		return "'", "'"
 	case '"':
@@ -82,7 +84,8 @@ func quotedLength(s, opening, closing string) int {
 // it starts with a letter, as in 'coeur d'alene', or is more words and a quote, as in 'Queens' Hall'.
 func followsApostrophe(after, closing string) bool {
 	words, spaced := strings.CutPrefix(after, " ")
-	if next, _ := utf8.DecodeRuneInString(words); !unicode.IsLetter(next) {
+	next, _ := utf8.DecodeRuneInString(words)
+	if !unicode.IsLetter(next) {
 		return false
 	}
 	if !spaced {
@@ -97,7 +100,8 @@ func followsApostrophe(after, closing string) bool {
 func unquote(token string) (name string, padded bool) {
 	opening, closing := quotesOf(token)
 	name = token[len(opening) : len(token)-len(closing)]
-	if padded = len(name) > 2 && name[0] == ' ' && name[len(name)-1] == ' '; padded {
+	padded = len(name) > 2 && name[0] == ' ' && name[len(name)-1] == ' '
+	if padded {
 		name = name[1 : len(name)-1]
 	}
 	if !strings.Contains(name, `\`) && !strings.Contains(name, closing) {

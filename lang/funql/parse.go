@@ -102,7 +102,8 @@ func (b *builder) program(goals []*phrase) *tree.Term {
 	}
 	for i, goal := range goals[1:] {
 		if b.isAtom(goal) || b.isAtom(goals[i]) {
-			first, mark := b.term(goals[0], true), b.before(goal)
+			first := b.term(goals[0], true)
+			mark := b.before(goal)
 			b.fault = cmp.Or(b.fault, syntax.Unexpected(b.src, mark))
 			return first
 		}
@@ -155,7 +156,10 @@ func (b *builder) goals(phrases []*phrase) *tree.Term {
 func (b *builder) addRun(t *tree.Term, run []*phrase) {
 	if len(run) > 1 {
 		t.Args = append(t.Args, b.goals(run))
-	} else if arg := b.term(run[0], false); arg != nil {
+		return
+	}
+	arg := b.term(run[0], false)
+	if arg != nil {
 		t.Args = append(t.Args, arg)
 	}
 }
@@ -183,15 +187,16 @@ func (b *builder) term(p *phrase, outermost bool) *tree.Term {
 // named returns the term for a name, without any arguments. Only an argument with none of its own may be several words.
 func (b *builder) named(token syntax.Token, applied, outermost bool) *tree.Term {
 	t := b.terms.New(tree.Atom(token.Value))
+	firstWord := spaces.WordLength(t.Name)
 	if token.Type == syntax.Quoted {
 		t.Name, _ = unquote(t.Name)
 		t.Quoted = true
 	} else if isForeign(t.Name) {
 		b.fault = syntax.ErrorAt(b.src, token.Offset, fmt.Sprintf("%.40q is no name: keyword arguments, lists and infix operators are not read", t.Name))
 		return nil
-	} else if first := spaces.WordLength(t.Name); first < len(t.Name) {
+	} else if firstWord < len(t.Name) {
 		if applied || outermost {
-			b.fault = syntax.ErrorAt(b.src, token.Offset+first, fmt.Sprintf("expected a bracket or a comma after %.40q", t.Name[:first]))
+			b.fault = syntax.ErrorAt(b.src, token.Offset+firstWord, fmt.Sprintf("expected a bracket or a comma after %.40q", t.Name[:firstWord]))
 			return nil
 		}
 		t.Name = strings.Join(strings.Fields(t.Name), " ")

@@ -22,7 +22,8 @@ func joinsGoals(t *tree.Term) bool {
 }
 
 func appendTerm(buf []byte, s *tree.Style, t *tree.Term, parent string) []byte {
-	name, open := t.Name, cmp.Or(s.Open, "(")
+	name := t.Name
+	open := cmp.Or(s.Open, "(")
 	switch {
 	case t.Kind == tree.Number, t.Variable:
 		return append(buf, name...)
@@ -113,7 +114,8 @@ func appendQuoted(buf []byte, s *tree.Style, name string) []byte {
 		buf = append(buf, ' ')
 	}
 	for i := range len(name) {
-		switch c := name[i]; {
+		c := name[i]
+		switch {
 		case c == '\n':
 			buf = append(buf, `\n`...)
 		case c == '\r':
@@ -162,7 +164,8 @@ func isWord(s string) bool {
 		if r == '(' || r == ')' || r == ',' || r == ';' || unicode.IsSpace(r) {
 			return false
 		}
-		if opening, _ := quotesOf(s); i == 0 && opening != "" {
+		opening, _ := quotesOf(s)
+		if i == 0 && opening != "" {
 			return false
 		}
 	}

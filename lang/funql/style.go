@@ -76,9 +76,10 @@ func (s *survey) add(program string) {
 			if previous == "" {
 				s.unbracketed--
 			}
+			isFunctor := previous != "" && previous != negation && !isMark(previous[0])
 			if strings.HasPrefix(ahead, ")") {
 				s.empty[program[start:start+len(spaced)+1]]++
-			} else if isFunctor := previous != "" && previous != negation && !isMark(previous[0]); isFunctor {
+			} else if isFunctor {
 				s.open[spaced]++
 			}
 		case negation:
@@ -103,18 +104,21 @@ func (s *survey) add(program string) {
 				s.addName(functors[len(functors)-1], token.Value)
 			}
 		}
-		previous, start = token.Value, scan.Offset
+		previous = token.Value
+		start = scan.Offset
 	}
 }
 
 func (s *survey) addName(functor, token string) {
-	name, padded := token, false
+	name := token
+	padded := false
 	opening, _ := quotesOf(token)
 	if opening != "" {
 		name, padded = unquote(token)
 		s.quote[opening]++
 		s.padded += ballot(padded)
-		if _, closing := quotesOf(token); strings.Contains(name, closing) {
+		_, closing := quotesOf(token)
+		if strings.Contains(name, closing) {
 			s.apostrophes += ballot(strings.Contains(token, name))
 		}
 	}
@@ -135,14 +139,16 @@ const mostNames = 1 << 16
 
 func (s *survey) addCapitalized(name string, bare bool) {
 	s.quotesCapitals = s.quotesCapitals || !bare
-	if _, known := s.capitals[name]; known || bare && len(s.capitals) < mostNames {
+	_, known := s.capitals[name]
+	if known || bare && len(s.capitals) < mostNames {
 		s.capitals[strings.Clone(name)] += ballot(bare)
 	}
 }
 
 // addPlain counts a name that needs no quotes. In a huge vocabulary, the latest names are rare, and vote each time.
 func (s *survey) addPlain(arg argument, vote int) {
-	switch votes := s.quoted[arg]; {
+	votes := s.quoted[arg]
+	switch {
 	case votes != nil:
 		*votes += vote
 	case len(s.quoted) < mostNames:
@@ -172,7 +178,8 @@ func (s *survey) style() tree.Style {
 	// A mark that the corpus lacks follows the others.
 	style.Comma = cmp.Or(style.Comma, style.NameComma)
 	if style.Open == " ( " {
-		style.Empty, style.Comma = cmp.Or(style.Empty, " ( )"), cmp.Or(style.Comma, " , ")
+		style.Empty = cmp.Or(style.Empty, " ( )")
+		style.Comma = cmp.Or(style.Comma, " , ")
 	}
 
 	quoting := s.quoting

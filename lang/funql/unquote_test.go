@@ -16,7 +16,8 @@ func TestWithoutNeedlessQuotes(t *testing.T) {
 		"f(A, (g(A, 'B'), h('x')))":   "f(A, (g(A, 'B'), h(x)))",
 		"f('a', 'never closed)":       "f('a', 'never closed)",
 	} {
-		if got := WithoutNeedlessQuotes(program); got != want {
+		got := WithoutNeedlessQuotes(program)
+		if got != want {
 			t.Errorf("%s: got %s, want %s", program, got, want)
 		}
 	}
@@ -35,7 +36,8 @@ func TestUnquotedProgramsReadTheSame(t *testing.T) {
 		}
 		bare := WithoutNeedlessQuotes(program)
 		want, wantErr := Parse(program)
-		if got, err := Parse(bare); (err == nil) != (wantErr == nil) || err == nil && format(got) != format(want) {
+		got, err := Parse(bare)
+		if (err == nil) != (wantErr == nil) || err == nil && format(got) != format(want) {
 			t.Fatalf("%s became %s", program, bare)
 		}
 	}

@@ -39,7 +39,8 @@ func isConnective(t *tree.Term) bool {
 // program's result, as in answer(State, state(State)).
 func markVariables(root *tree.Term) {
 	uses := map[string]int{}
-	isProlog, hasWords := false, false
+	isProlog := false
+	hasWords := false
 	for t := range root.Preorder() {
 		switch {
 		case !mayBeVariable(t):

@@ -90,7 +90,9 @@ func (c *Concept) String() string { return string(c.AppendName(make([]byte, 0, 6
 func (c *Concept) AppendName(buf []byte) []byte {
 	buf = append(buf, c.Lemma...)
 	if c.Pos != "" {
-		buf = append(append(append(buf, '.'), c.Pos...), '.')
+		buf = append(buf, '.')
+		buf = append(buf, c.Pos...)
+		buf = append(buf, '.')
 	} else if c.Sense != "" {
 		buf = append(buf, '-')
 	}
@@ -117,15 +119,19 @@ func (g *Graph) HasAnchors() bool {
 // are written, and whether it is that of a box.
 func (g *Graph) Written() iter.Seq2[int, bool] {
 	return func(yield func(n int, isBox bool) bool) {
-		for b, c := 0, 0; b < len(g.Boxes) || c < len(g.Concepts); {
-			isBox, next := b < len(g.Boxes) && (c == len(g.Concepts) || b <= g.Concepts[c].Box), &c
-			if isBox {
-				next = &b
+		c := 0
+		for b := range g.Boxes {
+			for ; c < len(g.Concepts) && g.Concepts[c].Box < b; c++ {
+				if !yield(c, false) {
+					return
+				}
 			}
-			if !yield(*next, isBox) {
+			if !yield(b, true) {
 				return
 			}
-			*next++
+		}
+		for c < len(g.Concepts) && yield(c, false) {
+			c++
 		}
 	}
 }

@@ -20,10 +20,14 @@ func (g *Graph) AppendConcept(buf []byte, i int) []byte {
 	c := &g.Concepts[i]
 	buf = c.AppendName(buf)
 	for _, e := range c.Edges {
-		buf = append(append(append(buf, ' '), e.Label...), ' ')
+		buf = append(buf, ' ')
+		buf = append(buf, e.Label...)
+		buf = append(buf, ' ')
 		switch {
 		case e.Kind == ToName:
-			buf = append(append(append(buf, '"'), e.Text...), '"')
+			buf = append(buf, '"')
+			buf = append(buf, e.Text...)
+			buf = append(buf, '"')
 		case e.Kind == ToConstant, e.Text != "" && g.Dangles(e):
 			buf = append(buf, e.Text...)
 		case e.Kind == ToConcept:
@@ -35,10 +39,12 @@ func (g *Graph) AppendConcept(buf []byte, i int) []byte {
 	return buf
 }
 
+// appendIndex appends a relative index, such as -2 or >1. Its sign is one of three, as the distance is below, at or above 0.
 func appendIndex(buf []byte, distance int, back, here, forward byte) []byte {
 	sign := here
 	if distance < 0 {
-		sign, distance = back, -distance
+		sign = back
+		distance = -distance
 	} else if distance > 0 {
 		sign = forward
 	}

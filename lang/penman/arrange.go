@@ -16,7 +16,8 @@ func Arrange(g *graph.Graph) *graph.Graph {
 		return g
 	}
 	a := newArrangement(g)
-	if a.nest(0, true); len(a.order) < len(g.Concepts) {
+	a.nest(0, true)
+	if len(a.order) < len(g.Concepts) {
 		a = newArrangement(g)
 		a.nestAll()
 	}
@@ -38,10 +39,13 @@ func Arrange(g *graph.Graph) *graph.Graph {
 func nestedUpTo(g *graph.Graph, n int) int {
 	next := n + 1
 	for i := range g.Concepts[n].Edges {
-		if e := &g.Concepts[n].Edges[i]; e.Nested {
+		e := &g.Concepts[n].Edges[i]
+		if e.Nested {
 			if e.Kind != graph.ToConcept || e.Target != next || next == len(g.Concepts) {
 				return -1
-			} else if next = nestedUpTo(g, next); next < 0 {
+			}
+			next = nestedUpTo(g, next)
+			if next < 0 {
 				return -1
 			}
 		}
@@ -101,7 +105,8 @@ func (a *arrangement) isRole(e graph.Edge) bool {
 // nest places concept n, and then each concept that it leads to at its first
 // mention or, if inOrder is set, at the first at which that concept is the next by number.
 func (a *arrangement) nest(n int, inOrder bool) {
-	a.number[n], a.order = len(a.order), append(a.order, n)
+	a.number[n] = len(a.order)
+	a.order = append(a.order, n)
 	for i, e := range a.concepts[n].Edges {
 		if a.isRole(e) && a.number[e.Target] < 0 && (!inOrder || e.Target == len(a.order)) {
 			a.concepts[n].Edges[i].Nested = true
@@ -147,7 +152,8 @@ func (a *arrangement) turn(from, to int) {
 	if label == "" {
 		label = edges[i].Label + "-of"
 	}
-	a.concepts[to].Edges = append(a.concepts[to].Edges, graph.Edge{Label: label, Inverse: inverse(label), Target: from, LabelWords: edges[i].LabelWords})
+	turned := graph.Edge{Label: label, Inverse: inverse(label), Target: from, LabelWords: edges[i].LabelWords}
+	a.concepts[to].Edges = append(a.concepts[to].Edges, turned)
 	a.concepts[from].Edges = slices.Delete(edges, i, i+1)
 }
 
@@ -156,7 +162,8 @@ func nameVariables(g *graph.Graph) {
 	taken := reservedNames(g)
 	var unnamed []*graph.Concept
 	for i := range g.Concepts {
-		if c := &g.Concepts[i]; taken[c.Variable] {
+		c := &g.Concepts[i]
+		if taken[c.Variable] {
 			unnamed = append(unnamed, c)
 		} else {
 			taken[c.Variable] = true

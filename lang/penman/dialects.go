@@ -51,7 +51,8 @@ func numberedWordEnd(text string, start int) int {
 	if !strings.HasPrefix(text[slash:], "/") || !isWordNumber(text[start:slash]) {
 		return start
 	}
-	if end := symbolEnd(text, slash+1); end > slash+1 {
+	end := symbolEnd(text, slash+1)
+	if end > slash+1 {
 		return end
 	}
 	return start

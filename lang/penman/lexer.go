@@ -124,7 +124,8 @@ func tokenStart(text string, previous token) int {
 	valueDue := previous.Type == roleToken || previous.Type == slashToken || previous.Type == pointerToken
 	for i := alignedEnd(text, previous); ; {
 		start := syntax.SkipSpace(text, i)
-		switch rest := text[start:]; {
+		rest := text[start:]
+		switch {
 		case rest == "":
 			return start
 		case rest[0] == '#' && (!valueDue || strings.Contains(text[i:start], "\n")):
@@ -140,10 +141,14 @@ func tokenStart(text string, previous token) int {
 
 // symbolEnd returns where the symbol at i ends. A colon between digits, as in 16:30, is part of it.
 func symbolEnd(text string, i int) int {
-	for i < len(text) && (!endsSymbol[text[i]] || text[i] == ':' && i > 0 && isDigit(text[i-1]) && i+1 < len(text) && isDigit(text[i+1])) {
+	for i < len(text) && (!endsSymbol[text[i]] || isColonInNumber(text, i)) {
 		i++
 	}
 	return i
+}
+
+func isColonInNumber(text string, i int) bool {
+	return text[i] == ':' && 0 < i && i+1 < len(text) && isDigit(text[i-1]) && isDigit(text[i+1])
 }
 
 // alignmentEnd returns the end of a match of \s*~([a-zA-Z]\.?)?[0-9]+(,[0-9]+)* at start, or else start.
@@ -152,9 +157,11 @@ func alignmentEnd(text string, start int) int {
 	if tilde == len(text) || text[tilde] != '~' {
 		return start
 	}
-	i, end := tilde+1, start
+	i := tilde + 1
+	end := start
 	if i < len(text) && isLetter(text[i]) {
-		if i++; i < len(text) && text[i] == '.' {
+		i++
+		if i < len(text) && text[i] == '.' {
 			i++
 		}
 	}

@@ -49,7 +49,12 @@ func Parse(text string) (*graph.Graph, error) {
 	}
 	whole, at, ok := grammar.Match(tokens)
 	g.Concepts = make([]graph.Concept, 0, count(tokens, openToken))
-	b := builder{text: text, graph: g, spare: make([]graph.Edge, count(tokens, roleToken)), concepts: make(map[string]int, cap(g.Concepts))}
+	b := builder{
+		text:     text,
+		graph:    g,
+		spare:    make([]graph.Edge, count(tokens, roleToken)),
+		concepts: make(map[string]int, cap(g.Concepts)),
+	}
 	b.addNode(whole.Inside(&whole.Rule.Root))
 	b.finish()
 	if !ok {
@@ -135,7 +140,8 @@ func (b *builder) addNode(c clause) bool {
 		b.err = fault.Errorf(fault.Syntax, "the variable %s is defined twice", shorten(variable))
 	}
 	lemma, sense := cutSense(concept.Value)
-	b.graph.Concepts = append(b.graph.Concepts, graph.Concept{Lemma: lemma, Sense: sense, Variable: variable, Words: alignment(b.text, concept)})
+	added := graph.Concept{Lemma: lemma, Sense: sense, Variable: variable, Words: alignment(b.text, concept)}
+	b.graph.Concepts = append(b.graph.Concepts, added)
 	edges := b.spare[:0:len(rule.Edges)]
 	b.spare = b.spare[len(rule.Edges):]
 	for i := range rule.Edges {
@@ -201,7 +207,8 @@ func cutSense(name string) (lemma, sense string) {
 	for i > 0 && isDigit(name[i-1]) {
 		i--
 	}
-	if digits := len(name) - i; i > 1 && name[i-1] == '-' && (digits == 2 || digits == 3) {
+	digits := len(name) - i
+	if i > 1 && name[i-1] == '-' && (digits == 2 || digits == 3) {
 		return name[:i-1], name[i:]
 	}
 	return name, ""
@@ -226,7 +233,8 @@ func unquote(quoted string) string {
 		return text
 	}
 	var decoded string
-	if err := json.Unmarshal([]byte(quoted), &decoded); err != nil || strings.Contains(decoded, "\x00") {
+	err := json.Unmarshal([]byte(quoted), &decoded)
+	if err != nil || strings.Contains(decoded, "\x00") {
 		return unescaper.Replace(text)
 	}
 	return norm.NFC.String(decoded)

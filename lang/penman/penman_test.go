@@ -75,12 +75,14 @@ var broken = map[string]string{
 
 func TestParse(t *testing.T) {
 	for text, want := range sound {
-		if g, err := Parse(text); err != nil || strings.Join(triples(g), " ") != want || !Opens(text) {
+		g, err := Parse(text)
+		if err != nil || strings.Join(triples(g), " ") != want || !Opens(text) {
 			t.Errorf("%s gives %v, %v", text, triples(g), err)
 		}
 	}
 	for text, want := range broken {
-		if _, err := Parse(text); err == nil || err.Error() != want || fault.ReasonOf(err) == "" {
+		_, err := Parse(text)
+		if err == nil || err.Error() != want || fault.ReasonOf(err) == "" {
 			t.Errorf("%.50s gives %v, want %s", text, err, want)
 		}
 	}
@@ -97,7 +99,8 @@ func TestAlignmentsPrintAsWritten(t *testing.T) {
 		`(x4 / 睡觉-01 :arg0() (x1 / name :op1 x1/小明) :location(x2/在) (x3 / 家))`,
 	} {
 		g, err := Parse(text)
-		if got := string(AppendAligned(nil, g)); err != nil || got != text {
+		got := string(AppendAligned(nil, g))
+		if err != nil || got != text {
 			t.Errorf("%s is written as %s (%v)", text, got, err)
 		}
 	}
@@ -114,7 +117,8 @@ func TestEditedGraphsReadBack(t *testing.T) {
 			g.Concepts[a].Edges = append(g.Concepts[a].Edges, graph.Edge{Label: label, Inverse: inverse(label), Target: b, Nested: random.IntN(2) == 0})
 		}
 		for i, n := range order {
-			g.Concepts[n].Lemma, g.Concepts[n].Variable = "c", fmt.Sprint("v", n)
+			g.Concepts[n].Lemma = "c"
+			g.Concepts[n].Variable = fmt.Sprint("v", n)
 			other := order[random.IntN(max(i, 1))]
 			if random.IntN(2) == 0 {
 				n, other = other, n
@@ -135,7 +139,8 @@ func TestNewVariablesAvoidConstants(t *testing.T) {
 		{Lemma: "big"},
 		{Lemma: "apart"},
 	}}
-	if got, want := string(Append(nil, g)), "(b2 / boy :mod (b3 / big) :li b) (a / apart)"; got != want {
+	got, want := string(Append(nil, g)), "(b2 / boy :mod (b3 / big) :li b) (a / apart)"
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -153,13 +158,15 @@ func FuzzParse(f *testing.F) {
 		g, err := Parse(text)
 		printed := string(Append(nil, g))
 		if err != nil {
-			if _, again := Parse(printed); len(g.Concepts) > 0 && again != nil && len(printed) <= syntax.MaxGraphLength {
+			_, again := Parse(printed)
+			if len(g.Concepts) > 0 && again != nil && len(printed) <= syntax.MaxGraphLength {
 				t.Fatalf("the sound part of %q is written as %q: %v", text, printed, again)
 			}
 			return
 		}
 		for _, respelled := range []string{printed, string(AppendIndented(nil, text))} {
-			if again, err := Parse(respelled); len(respelled) <= syntax.MaxGraphLength && (err != nil || !again.Equal(g)) {
+			again, err := Parse(respelled)
+			if len(respelled) <= syntax.MaxGraphLength && (err != nil || !again.Equal(g)) {
 				t.Fatalf("%q is written as %q, which reads otherwise (%v)", text, respelled, err)
 			}
 		}

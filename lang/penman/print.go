@@ -33,10 +33,17 @@ func (p printer) appendAll(buf []byte) []byte {
 
 func (p printer) appendNode(buf []byte, n int) []byte {
 	c := &p.Concepts[n]
-	buf = p.appendWords(c.AppendName(append(append(append(buf, '('), c.Variable...), " / "...)), c.Words)
+	buf = append(buf, '(')
+	buf = append(buf, c.Variable...)
+	buf = append(buf, " / "...)
+	buf = c.AppendName(buf)
+	buf = p.appendWords(buf, c.Words)
 	for i := range c.Edges {
 		e := &c.Edges[i]
-		buf = append(p.appendWords(append(append(buf, " :"...), e.Label...), e.LabelWords), ' ')
+		buf = append(buf, " :"...)
+		buf = append(buf, e.Label...)
+		buf = p.appendWords(buf, e.LabelWords)
+		buf = append(buf, ' ')
 		switch {
 		case e.Nested:
 			buf = p.appendNode(buf, e.Target)
@@ -92,7 +99,8 @@ func AppendIndented(buf []byte, text string) []byte {
 		return append(buf, text...)
 	}
 	const indent = "      "
-	depth, inName := 0, false
+	depth := 0
+	inName := false
 	for previous, t := (token{}), scan(text, token{}); t.Type != endToken; previous, t = t, scan(text, t) {
 		switch {
 		case t.Type == roleToken && !inName:
@@ -108,7 +116,8 @@ func AppendIndented(buf []byte, text string) []byte {
 		case openToken:
 			depth++
 		case closeToken:
-			depth, inName = depth-1, false
+			depth--
+			inName = false
 		case conceptToken:
 			inName = t.Value == "name" // The words of a name share its line.
 		}

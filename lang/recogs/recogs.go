@@ -96,7 +96,8 @@ func Parse(src string) (*tree.Term, error) {
 	conjuncts := b.add(nil, parsed.First)
 	for _, n := range parsed.Rest {
 		if tokens.At(&n.Separator).Value == sequence {
-			sections, conjuncts = addJoined(sections, and, conjuncts), nil
+			sections = addJoined(sections, and, conjuncts)
+			conjuncts = nil
 		}
 		conjuncts = b.add(conjuncts, n.Conjunct)
 	}
@@ -140,10 +141,12 @@ func (b *builder) add(terms []*tree.Term, c *conjunct) []*tree.Term {
 	}
 	t := new(tree.Atom(b.name(&c.Predicate)))
 	for i := range c.Args {
-		if name := b.name(&c.Args[i].Token); name != "" {
+		name := b.name(&c.Args[i].Token)
+		if name != "" {
 			arg := tree.Atom(name)
 			arg.Variable = IsVariable(name) || slices.Contains(b.bound, name)
-			t.Kind, t.Args = tree.Compound, append(t.Args, &arg)
+			t.Kind = tree.Compound
+			t.Args = append(t.Args, &arg)
 		}
 	}
 	if c.Starred {

@@ -126,7 +126,8 @@ func newEdge(g *graph.Graph, label string, argument syntax.Token) graph.Edge {
 	text := argument.Value
 	switch {
 	case argument.Type == nameToken:
-		name := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' && syntax.IsSpace(byte(r)) }), " ")
+		words := strings.FieldsFunc(text, func(r rune) bool { return r <= ' ' && syntax.IsSpace(byte(r)) })
+		name := strings.Join(words, " ")
 		return graph.Edge{Label: label, Kind: graph.ToName, Text: name[1 : len(name)-1]}
 	case argument.Type != indexToken:
 		return graph.Edge{Label: label, Kind: graph.ToConstant, Text: text}

@@ -91,7 +91,8 @@ func TestLengthLimit(t *testing.T) {
 	if _, err := parseChecked(longest); err != nil {
 		t.Errorf("within the limit: %v", err)
 	}
-	if _, err := Parse(longest + longest); fault.ReasonOf(err) != fault.Syntax || !strings.Contains(err.Error(), "limit") {
+	_, err := Parse(longest + longest)
+	if fault.ReasonOf(err) != fault.Syntax || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("past the limit: %v", err)
 	}
 }
@@ -104,10 +105,12 @@ func TestCutComment(t *testing.T) {
 		{`x.n.01 Name `, ` no argument`},
 		{``, ``},
 	} {
-		if code, comment, found := CutComment(c[0] + "%" + c[1]); !found || code != c[0] || comment != c[1] {
+		code, comment, found := CutComment(c[0] + "%" + c[1])
+		if !found || code != c[0] || comment != c[1] {
 			t.Errorf("%q: got %q and %q", c, code, comment)
 		}
-		if code, _, found := CutComment(c[0]); found || code != c[0] {
+		code, _, found = CutComment(c[0])
+		if found || code != c[0] {
 			t.Errorf("%q: found a comment after %q", c[0], code)
 		}
 	}
@@ -124,7 +127,8 @@ func FuzzParse(f *testing.F) {
 		if fault.ReasonOf(err) == fault.Syntax || !reflect.DeepEqual(g, again) {
 			t.Fatalf("%q printed as %q, which parsed as %q, %v", text, format(g), format(again), err)
 		}
-		if a, b := Check(g), Check(again); fault.ReasonOf(a) != fault.ReasonOf(b) {
+		a, b := Check(g), Check(again)
+		if fault.ReasonOf(a) != fault.ReasonOf(b) {
 			t.Fatalf("%q: %v, but after printing: %v", text, a, b)
 		}
 	})

@@ -65,8 +65,10 @@ func applyPrefixes(items []*tree.Term) []*tree.Term {
 			item.Name += items[done].Name // ^ T e is ^T e
 			done++
 		}
-		if n := operands(item.Name, items[done:]); n > 0 && item.Kind == tree.Name {
-			item.Kind, item.Args = tree.Compound, slices.Clone(items[done:done+n])
+		n := operands(item.Name, items[done:])
+		if n > 0 && item.Kind == tree.Name {
+			item.Kind = tree.Compound
+			item.Args = slices.Clone(items[done : done+n])
 			done += n
 		}
 		done--

@@ -30,7 +30,8 @@ func markVariables(root *tree.Term) {
 	s.mark(root)
 
 	dollars := make([]*tree.Term, 0, 16)
-	seen, linked := map[string]bool{}, false
+	seen := map[string]bool{}
+	linked := false
 	for t := range root.Preorder() {
 		for _, arg := range t.Args {
 			if isDollarName(arg) && !isSlotLabel(t.Name) {
@@ -57,9 +58,11 @@ func (s scope) mark(t *tree.Term) {
 	if len(body) > 1 {
 		switch strings.TrimPrefix(t.Name, "_") {
 		case "lambda":
-			bound, body = s.bindParameters(body[0], nil), body[1:]
+			bound = s.bindParameters(body[0], nil)
+			body = body[1:]
 		case "let":
-			bound, body = s.bindPairs(body[0]), body[1:]
+			bound = s.bindPairs(body[0])
+			body = body[1:]
 		}
 	}
 	for _, arg := range body {

@@ -27,7 +27,8 @@ func closingLabel(src string) string {
 	if !strings.Contains(last, ":") {
 		return ""
 	}
-	if match := lastMark().FindStringSubmatch(last); match != nil {
+	match := lastMark().FindStringSubmatch(last)
+	if match != nil {
 		return match[1] + match[2]
 	}
 	return ""
@@ -50,14 +51,17 @@ func withoutClosingLabels(src string) (string, error) {
 			continue
 		}
 		own := ""
-		if last := len(open) - 1; last >= 0 {
-			own, open = open[last], open[:last]
+		last := len(open) - 1
+		if last >= 0 {
+			own = open[last]
+			open = open[:last]
 		}
 		from, to := max(match[4], match[6]), max(match[5], match[7])
 		if from < 0 {
 			continue
 		}
-		if given := src[from:to]; given != own && own != "" && err == nil {
+		given := src[from:to]
+		if given != own && own != "" && err == nil {
 			err = syntax.ErrorAt(src, from, fmt.Sprintf("%s closes the bracket of %s", given, own))
 		}
 		copy(plain[from:to], strings.Repeat(" ", to-from))

@@ -26,7 +26,8 @@ func Opens(text string) bool { return strings.HasPrefix(text, "[") && intent().M
 
 // Parse reads one tree. With an error, it returns the part before the fault, or nil.
 func Parse(src string) (*tree.Term, error) {
-	if rest := syntax.TrimSpace(src); rest != "" && rest[0] != '[' {
+	rest := syntax.TrimSpace(src)
+	if rest != "" && rest[0] != '[' {
 		return nil, syntax.ErrorAt(src, len(src)-len(rest), `expected "["`)
 	}
 	src, labelErr := withoutClosingLabels(src)
@@ -49,7 +50,8 @@ func DetectStyle(trees iter.Seq[string]) tree.Style {
 	style := reader.DetectStyle(func(yield func(string) bool) {
 		for t := range trees {
 			total++
-			switch label := closingLabel(t); {
+			label := closingLabel(t)
+			switch {
 			case label == "":
 			case strings.HasSuffix(t, label):
 				after++

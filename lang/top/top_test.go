@@ -16,11 +16,13 @@ func TestClosingLabelsAreAStyle(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", src, err)
 		}
-		if got := string(Append(nil, &usual, term)); got != plain {
+		got := string(Append(nil, &usual, term))
+		if got != plain {
 			t.Errorf("%s is read as %s", src, got)
 		}
 		style := DetectStyle(slices.Values([]string{src}))
-		if got := string(Append(nil, &style, term)); got != src {
+		got = string(Append(nil, &style, term))
+		if got != src {
 			t.Errorf("%s is written as %s", src, got)
 		}
 	}

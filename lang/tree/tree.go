@@ -83,7 +83,8 @@ func isShortest(numeral string) bool {
 	}
 	// Results show very small and very large floats with an exponent.
 	x, _ := strconv.ParseFloat(numeral, 64)
-	if size := max(x, -x); size < 1e-6 || size >= 1e21 {
+	size := max(x, -x)
+	if size < 1e-6 || size >= 1e21 {
 		return numeral == "0.0"
 	}
 	shortest := strconv.FormatFloat(x, 'f', -1, 64)

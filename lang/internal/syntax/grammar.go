@@ -161,7 +161,8 @@ func (t *text[G]) parse(places []int32, skeleton string) *G {
 	rule, err := g.parser().ParseFromLexer(replayed)
 	if err != nil {
 		fault := t.next
-		if refusal, ok := errors.AsType[participle.Error](err); ok && refusal.Position().Column <= len(places) {
+		refusal, ok := errors.AsType[participle.Error](err)
+		if ok && refusal.Position().Column <= len(places) {
 			fault = int(places[refusal.Position().Column-1])
 		}
 		t.fault = min(t.fault, fault)

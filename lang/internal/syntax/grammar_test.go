@@ -37,7 +37,8 @@ func TestClausesShareTheirParses(t *testing.T) {
 	grammar := NewGrammar[pair](treeTypes)
 	first, _, _ := grammar.Match(tokensOf("( a b )"))
 	second, _, ok := grammar.Match(tokensOf("( c ( d e ) )"))
-	if got := spell(second, &second.Rule.Whole); !ok || got != "<c <d e>>" {
+	got := spell(second, &second.Rule.Whole)
+	if !ok || got != "<c <d e>>" {
 		t.Fatalf("got %s", got)
 	}
 	outer := second.Inside(&second.Rule.Whole)

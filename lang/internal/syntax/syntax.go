@@ -70,23 +70,27 @@ func (s *Scanner) Next() (Token, error) {
 	case Word, Quoted, Label:
 		s.nodes++
 	}
-	if s.labels++; kind != Label {
+	s.labels++
+	if kind != Label {
 		s.labels = 0
 	}
 	if length < 0 {
 		return token, ErrorAt(s.Src, s.Offset, "this quote is never closed")
 	}
-	if depth := max(s.Depth, s.labels); depth > tree.MaxDepth || s.nodes > tree.MaxNodes {
+	depth := max(s.Depth, s.labels)
+	if depth > tree.MaxDepth || s.nodes > tree.MaxNodes {
 		return token, checkLimits(s.Src, s.Offset, depth, s.nodes)
 	}
-	token.Type, token.Value = kind, rest[:length]
+	token.Type = kind
+	token.Value = rest[:length]
 	s.Offset += length
 	return token, nil
 }
 
 // TrimSpace returns s without its leading white space.
 func TrimSpace(s string) string {
-	if s = strings.TrimPrefix(s, " "); s != "" && ' ' < s[0] && s[0] < utf8.RuneSelf {
+	s = strings.TrimPrefix(s, " ")
+	if s != "" && ' ' < s[0] && s[0] < utf8.RuneSelf {
 		return s
 	}
 	return strings.TrimLeftFunc(s, unicode.IsSpace)
@@ -139,7 +143,8 @@ func Limit(src string, t *tree.Term, err error) (*tree.Term, error) {
 func measure(t *tree.Term) (depth, nodes int) {
 	for _, arg := range t.Args {
 		d, n := measure(arg)
-		depth, nodes = max(depth, d+1), nodes+n
+		depth = max(depth, d+1)
+		nodes += n
 	}
 	return depth, nodes + 1
 }

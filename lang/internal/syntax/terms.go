@@ -18,7 +18,8 @@ func (a *Terms) New(t tree.Term) *tree.Term {
 		a.terms = make([]tree.Term, a.batch)
 	}
 	made := &a.terms[0]
-	*made, a.terms = t, a.terms[1:]
+	*made = t
+	a.terms = a.terms[1:]
 	return made
 }
 
