@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
-	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format"
+	"github.com/graft/graft/engine"
+	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/internal/job/augment"
 )
 
@@ -72,7 +72,8 @@ type AugmentSummary struct {
 // Augment writes the new pairs that a program derives as augmented(Text, Meaning),
 // one meaning for each text, in the spelling of the sources. Unless the program
 // has its own .corpus lines, [In] must name those, so that no test set leaks
-// into training data. Equal inputs give equal bytes.
+// into training data. Equal inputs give equal bytes. [MaxMemory] limits the whole
+// job, which holds the new pairs in memory.
 func (db *DB) Augment(ctx context.Context, p *Program, options AugmentOptions, session ...Option) (*AugmentSummary, error) {
 	settings := settingsOf(session)
 	if len(settings.in) == 0 && !p.HasCorpora() {
@@ -82,72 +83,54 @@ func (db *DB) Augment(ctx context.Context, p *Program, options AugmentOptions, s
 	if err != nil {
 		return nil, err
 	}
-	job, err := options.job(p)
+	limited, stop := engine.WithMemoryLimit(ctx, settings.memoryLimit)
+	defer stop()
+	output, err := db.generate(limited, p, settings, options, out.Layout.KeepsSpans)
 	if err != nil {
-		return nil, err
-	}
-	hints, err := db.vet(ctx, p, "augmented(_, _)", session)
-	if err != nil {
-		return nil, err
-	}
-	job.Options, job.Detailed = settings.engineOptions, out.Layout.KeepsSpans
-	output, against, err := db.generate(ctx, p, settings.in, job, options)
-	if err != nil {
-		return nil, err
-	}
-
-	summary := &AugmentSummary{New: output.New(), Originals: len(output.Originals), Paths: out.Paths(), Tally: output.Tally, Lengths: output.Lengths(), Warnings: slices.Concat(p.warnings, output.Warnings)}
-	summary.Warnings = append(summary.Warnings, hints...)
-	if against != nil {
-		structure, err := db.structureFor(ctx, p, settings.in, session, against)
-		if err != nil {
-			return nil, err
-		}
-		coverage, err := output.Cover(ctx, against, structure.Templates)
-		if err != nil {
-			return nil, err
-		}
-		summary.Coverage = &coverage
+		return nil, ask.ExplainLimit(limited, err)
 	}
 	if err := format.Write(out, output.Spelling, output.Records(ctx)); err != nil {
 		return nil, err
 	}
-	return summary, nil
+	return &AugmentSummary{
+		New: output.New(), Originals: len(output.Originals), Paths: out.Paths(),
+		Tally: output.Tally, Lengths: output.Lengths(), Coverage: output.Coverage,
+		Warnings: slices.Concat(p.warnings, output.Warnings),
+	}, nil
 }
 
-func (o AugmentOptions) job(p *Program) (job augment.Job, err error) {
+// generate finds the corpora that a job needs, and runs it.
+func (db *DB) generate(ctx context.Context, p *Program, settings settings, o AugmentOptions, detailed bool) (_ *augment.Output, err error) {
 	if min(o.Sample, o.Rounds, o.Feed) < 0 {
-		return job, errors.New("the sample, the rounds and the feed cannot be negative")
+		return nil, errors.New("the sample, the rounds and the feed cannot be negative")
 	}
-	job = augment.Job{Sample: o.Sample, Seed: o.Seed, Rounds: max(o.Rounds, 1), Feed: o.Feed, WithOriginal: o.WithOriginal, Progress: o.Progress}
+	job := augment.Job{
+		Rules: p.rules(settings), Sample: o.Sample, Seed: o.Seed, Rounds: max(o.Rounds, 1), Feed: o.Feed,
+		WithOriginal: o.WithOriginal, Detailed: detailed, Progress: o.Progress,
+	}
 	if o.Sample > 0 {
 		job.Feed = cmp.Or(o.Feed, DefaultFeed)
 	}
 	job.Method, err = augment.NewMethod(p.compiled, o.Where)
-	return job, err
-}
-
-// generate finds the corpora that the job needs, and runs it.
-func (db *DB) generate(ctx context.Context, p *Program, in []string, job augment.Job, options AugmentOptions) (output *augment.Output, against *corpora.Corpus, err error) {
-	banned, err := db.textsOf(ctx, options.Exclude)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	job.Excludes = func(text string) bool { return banned.has(corpora.Record{Text: text}) }
-	if options.Against != "" {
-		if against, err = db.records(ctx, options.Against); err != nil {
-			return nil, nil, err
+	job.Banned, err = db.textsOf(ctx, o.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	if o.Against != "" {
+		job.Against.Name = o.Against
+		job.Against.Corpus, err = db.records(ctx, o.Against)
+		if err != nil {
+			return nil, err
 		}
 	}
-	s, err := db.scope(ctx, p, in)
+	s, err := db.scope(ctx, p, settings.in)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer s.close()
 	job.Corpora = s.corpora
-	output, err = augment.Run(ctx, job)
-	if err == nil && against != nil && against.Notation != output.Notation {
-		err = fmt.Errorf("%s is in %s, so it cannot be compared with pairs in %s", options.Against, against.Notation, output.Notation)
-	}
-	return output, against, err
+	return augment.Run(ctx, job)
 }

@@ -108,7 +108,7 @@ func TestUsersMethodsAgreeWithQuery(t *testing.T) {
 		"recursion":               {rules: plain + `augmented(T, M) :- augmented(Old, M), string_length(Old) < 6, string_concat(Old, "!", T).`},
 		"choices that are drawn":  {rules: plain + "choices(again(D), 1) :- drawn(D, 89), text(D, _)."},
 		"another drawn":           {rules: plain + ".override drawn/2. drawn(D, 0) :- text(D, w7)."},
-		"slices":                  {rules: `.use slices. augmented(T, M) :- text(D, W), in_slice(W), meaning(D, M), string_concat(W, "!", T).`},
+		"no draws at all":         {rules: `augmented(T, M) :- text(D, W), meaning(D, M), string_concat(W, "!", T).`},
 		"a condition that counts": {rules: plain, where: "count { H : made(Text, _, H) } > 7"},
 		"a negated condition":     {rules: plain, where: `not ends_with(Text, "1")`},
 		"fields":                  {rules: plain + "augmented_field(T, M, length, N) :- made(T, M, _), string_length(T, N)."},
@@ -166,7 +166,7 @@ func TestSampleOfAVastMethod(t *testing.T) {
 func TestJobsThatCannotFitAreRefused(t *testing.T) {
 	db := wordStore(t, 1500)
 	for want, rules := range map[string]string{
-		"or more, would pass the memory limit":               vast,
+		"draw fewer with": vast,
 		"method.dl:4 does not take the draws one by one, so": vast + "augmented(T, M) :- drawn(T, M), drawn(M, T).",
 		"the choices many, which are no ":                    ".use draws. .extend choices/2. choices(a, many). augmented(T, M) :- drawn(T, M).",
 	} {
@@ -174,7 +174,8 @@ func TestJobsThatCannotFitAreRefused(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := db.Augment(t.Context(), program, graft.AugmentOptions{Writer: io.Discard}, graft.In("train")); err == nil || !strings.Contains(err.Error(), want) {
+		_, err = db.Augment(t.Context(), program, graft.AugmentOptions{Writer: io.Discard}, graft.In("train"), graft.MaxMemory(32<<20))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

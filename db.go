@@ -11,6 +11,7 @@ import (
 	"github.com/graft/graft/corpora/facts"
 	"github.com/graft/graft/corpora/samples"
 	"github.com/graft/graft/engine"
+	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/storage"
 )
 
@@ -27,6 +28,9 @@ var (
 
 // ErrMemoryLimit ends a query that has passed [MaxMemory].
 var ErrMemoryLimit = engine.ErrMemoryLimit
+
+// ErrUnsuited is the cause of an error that a rule file's .refuse line gives: the corpora are not of the kind that it is for.
+var ErrUnsuited = ask.ErrUnsuited
 
 // A DB is a store of corpora. It is safe for concurrent use, and needs no closing.
 //
@@ -60,7 +64,7 @@ func Samples() (*DB, error) {
 			if err != nil {
 				return err
 			}
-			return db.put(context.Background(), false, named{name, corpus})
+			return db.put(context.Background(), false, ask.Named{Name: name, Corpus: corpus})
 		})
 	}
 	return db, g.Wait()

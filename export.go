@@ -34,10 +34,11 @@ func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*
 	if err != nil {
 		return nil, err
 	}
-	corpus, err := db.filtered(ctx, name, options.Filter)
+	corpus, selection, err := db.selected(ctx, name, options.Filter)
 	if err != nil {
 		return nil, err
 	}
+	selection.Narrow(corpus)
 	if err := writeCorpus(ctx, out, options.Format, corpus); err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/internal/base/memlimit"
 	"github.com/graft/graft/internal/base/scratch"
+	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/storage"
 )
@@ -147,23 +148,16 @@ func checkCorpusName(name string) error {
 	return nil
 }
 
-// named is a corpus and the name to store it under.
-type named struct {
-	name   string
-	corpus *corpora.Corpus
-}
-
 // put stores all the corpora, or none.
-func (db *DB) put(ctx context.Context, replace bool, all ...named) error {
-	stored := make([]*storage.Corpus, len(all))
-	for i, n := range all {
-		err := db.admit(ctx, replace, n.name)
-		if err != nil {
+func (db *DB) put(ctx context.Context, replace bool, all ...ask.Named) error {
+	for _, n := range all {
+		if err := db.admit(ctx, replace, n.Name); err != nil {
 			return err
 		}
-		if stored[i], err = facts.Build(ctx, n.name, n.corpus, nil); err != nil {
-			return err
-		}
+	}
+	stored, err := ask.Build(ctx, all...)
+	if err != nil {
+		return err
 	}
 	return db.store.Put(ctx, replace, stored...)
 }

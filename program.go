@@ -10,6 +10,7 @@ import (
 	"github.com/graft/graft/builtins"
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/internal/bank"
+	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/internal/rulefile"
 	"github.com/graft/graft/lang/datalog"
 	"github.com/graft/graft/storage"
@@ -62,12 +63,23 @@ func Compile(sources ...Source) (*Program, error) {
 	return &Program{compiled: compiled, paths: c.paths, from: c}, nil
 }
 
-// asSource returns the program as a part of another. The files that it was given are not read again.
-func (p *Program) asSource() Source {
-	return Source{forbidsFiles: p.from.forbidsFiles, add: func(c *compilation) error {
-		c.files, c.Tables, c.Builtins = append(c.files, p.from.files...), p.from.Tables, p.from.Builtins
+// rules returns p as the jobs take it.
+func (p *Program) rules(s settings) ask.Rules {
+	return ask.Rules{Program: p.compiled, Options: s.engineOptions, Recompile: p.recompile}
+}
+
+// recompile compiles p again after some other files. The files that p was given are not read again.
+func (p *Program) recompile(files ...*engine.File) (*engine.Program, error) {
+	whole, err := Compile(Source{forbidsFiles: p.from.forbidsFiles, add: func(c *compilation) error {
+		c.files = slices.Concat(files, p.from.files)
+		c.Tables = p.from.Tables
+		c.Builtins = p.from.Builtins
 		return nil
-	}}
+	}})
+	if err != nil {
+		return nil, err
+	}
+	return whole.compiled, nil
 }
 
 func (c *compilation) useFile(from *engine.File, name string) (*engine.File, error) {
@@ -102,14 +114,7 @@ func (p *Program) Files() []string { return slices.Clone(p.paths) }
 func (p *Program) HasCorpora() bool { return len(p.compiled.Corpora()) > 0 }
 
 // Warnings returns the likely slips in the program's own rules, such as a variable used once.
-func (p *Program) Warnings() []string { return messages(p.compiled.Warnings()) }
-
-func messages(errs []*Error) (texts []string) {
-	for _, err := range errs {
-		texts = append(texts, err.Error())
-	}
-	return texts
-}
+func (p *Program) Warnings() []string { return ask.Messages(p.compiled.Warnings()) }
 
 // A Predicate describes something that a goal can use.
 type Predicate struct {

@@ -61,18 +61,13 @@ func (db *DB) Query(ctx context.Context, goal string, options ...Option) (*Rows,
 	for name := range settingsOf(options).params {
 		declarations += ".param " + datalog.Quote(name) + " 0.\n"
 	}
-	q, err := prepare(goal, RuleText("parameters", declarations))
+	program, err := Compile(RuleText("parameters", declarations))
+	if err != nil {
+		return nil, err
+	}
+	q, err := program.Prepare(goal)
 	if err != nil {
 		return nil, err
 	}
 	return db.Run(ctx, q, options...)
-}
-
-// prepare checks a goal against a program of its own.
-func prepare(goal string, sources ...Source) (*Query, error) {
-	program, err := Compile(sources...)
-	if err != nil {
-		return nil, err
-	}
-	return program.Prepare(goal)
 }

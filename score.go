@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 
 	"github.com/graft/graft/builtins/smatch"
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/corpora/pairing"
-	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/internal/job/score"
 	"github.com/graft/graft/lang"
 )
@@ -32,13 +31,13 @@ type ScoreOptions struct {
 	// ids and texts say. If it is empty or "auto", [DB.Score] decides and checks.
 	PairBy string
 	// Filter picks the gold documents to score. If its Program uses the rule file
-	// equivalence, that program also says which trees are equivalent.
+	// equivalence, errors or tree_errors, that program takes the place of that file.
 	Filter
 	// By, if set, is a field of the gold by whose values to divide the results.
 	By string
 	// Diff, if set, is the id or number of the one document to score, and to lay beside its prediction.
 	Diff string
-	// Errors asks for the errors in the predictions. Those in graphs are found by the rule file errors.
+	// Errors asks for the errors in the predictions. The rule files errors and tree_errors classify them.
 	Errors bool
 	// Geobase, if set, is the path of the facts on which to run FunQL programs.
 	Geobase string
@@ -67,7 +66,7 @@ type Scores struct {
 // Reasons lists the ways in which a prediction can be ill-formed, in the order in which they are tested.
 func (s *Scores) Reasons() []string {
 	var reasons []string
-	for _, reason := range cmp.Or(lang.Named(s.Notation), lang.Default(lang.Tree)).Reasons {
+	for _, reason := range cmp.Or(lang.Named(s.Notation), lang.With(lang.SpellsQueries)).Reasons {
 		reasons = append(reasons, string(reason))
 	}
 	return reasons
@@ -94,151 +93,100 @@ func (db *DB) Score(ctx context.Context, gold Input, predictions []Input, option
 	if len(predictions) == 0 || options.Effort < 0 || options.Resamples < 0 {
 		return nil, errors.New("scoring needs a prediction, and neither effort nor resamples may be negative")
 	}
-	s := &scoring{db: db, options: options}
-	s.Effort, s.Progress = cmp.Or(options.Effort, DefaultEffort), options.Progress
-	if err := s.read(ctx, gold, predictions); err != nil {
-		return nil, err
-	}
-	if err := s.choose(ctx); err != nil {
-		return nil, err
-	}
-	pairs, warnings, err := s.Run(ctx)
+	c, err := options.comparison()
 	if err != nil {
 		return nil, err
 	}
-	if s.Gold.Notation.Shape == lang.Tree {
-		if err := s.loosen(ctx, pairs); err != nil {
+	side, selection, err := db.readSide(ctx, gold, options.ReadOptions, options.Filter, &c.Warnings)
+	if err != nil {
+		return nil, err
+	}
+	c.Gold = side
+	if err := c.Check(options.By); err != nil {
+		return nil, err
+	}
+	if options.Program != nil && options.Where == "" && !c.HeedsUser() {
+		c.Warnings.Add("the rules change nothing: they serve only to pick documents, to compare trees if they use equivalence, " +
+			"or to classify errors if they use errors or tree_errors")
+	}
+	// Naming the notation admits a parser that got nothing right.
+	reading := options.PredictionOptions
+	reading.As = c.Gold.Notation.Name + "," + reading.As
+	reading.Predictions = true
+	for _, input := range predictions {
+		side, _, err := db.readSide(ctx, input, reading, Filter{}, &c.Warnings)
+		if err != nil {
+			return nil, err
+		}
+		if err := c.Add(side, cmp.Or(pairing.Method(options.PairBy), pairing.Auto)); err != nil {
 			return nil, err
 		}
 	}
-	for k := 0; k < len(pairs) && options.Geobase != ""; k++ {
-		if err := s.denote(ctx, k, pairs[k]); err != nil {
-			return nil, err
-		}
+	parsers, err := c.Run(ctx, selection)
+	if err != nil {
+		return nil, err
 	}
-	statistics := score.Statistics{Resamples: cmp.Or(options.Resamples, DefaultResamples), Seed: options.Seed}
-	parsers := s.Summarize(pairs, options.Geobase != "", statistics)
-	for k := range parsers {
-		if err := s.explain(ctx, k, &parsers[k]); err != nil {
-			return nil, err
-		}
-	}
-	scores := &Scores{Notation: s.Gold.Notation.Name, Micro: s.Rooted, Parsers: parsers, Warnings: append(s.warnings, warnings...)}
+	scores := &Scores{Notation: c.Gold.Notation.Name, Micro: c.Rooted, Parsers: parsers, Warnings: c.Warnings}
 	if options.By != "" {
-		scores.Groups = s.Groups(parsers, options.By, statistics)
+		scores.Groups = c.Groups(parsers, options.By)
 	}
 	return scores, ctx.Err()
 }
 
-// A scoring is the state of one call of Score.
-type scoring struct {
-	score.Comparison
-	db       *DB
-	options  ScoreOptions
-	warnings []string
-}
-
-func (s *scoring) read(ctx context.Context, gold Input, predictions []Input) (err error) {
-	if s.Gold, err = s.readSide(ctx, gold, s.options.ReadOptions); err != nil {
-		return err
+func (o ScoreOptions) comparison() (c *score.Comparison, err error) {
+	c = &score.Comparison{
+		Diff: o.Diff, Geobase: o.Geobase, Errors: o.Errors, Progress: o.Progress,
+		Effort:     cmp.Or(o.Effort, DefaultEffort),
+		Statistics: score.Statistics{Resamples: cmp.Or(o.Resamples, DefaultResamples), Seed: o.Seed},
 	}
-	if s.options.Geobase != "" && s.Gold.Notation != lang.Default(lang.Tree) {
-		return fmt.Errorf("a geobase is for %s only, and %s is %s", lang.Default(lang.Tree).Title, gold.Path, s.Gold.Notation.Title)
-	}
-	if s.options.By != "" {
-		if err := s.Gold.CheckField(s.options.By); err != nil {
-			return err
-		}
-	}
-	if filter := s.options.Filter; filter.Program != nil && filter.Where == "" && (s.Gold.Notation.Shape != lang.Tree || !definesEquivalence(filter.Program)) {
-		s.warnings = append(s.warnings, "the rules change nothing: they serve only to pick documents, or, if they have .use equivalence, to compare trees")
-	}
-	// Naming the notation admits a parser that got nothing right.
-	options := s.options.PredictionOptions
-	options.As = s.Gold.Notation.Name + "," + options.As
-	options.Predictions = true
-	for _, input := range predictions {
-		side, err := s.readSide(ctx, input, options)
-		if err != nil {
-			return err
-		}
-		err = s.Add(side, cmp.Or(pairing.Method(s.options.PairBy), pairing.Auto))
-		if conflict, ok := errors.AsType[*pairing.Conflict](err); ok {
-			return field.Errorf("%w (%s %s scores them anyway)", err, field.Name("pair-by"), conflict.Override)
-		} else if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *scoring) readSide(ctx context.Context, input Input, options ReadOptions) (score.Side, error) {
-	if input.Reader == nil && checkCorpusName(input.Path) == nil {
-		_, statErr := os.Stat(input.Path)
-		switch corpus, err := s.db.records(ctx, input.Path); {
-		case err == nil && options.TextKey+options.MeaningKey+options.IDKey != "":
-			return score.Side{}, fmt.Errorf("%s is a stored corpus, and the options that name keys apply only to files", input.Path)
-		case err == nil:
-			if statErr == nil {
-				s.warnings = append(s.warnings, fmt.Sprintf("%s is taken as the stored corpus; for the file, write ./%[1]s", input.Path))
-			}
-			return score.Side{Side: pairing.Side{Name: input.Path, Corpus: corpus}, Stored: true}, nil
-		case !errors.Is(err, ErrNoStore) && !errors.Is(err, ErrNoCorpus):
-			return score.Side{}, err
-		case errors.Is(statErr, fs.ErrNotExist):
-			return score.Side{}, fmt.Errorf("there is no file %s, and %w", input.Path, err)
-		}
-	}
-	corpus, warnings, err := format.Read(ctx, []Input{input}, options)
-	s.warnings = append(s.warnings, warnings...)
-	return score.Side{Side: pairing.Side{Name: input.Path, Corpus: corpus}}, err
-}
-
-// choose settles which records to score.
-func (s *scoring) choose(ctx context.Context) error {
-	filter := s.options.Filter
-	banned, err := s.db.textsOf(ctx, filter.Exclude)
+	c.User, err = o.rules()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var picked []bool
-	filter.Exclude = nil
-	if filter.Where != "" {
-		if s.Gold.Stored {
-			_, picked, err = s.db.picked(ctx, s.Gold.Name, filter)
-		} else {
-			picked, err = s.db.pickedUnstored(ctx, "gold", s.Gold.Corpus, filter)
-		}
-		if err != nil {
-			return err
-		}
-		if len(picked) != len(s.Gold.Records) {
-			return fmt.Errorf("%s: %w", s.Gold.Name, ErrChanged)
-		}
-	}
-	if s.Chosen, err = s.Gold.Find(s.options.Diff); err != nil {
-		return err
-	}
-	s.Chosen = slices.DeleteFunc(s.Chosen, func(i int) bool {
-		return i >= s.Paired || picked != nil && !picked[i] || banned.has(s.Gold.Records[i])
-	})
-	if len(s.Chosen) == 0 {
-		return fmt.Errorf("no document of %s is left to score", s.Gold.Name)
-	}
-	return nil
+	c.Plain, err = Filter{}.rules()
+	return c, err
 }
 
-// explain adds the differences and errors that were asked for to the kth parser's score.
-func (s *scoring) explain(ctx context.Context, k int, parser *ParserScore) (err error) {
-	if s.options.Diff != "" {
-		for i := range parser.Pairs {
-			parser.Pairs[i].Diff = s.Diff(ctx, k, &parser.Pairs[i])
+// readSide returns the stored corpus that an input names, or else what its file has, and the records that a filter picks.
+func (db *DB) readSide(ctx context.Context, input Input, options ReadOptions, filter Filter, warnings *ask.Warnings) (side pairing.Side, selection ask.Selection, err error) {
+	side.Name = input.Path
+	stored, err := db.isStored(ctx, input, warnings)
+	switch {
+	case err != nil:
+		return side, selection, err
+	case stored && options.TextKey+options.MeaningKey+options.IDKey != "":
+		return side, selection, fmt.Errorf("%s is a stored corpus, and the options that name keys apply only to files", input.Path)
+	case stored:
+		side.Corpus, selection, err = db.selected(ctx, input.Path, filter)
+		return side, selection, err
+	}
+	corpus, repairs, err := format.Read(ctx, []Input{input}, options)
+	if err != nil {
+		return side, selection, err
+	}
+	*warnings = append(*warnings, repairs...)
+	side.Corpus = corpus
+	selection, err = db.selectUnstored(ctx, ask.Named{Name: "gold", Corpus: corpus}, filter)
+	return side, selection, err
+}
+
+// isStored reports whether an input's path is the name of a stored corpus. If it could be one, and is no file either, that is an error.
+func (db *DB) isStored(ctx context.Context, input Input, warnings *ask.Warnings) (bool, error) {
+	if input.Reader != nil || checkCorpusName(input.Path) != nil {
+		return false, nil
+	}
+	_, statErr := os.Stat(input.Path)
+	s, err := db.snapshot(ctx, []string{input.Path})
+	switch {
+	case err == nil:
+		if statErr == nil {
+			warnings.Add(fmt.Sprintf("%s is taken as the stored corpus; for the file, write ./%[1]s", input.Path))
 		}
+		return true, s.close()
+	case !errors.Is(err, ErrNoStore) && !errors.Is(err, ErrNoCorpus):
+		return false, err
+	case errors.Is(statErr, fs.ErrNotExist):
+		return false, fmt.Errorf("there is no file %s, and %w", input.Path, err)
 	}
-	if s.options.Errors && s.Gold.Notation.Shape == lang.Tree {
-		parser.Errors = s.TreeErrors(k, parser.Pairs)
-	} else if s.options.Errors {
-		parser.Errors, err = s.classify(ctx, k, parser.Pairs)
-	}
-	return err
+	return false, nil
 }

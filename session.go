@@ -1,16 +1,16 @@
 package graft
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
-	"github.com/graft/graft/engine"
-	"github.com/graft/graft/internal/bank"
-	"github.com/graft/graft/storage"
+	"github.com/graft/graft/internal/job/ask"
 )
 
 // A Session runs a program's queries, one at a time, on the corpora as they
@@ -21,19 +21,15 @@ import (
 // A session keeps writers out of the store until it is closed.
 type Session struct {
 	program *Program
-	engine  *engine.Session
+	asked   *ask.Session
 	// space is that of the next query. Earlier rows may have earlier ones.
-	space   *space
-	corpora []*storage.Corpus
-	// scope is nil if the corpora are another's to close.
+	space *space
 	scope *snapshot
 	// missing is why there are no corpora, if there are none.
 	missing error
 	// notes have yet to be passed on as hints.
 	notes []string
-	// hinted has the queries of .hint lines that have been answered.
-	hinted []*engine.Query
-	mu     sync.Mutex
+	mu    sync.Mutex
 }
 
 // Session begins a session of p, which the caller must close.
@@ -49,34 +45,19 @@ func (db *DB) Session(ctx context.Context, p *Program, options ...Option) (*Sess
 	case len(scope.corpora) == 0 && settings.in == nil:
 		missing = fmt.Errorf("the store is empty: %w", ErrNoCorpus)
 	}
-	s, err := p.sessionOn(scope.corpora, settings)
+	asked, err := p.rules(settings).Open(scope.corpora...)
 	if err != nil {
 		return nil, errors.Join(err, scope.close())
 	}
-	s.scope, s.missing, s.notes = scope, missing, p.warnings
-	return s, nil
-}
-
-// sessionOn begins a session on corpora that the caller keeps open.
-func (p *Program) sessionOn(corpora []*storage.Corpus, settings settings) (*Session, error) {
-	b, err := bank.New(corpora...)
-	if err != nil {
-		return nil, err
-	}
-	options, err := settings.engineOptions(b.Pool())
-	if err != nil {
-		return nil, err
-	}
-	s := &Session{program: p, corpora: corpora, space: &space{pool: b.Pool(), bank: b, closed: new(atomic.Bool)}}
-	s.engine, err = p.compiled.NewSession(b, b.Pool(), options)
-	return s, err
+	first := &space{pool: asked.Bank.Pool(), bank: asked.Bank, closed: new(atomic.Bool)}
+	return &Session{program: p, asked: asked, space: first, scope: scope, missing: missing, notes: p.warnings}, nil
 }
 
 // Close ends the session, once any query in it has returned. Its rows and their values can no longer be read.
 func (s *Session) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.space.closed.Swap(true) || s.scope == nil {
+	if s.space.closed.Swap(true) {
 		return nil
 	}
 	return s.scope.close()
@@ -96,47 +77,22 @@ func (s *Session) use(q *Query, f func() error) error {
 	}
 	err := f()
 	// A rule file has only so many queries, and they are written to share their relations.
-	if s.engine.Worn() && !slices.Contains(s.program.compiled.Queries(), q.compiled) {
-		if renewal := s.renew(); err == nil {
-			err = renewal
-		}
+	if s.asked.Engine.Worn() && !slices.Contains(s.program.compiled.Queries(), q.compiled) {
+		err = cmp.Or(err, s.asked.Renew())
+		s.space = &space{pool: s.asked.Bank.Pool(), bank: s.asked.Bank, closed: s.space.closed}
 	}
 	return err
-}
-
-// renew moves the session to a new space, so that the old one is freed once no rows or values refer to it.
-func (s *Session) renew() error {
-	b, err := bank.New(s.corpora...)
-	if err != nil {
-		return err
-	}
-	return bank.Guard(func() error {
-		s.engine.Renew(b, b.Pool())
-		s.space = &space{pool: b.Pool(), bank: b, closed: s.space.closed}
-		return nil
-	})
 }
 
 // Run answers q. The rows are distinct, in the order that q asks for and then
 // by each column in turn. They are valid until the session is closed.
 func (s *Session) Run(ctx context.Context, q *Query) (rows *Rows, err error) {
 	err = s.use(q, func() error {
-		if err := s.checkNeeds(ctx, q.compiled); err != nil {
-			return err
-		}
-		result, err := s.engine.Run(ctx, q.compiled)
+		result, hints, err := s.asked.Run(ctx, q.compiled)
 		if err != nil {
 			return err
 		}
-		hints, err := s.engine.Hints(ctx, q.compiled)
-		if err != nil {
-			return err
-		}
-		derived, err := s.derivedHints(ctx, q.compiled)
-		if err != nil {
-			return err
-		}
-		rows = &Rows{result: result, space: s.space, hints: slices.Concat(s.notes, messages(q.compiled.Warnings), messages(hints), derived)}
+		rows = &Rows{result: result, space: s.space, hints: slices.Concat(s.notes, hints)}
 		s.notes = nil
 		return nil
 	})
@@ -145,22 +101,22 @@ func (s *Session) Run(ctx context.Context, q *Query) (rows *Rows, err error) {
 
 // Explain returns the plan for q, without running it.
 func (s *Session) Explain(ctx context.Context, q *Query) (plan string, err error) {
-	return s.describe(ctx, q, func() (string, error) { return s.engine.Explain(ctx, q.compiled) })
+	return s.describe(ctx, q, func() (string, error) { return s.asked.Engine.Explain(ctx, q.compiled) })
 }
 
 // Why shows how the first solution of q's goals follows from stored facts, with each rule's file and line.
 func (s *Session) Why(ctx context.Context, q *Query) (derivation string, err error) {
-	return s.describe(ctx, q, func() (string, error) { return s.engine.Why(ctx, q.compiled, s.space.bank.AppendName) })
+	return s.describe(ctx, q, func() (string, error) { return s.asked.Engine.Why(ctx, q.compiled, s.space.bank.AppendName) })
 }
 
 // WhyNot shows the first of q's goals that fails, and the first condition that fails in each of its rules.
 func (s *Session) WhyNot(ctx context.Context, q *Query) (failures string, err error) {
-	return s.describe(ctx, q, func() (string, error) { return s.engine.WhyNot(ctx, q.compiled, s.space.bank.AppendName) })
+	return s.describe(ctx, q, func() (string, error) { return s.asked.Engine.WhyNot(ctx, q.compiled, s.space.bank.AppendName) })
 }
 
 func (s *Session) describe(ctx context.Context, q *Query, f func() (string, error)) (text string, err error) {
 	err = s.use(q, func() (err error) {
-		if err := s.checkNeeds(ctx, q.compiled); err != nil {
+		if err := s.asked.CheckNeeds(ctx, q.compiled); err != nil {
 			return err
 		}
 		text, err = f()
@@ -169,8 +125,20 @@ func (s *Session) describe(ctx context.Context, q *Query, f func() (string, erro
 	return text, err
 }
 
-// A RuleProfile is what one rule has cost: its Name and Place, the Rows that it derived, and its Time.
-type RuleProfile = engine.RuleProfile
+// A RuleProfile is what one rule has cost so far. The work of a helper that was inlined counts for its caller.
+type RuleProfile struct {
+	// Name is the predicate's, and Place the rule's file and line.
+	Name, Place string
+	// Rows counts the rows derived, duplicates included.
+	Rows int64
+	// Time is summed over the cores, and leaves out that of other rules.
+	Time time.Duration
+}
 
 // Profile returns the rules that have run, slowest first, in a session begun with [Profiled].
-func (s *Session) Profile() []RuleProfile { return s.engine.Profile() }
+func (s *Session) Profile() (rules []RuleProfile) {
+	for _, rule := range s.asked.Engine.Profile() {
+		rules = append(rules, RuleProfile(rule))
+	}
+	return rules
+}

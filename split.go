@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strconv"
 
-	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/internal/job/split"
 )
 
@@ -41,7 +39,7 @@ type SplitPart struct {
 	Templates int
 }
 
-const byQuery = "query"
+const byQuery = string(split.Query)
 
 // Split stores parts of a corpus as new corpora, all or none. Records keep their
 // order, ids and spans, and the corpus itself stays.
@@ -49,34 +47,31 @@ func (db *DB) Split(ctx context.Context, name string, options SplitOptions) ([]S
 	if err := options.settle(); err != nil {
 		return nil, err
 	}
-	corpus, parts, templates, err := db.divide(ctx, name, options)
+	rules, err := options.rules()
+	if err != nil {
+		return nil, err
+	}
+	corpus, selection, err := db.selected(ctx, name, options.Filter)
+	if err != nil {
+		return nil, err
+	}
+	plan := split.Plan{Method: split.Method(options.By), Dev: split.Size(options.Dev), Test: split.Size(options.Test), Seed: options.Seed, Rules: rules}
+	pieces, err := split.Run(ctx, ask.Named{Name: name, Corpus: corpus}, selection, plan, options.Shots)
 	if err != nil {
 		return nil, err
 	}
 	var (
-		made    []named
+		made    []ask.Named
 		summary []SplitPart
 	)
-	add := func(suffix string, records []corpora.Record, templates int) {
-		part := *corpus
-		part.Records = records
-		n := named{cmp.Or(options.Prefix, name) + "_" + suffix, &part}
-		made, summary = append(made, n), append(summary, SplitPart{n.name, len(records), templates})
-	}
-	for part, records := range parts {
-		if len(records) > 0 && len(parts[split.Dev])+len(parts[split.Test]) > 0 {
-			add(split.Part(part).String(), records, templates[part])
+	for _, piece := range pieces {
+		part := ask.Named{Name: cmp.Or(options.Prefix, name) + "_" + piece.Suffix, Corpus: new(*corpus)}
+		if part.Name == name {
+			return nil, fmt.Errorf("a part would replace %s itself; choose another prefix", name)
 		}
-	}
-	for _, n := range slices.Compact(slices.Sorted(slices.Values(options.Shots))) {
-		shots, err := split.Shots(parts[split.Train], n, options.Seed)
-		if err != nil {
-			return nil, err
-		}
-		add(strconv.Itoa(n), shots, 0)
-	}
-	if slices.ContainsFunc(made, func(n named) bool { return n.name == name }) {
-		return nil, fmt.Errorf("a part would replace %s itself; choose another prefix", name)
+		part.Records = piece.Records
+		made = append(made, part)
+		summary = append(summary, SplitPart{part.Name, len(part.Records), piece.Templates})
 	}
 	if err := db.put(ctx, options.Replace, made...); err != nil {
 		return nil, err
@@ -103,63 +98,6 @@ func (o *SplitOptions) settle() error {
 	case o.By != byQuery && o.Test == 0 && (o.By != "" || sized || len(o.Shots) == 0):
 		o.Test = 0.2
 	}
+	o.By = cmp.Or(o.By, string(split.Random))
 	return nil
-}
-
-// divide returns the corpus, and the records and the number of templates of each [split.Part].
-func (db *DB) divide(ctx context.Context, name string, options SplitOptions) (corpus *corpora.Corpus, parts [3][]corpora.Record, templates [3]int, err error) {
-	method := split.Method(cmp.Or(options.By, string(split.Random)))
-	if options.By == byQuery {
-		method = split.Random // for a development part
-		corpus, parts[split.Test], err = db.carve(ctx, name, options.Filter)
-	} else {
-		corpus, err = db.filtered(ctx, name, options.Filter)
-	}
-	if err != nil {
-		return nil, parts, templates, err
-	}
-	plan := split.Plan{Method: method, Dev: split.Size(options.Dev), Test: split.Size(options.Test), Seed: options.Seed}
-	if method == split.Template || method == split.TMCD {
-		plan.Structure, err = learnStructure(ctx, options.Program, options.Options, corpus)
-		if err != nil {
-			return nil, parts, templates, err
-		}
-	}
-	result, err := split.Divide(ctx, corpus, plan)
-	if err != nil {
-		return nil, parts, templates, err
-	}
-	for i, part := range result.Parts {
-		parts[part] = append(parts[part], corpus.Records[i])
-	}
-	return corpus, parts, result.Templates, nil
-}
-
-// carve returns the records that the filter picks, and the rest of the corpus
-// without any record that shares a text with them.
-func (db *DB) carve(ctx context.Context, name string, filter Filter) (rest *corpora.Corpus, picked []corpora.Record, err error) {
-	rest, chosen, err := db.picked(ctx, name, filter)
-	if err != nil {
-		return nil, nil, err
-	}
-	banned, err := db.textsOf(ctx, filter.Exclude)
-	if err != nil {
-		return nil, nil, err
-	}
-	var others []corpora.Record
-	for i, r := range rest.Records {
-		if chosen[i] {
-			picked = append(picked, r)
-		} else {
-			others = append(others, r)
-		}
-	}
-	banned.add(picked)
-	switch rest.Records = slices.DeleteFunc(others, banned.has); {
-	case len(picked) == 0:
-		return nil, nil, fmt.Errorf("the query picks no record of %s", name)
-	case len(rest.Records) == 0:
-		return nil, nil, fmt.Errorf("the query leaves no record of %s for training", name)
-	}
-	return rest, picked, nil
 }

@@ -22,20 +22,20 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/facts"
-	"github.com/graft/graft/engine"
-	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/storage"
 )
 
 // A Job says what to generate.
 type Job struct {
-	Method *Method
-	// Options gives those of a session whose values are in the pool.
-	Options func(*value.Pool) (engine.Options, error)
+	Method  *Method
+	Rules   ask.Rules
 	Corpora []*storage.Corpus
-	// Excludes reports whether a text must be kept out.
-	Excludes func(text string) bool
+	// Banned has the texts that must be kept out.
+	Banned ask.TextSet
+	// Against, unless it is zero, is a corpus whose coverage to measure.
+	Against ask.Named
 	// Sample is the number of new pairs to draw, or 0 for all.
 	Sample int
 	Seed   uint64
@@ -66,8 +66,10 @@ type Output struct {
 	Tally
 	// Originals is empty unless the job asked for them.
 	Originals []corpora.Record
-	// Warnings say why a sample is short, or was slow to draw.
-	Warnings []string
+	// Coverage is nil unless the job has a corpus to measure it against.
+	Coverage *Coverage
+	// Warnings give the hints of the rules, and say why a sample is short or was slow to draw.
+	Warnings ask.Warnings
 	pairs    []*pair
 	induced  bool
 }
@@ -88,6 +90,10 @@ type run struct {
 // Run generates a job's output.
 func Run(ctx context.Context, job Job) (*Output, error) {
 	r := &run{Job: job, taken: map[string][]string{}, rejected: map[[2]string]bool{}, fed: map[string]bool{}}
+	hints, err := r.vet(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if err := r.readSources(ctx); err != nil {
 		return nil, err
 	}
@@ -100,7 +106,23 @@ func Run(ctx context.Context, job Job) (*Output, error) {
 	if len(r.rejected)+len(r.pairs) == 0 && r.Unaligned == r.Sources {
 		return nil, r.errNoSpans()
 	}
-	return &r.Output, nil
+	r.Warnings = append(r.Warnings, hints...)
+	if r.Against.Corpus != nil {
+		r.Coverage, err = r.cover(ctx)
+	}
+	return &r.Output, err
+}
+
+// vet checks that the corpora have what the rules need, and returns the rules' hints.
+func (j Job) vet(ctx context.Context) ([]string, error) {
+	s, err := j.Rules.Open(j.Corpora...)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.CheckNeeds(ctx, j.Method.augmented); err != nil {
+		return nil, err
+	}
+	return s.DerivedHints(ctx, j.Method.augmented)
 }
 
 func (r *run) errNoSpans() error {
@@ -124,7 +146,7 @@ func (r *run) readSources(ctx context.Context) error {
 			return fmt.Errorf("%s is in %s and %s in %s; augment one notation at a time", r.Corpora[0].Name, r.Notation, stored.Name, c.Notation)
 		}
 		all := len(c.Records)
-		if c.Records = slices.DeleteFunc(c.Records, func(record corpora.Record) bool { return r.Excludes(record.Text) }); len(c.Records) < all {
+		if c.Records = slices.DeleteFunc(c.Records, func(record corpora.Record) bool { return r.Banned.Has(record.Text) }); len(c.Records) < all {
 			r.Withheld += all - len(c.Records)
 			if stored, err = facts.Build(ctx, stored.Name, c, nil); err != nil {
 				return err

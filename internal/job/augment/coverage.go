@@ -3,10 +3,13 @@ package augment
 import (
 	"cmp"
 	"context"
-	"iter"
+	"fmt"
+	"slices"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/base/parallel"
+	"github.com/graft/graft/internal/job/ask"
+	"github.com/graft/graft/internal/job/structure"
 	"github.com/graft/graft/lang"
 )
 
@@ -43,51 +46,59 @@ func (t *targets) reach(key string) {
 	}
 }
 
-// A Templater returns the template of each record of a corpus.
-type Templater func(context.Context, *corpora.Corpus) ([]lang.Meaning, error)
-
-// Cover returns the reach of the output into a corpus.
-func (o *Output) Cover(ctx context.Context, against *corpora.Corpus, templatesOf Templater) (Coverage, error) {
+// cover returns the reach of the output into the corpus Against.
+func (r *run) cover(ctx context.Context) (*Coverage, error) {
+	if r.Against.Notation != r.Notation {
+		return nil, fmt.Errorf("%s is in %s, so it cannot be compared with pairs in %s", r.Against.Name, r.Against.Notation, r.Notation)
+	}
+	learned, err := structure.Learn(ctx, r.Rules, r.Against.Corpus, r.Corpora...)
+	if err != nil {
+		return nil, err
+	}
 	var pairs, meanings, templates targets
-	visit := func(records iter.Seq2[*corpora.Record, error], note func(*targets, string)) error {
-		const batchSize = 1 << 14 // parsing is the slow part, so it is done on all cores
-		var texts []string
-		batch := corpora.Corpus{Spelling: o.Spelling}
-		flush := func() error {
-			batchTemplates, err := templatesOf(ctx, &batch)
+	visit := func(records []corpora.Record, note func(*targets, string)) error {
+		for batch := range slices.Chunk(records, ask.BatchSize) {
+			spellings, keys, err := r.keysOf(ctx, learned, batch)
 			if err != nil {
 				return err
 			}
-			spellings, keys := make([]string, len(texts)), make([]string, len(texts))
-			err = parallel.For(ctx, len(texts), func(i int) error {
-				spellings[i], keys[i] = canonical(o.Notation, batch.Records[i].Meaning), corpora.TemplateKey(batchTemplates[i])
-				return nil
-			})
 			for i, meaning := range spellings {
-				note(&pairs, texts[i]+"\t"+meaning)
+				note(&pairs, batch[i].Text+"\t"+meaning)
 				note(&meanings, meaning)
 				note(&templates, cmp.Or(keys[i], meaning))
 			}
-			texts, batch.Records = texts[:0], batch.Records[:0]
-			return err
 		}
-		for r, err := range records {
-			if err != nil {
-				return err
-			}
-			if texts, batch.Records = append(texts, r.Text), append(batch.Records, corpora.Record{Meaning: r.Meaning}); len(texts) == batchSize {
-				if err := flush(); err != nil {
-					return err
-				}
-			}
+		return nil
+	}
+	err = visit(r.Against.Records, (*targets).add)
+	err = cmp.Or(err, visit(r.Originals, (*targets).reach))
+	for batch := range slices.Chunk(r.pairs, ask.BatchSize) {
+		records := make([]corpora.Record, len(batch))
+		for i, p := range batch {
+			records[i] = corpora.Record{Text: p.text, Meaning: p.meaning}
 		}
-		return flush()
+		err = cmp.Or(err, visit(records, (*targets).reach))
 	}
-	err := visit(against.All(ctx), (*targets).add)
-	if err == nil {
-		err = visit(o.Records(ctx), (*targets).reach)
+	return &Coverage{Pairs: pairs.Reach, Meanings: meanings.Reach, Templates: templates.Reach}, err
+}
+
+// keysOf returns the canonical meaning and the key of the template of each record.
+func (o *Output) keysOf(ctx context.Context, learned structure.Structure, records []corpora.Record) (meanings, keys []string, err error) {
+	bare := &corpora.Corpus{Spelling: o.Spelling} // Without texts it is quicker to build.
+	for _, r := range records {
+		bare.Records = append(bare.Records, corpora.Record{Meaning: r.Meaning})
 	}
-	return Coverage{pairs.Reach, meanings.Reach, templates.Reach}, err
+	templates, err := learned.Templates(ctx, bare)
+	if err != nil {
+		return nil, nil, err
+	}
+	meanings = make([]string, len(records))
+	keys = make([]string, len(records))
+	return meanings, keys, parallel.For(ctx, len(records), func(i int) error {
+		meanings[i] = canonical(o.Notation, records[i].Meaning)
+		keys[i] = corpora.TemplateKey(templates[i])
+		return nil
+	})
 }
 
 // canonical spells a meaning so that equal meanings are equal strings. One that does not parse stays as it is.

@@ -26,7 +26,7 @@ type deck struct {
 }
 
 func (e *evaluation) newDeck(ctx context.Context) (*deck, error) {
-	result, err := e.session.Run(ctx, e.choices)
+	result, err := e.session.Engine.Run(ctx, e.choices)
 	if err != nil {
 		return nil, err
 	}
@@ -49,18 +49,13 @@ func (e *evaluation) newDeck(ctx context.Context) (*deck, error) {
 }
 
 // deal returns the rows of drawn/2 for a batch.
-func (d *deck) deal(ctx context.Context, pool *value.Pool, b batch, seed uint64) ([]value.Value, error) {
+func (d *deck) deal(pool *value.Pool, b batch, seed uint64) []value.Value {
 	numbers := make([]uint64, b.to-b.from)
-	err := inBatches(ctx, len(numbers), func(from, to int) error {
-		for i := from; i < to; i++ {
-			if numbers[i] = b.from + uint64(i); !b.isAll() {
-				numbers[i] = shuffled(numbers[i], d.total, seed)
-			}
+	for i := range numbers {
+		numbers[i] = b.from + uint64(i)
+		if !b.isAll() {
+			numbers[i] = shuffled(numbers[i], d.total, seed)
 		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
 	}
 	slices.Sort(numbers)
 	rows := make([]value.Value, 0, 2*len(numbers))
@@ -75,7 +70,7 @@ func (d *deck) deal(ctx context.Context, pool *value.Pool, b batch, seed uint64)
 			rows = append(rows, d.rows[2*key], pool.Int(int64(n-start)))
 		}
 	}
-	return rows, nil
+	return rows
 }
 
 // shuffled returns the number at a position in the seed's shuffle of those below total.

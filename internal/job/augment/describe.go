@@ -16,65 +16,41 @@ import (
 )
 
 // describe adds the fields and spans of these pairs, and asks about no others.
-func (e *evaluation) describe(ctx context.Context, candidates []candidate, pairs []*pair) error {
-	if !e.detailed || len(pairs) == 0 {
+func (e *evaluation) describe(ctx context.Context, candidates []candidate) error {
+	if !e.detailed || len(candidates) == 0 {
 		return nil
 	}
-	given := make([]value.Value, 0, 3*len(candidates))
-	for i, c := range candidates {
-		given = append(given, value.SmallInt(i), c.text, c.meaning)
-	}
-	ask := func(q *engine.Query, use func(*pair, []answer) error) error {
-		if q == nil {
-			return nil
-		}
-		rows, starts, err := e.answers(ctx, q, given, len(pairs))
-		if err != nil {
-			return err
-		}
-		return inBatches(ctx, len(pairs), func(from, to int) (err error) {
-			for i := from; i < to && err == nil; i++ {
-				if starts[i] < starts[i+1] {
-					err = use(pairs[i], rows[starts[i]:starts[i+1]])
-				}
-			}
-			return err
-		})
-	}
-	if err := ask(e.fields, e.addFields); err != nil {
+	if err := e.annotate(ctx, e.fields, candidates, e.addFields); err != nil {
 		return err
 	}
-	return ask(e.spans, e.addSpans)
+	return e.annotate(ctx, e.spans, candidates, e.addSpans)
 }
 
 // An answer is what a row says of one pair, such as a key and a value.
 type answer [3]value.Value
 
-// answers runs q. The rows about pair i, in no order and perhaps repeated,
-// are from starts[i] up to starts[i+1].
-func (e *evaluation) answers(ctx context.Context, q *engine.Query, given []value.Value, pairs int) (rows []answer, starts []int, err error) {
-	batches := make([][][]value.Value, e.options.Workers)
-	err = e.session.Stream(ctx, q, given, func(worker int, rows []value.Value) {
-		batches[worker] = append(batches[worker], slices.Clone(rows))
+// annotate asks q about the candidates. It calls add with the answers about each, in no order and perhaps repeated.
+func (e *evaluation) annotate(ctx context.Context, q *engine.Query, candidates []candidate, add func(*pair, []answer) error) error {
+	given := make([]value.Value, 0, 3*len(candidates))
+	for i, c := range candidates {
+		given = append(given, value.SmallInt(i), c.text, c.meaning)
+	}
+	answers := make([][]answer, len(candidates))
+	err := e.stream(ctx, q, given, func(row []value.Value) {
+		var a answer
+		copy(a[:], row[1:])
+		i, _ := e.AsInt(row[0])
+		answers[i] = append(answers[i], a)
 	})
-	each := func(visit func(i int, rest []value.Value)) {
-		for _, batch := range slices.Concat(batches...) {
-			for row := range slices.Chunk(batch, len(q.Columns)) {
-				visit(int(row[0]-value.SmallInt(0)), row[1:])
-			}
+	if err != nil {
+		return err
+	}
+	return forEach(ctx, len(candidates), func(i int) error {
+		if answers[i] == nil {
+			return nil
 		}
-	}
-	starts = make([]int, pairs+1)
-	each(func(i int, _ []value.Value) { starts[i]++ })
-	for i := range pairs {
-		starts[i+1] += starts[i]
-	}
-	rows = make([]answer, starts[pairs])
-	each(func(i int, rest []value.Value) {
-		starts[i]--
-		copy(rows[starts[i]][:], rest)
+		return add(candidates[i].pair, answers[i])
 	})
-	return rows, starts, err
 }
 
 func (e *evaluation) compareAnswers(a, b answer) int {
@@ -115,7 +91,7 @@ func (e *evaluation) addSpans(p *pair, rows []answer) error {
 		}
 		name := corpora.Inner
 		if row[2] != inner {
-			name = string(e.AppendText(buf, row[2], e.bank.AppendName))
+			name = string(e.AppendText(buf, row[2], e.session.Bank.AppendName))
 		}
 		p.spans[i] = corpora.Span{From: int(from), To: int(to), Type: name}
 	}
@@ -124,7 +100,9 @@ func (e *evaluation) addSpans(p *pair, rows []answer) error {
 	return nil
 }
 
-func (e *evaluation) literal(v value.Value) []byte { return e.AppendLiteral(nil, v, e.bank.AppendName) }
+func (e *evaluation) literal(v value.Value) []byte {
+	return e.AppendLiteral(nil, v, e.session.Bank.AppendName)
+}
 
 // appendMeaning spells a program as the corpus does. A symbol is taken for a meaning already spelled out.
 func (e *evaluation) appendMeaning(buf []byte, c candidate) ([]byte, error) {
@@ -148,13 +126,13 @@ func (e *evaluation) appendMeaning(buf []byte, c candidate) ([]byte, error) {
 // appendSpelled reports false for a term that holds something other than names and numbers, or is too large.
 func (e *evaluation) appendSpelled(buf []byte, v value.Value) ([]byte, bool) {
 	if e.Kind(v) != value.Term {
-		return e.AppendText(buf, v, e.bank.AppendName), true
+		return e.AppendText(buf, v, e.session.Bank.AppendName), true
 	}
 	notation := e.Notation
 	if notation.Shape != lang.Tree { // the term is a field's value
-		notation = lang.Default(lang.Tree)
+		notation = lang.With(lang.SpellsQueries)
 	}
-	return e.bank.AppendTree(buf, v, notation, &e.Style)
+	return e.session.Bank.AppendTree(buf, v, notation, &e.Style)
 }
 
 // appendSegment appends an exchanged phrase, subprogram or list of arguments.

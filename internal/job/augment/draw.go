@@ -2,19 +2,25 @@ package augment
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/graft/graft/engine"
 	"github.com/graft/graft/internal/bank"
 	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/job/ask"
 )
 
 // draw fills a sample with a round's pairs.
 func (r *run) draw(ctx context.Context, round int, s *sample, detailed bool) error {
-	d := &drawing{run: r, sample: s, round: round, detailed: detailed}
-	err := bank.Guard(func() error { return d.fill(ctx) })
+	session, err := r.Rules.Open(r.sources...)
+	if err != nil {
+		return err
+	}
+	e := &evaluation{run: r, Method: r.Method, Pool: session.Bank.Pool(), session: session, round: round, sample: s, detailed: detailed}
+	err = bank.Guard(func() error { return e.fill(ctx) })
 	if err == nil {
 		r.reportProgress(round, 1)
 	}
@@ -28,148 +34,94 @@ func (r *run) reportProgress(round int, share float64) {
 	}
 }
 
-// A drawing is a round under way.
-type drawing struct {
-	*run
-	sample   *sample
-	round    int
-	detailed bool
-
-	evaluation *evaluation
-	// deck is nil if the method declares no choices.
-	deck *deck
-	// renewAt is the size of the evaluation's pool at which it is replaced.
-	renewAt int64
-}
-
 // endlessSample is the size of a sample of endless draws, if the job gives none.
 const endlessSample = 30_000
 
-// These figures are guesses.
-const (
-	// leastWaste is the bytes of values that batches may leave in a pool. More is allowed if the corpus's own are many.
-	leastWaste = 64 << 20
-	// Endless draws end when a batch needs so many for each new text.
-	dryDraws = 200
-	// bytesPerChoice is the least that the engine takes for a choice and the pair that it makes.
-	bytesPerChoice = 100
-)
+// Endless draws end when a batch needs so many for each new text. The figure is a guess.
+const dryDraws = 200
 
-func (d *drawing) fill(ctx context.Context) error {
-	if err := d.renew(ctx); err != nil {
-		return err
+// wholeDeck is the one batch of a method that is not drawn in parts. Its pairs are those that a query would give.
+var wholeDeck = batch{0, 1, 1}
+
+func (e *evaluation) fill(ctx context.Context) error {
+	if e.batching == nil {
+		return e.take(ctx, wholeDeck)
 	}
+	d, err := e.newDeck(ctx)
 	switch {
-	case d.deck == nil:
-		return d.deriveAll(ctx)
-	case d.deck.endless && d.sample.size == 0:
-		d.sample.size = endlessSample
-	case !d.deck.endless && d.Method.batching.Obstacle != nil:
-		return d.deriveUndivided(ctx)
+	case err != nil:
+		return err
+	case d.endless && e.sample.size == 0:
+		e.sample.size = endlessSample
+	case !d.endless && e.batching.Obstacle != nil:
+		return e.takeUndivided(ctx, d)
 	}
-	for b := (batch{total: d.deck.total}).next(); b.from < b.total && !d.sample.overflowed; b = b.next() {
-		if dry, err := d.drawBatch(ctx, b); err != nil || dry {
+	for b := (batch{total: d.total}).next(); b.from < b.total && !e.sample.overflowed; b = b.next() {
+		if e.session.Engine.Worn() {
+			d, err = e.renew(ctx)
+			if err != nil {
+				return err
+			}
+		}
+		err := ask.ExplainLimit(ctx, e.drawBatch(ctx, d, b))
+		if errors.Is(err, engine.ErrMemoryLimit) {
+			return field.Errorf("%w; or draw fewer with %s", err, field.Name("sample"))
+		} else if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// renew starts a new evaluation, since a pool never frees a value.
-func (d *drawing) renew(ctx context.Context) (err error) {
-	d.deck, d.renewAt = nil, 0
-	if d.evaluation, err = d.newEvaluation(d.detailed); err == nil && d.Method.batching != nil {
-		d.deck, err = d.evaluation.newDeck(ctx)
+// renew frees the values that earlier batches left behind, and returns the deck in the new pool.
+func (e *evaluation) renew(ctx context.Context) (*deck, error) {
+	if err := e.session.Renew(); err != nil {
+		return nil, err
+	}
+	e.Pool = e.session.Bank.Pool()
+	return e.newDeck(ctx)
+}
+
+// takeUndivided is for a method that has choices, and a rule that does not take them one by one.
+func (e *evaluation) takeUndivided(ctx context.Context, d *deck) error {
+	obstacle := "the condition on the pairs"
+	if !e.batching.Obstacle.Query {
+		obstacle = "the rule at " + e.batching.Obstacle.Place()
+	}
+	reason := fmt.Sprintf("%s does not take the draws one by one, so all %s must be made at once", obstacle, humanize.Comma(int64(d.total)))
+	if e.Sample > 0 && d.total > greatestBatch && e.round == 1 {
+		e.Warnings.Add(reason)
+	}
+	err := ask.ExplainLimit(ctx, e.take(ctx, wholeDeck))
+	if errors.Is(err, engine.ErrMemoryLimit) {
+		return field.Errorf("%s: %w", reason, err)
 	}
 	return err
 }
 
-// deriveAll takes the pairs that a query would.
-func (d *drawing) deriveAll(ctx context.Context) error {
-	_, err := d.evaluation.addTo(ctx, d.sample, batch{0, 1, 1}, d.round)
-	return err
-}
-
-// deriveUndivided is for a method that has choices, and a rule that does not take them one by one.
-func (d *drawing) deriveUndivided(ctx context.Context) error {
-	reason := fmt.Sprintf("%s does not take the draws one by one, so all %s must be made at once",
-		d.describeObstacle(), humanize.Comma(int64(d.deck.total)))
-	if limit := d.evaluation.options.MemoryLimit(); d.deck.total > uint64(limit)/bytesPerChoice {
-		return field.Errorf("%s, which would pass the memory limit of %s; change that, or raise the limit with %s",
-			reason, humanize.IBytes(uint64(limit)), field.Name("max-memory"))
-	}
-	if d.Sample > 0 && d.deck.total > greatestBatch && d.round == 1 {
-		d.Warnings = append(d.Warnings, reason)
-	}
-	return d.deriveAll(ctx)
-}
-
-func (d *drawing) describeObstacle() string {
-	if o := d.Method.batching.Obstacle; !o.Query {
-		return "the rule at " + o.Place()
-	}
-	return "the condition on the pairs"
-}
-
-// drawBatch reports whether endless draws have run dry.
-func (d *drawing) drawBatch(ctx context.Context, b batch) (dry bool, err error) {
-	if d.renewAt > 0 && d.evaluation.ForkedBytes() > d.renewAt {
-		if err := d.renew(ctx); err != nil {
-			return false, err
-		}
-	}
-	e, s := d.evaluation, d.sample
-	drawn, err := d.deck.deal(ctx, e.Pool, b, d.Seed)
-	if err != nil {
-		return false, err
-	}
-	defer e.session.Batch(e.batching, drawn)()
+// drawBatch adds the pairs of a batch to the sample. If endless draws have run dry, it closes the sample.
+func (e *evaluation) drawBatch(ctx context.Context, d *deck, b batch) error {
+	end := e.session.Engine.Batch(e.batching, d.deal(e.Pool, b, e.Seed))
+	defer end()
+	s := e.sample
 	before := len(s.pairs)
-	repeats, err := e.addTo(ctx, s, b, d.round)
+	err := e.take(ctx, b)
 	if err != nil || s.overflowed || b.to == b.total {
-		return false, err
-	}
-	if d.renewAt == 0 {
-		d.renewAt = leastWaste + 4*e.ForkedBytes()
+		return err
 	}
 	fresh := len(s.pairs) - before
-	if d.deck.endless && uint64(fresh)*dryDraws < b.to-b.from {
-		warning := fmt.Sprintf("stopped after %s draws, of which the last %s gave %s new", humanize.Comma(int64(b.to)), humanize.Comma(int64(b.to-b.from)), humanize.Comma(int64(fresh)))
-		if len(s.pairs) < s.size && !slices.Contains(d.Warnings, warning) {
-			d.Warnings = append(d.Warnings, warning)
+	if d.endless && uint64(fresh)*dryDraws < b.to-b.from {
+		if len(s.pairs) < s.size {
+			e.Warnings.Add(fmt.Sprintf("stopped after %s draws, of which the last %s gave %s new",
+				humanize.Comma(int64(b.to)), humanize.Comma(int64(b.to-b.from)), humanize.Comma(int64(fresh))))
 		}
-		s.overflowed = true // there may be more
-		return true, nil
+		s.overflowed = true // There may be more.
+		return nil
 	}
-	share, expected := float64(b.to)/float64(b.total), b.expectedTexts(before, fresh, repeats)
+	share := float64(b.to) / float64(b.total)
 	if s.size > 0 {
-		share, expected = max(share, float64(len(s.pairs))/float64(s.size+1)), min(expected, float64(s.size))
+		share = max(share, float64(len(s.pairs))/float64(s.size+1))
 	}
-	d.reportProgress(d.round, share)
-	return false, e.checkRoom(expected, s.bytes/int64(max(len(s.pairs), 1)))
-}
-
-// expectedTexts estimates the texts of the whole deck, from those that came before
-// b, and those of b that were fresh and that were repeats.
-//
-// If each of S texts comes from k choices, scaling up what has been seen gives S·k,
-// and capture and recapture gives S·k/(k-1). Their reciprocals add up to 1/S. Where k
-// varies, the estimate is low, so a job that fits is not refused.
-func (b batch) expectedTexts(before, fresh, repeats int) float64 {
-	if before == 0 || fresh == 0 {
-		return 0
-	}
-	const caution = 3 // repeats that chance may have hidden
-	scaled := float64(before) * float64(b.total) / float64(b.from)
-	recaptured := float64(before) * float64(fresh+repeats) / float64(repeats+caution)
-	return 1 / (1/scaled + 1/recaptured)
-}
-
-// checkRoom refuses so many pairs of so many bytes each, if they would not fit in memory.
-func (e *evaluation) checkRoom(pairs float64, bytes int64) error {
-	if limit := e.options.MemoryLimit(); pairs*float64(bytes) > float64(limit) {
-		return field.Errorf("the new pairs, %s or more, would pass the memory limit of %s; draw fewer with %s, or raise the limit with %s",
-			humanize.Comma(int64(pairs)), humanize.IBytes(uint64(limit)), field.Name("sample"), field.Name("max-memory"))
-	}
+	e.reportProgress(e.round, share)
 	return nil
 }

@@ -1,6 +1,10 @@
 package augment
 
-import "github.com/graft/graft/lang"
+import (
+	"cmp"
+
+	"github.com/graft/graft/lang"
+)
 
 // A Length summarizes the lengths, in tokens, of Count things.
 type Length struct{ Count, Total, Max int }
@@ -26,18 +30,13 @@ func measure(notation *lang.Notation, text, meaning string) lengths {
 	return lengths{int32(notation.Tokenizer.Count(text)), int32(notation.CountTokens(meaning)), -1, -1}
 }
 
-// shareSegment gives two derivations of one pair the shorter of their segments.
-func (l *lengths) shareSegment(other *lengths) {
-	order := func(of *lengths) uint64 { return segmentOf(of[exchangedTextLength], of[exchangedMeaningLength]) }
-	if order(other) < order(l) {
-		*l = *other
+// shorten takes the lengths of a segment, unless there is none or the pair has a shorter one. The program's length counts first.
+func (l *lengths) shorten(words, program int32) {
+	order := cmp.Or(cmp.Compare(program, l[exchangedMeaningLength]), cmp.Compare(words, l[exchangedTextLength]))
+	if program >= 0 && (order < 0 || l[exchangedMeaningLength] < 0) {
+		l[exchangedTextLength] = words
+		l[exchangedMeaningLength] = program
 	}
-	*other = *l
-}
-
-// segmentOf packs the lengths of a segment, so that the shortest is least and none is greatest.
-func segmentOf(words, program int32) uint64 {
-	return uint64(uint32(program))<<32 | uint64(uint32(words))
 }
 
 func (t *Lengths) add(pair lengths) {

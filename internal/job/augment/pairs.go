@@ -3,7 +3,6 @@ package augment
 import (
 	"cmp"
 	"encoding/binary"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -45,44 +44,6 @@ func precedence(a, b *pair) int {
 		cmp.Compare(len(a.meaning), len(b.meaning)), strings.Compare(a.meaning, b.meaning))
 }
 
-// sortByLot returns the items in order of lot and then of tie, and otherwise as
-// they came. Lots are uniform, so dealing them into as many buckets as there
-// are items leaves few in each.
-func sortByLot[T any](items []T, lot func(T) uint64, tie func(a, b T) int) []T {
-	var greatest uint64
-	lots := make([]uint64, len(items))
-	for i := range items {
-		lots[i] = lot(items[i])
-		greatest = max(greatest, lots[i])
-	}
-	shift := max(0, bits.Len64(greatest)-bits.Len(uint(len(items))))
-	starts := make([]int32, greatest>>shift+2)
-	for _, lot := range lots {
-		starts[lot>>shift]++
-	}
-	for b := 1; b < len(starts); b++ {
-		starts[b] += starts[b-1]
-	}
-	sorted := make([]T, len(items))
-	for i := len(items) - 1; i >= 0; i-- {
-		start := &starts[lots[i]>>shift]
-		*start--
-		sorted[*start] = items[i]
-	}
-	order := func(a, b T) int {
-		if x, y := lot(a), lot(b); x != y {
-			return cmp.Compare(x, y)
-		}
-		return tie(a, b)
-	}
-	for b := range len(starts) - 1 {
-		if bucket := sorted[starts[b]:starts[b+1]]; len(bucket) > 1 {
-			slices.SortStableFunc(bucket, order)
-		}
-	}
-	return sorted
-}
-
 // A sample has, in the order of the seed's shuffle, a pair for each text that has been drawn.
 type sample struct {
 	size  int // in texts; 0 for all
@@ -91,8 +52,6 @@ type sample struct {
 	places map[string]int
 	// overflowed is set once there was no room for a text. Until then, no pair has been passed over.
 	overflowed bool
-	// bytes is about the memory that the pairs take.
-	bytes int64
 }
 
 func newSample(size int) *sample { return &sample{size: size, places: map[string]int{}} }
@@ -109,7 +68,9 @@ func (s *sample) add(p *pair) (kept bool) {
 	kept = true
 	for known := range s.pairs[at].withRivals {
 		if known.meaning == p.meaning && known.round == p.round {
-			known.lengths.shareSegment(&p.lengths)
+			// These are two derivations of one pair, so both get the shorter segment.
+			known.lengths.shorten(p.lengths[exchangedTextLength], p.lengths[exchangedMeaningLength])
+			p.lengths = known.lengths
 			kept = kept && p.priority > known.priority
 		}
 	}
@@ -166,7 +127,8 @@ func merged(size int, rounds []*sample) *sample {
 		}
 		overflowed = overflowed || s.overflowed
 	}
-	for _, p := range sortByLot(pairs, pairLot, precedence) {
+	slices.SortStableFunc(pairs, func(a, b *pair) int { return cmp.Or(cmp.Compare(a.lot, b.lot), precedence(a, b)) })
+	for _, p := range pairs {
 		p.rival = nil
 		if all.add(p); all.overflowed {
 			break
@@ -174,15 +136,4 @@ func merged(size int, rounds []*sample) *sample {
 	}
 	all.overflowed = all.overflowed || overflowed
 	return all
-}
-
-func pairLot(p *pair) uint64 { return p.lot }
-
-// leastFootprint is about what a pair takes in a sample apart from its contents, with the garbage that it leaves.
-const leastFootprint = 300
-
-// footprint estimates the bytes that p takes in a sample.
-func (p *pair) footprint() int64 {
-	const perSpan, perField = 32, 64
-	return int64(leastFootprint + len(p.text) + len(p.meaning) + perSpan*len(p.spans) + perField*len(p.fields))
 }

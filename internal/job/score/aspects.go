@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/builtins/smatch"
+	"github.com/graft/graft/corpora/pairing"
 	"github.com/graft/graft/lang/graph"
 )
 
@@ -161,10 +162,10 @@ func wikiTitles(t *smatch.Triples) (titles []string) {
 	return titles
 }
 
-// ConstantsDiffer reports whether the graphs of the kth parser's pair differ in their constants. Smatch may
+// constantsDiffer reports whether the graphs of the kth parser's pair differ in their constants. Smatch may
 // still be 1, since it reads a string only up to its first space, and passes over a constant under :mod.
-func (c *Comparison) ConstantsDiffer(k int, pair *Pair) bool {
-	constants := func(s Side) (all []string) {
+func (c *Comparison) constantsDiffer(k int, pair *Pair) bool {
+	constants := func(s pairing.Side) (all []string) {
 		g, _ := s.Notation.ParseGraph(s.Records[pair.Number-1].Meaning) // The score has told of any fault.
 		for _, concept := range g.Concepts {
 			for _, e := range concept.Edges {
@@ -175,5 +176,5 @@ func (c *Comparison) ConstantsDiffer(k int, pair *Pair) bool {
 		}
 		return sortedSet(all)
 	}
-	return c.Rooted && !slices.Equal(constants(c.Gold), constants(c.Predictions[k]))
+	return c.Rooted && !slices.Equal(constants(c.Gold), constants(c.predictions[k]))
 }

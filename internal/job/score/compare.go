@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"runtime"
-	"slices"
 	"strconv"
 
 	"github.com/graft/graft/internal/base/parallel"
@@ -14,56 +13,12 @@ import (
 	"github.com/graft/graft/lang/tree"
 
 	"github.com/graft/graft/builtins/smatch"
-	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/pairing"
 )
 
-// A Side is the gold corpus, or one parser's predictions.
-type Side struct {
-	pairing.Side
-	Stored bool // and not a file
-}
-
-// A Comparison is the work of scoring some parsers against one gold corpus.
-type Comparison struct {
-	Gold Side
-	// Predictions have their records in the order of the gold: see [Comparison.Add].
-	Predictions []Side
-	// Paired counts the gold records that have a prediction: all but the blank lines at the end.
-	Paired int
-	// Chosen has the numbers, from 0, of the records to score.
-	Chosen []int
-	// Rooted is set by [Comparison.Run] if the meanings are graphs without boxes, which are scored as AMRs are.
-	Rooted bool
-	// Effort limits the search for each pair's Smatch.
-	Effort int
-	// Progress, if set, is told how many gold records are done, by several goroutines.
-	Progress func(done, total int)
-}
-
-// Add pairs a parser's predictions with the gold documents, and puts its records in their order.
-func (c *Comparison) Add(p Side, method pairing.Method) error {
-	if p.Notation != c.Gold.Notation {
-		return fmt.Errorf("%s is %s but %s is %s", c.Gold.Name, c.Gold.Notation, p.Name, p.Notation)
-	}
-	partners, err := pairing.Pair(c.Gold.Side, p.Side, method)
-	if err != nil {
-		return err
-	}
-	c.Paired = len(partners)
-	if !slices.IsSorted(partners) {
-		records := make([]corpora.Record, len(partners))
-		for i, j := range partners {
-			records[i] = p.Records[j]
-		}
-		p.Records = records
-	}
-	c.Predictions = append(c.Predictions, p)
-	return nil
-}
-
-// Find returns the records that have an id or, failing that, a number from 1. With no id, it returns all.
-func (s Side) Find(id string) (records []int, err error) {
+// find returns the gold records that have an id or, failing that, a number from 1. With no id, it returns all.
+func (c *Comparison) find(id string) (records []int, err error) {
+	s := c.Gold
 	for i := range s.Records {
 		if s.Records[i].ID == id || id == "" {
 			records = append(records, i)
@@ -78,44 +33,44 @@ func (s Side) Find(id string) (records []int, err error) {
 	return nil, fmt.Errorf("%s has no document %q: give an id, or a number from 1 to %d", s.Name, id, len(s.Records))
 }
 
-// Run returns the pairs of each prediction, and a warning for each gold graph
+// compareAll returns the pairs of each prediction. It warns of each gold graph
 // that is ill-formed but can be scored. One that cannot is an error.
-func (c *Comparison) Run(ctx context.Context) (pairs [][]Pair, warnings []string, err error) {
-	pairs = make([][]Pair, len(c.Predictions))
+func (c *Comparison) compareAll(ctx context.Context) (pairs [][]Pair, err error) {
+	pairs = make([][]Pair, len(c.predictions))
 	for k := range pairs {
-		pairs[k] = make([]Pair, len(c.Chosen))
+		pairs[k] = make([]Pair, len(c.chosen))
 	}
 	if c.Gold.Notation.Shape == lang.Graph {
-		first, _ := c.Gold.Notation.ParseGraph(c.Gold.Records[c.Chosen[0]].Meaning) // a fault is reported below
-		c.Rooted = len(first.Boxes) == 0
+		first, _ := c.Gold.Notation.ParseGraph(c.Gold.Records[c.chosen[0]].Meaning) // a fault is reported below
+		c.Rooted = !first.HasBoxes()
 	}
-	faults := make([]error, len(c.Chosen))
-	err = parallel.Share(ctx, runtime.GOMAXPROCS(0), len(c.Chosen), func(ctx context.Context, numbers iter.Seq[int]) error {
+	faults := make([]error, len(c.chosen))
+	err = parallel.Share(ctx, runtime.GOMAXPROCS(0), len(c.chosen), func(ctx context.Context, numbers iter.Seq[int]) error {
 		for i := range numbers {
-			faults[i] = c.compare(ctx, c.Chosen[i], func(k int) *Pair { return &pairs[k][i] })
+			faults[i] = c.compare(ctx, c.chosen[i], func(k int) *Pair { return &pairs[k][i] })
 			if c.Progress != nil {
-				c.Progress(i+1, len(c.Chosen))
+				c.Progress(i+1, len(c.chosen))
 			}
 		}
 		return nil
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	warnings, err = c.judgeGold(faults)
-	return pairs, warnings, err
+	return pairs, c.judgeGold(faults)
 }
 
 const maxWarnings = 10
 
-func (c *Comparison) judgeGold(faults []error) (warnings []string, err error) {
+func (c *Comparison) judgeGold(faults []error) error {
+	var warnings []string
 	for i, cause := range faults {
 		if cause == nil {
 			continue
 		}
-		switch place, reason := c.Gold.describe(c.Chosen[i]), fault.ReasonOf(cause); reason {
+		switch place, reason := describe(c.Gold, c.chosen[i]), fault.ReasonOf(cause); reason {
 		case fault.Empty, fault.Syntax:
-			return nil, fmt.Errorf("%s: the gold meaning cannot be scored: %w", place, cause)
+			return fmt.Errorf("%s: the gold meaning cannot be scored: %w", place, cause)
 		default:
 			warnings = append(warnings, fmt.Sprintf("%s: the gold graph is ill-formed (%s: %v), and is scored as it stands", place, reason, cause))
 		}
@@ -123,11 +78,12 @@ func (c *Comparison) judgeGold(faults []error) (warnings []string, err error) {
 	if more := len(warnings) - maxWarnings; more > 1 {
 		warnings = append(warnings[:maxWarnings], fmt.Sprintf("%s: and so are %d more", c.Gold.Name, more))
 	}
-	return warnings, nil
+	c.Warnings = append(c.Warnings, warnings...)
+	return nil
 }
 
 // describe gives a record's place, and its id unless that is only its number.
-func (s Side) describe(record int) string {
+func describe(s pairing.Side, record int) string {
 	if id := s.Records[record].ID; id != strconv.Itoa(record+1) {
 		return s.Place(record) + ": id " + id
 	}
@@ -142,7 +98,7 @@ func (c *Comparison) compare(ctx context.Context, record int, pairOf func(predic
 		read = func(text string) (judge, error) { return c.readGraph(ctx, text) }
 	}
 	judge, err := read(gold.Meaning)
-	for k, predictions := range c.Predictions {
+	for k, predictions := range c.predictions {
 		pair := pairOf(k)
 		pair.Number, pair.ID, pair.Text = record+1, gold.ID, gold.Text
 		judge(pair, predictions.Records[record].Meaning)

@@ -18,13 +18,13 @@ type Line struct {
 	Unmatched []string
 }
 
-// Diff lays the meanings of a pair of the kth prediction side by side, in the
+// diff lays the meanings of a pair of the kth prediction side by side, in the
 // order of the gold. It shows as much of an ill-formed meaning as parsed.
-func (c *Comparison) Diff(ctx context.Context, k int, pair *Pair) []Line {
+func (c *Comparison) diff(ctx context.Context, k int, pair *Pair) []Line {
 	if c.Gold.Notation.Shape == lang.Tree {
 		return c.diffTrees(k, pair).lines
 	}
-	gold, predicted := c.Gold.Records[pair.Number-1].Meaning, c.Predictions[k].Records[pair.Number-1].Meaning
+	gold, predicted := c.Gold.Records[pair.Number-1].Meaning, c.predictions[k].Records[pair.Number-1].Meaning
 	return diffGraphs(ctx, c.newListing(gold), c.newListing(predicted), c.Effort)
 }
 

@@ -10,39 +10,28 @@ import (
 
 // A treeDiff aligns two programs from the root down, and lists their nodes and differences in the order of the gold.
 type treeDiff struct {
-	pair   *Pair
-	spell  func(*tree.Term) string
-	lines  []Line
-	errors []Error
+	pair        *Pair
+	lines       []Line
+	differences []difference
 	// Variables are paired where they first meet.
 	predictedOf, goldOf map[int]int
 }
 
 func (c *Comparison) diffTrees(k int, pair *Pair) *treeDiff {
 	d := &treeDiff{pair: pair, predictedOf: map[int]int{}, goldOf: map[int]int{}}
-	d.spell = func(t *tree.Term) string { return string(c.Gold.Notation.AppendTree(nil, &c.Gold.Style, t)) }
 	gold, predicted := c.programs(k, pair)
 	d.align(gold.root, predicted.root)
 	return d
 }
 
-// TreeErrors classifies the errors in the kth parser's trees. A tree that is equivalent to the gold has none.
-func (c *Comparison) TreeErrors(k int, pairs []Pair) (errors []Error) {
-	for i := range pairs {
-		if pair := &pairs[i]; pair.IllFormed != "" {
-			errors = append(errors, Error{pair, "ill_formed", none, pair.IllFormed})
-		} else if pair.Equivalent.Low < 1 {
-			errors = append(errors, c.diffTrees(k, pair).errors...)
-		}
-	}
-	return errors
+// A difference is a row of tree_difference in the rule file tree_errors, which explains the kinds. One of its nodes may be nil.
+type difference struct {
+	kind            string
+	gold, predicted *node
 }
 
-// none stands in an error for what one side lacks.
-const none = "none"
-
-func (d *treeDiff) report(class, expected, found string) {
-	d.errors = append(d.errors, Error{d.pair, class, expected, found})
+func (d *treeDiff) report(kind string, gold, predicted *node) {
+	d.differences = append(d.differences, difference{kind, gold, predicted})
 }
 
 // headOf gives a subterm's name, or its functor and arity.
@@ -58,12 +47,12 @@ func (d *treeDiff) align(g, p *node) {
 	switch {
 	case g == nil && p == nil:
 	case p == nil:
-		d.report("missing_subtree", d.spell(g.term), none)
+		d.report("subtree", g, nil)
 		for t := range g.term.Preorder() {
 			d.lines = append(d.lines, Line{Gold: headOf(t)})
 		}
 	case g == nil:
-		d.report("extra_subtree", none, d.spell(p.term))
+		d.report("subtree", nil, p)
 		for t := range p.term.Preorder() {
 			d.lines = append(d.lines, Line{Predicted: headOf(t)})
 		}
@@ -78,13 +67,13 @@ func (d *treeDiff) alignNodes(g, p *node) {
 	inPredicted, predictedLikeness := closest(p.args, g)
 	switch own := likeness(g, p); {
 	case goldLikeness > own && goldLikeness >= predictedLikeness:
-		d.report("missing_functor", headOf(g.term), none)
+		d.report("node", g, nil)
 		d.lines = append(d.lines, Line{Gold: headOf(g.term)})
 		for _, arg := range g.args {
 			d.align(arg, onlyIf(arg == inGold, p))
 		}
 	case predictedLikeness > own:
-		d.report("extra_functor", none, headOf(p.term))
+		d.report("node", nil, p)
 		d.lines = append(d.lines, Line{Predicted: headOf(p.term)})
 		for _, arg := range p.args {
 			d.align(onlyIf(arg == inPredicted, g), arg)
@@ -131,22 +120,19 @@ func closest(nodes []*node, n *node) (best *node, most int) {
 func (d *treeDiff) pairNodes(g, p *node) {
 	line := Line{Gold: headOf(g.term), Predicted: headOf(p.term)}
 	switch {
-	case g.head != p.head && len(g.args)+len(p.args) == 0:
-		line.Unmatched = []string{"subterm"}
-		d.report("wrong_leaf", d.spell(g.term), d.spell(p.term))
 	case g.head != p.head:
 		line.Unmatched = []string{"subterm"}
-		d.report("wrong_functor", line.Gold, line.Predicted)
+		d.report("label", g, p)
 	case g.variable != 0 && d.pair.Equivalent.Low < 1 && !d.pairVariables(g.variable, p.variable):
 		line.Unmatched = []string{"variable"}
-		d.report("wrong_variable", line.Gold, line.Predicted)
+		d.report("variable", g, p)
 	}
 	partners, permuted := pairInAnyOrder(g.args, p.args)
 	if !g.unordered && !permuted {
 		partners = pairInOrder(g.args, p.args)
 	} else if !g.unordered && !slices.IsSorted(partners) {
 		line.Unmatched = append(line.Unmatched, "order")
-		d.report("wrong_order", d.spell(g.term), d.spell(p.term))
+		d.report("order", g, p)
 	}
 	d.lines = append(d.lines, line)
 

@@ -14,30 +14,38 @@ import (
 	"github.com/graft/graft/lang/tree"
 )
 
-// Marks are what the rule file equivalence says about the nodes of a tree, by their numbers in preorder.
-type Marks map[int]Mark
+// A side is the gold tree of a pair, or the predicted one.
+type side struct {
+	pair   *Pair
+	isGold bool
+}
 
-// A Mark says what may vary at a node.
-type Mark struct {
-	// Unordered is set if the order of the arguments means nothing.
-	Unordered bool
-	// Grouping is set if the node only groups its arguments. An argument with the same
+// marks are what the rule file equivalence says about the nodes of a tree, by their numbers in preorder.
+type marks map[int]mark
+
+// A mark says what may vary at a node.
+type mark struct {
+	// unordered is set if the order of the arguments means nothing.
+	unordered bool
+	// grouping is set if the node only groups its arguments. An argument with the same
 	// label then adds its own to them, and a group of one is that argument.
-	Grouping bool
-	// Keyword is set if the node names the argument after it, and moves with that.
-	Keyword bool
-	// Binder is set if the first argument is a variable that is local to this node.
-	Binder bool
-	// Variable is the name of the variable of which the node is an occurrence, or empty.
-	Variable string
-	// Label, unless it is empty, is compared in place of the node's own.
-	Label string
+	grouping bool
+	// keyword is set if the node names the argument after it, and moves with that.
+	keyword bool
+	// binder is set if the first argument is a variable that is local to this node.
+	binder bool
+	// variable is the name of the variable of which the node is an occurrence, or empty.
+	variable string
+	// label, unless it is empty, is compared in place of the node's own.
+	label string
 }
 
 // A node is a subterm, as the looser match sees it.
 type node struct {
 	term *tree.Term
-	args []*node
+	// number is its place in the preorder of the tree as written.
+	number int
+	args   []*node
 	// head numbers the node's label, and shape its whole subtree. Both leave out
 	// the names of variables, and shape leaves out the order of unordered arguments.
 	head, shape         int
@@ -71,14 +79,14 @@ type program struct {
 // A programReader builds a program from a term.
 type programReader struct {
 	program
-	marks   Marks
+	marks   marks
 	numbers numbering
 	visited int
 	scope   map[string]int // the number of each variable that is in scope or free
 	key     []byte
 }
 
-func readProgram(t *tree.Term, marks Marks, numbers numbering) program {
+func readProgram(t *tree.Term, marks marks, numbers numbering) program {
 	r := programReader{marks: marks, numbers: numbers, scope: map[string]int{}}
 	if t != nil {
 		r.root = r.read(t)
@@ -97,20 +105,20 @@ func (r *programReader) addShapes(n *node) {
 func (r *programReader) read(t *tree.Term) *node {
 	mark := r.marks[r.visited]
 	r.visited++
-	n := &node{term: t, unordered: mark.Unordered, grouping: mark.Grouping}
-	if bound := r.marks[r.visited].Variable; mark.Binder && len(t.Args) > 0 && bound != "" {
+	n := &node{term: t, number: r.visited - 1, unordered: mark.unordered, grouping: mark.grouping}
+	if bound := r.marks[r.visited].variable; mark.binder && len(t.Args) > 0 && bound != "" {
 		outer := r.scope[bound]
 		defer func() { r.scope[bound] = outer }()
 		r.scope[bound] = 0
 	}
-	label := cmp.Or(mark.Label, t.Name)
-	if mark.Variable != "" {
-		if r.scope[mark.Variable] == 0 {
+	label := cmp.Or(mark.label, t.Name)
+	if mark.variable != "" {
+		if r.scope[mark.variable] == 0 {
 			r.variables++
-			r.scope[mark.Variable] = r.variables
+			r.scope[mark.variable] = r.variables
 		}
-		n.variable, n.open = r.scope[mark.Variable], true
-		label = strings.Replace(label, mark.Variable, "", 1) // what is left is a type, as in $0:e
+		n.variable, n.open = r.scope[mark.variable], true
+		label = strings.Replace(label, mark.variable, "", 1) // what is left is a type, as in $0:e
 	}
 	isQuotedNumber := t.Quoted && tree.Atom(t.Name).Kind == tree.Number
 	r.key = append(append(r.key[:0], 'h', flag(t.Kind == tree.Compound), flag(isQuotedNumber), flag(n.open)), label...)
@@ -126,7 +134,7 @@ func (r *programReader) read(t *tree.Term) *node {
 // readArgs puts a value under its keyword, and opens each group that lies within one of its own kind.
 func (r *programReader) readArgs(n *node) {
 	for args := n.term.Args; len(args) > 0; args = args[1:] {
-		isKeyword := r.marks[r.visited].Keyword && len(args) > 1
+		isKeyword := r.marks[r.visited].keyword && len(args) > 1
 		arg := r.read(args[0])
 		if isKeyword {
 			args = args[1:]
@@ -264,14 +272,13 @@ func (p program) triples() *smatch.Triples {
 // programs returns the two sides of a pair of the kth prediction, or as much of them as parses.
 func (c *Comparison) programs(k int, pair *Pair) (gold, predicted program) {
 	g, _ := c.Gold.Notation.ParseTree(c.Gold.Records[pair.Number-1].Meaning)
-	p, _ := c.Gold.Notation.ParseTree(c.Predictions[k].Records[pair.Number-1].Meaning)
+	p, _ := c.Gold.Notation.ParseTree(c.predictions[k].Records[pair.Number-1].Meaning)
 	numbers := numbering{}
-	return readProgram(g, pair.goldMarks, numbers), readProgram(p, pair.predictedMarks, numbers)
+	return readProgram(g, c.marks[side{pair, true}], numbers), readProgram(p, c.marks[side{pair, false}], numbers)
 }
 
-// Loosen fills in Equivalent and SubtreeF1 for a pair of the kth prediction that is well-formed but no exact match.
-func (c *Comparison) Loosen(ctx context.Context, k int, pair *Pair, goldMarks, predictedMarks Marks) {
-	pair.goldMarks, pair.predictedMarks = goldMarks, predictedMarks
+// compareLoosely fills in Equivalent and SubtreeF1 for a pair of the kth prediction that is well-formed but no exact match.
+func (c *Comparison) compareLoosely(ctx context.Context, k int, pair *Pair) {
 	gold, predicted := c.programs(k, pair)
 	pair.Equivalent = equivalence(ctx, gold, predicted, c.Effort)
 

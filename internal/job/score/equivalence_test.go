@@ -25,13 +25,13 @@ func conjunction(rng *rand.Rand, n int) *tree.Term {
 	return and
 }
 
-func marksOf(t *tree.Term) Marks {
-	marks := Marks{}
+func marksOf(t *tree.Term) marks {
+	marks := marks{}
 	for i, s := range slices.Collect(t.Preorder()) {
 		if s.Kind == tree.Compound {
-			marks[i] = Mark{Unordered: s.Name != "r"}
+			marks[i] = mark{unordered: s.Name != "r"}
 		} else {
-			marks[i] = Mark{Variable: s.Name}
+			marks[i] = mark{variable: s.Name}
 		}
 	}
 	return marks
@@ -69,9 +69,9 @@ func TestEquivalenceAgreesWithTryingEveryRenaming(t *testing.T) {
 		if !got.Exact() || (got.Low == 1) != want {
 			t.Fatalf("%s and %s: got %v, want %v", sorted(a, "ABCD"), sorted(b, "ABCD"), got, want)
 		}
-		d := &treeDiff{pair: &Pair{Equivalent: got}, spell: headOf, predictedOf: map[int]int{}, goldOf: map[int]int{}}
-		if d.align(gold.root, predicted.root); (len(d.errors) == 0) != want {
-			t.Fatalf("%s and %s have the errors %v", sorted(a, "ABCD"), sorted(b, "ABCD"), d.errors)
+		d := &treeDiff{pair: &Pair{Equivalent: got}, predictedOf: map[int]int{}, goldOf: map[int]int{}}
+		if d.align(gold.root, predicted.root); (len(d.differences) == 0) != want {
+			t.Fatalf("%s and %s have the errors %v", sorted(a, "ABCD"), sorted(b, "ABCD"), d.differences)
 		}
 		equivalent += int(got.Low)
 	}

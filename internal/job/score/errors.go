@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// An Error is a difference between two trees, or a row of parser_error from the rule file errors.
+// An Error is a row of parser_error, from the rule file errors or tree_errors.
 type Error struct {
 	// Pair is the one in which it was made.
 	Pair *Pair

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/lang"
 )
 
 // A Group has the results on the gold documents that have one value of a field.
@@ -20,8 +21,15 @@ type Group struct {
 	Parsers []Summary
 }
 
-// CheckField returns an error, which lists the fields that there are, unless some record has the given one.
-func (s Side) CheckField(key string) error {
+// Check returns an error if the gold does not suit the geobase, or lacks the field by which to group the results.
+func (c *Comparison) Check(key string) error {
+	s := c.Gold
+	if c.Geobase != "" && !s.Notation.Has(lang.RunsOnGeobase) {
+		return fmt.Errorf("a geobase is for %s only, and %s is %s", lang.With(lang.RunsOnGeobase).Title, s.Name, s.Notation.Title)
+	}
+	if key == "" {
+		return nil
+	}
 	keys := map[string]bool{}
 	for i := range s.Records {
 		for _, f := range s.Records[i].Fields {
@@ -48,9 +56,9 @@ func fieldOf(r *corpora.Record, key string) (value string) {
 }
 
 // Groups divides the parsers' results by a field of the gold, in the order of its values.
-func (c *Comparison) Groups(parsers []Summary, key string, statistics Statistics) (groups []Group) {
+func (c *Comparison) Groups(parsers []Summary, key string) (groups []Group) {
 	values := make([]string, len(c.Gold.Records))
-	for _, record := range c.Chosen {
+	for _, record := range c.chosen {
 		values[record] = fieldOf(&c.Gold.Records[record], key)
 	}
 	pairs, errors := map[string][][]Pair{}, map[string][][]Error{}
@@ -68,11 +76,7 @@ func (c *Comparison) Groups(parsers []Summary, key string, statistics Statistics
 		}
 	}
 	for _, value := range slices.SortedFunc(maps.Keys(pairs), compareValues) {
-		summaries := c.Summarize(pairs[value], parsers[0].Denotation != nil, statistics)
-		for k := range summaries {
-			summaries[k].Errors = errors[value][k]
-		}
-		groups = append(groups, Group{value, summaries})
+		groups = append(groups, Group{value, c.summarize(pairs[value], errors[value])})
 	}
 	return groups
 }

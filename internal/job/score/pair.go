@@ -1,5 +1,3 @@
-// Package score compares predicted meanings with gold ones, pair by pair, and
-// sums up the results. docs/scoring.md defines every measure.
 package score
 
 import "slices"
@@ -24,8 +22,7 @@ type Pair struct {
 	// Diff has the two meanings side by side, if that was asked for.
 	Diff []Line
 
-	kinds                     []tally
-	goldMarks, predictedMarks Marks
+	kinds []tally
 }
 
 // Bounds hold a figure. They are equal if it is known exactly.

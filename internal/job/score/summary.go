@@ -51,8 +51,8 @@ type Statistics struct {
 	Seed      uint64
 }
 
-// Summarize sums up the pairs that [Comparison.Run] returned. There must be some.
-func (c *Comparison) Summarize(pairs [][]Pair, denotations bool, statistics Statistics) []Summary {
+// summarize sums up the pairs and errors of each parser. There must be some pairs.
+func (c *Comparison) summarize(pairs [][]Pair, errors [][]Error) []Summary {
 	summaries := make([]Summary, len(pairs))
 	for k, own := range pairs {
 		var baseline []Pair
@@ -60,10 +60,10 @@ func (c *Comparison) Summarize(pairs [][]Pair, denotations bool, statistics Stat
 			baseline = pairs[0]
 		}
 		estimate := func(of func(*Pair) ratio) *Estimate {
-			return new(statistics.estimate(measure(own, of), measure(baseline, of)))
+			return new(c.estimate(measure(own, of), measure(baseline, of)))
 		}
 		s := Summary{
-			Name: c.Predictions[k].Name, Pairs: own, Reasons: map[string]int{},
+			Name: c.predictions[k].Name, Pairs: own, Errors: errors[k], Reasons: map[string]int{},
 			Precision: mean(measure(own, macro((*Pair).Precision))),
 			Recall:    mean(measure(own, macro((*Pair).Recall))),
 			F1:        mean(measure(own, macro((*Pair).F1))),
@@ -82,7 +82,7 @@ func (c *Comparison) Summarize(pairs [][]Pair, denotations bool, statistics Stat
 			s.Equivalent = estimate(macro(func(p *Pair) Bounds { return p.Equivalent }))
 			s.SubtreeF1 = estimate(macro(func(p *Pair) Bounds { return p.SubtreeF1 }))
 		}
-		if denotations {
+		if c.Geobase != "" {
 			s.Denotation = estimate(macro((*Pair).Denotation))
 		}
 		summaries[k] = s

@@ -21,6 +21,8 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/base/parallel"
+	"github.com/graft/graft/internal/job/ask"
+	"github.com/graft/graft/internal/job/structure"
 	"github.com/graft/graft/lang"
 )
 
@@ -34,6 +36,7 @@ const (
 	TMCD          Method = "tmcd"           // those whose compounds differ most from training, and all of whose atoms stay in it
 	Length        Method = "length"         // those with the most tokens
 	MeaningLength Method = "meaning-length" // those with the most subterms or concepts
+	Query         Method = "query"          // those that a goal picks
 )
 
 // A Size is a share of the records if it is below 1, and otherwise a number of them.
@@ -75,20 +78,12 @@ type group struct {
 	atoms, compounds []int
 }
 
-// A Structure tells what each record's meaning is made of.
-type Structure interface {
-	// Templates are as [corpora.TemplateKey] takes them.
-	Templates(context.Context, *corpora.Corpus) ([]lang.Meaning, error)
-	Atoms(context.Context, *corpora.Corpus) ([][]string, error)
-	Compounds(context.Context, *corpora.Corpus) ([][]string, error)
-}
-
-// A Plan says how to divide a corpus. Only the methods Template and TMCD need a Structure.
+// A Plan says how to divide a corpus. Only the methods Template and TMCD need Rules, which may override those that define structure.
 type Plan struct {
 	Method    Method
 	Dev, Test Size
 	Seed      uint64
-	Structure Structure
+	Rules     ask.Rules
 }
 
 // A Result says where the records went.
@@ -239,32 +234,42 @@ func (d *division) adjust(g *group, by int) (lost bool) {
 }
 
 func traitsOf(ctx context.Context, c *corpora.Corpus, plan Plan) ([]trait, error) {
-	traits := make([]trait, len(c.Records))
 	switch plan.Method {
 	case Random:
-		return traits, nil
+		return make([]trait, len(c.Records)), nil
 	case Length:
 		return lengthsOf(ctx, c.Records, func(r corpora.Record) int { return len(c.Notation.Tokenizer.Split(r.Text)) })
 	case MeaningLength:
 		return lengthsOf(ctx, c.Records, func(r corpora.Record) int { return nodesOf(parse(c.Notation, r)) })
-	case Template:
-		templates, err := plan.Structure.Templates(ctx, c)
+	case Template, TMCD:
+		return structuresOf(ctx, c, plan)
+	}
+	return nil, fmt.Errorf("unknown way to split %q: choose random, template, tmcd, length, meaning-length or query", plan.Method)
+}
+
+// structuresOf gives each record its template or, for TMCD, its atoms and compounds.
+func structuresOf(ctx context.Context, c *corpora.Corpus, plan Plan) ([]trait, error) {
+	learned, err := structure.Learn(ctx, plan.Rules, c)
+	if err != nil {
+		return nil, err
+	}
+	traits := make([]trait, len(c.Records))
+	if plan.Method == Template {
+		templates, err := learned.Templates(ctx, c)
 		for i, template := range templates {
 			traits[i] = trait{kind: corpora.TemplateKey(template), atoms: predicatesOf(template)}
 		}
 		return traits, err
-	case TMCD:
-		atoms, err := plan.Structure.Atoms(ctx, c)
-		if err != nil {
-			return nil, err
-		}
-		compounds, err := plan.Structure.Compounds(ctx, c)
-		for i := range compounds {
-			traits[i] = trait{atoms: atoms[i], compounds: compounds[i]}
-		}
-		return traits, err
 	}
-	return nil, fmt.Errorf("unknown way to split %q: choose random, template, tmcd, length, meaning-length or query", plan.Method)
+	atoms, err := learned.Atoms(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	compounds, err := learned.Compounds(ctx, c)
+	for i := range compounds {
+		traits[i] = trait{atoms: atoms[i], compounds: compounds[i]}
+	}
+	return traits, err
 }
 
 // lengthsOf measures the records. Those with one text must stay together, and would chain

@@ -1,4 +1,4 @@
-package graft
+package ask
 
 import (
 	"cmp"
@@ -20,15 +20,15 @@ var ErrUnsuited = errors.New("the rules do not suit the corpora")
 // corpusNames returns the names of corpora that q and its rules hold.
 func (s *Session) corpusNames(q *engine.Query) (names []engine.Name, err error) {
 	err = bank.Guard(func() error {
-		names, err = s.engine.Names(q, "Corpus")
+		names, err = s.Engine.Names(q, "Corpus")
 		return err
 	})
 	return names, err
 }
 
-// checkNeeds returns an error if the session's corpora lack what the rules behind q need. Without
+// CheckNeeds returns an error if the session's corpora lack what the rules behind q need. Without
 // it, the answer would be empty or wrong, and would look like any other.
-func (s *Session) checkNeeds(ctx context.Context, q *engine.Query) error {
+func (s *Session) CheckNeeds(ctx context.Context, q *engine.Query) error {
 	if !q.NeedsCorpus() {
 		return nil
 	}
@@ -42,7 +42,7 @@ func (s *Session) checkNeeds(ctx context.Context, q *engine.Query) error {
 			return s.missingCorpus(name)
 		}
 	}
-	for _, refusal := range s.program.compiled.RefusalQueries(q) {
+	for _, refusal := range s.rules.RefusalQueries(q) {
 		reasons, err := s.messages(ctx, refusal)
 		if err != nil {
 			return err
@@ -59,7 +59,7 @@ func (s *Session) missingCorpus(name engine.Name) error {
 	for _, c := range s.corpora {
 		seen = append(seen, c.Name)
 	}
-	err := fmt.Errorf("%w named %q, which the rules need: the query sees %s", ErrNoCorpus, name.Symbol, cmp.Or(strings.Join(seen, ", "), "none"))
+	err := fmt.Errorf("%w named %q, which the rules need: the query sees %s", storage.ErrNoCorpus, name.Symbol, cmp.Or(strings.Join(seen, ", "), "none"))
 	if name.Param == "" {
 		return field.Errorf("%w; load it, and list it in any %s", err, field.Name("in"))
 	}
@@ -68,21 +68,24 @@ func (s *Session) missingCorpus(name engine.Name) error {
 
 // messages returns the rows of the query of a .hint or .refuse line.
 func (s *Session) messages(ctx context.Context, q *engine.Query) ([]string, error) {
-	result, err := s.engine.Run(ctx, q)
+	result, err := s.Engine.Run(ctx, q)
 	if err != nil {
 		return nil, err
 	}
 	var messages []string
-	for _, message := range s.space.values(result.Values) {
-		messages = append(messages, message.String())
-	}
-	return messages, nil
+	err = bank.Guard(func() error {
+		for _, message := range result.Values {
+			messages = append(messages, s.Text(message))
+		}
+		return nil
+	})
+	return messages, err
 }
 
-// derivedHints returns what the .hint lines of the files behind q have not yet said in this session.
-func (s *Session) derivedHints(ctx context.Context, q *engine.Query) ([]string, error) {
+// DerivedHints returns what the .hint lines of the files behind q have not yet said in this session.
+func (s *Session) DerivedHints(ctx context.Context, q *engine.Query) ([]string, error) {
 	var hints []string
-	for _, hint := range s.program.compiled.HintQueries(q) {
+	for _, hint := range s.rules.HintQueries(q) {
 		if slices.Contains(s.hinted, hint) {
 			continue
 		}
@@ -94,21 +97,4 @@ func (s *Session) derivedHints(ctx context.Context, q *engine.Query) ([]string, 
 		s.hinted = append(s.hinted, hint)
 	}
 	return hints, nil
-}
-
-// vet checks that the corpora in scope have what a goal needs, without answering it, and returns its files' hints.
-func (db *DB) vet(ctx context.Context, p *Program, goal string, options []Option) ([]string, error) {
-	q, err := p.Prepare(goal)
-	if err != nil {
-		return nil, err
-	}
-	s, err := db.Session(ctx, p, options...)
-	if err != nil {
-		return nil, err
-	}
-	defer s.Close()
-	if err := s.checkNeeds(ctx, q.compiled); err != nil {
-		return nil, err
-	}
-	return s.derivedHints(ctx, q.compiled)
 }
