@@ -19,6 +19,7 @@ import (
 	"github.com/graft/graft/internal/bank"
 	"github.com/graft/graft/internal/base/scratch"
 	"github.com/graft/graft/internal/base/testenv"
+	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/lang"
 )
 
@@ -78,7 +79,7 @@ func TestFailedLoadCreatesNothing(t *testing.T) {
 
 func checkComesBack(t *testing.T, db *DB, want *corpora.Corpus) {
 	t.Helper()
-	if err := db.put(t.Context(), true, named{"c", want}); err != nil {
+	if err := db.put(t.Context(), true, ask.Named{Name: "c", Corpus: want}); err != nil {
 		t.Fatal(err)
 	}
 	got, err := db.records(t.Context(), "c")
