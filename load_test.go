@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"reflect"
 	"runtime"
@@ -113,17 +112,17 @@ func TestCorpusComesBackExactly(t *testing.T) {
 
 func TestRealCorporaComeBackExactly(t *testing.T) {
 	db := tempStore(t)
-	err := filepath.WalkDir(testenv.Data(t), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !slices.Contains([]string{"en-dev.sbn", "test-long.sbn", "en-long.byt5.sbn", "train-induced.json", "dev_right_spans.json"}, entry.Name()) {
-			return err
+	for _, name := range []string{
+		"pmb/4.0.0/en-dev.sbn", "pmb/5.1.0/en/test-long.sbn", "pmb/predictions/en-long.byt5.sbn",
+		"geoquery/query-split/train-induced.json", "scan/dev_right_spans.json",
+	} {
+		corpus, _, err := format.Read(t.Context(), []Input{{Path: filepath.Join(testenv.Data(t), name)}}, ReadOptions{})
+		if err != nil {
+			t.Fatal(err)
 		}
-		corpus, _, err := format.Read(t.Context(), []Input{{Path: path}}, ReadOptions{})
-		if err == nil {
-			checkComesBack(t, db, corpus)
-		}
-		return err
-	})
-	if err := errors.Join(err, db.Check(t.Context())); err != nil {
+		checkComesBack(t, db, corpus)
+	}
+	if err := db.Check(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 }
