@@ -72,6 +72,12 @@ const (
 func newSearch(g *Graph, bothWays bool) *search {
 	boxes := len(g.Boxes)
 	next := make([][]int, boxes+len(g.Concepts))
+	// Most nodes have few neighbours, so one allocation gives each of them room.
+	const few = 4
+	room := make([]int, few*len(next))
+	for n := range next {
+		next[n] = room[few*n : few*n : few*(n+1)]
+	}
 	join := func(from, to int) {
 		next[from] = append(next[from], to)
 		if bothWays {
