@@ -138,12 +138,6 @@ func With(trait Trait) *Notation {
 	return find(func(n *Notation) bool { return n.Has(trait) })
 }
 
-// Default returns the notation for a meaning of which only the shape is known.
-// For trees it is the one in which queries write terms.
-func Default(shape Shape) *Notation {
-	return find(func(n *Notation) bool { return n.Shape == shape })
-}
-
 // Recognize returns the notation in which text starts like a meaning, or nil.
 // If several do, the one that is latest in the table wins.
 func Recognize(text string) *Notation {
@@ -193,13 +187,14 @@ func enumerate(words []string, conjunction string) string {
 }
 
 // OfGraph returns the notation of a graph's text. The engine holds a graph as
-// its text alone, so the built-ins that read one start here.
+// its text alone, so the built-ins that read one start here. A text that starts like
+// no graph is given to the first graph notation, whose parser says what is wrong with it.
 func OfGraph(text string) *Notation {
 	n := Recognize(text)
 	if n != nil && n.Shape == Graph {
 		return n
 	}
-	return Default(Graph)
+	return find(func(n *Notation) bool { return n.Shape == Graph })
 }
 
 // SpellGraph spells g in the first notation that reads it back unchanged. There

@@ -12,7 +12,7 @@ import (
 	"github.com/graft/graft/lang/top"
 )
 
-// The notations that have a file layout or a built-in of their own. Other code asks for the shape.
+// The notations that have a file layout or a built-in of their own. Other code asks for a shape or a trait.
 var (
 	FunQL = &Notation{
 		Name: "funql", Title: "FunQL", Shape: Tree, Traits: SpellsQueries | RunsOnGeobase,
@@ -69,5 +69,5 @@ var (
 	}
 )
 
-// Notations is the table of all notations. The first of each shape is its [Default].
+// Notations is the table of all notations.
 var Notations = []*Notation{FunQL, SExpr, TOP, COGS, ReCOGS, Tokens, SBN, Penman}
