@@ -44,17 +44,29 @@ func answerLines(t *testing.T, rules, goal string) []string {
 	return lines
 }
 
+// caseFiles returns the files in testdata that match a pattern, and fails the test if there are none.
+func caseFiles(t *testing.T, pattern string) []string {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join("testdata", pattern))
+	if len(paths) == 0 {
+		t.Fatalf("no file in testdata matches %s (%v)", pattern, err)
+	}
+	return paths
+}
+
 // A file in testdata/goals has rules, if any, and then goals that start with ?-,
 // each above its indented rows. For an error, "error: " and any part of the message will do.
 func TestGoals(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/goals/*.txt")
-	for _, path := range paths {
+	for _, path := range caseFiles(t, "goals/*.txt") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			file, err := os.ReadFile(path)
 			if err != nil {
 				t.Fatal(err)
 			}
 			cases := strings.Split(string(file), "\n?- ")
+			if len(cases) < 2 {
+				t.Fatal("the file has no goals")
+			}
 			for _, c := range cases[1:] {
 				goal, rest, _ := strings.Cut(c, "\n")
 				var want []string

@@ -93,6 +93,9 @@ func readEllipsisCases(t *testing.T, path string) (cases []ellipsisCase) {
 		}
 		cases = append(cases, c)
 	}
+	if len(cases) == 0 {
+		t.Fatalf("%s has no cases", path)
+	}
 	return cases
 }
 
@@ -105,8 +108,7 @@ func corpusOf(cases []ellipsisCase) graft.Input {
 }
 
 func TestEllipsisCases(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/ellipsis/*.txt")
-	for _, path := range paths {
+	for _, path := range caseFiles(t, "ellipsis/*.txt") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			cases := readEllipsisCases(t, path)
 			ask := ellipsisIn(t, corpusOf(cases))
@@ -209,6 +211,9 @@ func TestEllipsisLabels(t *testing.T) {
 		"near(Id, _, Kind, Antecedents)":             near,
 		"doc(_D, _, Id), trigger(_S, _I), concept(_S, _D, _, _, _), token(_D, _I, Word), described(Id, Aux, Polarity, _, Recent, _)": described,
 	} {
+		if len(want) == 0 {
+			t.Fatalf("%s: no labels", goal)
+		}
 		var got []string
 		for _, row := range ask(goal) {
 			if line := strings.Join(row, " "); covered.MatchString(line) {

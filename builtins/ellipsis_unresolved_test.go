@@ -29,9 +29,8 @@ added(concept(S, D, event, v, 1)) :- (site(S) ; below(S), embeds(S, _, _)), conc
 
 // The manual quotes these figures. With -v, the test lists each mistake.
 func TestEllipsisWithoutCopies(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/ellipsis/*.txt")
 	var cases []ellipsisCase
-	for _, path := range paths {
+	for _, path := range caseFiles(t, "ellipsis/*.txt") {
 		cases = append(cases, readEllipsisCases(t, path)...)
 	}
 	db := graft.Memory()
@@ -89,9 +88,13 @@ mistake(not_restored, Text) :- right(Text, I), not restored(Text, I).
 		}
 		rows.Close()
 	}
-	if sites := figures["Sites"]; figures["Found"] < 0.9*sites || figures["Right"] < 0.8*sites || figures["Restored"] < 0.75*sites ||
-		figures["Alarms"] > 0.02*sites || figures["SmatchPercent"] < 95 {
-		t.Errorf("the figures have fallen: %v", figures)
+	for name, least := range map[string]float64{"Sites": 575, "Found": 531, "Right": 498, "Restored": 489, "SmatchPercent": 97.45} {
+		if figures[name] < least {
+			t.Errorf("%s is %v, but the manual says %v", name, figures[name], least)
+		}
+	}
+	if figures["Alarms"] > 1 {
+		t.Errorf("there are %v false alarms, but the manual says 1", figures["Alarms"])
 	}
 }
 
@@ -107,8 +110,10 @@ func TestEllipsisInAutomaticGraphs(t *testing.T) {
 	}
 	flagged := slices.Concat(ask("unresolved(Doc, _)")...)
 	likely := ask("likely_antecedent(Doc, _, _C), concept(_C, _, Lemma, _, _)")
+	labelled := map[string]int{}
 	for line := range strings.Lines(string(labels)) {
 		cells := strings.Split(line, "\t")
+		labelled[cells[1]]++
 		if cells[1] == "no" && slices.Contains(flagged, cells[0]) {
 			t.Errorf("false alarm: %s", line)
 		}
@@ -116,12 +121,14 @@ func TestEllipsisInAutomaticGraphs(t *testing.T) {
 			t.Errorf("missed: %s", line)
 		}
 	}
+	if labelled["yes"] != 8 || labelled["no"] != 26 {
+		t.Errorf("the labels are %v, but the manual says 8 sites and 26 negatives", labelled)
+	}
 }
 
 // Each case must be right, or fail in the way that its fourth column says.
 func TestEllipsisFromTextAlone(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/ellipsis/*.tsv")
-	for _, path := range paths {
+	for _, path := range caseFiles(t, "ellipsis/*.tsv") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			cases := readUnresolvedCases(t, path)
 			likely := map[string]string{}
@@ -162,6 +169,9 @@ func readUnresolvedCases(t *testing.T, path string) (cases []ellipsisCase) {
 			text := strings.NewReplacer("[", "", "]", "").Replace(cells[0])
 			cases = append(cases, ellipsisCase{text: text, meaning: cells[2], triggers: []int{strings.Index(cells[0], "[")}, want: []string{cells[1], cells[3]}})
 		}
+	}
+	if len(cases) == 0 {
+		t.Fatalf("%s has no cases", path)
 	}
 	return cases
 }
