@@ -3,9 +3,10 @@
 // The predicates are general mechanisms; linguistic policy belongs in rules/. They take Prolog's names where
 // Prolog has one, and positions count from 0. An argument of the wrong kind gives no row, rather than an error.
 //
-// A predicate has one or more modes. A mode's pattern has + for each argument that must be known and - for each
-// that it finds, and its function calls Yield with the latter for each solution. The planner chooses among the
-// modes, so all the modes of a predicate must describe the same relation.
+// A predicate has one or more modes. A mode's pattern has - for each argument that it finds, and its function calls
+// Yield with those for each solution. For an argument that must be known, the pattern has a letter from [kindsOf],
+// or + if any value will do: "ti-" takes a text and an integer. The planner chooses among the modes, so all the
+// modes of a predicate must describe the same relation.
 package builtins
 
 import (
@@ -73,12 +74,40 @@ func define(signature, doc, example string, modes ...engine.Mode) engine.Builtin
 
 // function returns a mode with at most one solution.
 func function(pattern string, solve func(*engine.Call) error) engine.Mode {
-	return engine.Mode{Pattern: pattern, Solve: solve}
+	return generator(pattern, 0, solve)
+}
+
+// kindsOf gives the kinds of value that each letter of a pattern admits, as a set of bits.
+var kindsOf = map[rune]uint{
+	's': 1 << value.Symbol,
+	'i': 1 << value.Int,
+	'n': 1<<value.Int | 1<<value.Float,
+	't': 1<<value.Symbol | 1<<value.Int | 1<<value.Float, // a text, as textOf reads it
+	'l': 1 << value.List,
+	'c': 1 << value.Term,
+	'g': 1 << value.Graph,
 }
 
 // generator returns a mode that may have many solutions. The planner expects the given number of rows.
+// It calls solve only if the arguments are of the kinds that the pattern names.
 func generator(pattern string, rows float64, solve func(*engine.Call) error) engine.Mode {
-	return engine.Mode{Pattern: pattern, Rows: rows, Solve: solve}
+	signs, wanted := []byte(pattern), make([]uint, len(pattern))
+	for i, letter := range pattern {
+		if kinds, ok := kindsOf[letter]; ok {
+			signs[i], wanted[i] = '+', kinds
+		}
+	}
+	if string(signs) == pattern {
+		return engine.Mode{Pattern: pattern, Rows: rows, Solve: solve}
+	}
+	return engine.Mode{Pattern: string(signs), Rows: rows, Solve: func(c *engine.Call) error {
+		for i, kinds := range wanted {
+			if kinds != 0 && kinds&(1<<c.Kind(c.Args[i])) == 0 {
+				return nil
+			}
+		}
+		return solve(c)
+	}}
 }
 
 // condition returns a mode that has no outputs, and succeeds if holds does.
@@ -138,3 +167,34 @@ func scratch(c *engine.Call, items []value.Value) []value.Value {
 	c.Values = append(c.Values[:0], items...)
 	return c.Values
 }
+
+// yield yields the only solution of a call.
+func yield(c *engine.Call, outputs ...value.Value) error {
+	c.Yield(outputs...)
+	return nil
+}
+
+// textArg returns argument i, which the mode's pattern has as t or s.
+func textArg(c *engine.Call, i int) string {
+	s, _ := textOf(c, c.Args[i])
+	return s
+}
+
+// listArg returns the items of argument i, which the mode's pattern has as l.
+func listArg(c *engine.Call, i int) []value.Value { return items(c, c.Args[i]) }
+
+// intArg returns argument i, which the mode's pattern has as i.
+func intArg(c *engine.Call, i int) int64 {
+	n, _ := c.AsInt(c.Args[i])
+	return n
+}
+
+// floatArg returns argument i, which the mode's pattern has as n.
+func floatArg(c *engine.Call, i int) float64 {
+	x, _ := c.AsFloat(c.Args[i])
+	return x
+}
+
+// positionArg is [intArg] for a position. One far outside any text or list is brought nearer, so that sums of
+// positions cannot overflow.
+func positionArg(c *engine.Call, i int) int { return int(min(max(intArg(c, i), -2), maxTextBytes+1)) }

@@ -16,10 +16,10 @@ func grammarBuiltins() []engine.Builtin {
 	return []engine.Builtin{
 		define("cut_holes(Text, Term, Gaps, Words, Pattern)", "Words and Pattern are Text and Term with holes, as grammar takes them. Gaps lists gap(Start, End, Category, Places) in the order of the text. Start and End count characters. A place is K for subterm number K, from 0 and in written order, or functor(K) for its functor alone. Gaps with the same Places are one hole.",
 			`cut_holes("rivers in ohio", river(loc(ohio)), [gap(0, 6, noun, [functor(0)]), gap(10, 14, name, [2])], Words, Pattern)`,
-			costing(2000, function("+++--", cutHoles))),
+			costing(2000, function("s+l--", cutHoles))),
 		define("grammar(Productions, Start, Grammar)", "Grammar is for random_derivation. Productions is a list of production(Category, Weight, Words, Term). Words lists pieces of text and holes, hole(I, Category), which are numbered from 0. In Term, [I] is what fills that hole, and [I | Arguments] makes it their functor. Productions that can never end are left out, and there is no row if Start has none.",
 			exampleGrammar,
-			costing(1e6, function("++-", ofList(compileGrammar)))),
+			costing(1e6, function("l+-", compileGrammar))),
 		define("random_derivation(Key, Grammar, Text, Term)", "Text and Term are derived together from the start of a grammar, by productions that are chosen in proportion to their weights. They depend only on Key and Grammar. There is no row if that takes more than 2,000 steps.",
 			exampleGrammar+`, between(1, 5, K), random_derivation(K, _G, Text, Term)`,
 			costing(5000, function("++--", randomDerivation))),
@@ -50,10 +50,10 @@ func (n numbering) of(category value.Value) int {
 	return n[category]
 }
 
-func compileGrammar(c *engine.Call, list []value.Value) error {
+func compileGrammar(c *engine.Call) error {
 	categories := numbering{c.Args[1]: 0}
 	var productions []production
-	for _, item := range list {
+	for _, item := range listArg(c, 0) {
 		p, err := readProduction(c, item, categories)
 		if err != nil {
 			return fmt.Errorf("in %s, %w", c.AppendLiteral(nil, item, nil), err)
@@ -85,8 +85,7 @@ func compileGrammar(c *engine.Call, list []value.Value) error {
 		}
 		tables[i] = b.table(c)
 	}
-	c.Yield(c.List(tables...))
-	return nil
+	return yield(c, c.List(tables...))
 }
 
 func readProduction(c *engine.Call, item value.Value, categories numbering) (production, error) {

@@ -15,19 +15,15 @@ type cutter struct {
 }
 
 func cutHoles(c *engine.Call) error {
-	text, ok := c.AsSymbol(c.Args[0])
-	if !ok || c.Kind(c.Args[2]) != value.List {
-		return nil
-	}
 	cut := cutter{walk: walk{Call: c}, whole: map[int]int{}, head: map[int]int{}}
-	characters, done := []rune(text), 0
+	characters, done := []rune(textArg(c, 0)), 0
 	var words, distinct []value.Value
 	addText := func(end int) {
 		if end > done {
 			words = append(words, c.Symbol(string(characters[done:end])))
 		}
 	}
-	for _, item := range items(c, c.Args[2]) {
+	for _, item := range listArg(c, 2) {
 		gap := arguments(c, item)
 		if len(gap) != 4 {
 			return nil
@@ -48,10 +44,7 @@ func cutHoles(c *engine.Call) error {
 		words, done = append(words, c.Term(c.Symbol("hole"), value.SmallInt(number), gap[2])), end
 	}
 	addText(len(characters))
-	if pattern := cut.pattern(c.Args[1]); cut.err == nil {
-		c.Yield(c.List(words...), pattern)
-	}
-	return cut.err
+	return cut.finish(c.List(words...), cut.pattern(c.Args[1]))
 }
 
 // mark gives a list of places to a hole. It reports false if one is neither K nor functor(K).

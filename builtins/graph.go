@@ -17,10 +17,10 @@ func graphBuiltins() []engine.Builtin {
 	return []engine.Builtin{
 		define("graph_text(Graph, Text)", "The symbol Text is Graph in its notation, on one line. Given Text, it reads the graph.",
 			`graph_text(Graph, "time.n.08 TPR now")`,
-			function("+-", printGraph), costing(graphParseCost, function("-+", readGraph))),
+			function("g-", printGraph), costing(graphParseCost, function("-s", readGraph))),
 		define("graph_fault(Graph, Reason)", "Graph is ill-formed for this Reason, such as cycle or dangling.",
 			`graph_text(_G, "sleep.v.01 Agent -1"), graph_fault(_G, Reason)`,
-			costing(graphParseCost, function("+-", findGraphFault))),
+			costing(graphParseCost, function("g-", findGraphFault))),
 		define("graph_items(Pieces, Items)", "Items is the flat list of the terms concept(Id, Lemma, Pos, Sense), role(Id, Label, Id2), "+
 			"constant(Id, Label, Value), name(Id, Label, Text), embeds(Id, Label, Box) and box(Box, Separator, From) in Pieces. "+
 			"Pieces is a graph, an item, or a list of pieces. In a graph, the ids of concepts and boxes are their numbers.",
@@ -38,15 +38,15 @@ func graphBuiltins() []engine.Builtin {
 		define("graph_subgraph(Pieces, Id, Stops, Items)", "Items has the concept Id and all that is tied to it, by roles in either direction or as the content of an embedded box, "+
 			"without passing through the concepts in the list Stops. Edges that lead to those are kept.",
 			sleeps+`graph_subgraph(_G, 1, [0], Items)`,
-			costing(graphEditCost, function("+++-", editingItems(takeSubgraph)))),
+			costing(graphEditCost, function("++l-", editingItems(takeSubgraph)))),
 		define("graph_copy(Pieces, Tag, Moves, Items)", "Items is Pieces with the id Tag(Id) for each concept and box that it defines. Edges that lead out of it stay as they are. "+
 			"The list Moves overrides both: to(Old, New) renames a concept, and to_box(Old, New) a box.",
 			sleeps+`graph_subgraph(_G, 1, [0], _Verb), graph_copy(_Verb, new, [to(0, dog)], Items)`,
-			costing(graphEditCost, function("+++-", editingItems(copyItems)))),
+			costing(graphEditCost, function("+sl-", editingItems(copyItems)))),
 		define("graph_replace(Pieces, Ids, New, Items)", "Items is Pieces without the concepts in the list Ids and their edges, and with the pieces New where the first of them stood. "+
 			"If New defines one of those ids again, the edges that other concepts had to it are kept.",
 			sleeps+`graph_replace(_G, [0], concept(0, dog, n, 1), _Items), graph_build(_Items, Graph)`,
-			costing(graphEditCost, function("+++-", editingItems(replaceConcepts)))),
+			costing(graphEditCost, function("+l+-", editingItems(replaceConcepts)))),
 		define("graph_attach(Pieces, Box, Separator, Other, Graph)", "Graph is Pieces and then Other, whose first box Separator now attaches to Box. The two have their own ids.",
 			sleeps+`graph_attach(_G, 0, "CONTINUATION", _G, Graph)`,
 			costing(3*graphParseCost, function("++++-", withItems(attachGraph)))),
@@ -54,26 +54,22 @@ func graphBuiltins() []engine.Builtin {
 }
 
 func printGraph(c *engine.Call) error {
-	if text, ok := c.AsGraph(c.Args[0]); ok {
-		c.Yield(c.Symbol(text))
-	}
-	return nil
+	text, _ := c.AsGraph(c.Args[0])
+	return yield(c, c.Symbol(text))
 }
 
 func readGraph(c *engine.Call) error {
-	if text, ok := c.AsSymbol(c.Args[1]); ok {
-		if _, err := lang.OfGraph(text).Parse(text); err == nil {
-			c.Yield(c.Graph(text))
-		}
+	text := textArg(c, 1)
+	if _, err := lang.OfGraph(text).Parse(text); err == nil {
+		c.Yield(c.Graph(text))
 	}
 	return nil
 }
 
 func findGraphFault(c *engine.Call) error {
-	if text, ok := c.AsGraph(c.Args[0]); ok {
-		if _, err := lang.OfGraph(text).ParseChecked(text); err != nil {
-			c.Yield(c.Symbol(string(fault.ReasonOf(err))))
-		}
+	text, _ := c.AsGraph(c.Args[0])
+	if _, err := lang.OfGraph(text).ParseChecked(text); err != nil {
+		c.Yield(c.Symbol(string(fault.ReasonOf(err))))
 	}
 	return nil
 }

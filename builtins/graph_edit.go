@@ -32,17 +32,13 @@ func definedNodes(all []graphItem) map[graphNode]bool {
 	return defined
 }
 
-// conceptSet reads a list of concepts' ids.
-func conceptSet(c *engine.Call, list value.Value) (map[graphNode]bool, error) {
-	ids, ok := c.AsList(list)
-	if !ok {
-		return nil, errNoPieces
-	}
+// conceptSet returns the concepts that have these ids.
+func conceptSet(ids []value.Value) map[graphNode]bool {
 	set := map[graphNode]bool{}
 	for _, id := range ids {
 		set[graphNode{id: id}] = true
 	}
-	return set, nil
+	return set
 }
 
 func numberConcept(c *engine.Call, all []graphItem) error {
@@ -55,8 +51,8 @@ func numberConcept(c *engine.Call, all []graphItem) error {
 
 func takeSubgraph(c *engine.Call, all []graphItem) ([]graphItem, error) {
 	root := graphNode{id: c.Args[1]}
-	stops, err := conceptSet(c, c.Args[2])
-	if err != nil || !definedNodes(all)[root] {
+	stops := conceptSet(listArg(c, 2))
+	if !definedNodes(all)[root] {
 		return nil, errNoPieces
 	}
 	// A box leads to its concepts and to the boxes that hang from it, but they do not lead back.
@@ -92,26 +88,8 @@ func takeSubgraph(c *engine.Call, all []graphItem) ([]graphItem, error) {
 }
 
 func copyItems(c *engine.Call, all []graphItem) ([]graphItem, error) {
-	tag := c.Args[1]
-	renamed, err := readMoves(c, c.Args[2])
-	if err != nil || c.Kind(tag) != value.Symbol {
-		return nil, errNoPieces
-	}
-	for node := range definedNodes(all) {
-		if _, moved := renamed[node]; !moved {
-			renamed[node] = c.Term(tag, node.id)
-		}
-	}
-	return renameNodes(all, renamed), nil
-}
-
-func readMoves(c *engine.Call, list value.Value) (map[graphNode]value.Value, error) {
-	moves, ok := c.AsList(list)
-	if !ok {
-		return nil, errNoPieces
-	}
 	renamed := map[graphNode]value.Value{}
-	for _, move := range moves {
+	for _, move := range listArg(c, 2) {
 		functor, args, _ := c.AsTerm(move)
 		name, _ := c.AsSymbol(functor)
 		if len(args) != 2 || name != "to" && name != "to_box" {
@@ -119,7 +97,12 @@ func readMoves(c *engine.Call, list value.Value) (map[graphNode]value.Value, err
 		}
 		renamed[graphNode{args[0], name == "to_box"}] = args[1]
 	}
-	return renamed, nil
+	for node := range definedNodes(all) {
+		if _, moved := renamed[node]; !moved {
+			renamed[node] = c.Term(c.Args[1], node.id)
+		}
+	}
+	return renameNodes(all, renamed), nil
 }
 
 // renameNodes changes ids in place.
@@ -138,10 +121,7 @@ func renameNodes(all []graphItem, renamed map[graphNode]value.Value) []graphItem
 }
 
 func replaceConcepts(c *engine.Call, all []graphItem) ([]graphItem, error) {
-	old, err := conceptSet(c, c.Args[1])
-	if err != nil {
-		return nil, err
-	}
+	old := conceptSet(listArg(c, 1))
 	added, err := readItems(c, c.Args[2], nil)
 	if err != nil {
 		return nil, err

@@ -59,17 +59,16 @@ var errNoPieces = errors.New("not pieces of a graph")
 // A graphSpace is the memory that the calls from one goal use in turn.
 type graphSpace struct {
 	// functors has the symbols of itemFunctors.
-	functors        [len(itemFunctors)]value.Value
-	items           []graphItem
-	graph           graph.Graph
-	edges           []graph.Edge
-	concepts, boxes nodeNumbering
+	functors [len(itemFunctors)]value.Value
+	items    []graphItem
+	numbers  map[graphNode]int
+	graph    graph.Graph
 }
 
 func graphSpaceOf(c *engine.Call) *graphSpace {
 	space, ok := c.Memo.(*graphSpace)
 	if !ok {
-		space = new(graphSpace)
+		space = &graphSpace{numbers: map[graphNode]int{}}
 		for kind, name := range itemFunctors {
 			space.functors[kind] = c.Symbol(name)
 		}
@@ -215,113 +214,65 @@ func constantValue(c *engine.Call, text string) value.Value {
 	return c.Symbol(text)
 }
 
-// buildGraph yields the graph of some items.
+// buildGraph yields the graph of some items. There is no row if an id is defined twice or not at all, or if a label is no text.
 func buildGraph(c *engine.Call, all []graphItem) error {
 	space := graphSpaceOf(c)
-	concepts, boxes := numberNodes(all, conceptItem, space.concepts), numberNodes(all, boxItem, space.boxes)
-	space.concepts, space.boxes = concepts, boxes
-	if concepts.repeats() || boxes.repeats() {
-		return nil
-	}
+	clear(space.numbers)
 	sound := true
 	text := func(v value.Value) string {
 		s, ok := textOf(c, v)
 		sound = sound && ok
 		return s
 	}
-	number := func(numbers nodeNumbering, id value.Value) int {
-		n, ok := numbers.find(id)
+	number := func(node graphNode) int {
+		n, ok := space.numbers[node]
 		sound = sound && ok
 		return n
 	}
 	g := &space.graph
 	g.Boxes, g.Concepts = append(g.Boxes[:0], graph.Box{}), g.Concepts[:0]
-	degrees := make([]int, len(concepts)+1)
+	space.numbers[graphNode{firstBox(), true}] = 0
 	for _, item := range all {
-		switch item.kind {
-		case boxItem:
-			g.Boxes = append(g.Boxes, graph.Box{Separator: text(item.label), From: number(boxes, item.target)})
-		case conceptItem:
-			pos := text(item.target)
-			if pos == graph.NoPos {
-				pos = ""
+		if item.kind == boxItem {
+			space.numbers[item.source()] = len(g.Boxes)
+			g.Boxes = append(g.Boxes, graph.Box{Separator: text(item.label)})
+		} else if item.kind == conceptItem {
+			concept := graph.Concept{Lemma: text(item.label), Pos: text(item.target), Sense: text(item.sense), Box: len(g.Boxes) - 1}
+			if concept.Pos == graph.NoPos {
+				concept.Pos = ""
 			}
-			var sense string
-			if n, ok := c.AsInt(item.sense); ok {
-				sense = senseText(pos, strconv.FormatInt(n, 10))
-			} else {
-				sense = text(item.sense)
+			if c.Kind(item.sense) == value.Int {
+				concept.Sense = senseText(concept.Pos, concept.Sense)
 			}
-			g.Concepts = append(g.Concepts, graph.Concept{Lemma: text(item.label), Pos: pos, Sense: sense, Box: len(g.Boxes) - 1})
-		case roleItem, embedsItem, constantItem, nameItem:
-			degrees[number(concepts, item.id)]++
+			space.numbers[item.source()] = len(g.Concepts)
+			g.Concepts = append(g.Concepts, concept)
 		}
 	}
-	if !sound {
-		return nil
-	}
-	// All the concepts' edges share one array.
-	space.edges = slices.Grow(space.edges, len(all))
-	edges := space.edges[:len(all)]
-	for i := range g.Concepts {
-		g.Concepts[i].Edges, edges = edges[:0:degrees[i]], edges[degrees[i]:]
-	}
+	// Only now that every node has its number can an edge point forwards.
 	for _, item := range all {
-		edge := graph.Edge{Kind: graph.ArgumentKind(slices.Index(edgeKinds[:], item.kind))}
-		switch item.kind {
-		case conceptItem, boxItem:
+		if item.kind == conceptItem {
 			continue
-		case roleItem:
-			edge.Target = number(concepts, item.target)
-		case embedsItem:
-			edge.Target = number(boxes, item.target)
-		case constantItem, nameItem:
+		}
+		from := number(item.source())
+		edge := graph.Edge{Kind: graph.ArgumentKind(slices.Index(edgeKinds[:], item.kind)), Label: text(item.label)}
+		if other, refers := item.reference(); refers {
+			edge.Target = number(other)
+		} else {
 			edge.Text = text(item.target)
 		}
-		edge.Label = text(item.label)
-		from := &g.Concepts[number(concepts, item.id)]
-		from.Edges = append(from.Edges, edge)
+		if item.kind == boxItem {
+			g.Boxes[from].From = edge.Target
+		} else if sound {
+			g.Concepts[from].Edges = append(g.Concepts[from].Edges, edge)
+		}
 	}
-	if printed, ok := lang.SpellGraph(g); ok && sound {
+	if !sound || len(space.numbers) < len(g.Boxes)+len(g.Concepts) {
+		return nil
+	}
+	if printed, ok := lang.SpellGraph(g); ok {
 		c.Yield(c.Graph(printed))
 	}
 	return nil
-}
-
-// A nodeNumbering has the ids of concepts or of boxes, each above its number in one word, in ascending order.
-// For the few nodes of a sentence it is much cheaper than a map.
-type nodeNumbering []uint64
-
-func numberNodes(all []graphItem, kind itemKind, buffer nodeNumbering) nodeNumbering {
-	numbers := buffer[:0]
-	if kind == boxItem {
-		numbers = append(numbers, uint64(firstBox())<<32)
-	}
-	for _, item := range all {
-		if item.kind == kind {
-			numbers = append(numbers, uint64(item.id)<<32|uint64(len(numbers)))
-		}
-	}
-	slices.Sort(numbers)
-	return numbers
-}
-
-func (numbers nodeNumbering) find(id value.Value) (number int, ok bool) {
-	i, _ := slices.BinarySearch(numbers, uint64(id)<<32)
-	if i == len(numbers) || numbers[i]>>32 != uint64(id) {
-		return 0, false
-	}
-	return int(uint32(numbers[i])), true
-}
-
-// repeats reports whether two nodes have one id.
-func (numbers nodeNumbering) repeats() bool {
-	for i := 1; i < len(numbers); i++ {
-		if numbers[i]>>32 == numbers[i-1]>>32 {
-			return true
-		}
-	}
-	return false
 }
 
 // firstBox is the id of the box in which a graph starts.

@@ -18,6 +18,10 @@ func inflectionBuiltins() []engine.Builtin {
 		inflection(false, "inflect_any(Lemma, Form, Word)",
 			"Like inflect, but Word may be any accepted spelling, such as learnt beside learned, or were beside was.",
 			`inflect_any(learn, participle, Word)`),
+		define("closed_class(Class, Features, Words)",
+			"These English Words of a closed Class have these Features. The classes are pronoun, auxiliary, clitic and subordinator. The rule file english is built on it.",
+			`closed_class(pronoun, [3, Number, Gender], Words)`,
+			costing(5000, generator("s--", 8, eachClosedRow))),
 	}
 }
 
@@ -25,6 +29,9 @@ func inflectionBuiltins() []engine.Builtin {
 // a form's spellings.
 func inflection(usualOnly bool, signature, doc, example string) engine.Builtin {
 	spellings := func(lemma string, form english.Form) []string {
+		if !isForm(string(form)) {
+			return nil
+		}
 		all := english.Spellings(lemma, form)
 		if usualOnly {
 			return all[:min(len(all), 1)]
@@ -41,19 +48,11 @@ func inflection(usualOnly bool, signature, doc, example string) engine.Builtin {
 		rows = 1
 	}
 	b := define(signature, doc, example,
-		costing(150, generator("++-", rows, func(c *engine.Call) error {
-			form, _ := c.AsSymbol(c.Args[1])
-			if lemma, ok := c.AsSymbol(c.Args[0]); ok && isForm(form) {
-				for _, word := range spellings(lemma, english.Form(form)) {
-					if !c.Yield(c.Symbol(word)) {
-						break
-					}
-				}
-			}
-			return nil
+		costing(150, generator("ss-", rows, func(c *engine.Call) error {
+			return yieldEach(c, spellings(textArg(c, 0), english.Form(textArg(c, 1))))
 		})),
-		costing(1500, generator("+--", 9, eachForm(0, spellings, func(c *engine.Call, form, word value.Value) bool { return c.Yield(form, word) }))),
-		costing(15000, generator("--+", 4, eachForm(2, lemmas, func(c *engine.Call, form, lemma value.Value) bool { return c.Yield(lemma, form) }))))
+		costing(1500, generator("s--", 9, eachForm(0, spellings, func(c *engine.Call, form, word value.Value) bool { return c.Yield(form, word) }))),
+		costing(15000, generator("--s", 4, eachForm(2, lemmas, func(c *engine.Call, form, lemma value.Value) bool { return c.Yield(lemma, form) }))))
 	b.Check = func(pool *value.Pool, args []value.Value) error {
 		if form, _ := pool.AsSymbol(args[1]); args[1] != value.None && !isForm(form) {
 			return fmt.Errorf("the form must be one of %v", english.Forms)
@@ -67,19 +66,41 @@ func isForm(name string) bool { return slices.Contains(english.Forms[:], english
 
 // eachForm returns a mode that tries every form. It passes the word or lemma in the input argument to find, and
 // yields each result with its form.
-func eachForm(input int, find func(string, english.Form) []string, yield func(c *engine.Call, form, found value.Value) bool) func(*engine.Call) error {
+func eachForm(input int, find func(string, english.Form) []string, emit func(c *engine.Call, form, found value.Value) bool) func(*engine.Call) error {
 	return func(c *engine.Call) error {
-		given, ok := c.AsSymbol(c.Args[input])
-		if !ok {
-			return nil
-		}
 		for _, form := range english.Forms {
-			for _, found := range find(given, form) {
-				if !yield(c, c.Symbol(string(form)), c.Symbol(found)) {
+			for _, found := range find(textArg(c, input), form) {
+				if !emit(c, c.Symbol(string(form)), c.Symbol(found)) {
 					return nil
 				}
 			}
 		}
 		return nil
 	}
+}
+
+// yieldEach yields each name as a symbol, in a row of its own.
+func yieldEach(c *engine.Call, names []string) error {
+	for _, name := range names {
+		if !c.Yield(c.Symbol(name)) {
+			break
+		}
+	}
+	return nil
+}
+
+func eachClosedRow(c *engine.Call) error {
+	list := func(names []string) value.Value {
+		c.Values = c.Values[:0]
+		for _, name := range names {
+			c.Values = append(c.Values, constantValue(c, name))
+		}
+		return c.List(c.Values...)
+	}
+	for features, words := range english.ClosedClass(textArg(c, 0)) {
+		if !c.Yield(list(features), list(words)) {
+			break
+		}
+	}
+	return nil
 }

@@ -24,8 +24,7 @@ func kindBuiltins() []engine.Builtin {
 		define("value_kind(X, Kind)", "Kind is integer, float, symbol, term, list, graph, document, node or box.",
 			`value_kind(state(all), Kind)`,
 			function("+-", func(c *engine.Call) error {
-				c.Yield(c.Symbol(c.Kind(c.Args[0]).String()))
-				return nil
+				return yield(c, c.Symbol(c.Kind(c.Args[0]).String()))
 			})),
 	}
 }

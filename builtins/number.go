@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
 )
 
 // numberBuiltins returns the mathematical functions. As in arithmetic, a result that is undefined gives no row,
@@ -14,30 +15,30 @@ func numberBuiltins() []engine.Builtin {
 	return []engine.Builtin{
 		define("between(Low, High, N)", "N is an integer from Low to High, both included.",
 			`between(1, 3, N)`,
-			costing(5, condition("+++", isBetween)),
-			generator("++-", 10, countUp)),
+			costing(5, condition("iii", isBetween)),
+			generator("ii-", 10, countUp)),
 		define("abs(X, Size)", "Size is X without its sign.", `abs(2 - 5, Distance)`,
-			costing(5, function("+-", absolute))),
+			costing(5, function("n-", absolute))),
 		define("round(X, N)", "N is the integer nearest to X; a half goes away from zero.", `round(2.5, N)`,
-			function("+-", toInteger(math.Round))),
+			function("n-", toInteger(math.Round))),
 		define("round(X, Places, Y)", "Y is the float nearest to X that has so many decimal places.", `round(3.14159, 2, Y)`,
-			function("++-", floatOfTwo(roundToPlaces))),
+			function("nn-", floatOfTwo(roundToPlaces))),
 		define("floor(X, N)", "N is the greatest integer that is not above X.", `floor(2.7, N)`,
-			function("+-", toInteger(math.Floor))),
+			function("n-", toInteger(math.Floor))),
 		define("ceiling(X, N)", "N is the least integer that is not below X.", `ceiling(2.1, N)`,
-			function("+-", toInteger(math.Ceil))),
+			function("n-", toInteger(math.Ceil))),
 		define("to_float(X, Float)", "Float is the number X as a float.", `to_float(3, X)`,
-			function("+-", floatOfOne(func(x float64) float64 { return x }))),
+			function("n-", floatOfOne(func(x float64) float64 { return x }))),
 		define("sqrt(X, Root)", "Root is the square root of X.", `sqrt(2, Root)`,
-			function("+-", floatOfOne(math.Sqrt))),
+			function("n-", floatOfOne(math.Sqrt))),
 		define("exp(X, Y)", "Y is e to the power X.", `exp(1, E)`,
-			function("+-", floatOfOne(math.Exp))),
+			function("n-", floatOfOne(math.Exp))),
 		define("log(X, Y)", "Y is the natural logarithm of X.", `log(10, Y)`,
-			function("+-", floatOfOne(naturalLogarithm))),
+			function("n-", floatOfOne(naturalLogarithm))),
 		define("log(Base, X, Y)", "Y is the logarithm of X to the given Base.", `log(2, 8, Bits)`,
-			function("++-", floatOfTwo(logarithm))),
+			function("nn-", floatOfTwo(logarithm))),
 		define("pow(Base, Exponent, Y)", "Y is Base to the power Exponent: an integer if both are and Exponent is not negative.", `pow(2, 10, Y)`,
-			function("++-", power)),
+			function("nn-", power)),
 		define("least(A, B, Least)", "Least is whichever of A and B comes first in the order of all values.", `least(3, 2.5, X)`,
 			costing(5, function("++-", extreme(-1)))),
 		define("greatest(A, B, Greatest)", "Greatest is whichever of A and B comes last in the order of all values.", `greatest(3, 2.5, X)`,
@@ -50,22 +51,13 @@ var (
 	errLargeFloat   = errors.New("the result is too large for a float")
 )
 
-// twoInts returns the first two arguments, if they are integers.
-func twoInts(c *engine.Call) (a, b int64, ok bool) {
-	a, okA := c.AsInt(c.Args[0])
-	b, okB := c.AsInt(c.Args[1])
-	return a, b, okA && okB
-}
-
 func isBetween(c *engine.Call) bool {
-	low, high, ok := twoInts(c)
-	n, okN := c.AsInt(c.Args[2])
-	return ok && okN && low <= n && n <= high
+	return intArg(c, 0) <= intArg(c, 2) && intArg(c, 2) <= intArg(c, 1)
 }
 
 func countUp(c *engine.Call) error {
-	n, high, ok := twoInts(c)
-	for ok && n <= high && c.Yield(c.Int(n)) && n < math.MaxInt64 {
+	n, high := intArg(c, 0), intArg(c, 1)
+	for n <= high && c.Yield(c.Int(n)) && n < math.MaxInt64 {
 		n++
 	}
 	return nil
@@ -79,16 +71,14 @@ func absolute(c *engine.Call) error {
 	if n == math.MinInt64 {
 		return errLargeInteger
 	}
-	c.Yield(c.Int(max(n, -n)))
-	return nil
+	return yield(c, c.Int(max(n, -n)))
 }
 
 func yieldInteger(c *engine.Call, n *big.Int) error {
 	if !n.IsInt64() {
 		return errLargeInteger
 	}
-	c.Yield(c.Int(n.Int64()))
-	return nil
+	return yield(c, c.Int(n.Int64()))
 }
 
 // yieldFloat yields x. NaN stands for an undefined result and gives no row; an infinity is an overflow.
@@ -104,36 +94,23 @@ func yieldFloat(c *engine.Call, x float64) error {
 
 func toInteger(round func(float64) float64) func(*engine.Call) error {
 	return func(c *engine.Call) error {
-		if _, ok := c.AsInt(c.Args[0]); ok {
-			c.Yield(c.Args[0])
-		} else if x, ok := c.AsFloat(c.Args[0]); ok {
-			if x < -1<<63 || x >= 1<<63 {
-				return errLargeInteger
-			}
-			c.Yield(c.Int(int64(round(x))))
+		if c.Kind(c.Args[0]) == value.Int {
+			return yield(c, c.Args[0])
 		}
-		return nil
+		x := floatArg(c, 0)
+		if x < -1<<63 || x >= 1<<63 {
+			return errLargeInteger
+		}
+		return yield(c, c.Int(int64(round(x))))
 	}
 }
 
 func floatOfOne(f func(float64) float64) func(*engine.Call) error {
-	return func(c *engine.Call) error {
-		if x, ok := c.AsFloat(c.Args[0]); ok {
-			return yieldFloat(c, f(x))
-		}
-		return nil
-	}
+	return func(c *engine.Call) error { return yieldFloat(c, f(floatArg(c, 0))) }
 }
 
 func floatOfTwo(f func(x, y float64) float64) func(*engine.Call) error {
-	return func(c *engine.Call) error {
-		x, okX := c.AsFloat(c.Args[0])
-		y, okY := c.AsFloat(c.Args[1])
-		if okX && okY {
-			return yieldFloat(c, f(x, y))
-		}
-		return nil
-	}
+	return func(c *engine.Call) error { return yieldFloat(c, f(floatArg(c, 0), floatArg(c, 1))) }
 }
 
 func roundToPlaces(x, places float64) float64 {
@@ -167,8 +144,8 @@ func logarithm(base, x float64) float64 {
 }
 
 func power(c *engine.Call) error {
-	base, exponent, ok := twoInts(c)
-	if !ok || exponent < 0 {
+	base, exponent := intArg(c, 0), intArg(c, 1)
+	if c.Kind(c.Args[0]) == value.Float || c.Kind(c.Args[1]) == value.Float || exponent < 0 {
 		return floatOfTwo(floatPower)(c)
 	}
 	if exponent >= 64 && (base < -1 || base > 1) {
@@ -188,10 +165,8 @@ func floatPower(base, exponent float64) float64 {
 func extreme(sign int) func(*engine.Call) error {
 	return func(c *engine.Call) error {
 		if c.Compare(c.Args[0], c.Args[1])*sign > 0 {
-			c.Yield(c.Args[0])
-		} else {
-			c.Yield(c.Args[1])
+			return yield(c, c.Args[0])
 		}
-		return nil
+		return yield(c, c.Args[1])
 	}
 }

@@ -25,7 +25,7 @@ func randomBuiltins() []engine.Builtin {
 			function("++-", randomMember)),
 		define("weight_table(Pairs, Table)", "Table is for random_weighted. Pairs is a list of [Weight, Item], in which each Weight is a number that is not negative.",
 			`weight_table([[3, red], [0.5, green]], Table)`,
-			costing(2000, function("+-", ofList(weightTable)))),
+			costing(2000, function("l-", weightTable))),
 		define("random_weighted(Key, Table, Item)", "As random_member, but each item of a weight_table is chosen in proportion to its weight.",
 			`weight_table([[9, red], [1, green]], _T), between(1, 1000, K), random_weighted(K, _T, Colour) select Colour, count(K)`,
 			costing(100, function("++-", randomWeighted))),
@@ -62,9 +62,9 @@ func (b *tableBuilder) table(c *engine.Call) value.Value {
 	return c.List(c.List(b.totals...), c.List(b.items...))
 }
 
-func weightTable(c *engine.Call, pairs []value.Value) error {
+func weightTable(c *engine.Call) error {
 	var b tableBuilder
-	for _, pair := range pairs {
+	for _, pair := range listArg(c, 0) {
 		both := items(c, pair)
 		if len(both) != 2 {
 			return nil
@@ -77,8 +77,7 @@ func weightTable(c *engine.Call, pairs []value.Value) error {
 			return err
 		}
 	}
-	c.Yield(b.table(c))
-	return nil
+	return yield(c, b.table(c))
 }
 
 func randomWeighted(c *engine.Call) error {
@@ -114,10 +113,7 @@ func withHash(result func(c *engine.Call, hash uint64) value.Value) func(*engine
 	return func(c *engine.Call) error {
 		w := walk{Call: c}
 		hash := w.hash(w.hash(0, c.Args[1]), c.Args[0])
-		if w.err == nil {
-			c.Yield(result(c, hash))
-		}
-		return w.err
+		return w.finish(result(c, hash))
 	}
 }
 

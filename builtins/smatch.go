@@ -26,20 +26,20 @@ func smatchBuiltins() []engine.Builtin {
 		define("smatch(Gold, Predicted, F1)", "F1 is the exact Smatch score of two graphs, or 0.0 if Predicted is ill-formed. "+
 			"It is an error if the effort limit stops the proof.",
 			pair+`smatch(_G, _P, F1)`,
-			costing(smatchCost, function("++-", scoring(smatch.Match, yieldF1)))),
+			costing(smatchCost, function("gg-", scoring(smatch.Match, yieldF1)))),
 		define("smatch_triples(Gold, Predicted, Matched, AtMost, InPredicted, InGold)", "The graphs have InGold and InPredicted triples, "+
 			"and the best map matches from Matched to AtMost of them. The two are equal unless the effort limit stopped the proof. "+
 			"An ill-formed prediction has no triples.",
 			pair+`smatch_triples(_G, _P, Matched, AtMost, InPredicted, InGold)`,
-			costing(smatchCost, function("++----", scoring(smatch.Match, yieldTriples)))),
+			costing(smatchCost, function("gg----", scoring(smatch.Match, yieldTriples)))),
 		define("smatch_map(Gold, Predicted, Kind, I, J)", "The best map pairs number I of Gold with number J of Predicted. Kind is concept or box; "+
 			"a box that maps to a concept is left out. An ill-formed prediction has no map.",
 			pair+`smatch_map(_G, _P, Kind, I, J)`,
-			costing(2*smatchCost, generator("++---", 8, scoring(smatch.Align, yieldMap)))),
+			costing(2*smatchCost, generator("gg---", 8, scoring(smatch.Align, yieldMap)))),
 		define("smatch_ill_formed(Gold, Predicted, Reason)", "Predicted is ill-formed for this Reason, and so scores 0. "+
 			"In scoring, a separator may count back too far, and a graph with just the triples of Gold may share its defects.",
 			`graph_text(_G, "cat.n.01"), graph_text(_P, "cat.n.01 EQU +0"), smatch_ill_formed(_G, _P, Reason)`,
-			costing(smatchCost, function("++-", scoring(smatch.Match, yieldReason)))),
+			costing(smatchCost, function("gg-", scoring(smatch.Match, yieldReason)))),
 		define("smatch_pairing(Gold, Predicted, Method, Partners)", "The list Partners has, for each document of the corpus called Gold, "+
 			"the position from 0 of its prediction in the corpus called Predicted. Method is auto, id or position, as for the command score. "+
 			"It is an error if they cannot be paired, or if a gold graph does not parse.",
@@ -62,13 +62,10 @@ type scored struct {
 type solver func(ctx context.Context, gold, predicted *smatch.Triples, effort int) smatch.Result
 
 // scoring returns a mode's Solve for the graphs in the first two arguments.
-func scoring(solve solver, yield func(*engine.Call, scored) error) func(*engine.Call) error {
+func scoring(solve solver, report func(*engine.Call, scored) error) func(*engine.Call) error {
 	return func(c *engine.Call) error {
-		goldText, isGraph := c.AsGraph(c.Args[0])
-		predictedText, bothGraphs := c.AsGraph(c.Args[1])
-		if !isGraph || !bothGraphs {
-			return nil
-		}
+		goldText, _ := c.AsGraph(c.Args[0])
+		predictedText, _ := c.AsGraph(c.Args[1])
 		gold, _ := lang.OfGraph(goldText).ParseGraph(goldText) // a graph value is whatever parsed
 		s := scored{gold: smatch.TriplesOf(gold)}
 		if s.predicted, s.illFormed = smatch.ReadPrediction(c.Context(), lang.OfGraph(predictedText), s.gold, predictedText, smatch.DefaultEffort); s.illFormed == "" {
@@ -77,7 +74,7 @@ func scoring(solve solver, yield func(*engine.Call, scored) error) func(*engine.
 		if err := c.Context().Err(); err != nil {
 			return err
 		}
-		return yield(c, s)
+		return report(c, s)
 	}
 }
 
@@ -85,13 +82,11 @@ func yieldF1(c *engine.Call, s scored) error {
 	if !s.Proved() {
 		return fmt.Errorf("from %d to %d triples match, and the effort limit stopped the proof; smatch_triples gives both bounds", s.Matched, s.AtMost)
 	}
-	c.Yield(c.Float(2 * float64(s.Matched) / float64(s.gold.Len()+s.predicted.Len())))
-	return nil
+	return yield(c, c.Float(2*float64(s.Matched)/float64(s.gold.Len()+s.predicted.Len())))
 }
 
 func yieldTriples(c *engine.Call, s scored) error {
-	c.Yield(value.SmallInt(s.Matched), value.SmallInt(s.AtMost), value.SmallInt(s.predicted.Len()), value.SmallInt(s.gold.Len()))
-	return nil
+	return yield(c, value.SmallInt(s.Matched), value.SmallInt(s.AtMost), value.SmallInt(s.predicted.Len()), value.SmallInt(s.gold.Len()))
 }
 
 func yieldReason(c *engine.Call, s scored) error {
@@ -152,19 +147,14 @@ func yieldPairing(c *engine.Call) error {
 		}
 		positions[i] = value.SmallInt(j)
 	}
-	c.Yield(c.List(positions...))
-	return nil
+	return yield(c, c.List(positions...))
 }
 
 func checkPairable(c *engine.Call) error {
-	gold, _ := textOf(c, c.Args[0])
-	predicted, _ := textOf(c, c.Args[2])
-	n, _ := c.AsInt(c.Args[1])
-	m, _ := c.AsInt(c.Args[3])
+	n, m := intArg(c, 1), intArg(c, 3)
 	if n != m || n == 0 {
 		return field.Errorf("cannot pair the %d documents of %s with the %d of %s; name two corpora of one size with %s gold=NAME %[5]s predicted=NAME",
-			n, gold, m, predicted, field.Name("set"))
+			n, textArg(c, 0), m, textArg(c, 2), field.Name("set"))
 	}
-	c.Yield()
-	return nil
+	return yield(c)
 }

@@ -14,7 +14,7 @@ func termBuiltins() []engine.Builtin {
 			costing(10, function("+--", functorOf))),
 		define("compound_name_arguments(Term, Name, Arguments)", "The compound Term has the given Name and list of Arguments. It takes a term apart or builds one.",
 			`compound_name_arguments(Term, largest, [state(all)])`,
-			function("+--", takeApart), function("-++", putTogether)),
+			function("c--", takeApart), function("-sl", putTogether)),
 		define("term_argument(Term, I, Argument)", "Argument is argument number I of Term, counting from 0.",
 			`term_argument(cityid(austin, tx), I, Argument)`,
 			costing(10, function("++-", pickItem(arguments, 0, 1))),
@@ -24,11 +24,11 @@ func termBuiltins() []engine.Builtin {
 			costing(100, generator("-+", 6, eachSubterm))),
 		define("term_at(Term, Path, Part)", "Part is reached from Term by Path, a list of argument numbers.",
 			`term_at(exclude(state(all), stateid(utah)), Path, Part)`,
-			costing(20, function("++-", subtermAt)),
+			costing(20, function("+l-", subtermAt)),
 			costing(400, generator("+--", 6, eachPath))),
 		define("replace_at(Term, Path, New, Result)", "Result is Term with New in place of the part at Path.",
 			`replace_at(answer(largest(state(all))), [0, 0], city(all), Result)`,
-			costing(150, function("+++-", replaceAtPath))),
+			costing(150, function("+l+-", replaceAtPath))),
 		define("replace_term(Term, Old, New, Result)", "Result is Term with New in place of each outermost occurrence of Old.",
 			`replace_term(and(turn(left), run(left)), left, right, Result)`,
 			costing(300, function("+++-", replaceEverywhere))),
@@ -46,7 +46,7 @@ func termBuiltins() []engine.Builtin {
 			costing(1000, function("+-", tokenize))),
 		define("read_funql(Text, Term)", "Term is the FunQL program that Text spells. There is no row if it does not parse.",
 			`read_funql("largest ( stateid ( new york ) )", Term)`,
-			costing(20_000, function("+-", readFunQL))),
+			costing(20_000, function("t-", readFunQL))),
 	}
 }
 
@@ -66,6 +66,14 @@ func (w *walk) step() bool {
 	return w.err == nil
 }
 
+// finish yields the result of a walk, unless it gave up.
+func (w *walk) finish(outputs ...value.Value) error {
+	if w.err != nil {
+		return w.err
+	}
+	return yield(w.Call, outputs...)
+}
+
 // arguments returns the arguments of a compound term, or nil for any other value.
 func arguments(c *engine.Call, v value.Value) []value.Value {
 	_, args, _ := c.AsTerm(v)
@@ -82,104 +90,78 @@ func functorOf(c *engine.Call) error {
 }
 
 func takeApart(c *engine.Call) error {
-	if functor, args, ok := c.AsTerm(c.Args[0]); ok {
-		c.Yield(functor, c.List(args...))
-	}
-	return nil
+	functor, args, _ := c.AsTerm(c.Args[0])
+	return yield(c, functor, c.List(args...))
 }
 
-func putTogether(c *engine.Call) error {
-	if args, ok := c.AsList(c.Args[2]); ok && c.Kind(c.Args[1]) == value.Symbol {
-		c.Yield(c.Term(c.Args[1], args...))
+func putTogether(c *engine.Call) error { return yield(c, c.Term(c.Args[1], listArg(c, 2)...)) }
+
+// subterms visits a term, which lies at the given path, and then all below it, for as long as visit returns true.
+func (w *walk) subterms(term value.Value, path []value.Value, visit func(part value.Value, path []value.Value) bool) bool {
+	if !w.step() || !visit(term, path) {
+		return false
 	}
-	return nil
+	for i, arg := range arguments(w.Call, term) {
+		if !w.subterms(arg, append(path, value.SmallInt(i)), visit) {
+			return false
+		}
+	}
+	return true
 }
 
 func eachSubterm(c *engine.Call) error {
 	w := walk{Call: c}
-	w.subterms(c.Args[1])
+	w.subterms(c.Args[1], make([]value.Value, 0, 16), func(part value.Value, _ []value.Value) bool { return c.Yield(part) })
 	return w.err
-}
-
-func (w *walk) subterms(term value.Value) bool {
-	if !w.step() || !w.Yield(term) {
-		return false
-	}
-	for _, arg := range arguments(w.Call, term) {
-		if !w.subterms(arg) {
-			return false
-		}
-	}
-	return true
 }
 
 func eachPath(c *engine.Call) error {
-	c.Values = c.Values[:0]
 	w := walk{Call: c}
-	w.paths(c.Args[0])
+	w.subterms(c.Args[0], make([]value.Value, 0, 16), func(part value.Value, path []value.Value) bool { return c.Yield(c.List(path...), part) })
 	return w.err
 }
 
-// paths yields each subterm of term with its path. On entry, w.Values holds the path to term itself.
-func (w *walk) paths(term value.Value) bool {
-	if !w.step() || !w.Yield(w.List(w.Values...), term) {
-		return false
-	}
-	depth := len(w.Values)
-	for i, arg := range arguments(w.Call, term) {
-		w.Values = append(w.Values[:depth], value.SmallInt(i))
-		if !w.paths(arg) {
-			return false
-		}
-	}
-	return true
-}
-
-// follow returns the part of the first argument at the path in the second,
-// and leaves in c.Values the terms that it passed through.
-func follow(c *engine.Call) (part value.Value, path []value.Value, ok bool) {
-	path, ok = c.AsList(c.Args[1])
-	part, c.Values = c.Args[0], c.Values[:0]
-	for _, step := range path {
-		c.Values = append(c.Values, part)
-		if part, ok = itemAt(c, arguments(c, part), step); !ok {
-			break
-		}
-	}
-	return part, path, ok
-}
-
 func subtermAt(c *engine.Call) error {
-	if part, _, ok := follow(c); ok {
-		c.Yield(part)
+	part := c.Args[0]
+	for _, step := range listArg(c, 1) {
+		next, ok := itemAt(c, arguments(c, part), step)
+		if !ok {
+			return nil
+		}
+		part = next
 	}
-	return nil
+	return yield(c, part)
 }
 
 func replaceAtPath(c *engine.Call) error {
-	_, path, ok := follow(c)
-	if !ok {
-		return nil
+	if result, ok := replaceAt(c, c.Args[0], listArg(c, 1)); ok {
+		c.Yield(result)
 	}
-	result := c.Args[2]
-	for depth, step := range slices.Backward(path) {
-		functor, args, _ := c.AsTerm(c.Values[depth])
-		i, _ := indexOf(c, step)
-		c.Values = append(c.Values[:depth], args...)
-		c.Values[depth+i] = result
-		result = c.Term(functor, c.Values[depth:]...)
-	}
-	c.Yield(result)
 	return nil
+}
+
+// replaceAt returns term with the call's third argument in place of the part at a path. It reports false if there is no such part.
+func replaceAt(c *engine.Call, term value.Value, path []value.Value) (value.Value, bool) {
+	if len(path) == 0 {
+		return c.Args[2], true
+	}
+	functor, args, _ := c.AsTerm(term)
+	i, ok := indexOf(c, path[0])
+	if !ok || i < 0 || i >= len(args) {
+		return value.None, false
+	}
+	part, ok := replaceAt(c, args[i], path[1:])
+	if !ok {
+		return value.None, false
+	}
+	scratch(c, args)[i] = part
+	return c.Term(functor, c.Values...), true
 }
 
 func replaceEverywhere(c *engine.Call) error {
 	c.Values = c.Values[:0]
 	w := walk{Call: c}
-	if result := w.replace(c.Args[0], c.Args[1], c.Args[2]); w.err == nil {
-		c.Yield(result)
-	}
-	return w.err
+	return w.finish(w.replace(c.Args[0], c.Args[1], c.Args[2]))
 }
 
 // replace returns term with replacement in place of each outermost occurrence of old. It collects the new
@@ -207,10 +189,8 @@ func (w *walk) replace(term, old, replacement value.Value) value.Value {
 func measureTerm(pick func(size, depth int) int) func(*engine.Call) error {
 	return func(c *engine.Call) error {
 		w := walk{Call: c}
-		if depth := w.depth(c.Args[0]); w.err == nil {
-			c.Yield(value.SmallInt(pick(w.steps, depth)))
-		}
-		return w.err
+		depth := w.depth(c.Args[0])
+		return w.finish(value.SmallInt(pick(w.steps, depth)))
 	}
 }
 

@@ -75,10 +75,8 @@ func (w *walk) tokens(term value.Value) bool {
 }
 
 func readFunQL(c *engine.Call) error {
-	if text, ok := textOf(c, c.Args[0]); ok {
-		if program, err := funql.Parse(text); err == nil {
-			c.Yield(valueOf(c, program))
-		}
+	if program, err := funql.Parse(textArg(c, 0)); err == nil {
+		c.Yield(valueOf(c, program))
 	}
 	return nil
 }

@@ -23,16 +23,16 @@ func textBuiltins() []engine.Builtin {
 			function("+-", measureText(countCharacters))),
 		define("string_lower(Text, Lower)", "Lower is Text in lower case.",
 			`string_lower("New York", Lower)`,
-			function("+-", mapCase(unicode.ToLower, math.MaxInt))),
+			function("t-", mapCase(unicode.ToLower, math.MaxInt))),
 		define("string_upper(Text, Upper)", "Upper is Text in upper case.",
 			`string_upper("New York", Upper)`,
-			function("+-", mapCase(unicode.ToUpper, math.MaxInt))),
+			function("t-", mapCase(unicode.ToUpper, math.MaxInt))),
 		define("upcase_first(Text, Result)", "Result is Text with its first character a capital.",
 			`upcase_first("so does Mary.", Sentence)`,
-			function("+-", mapCase(unicode.ToTitle, 1))),
+			function("t-", mapCase(unicode.ToTitle, 1))),
 		define("downcase_first(Text, Result)", "Result is Text with its first character in lower case.",
 			`downcase_first("The dog saw Tom", Clause)`,
-			function("+-", mapCase(unicode.ToLower, 1))),
+			function("t-", mapCase(unicode.ToLower, 1))),
 		define("starts_with(Text, Prefix)", "Text begins with Prefix.",
 			`starts_with(unhappy, un)`,
 			condition("++", relateTexts(strings.HasPrefix))),
@@ -44,48 +44,41 @@ func textBuiltins() []engine.Builtin {
 			condition("++", relateTexts(strings.Contains))),
 		define("string_concat(Front, Back, Whole)", "The symbol Whole is the symbol Front and then the symbol Back. Given Whole, it finds the others.",
 			`string_concat(Stem, ing, walking)`,
-			costing(100, function("++-", concatenate)),
-			costing(100, function("+-+", cutAffix(0, strings.CutPrefix))),
-			costing(100, function("-++", cutAffix(1, strings.CutSuffix))),
-			costing(1000, generator("--+", 10, cutAnywhere))),
+			costing(100, function("ss-", concatenate)),
+			costing(100, function("s-s", cutAffix(0, strings.CutPrefix))),
+			costing(100, function("-ss", cutAffix(1, strings.CutSuffix))),
+			costing(1000, generator("--s", 10, cutAnywhere))),
 		define("string_concat(Front, Middle, Back, Whole)", "Whole joins three symbols. It is quicker than joining a list.",
 			`string_concat(un, think, able, Word)`,
-			costing(100, function("+++-", concatenate))),
+			costing(100, function("sss-", concatenate))),
 		define("atomic_list_concat(Parts, Text)", "Text joins a list of symbols and numbers.",
 			`atomic_list_concat([like, ".v.0", 2], Synset)`,
-			costing(150, function("+-", func(c *engine.Call) error { return join(c, "", false) }))),
+			costing(150, function("l-", func(c *engine.Call) error { return join(c, "", false) }))),
 		define("atomic_list_concat(Parts, Separator, Text)", "Text joins a list of symbols and numbers, with Separator between them.",
 			`atomic_list_concat([new, york], "_", Name)`,
-			costing(150, function("++-", joinWithSeparator))),
+			costing(150, function("lt-", func(c *engine.Call) error { return join(c, textArg(c, 1), false) }))),
 		define("split_string(Text, Separator, Parts)", "Parts lists the symbols between the occurrences of Separator in Text. An empty Separator splits it into characters.",
 			`split_string("like.v.02", ".", Parts)`,
-			costing(500, function("++-", splitAtSeparator))),
+			costing(500, function("tt-", splitAtSeparator))),
 		define("string_replace(Text, Old, New, Result)", "Result is Text with each occurrence of Old replaced by New.",
 			`string_replace(ice_cream, "_", " ", Phrase)`,
-			costing(150, function("+++-", replaceText))),
+			costing(150, function("ttt-", replaceText))),
 		define("substring(Text, Start, End, Part)", "Part has the characters of Text from offset Start up to, not including, End, as in token_at.",
 			`substring("Tom swims.", 4, 9, Word)`,
-			costing(100, function("+++-", substring))),
+			costing(100, function("tii-", substring))),
 		define("splice_string(Text, Start, End, New, Result)", "Result is Text with New in place of the characters from offset Start up to, not including, End.",
 			`splice_string("Tom swims.", 0, 3, "Mary", Sentence)`,
-			costing(150, function("++++-", spliceString))),
+			costing(150, function("tiit-", spliceString))),
 		define("string_index(Text, Part, Start)", "Part occurs in Text at the character offset Start.",
 			`string_index(banana, an, Start)`,
-			generator("++-", 1.5, occurrences)),
+			generator("tt-", 1.5, occurrences)),
 		define("number_string(Number, Text)", "Number is what the decimal numeral Text stands for; an integer beyond 64 bits becomes a float. For the other direction, use term_string.",
 			`number_string(N, "02")`,
-			function("-+", parseNumber)),
+			function("-t", parseNumber)),
 		define("edit_distance(A, B, Distance)", "It takes Distance insertions, deletions or changes of a character to turn A into B. Each may have up to 10,000 bytes.",
 			`edit_distance(colour, color, N)`,
-			costing(500, function("++-", editDistance))),
+			costing(500, function("tt-", editDistance))),
 	}
-}
-
-// twoTexts returns the texts of the first two arguments.
-func twoTexts(c *engine.Call) (a, b string, ok bool) {
-	a, okA := textOf(c, c.Args[0])
-	b, okB := textOf(c, c.Args[1])
-	return a, b, okA && okB
 }
 
 func measureText(measure func(string) int) func(*engine.Call) error {
@@ -97,33 +90,20 @@ func measureText(measure func(string) int) func(*engine.Call) error {
 	}
 }
 
-// countCharacters is [utf8.RuneCountInString], but recognises ASCII eight bytes at a time.
+// countCharacters is [utf8.RuneCountInString], but passes over ASCII eight bytes at a time.
 func countCharacters(s string) int {
 	const highBits = 0x8080808080808080
-	var seen uint64
-	if len(s) < 8 {
-		for i := range len(s) {
-			seen |= uint64(s[i])
-		}
-	} else {
-		for rest := s; len(rest) > 8; rest = rest[8:] {
-			seen |= binary.LittleEndian.Uint64([]byte(rest[:8]))
-		}
-		seen |= binary.LittleEndian.Uint64([]byte(s[len(s)-8:]))
+	rest := s
+	for len(rest) >= 8 && binary.LittleEndian.Uint64([]byte(rest[:8]))&highBits == 0 {
+		rest = rest[8:]
 	}
-	if seen&highBits == 0 {
-		return len(s)
-	}
-	return utf8.RuneCountInString(s)
+	return len(s) - len(rest) + utf8.RuneCountInString(rest)
 }
 
 // mapCase returns a mode that applies change to the characters that start within the first n bytes of a text.
 func mapCase(change func(rune) rune, n int) func(*engine.Call) error {
 	return func(c *engine.Call) error {
-		s, ok := textOf(c, c.Args[0])
-		if !ok {
-			return nil
-		}
+		s := textArg(c, 0)
 		c.Bytes = c.Bytes[:0]
 		for i, r := range s {
 			if i >= n {
@@ -133,8 +113,7 @@ func mapCase(change func(rune) rune, n int) func(*engine.Call) error {
 			c.Bytes = utf8.AppendRune(c.Bytes, change(r))
 		}
 		if name, _ := c.AsSymbol(c.Args[0]); name == string(c.Bytes) {
-			c.Yield(c.Args[0]) // Nothing changed, so the symbol need not be looked up.
-			return nil
+			return yield(c, c.Args[0]) // Nothing changed, so the symbol need not be looked up.
 		}
 		return yieldText(c)
 	}
@@ -165,12 +144,8 @@ func relateTexts(holds func(a, b string) bool) func(*engine.Call) bool {
 
 func concatenate(c *engine.Call) error {
 	c.Bytes = c.Bytes[:0]
-	for _, arg := range c.Args[:len(c.Args)-1] {
-		part, ok := c.AsSymbol(arg)
-		if !ok {
-			return nil
-		}
-		c.Bytes = append(c.Bytes, part...)
+	for i := range len(c.Args) - 1 {
+		c.Bytes = append(c.Bytes, textArg(c, i)...)
 	}
 	return yieldText(c)
 }
@@ -178,9 +153,7 @@ func concatenate(c *engine.Call) error {
 // cutAffix returns a mode of string_concat that knows Whole and the given argument, and yields the other part.
 func cutAffix(given int, cut func(s, affix string) (string, bool)) func(*engine.Call) error {
 	return func(c *engine.Call) error {
-		affix, okAffix := c.AsSymbol(c.Args[given])
-		whole, okWhole := c.AsSymbol(c.Args[2])
-		if rest, found := cut(whole, affix); okAffix && okWhole && found {
+		if rest, ok := cut(textArg(c, 2), textArg(c, given)); ok {
 			c.Yield(c.Symbol(rest))
 		}
 		return nil
@@ -188,36 +161,20 @@ func cutAffix(given int, cut func(s, affix string) (string, bool)) func(*engine.
 }
 
 func cutAnywhere(c *engine.Call) error {
-	whole, ok := c.AsSymbol(c.Args[2])
-	if !ok {
-		return nil
-	}
+	whole := textArg(c, 2)
 	for i := range whole {
 		if !c.Yield(c.Symbol(whole[:i]), c.Symbol(whole[i:])) {
 			return nil
 		}
 	}
-	c.Yield(c.Args[2], c.Symbol(""))
-	return nil
-}
-
-func joinWithSeparator(c *engine.Call) error {
-	separator, ok := textOf(c, c.Args[1])
-	if !ok {
-		return nil
-	}
-	return join(c, separator, false)
+	return yield(c, c.Args[2], c.Symbol(""))
 }
 
 // join yields the items of the first argument as one text.
 func join(c *engine.Call, separator string, skipEmpty bool) error {
-	items, ok := c.AsList(c.Args[0])
-	if !ok {
-		return nil
-	}
 	c.Bytes = c.Bytes[:0]
 	between := ""
-	for _, item := range items {
+	for _, item := range listArg(c, 0) {
 		s, ok := textOf(c, item)
 		switch {
 		case !ok:
@@ -233,11 +190,7 @@ func join(c *engine.Call, separator string, skipEmpty bool) error {
 }
 
 func splitAtSeparator(c *engine.Call) error {
-	s, separator, ok := twoTexts(c)
-	if !ok {
-		return nil
-	}
-	return yieldSymbols(c, strings.SplitSeq(s, separator))
+	return yieldSymbols(c, strings.SplitSeq(textArg(c, 0), textArg(c, 1)))
 }
 
 // yieldSymbols yields the list of the symbols with the given names.
@@ -250,11 +203,7 @@ func yieldSymbols(c *engine.Call, names iter.Seq[string]) error {
 }
 
 func replaceText(c *engine.Call) error {
-	s, old, ok := twoTexts(c)
-	replacement, okNew := textOf(c, c.Args[2])
-	if !ok || !okNew {
-		return nil
-	}
+	s, old, replacement := textArg(c, 0), textArg(c, 1), textArg(c, 2)
 	c.Bytes = c.Bytes[:0]
 	for old != "" && len(c.Bytes) <= maxTextBytes {
 		before, after, found := strings.Cut(s, old)
@@ -268,17 +217,12 @@ func replaceText(c *engine.Call) error {
 	return yieldText(c)
 }
 
-// cutText divides the text in the first argument into three, at the positions in the next two. The positions count
-// the units after which cut divides a text. The middle part runs from the first up to the second plus extra.
+// cutText divides the text in the first argument into three, at the positions in the next two. The function cut
+// says what the positions count: characters or words. The middle part ends before the second position plus extra.
 func cutText(c *engine.Call, cut func(s string, n int) (front, back string, ok bool), extra int) (before, inside, after string, ok bool) {
-	s, okText := textOf(c, c.Args[0])
-	start, okStart := indexOf(c, c.Args[1])
-	end, okEnd := indexOf(c, c.Args[2])
-	if !okText || !okStart || !okEnd {
-		return "", "", "", false
-	}
-	before, rest, okStart := cut(s, start)
-	inside, after, okEnd = cut(rest, end+extra-start)
+	start, end := positionArg(c, 1), positionArg(c, 2)+extra
+	before, rest, okStart := cut(textArg(c, 0), start)
+	inside, after, okEnd := cut(rest, end-start)
 	return before, inside, after, okStart && okEnd
 }
 
@@ -302,19 +246,15 @@ func substring(c *engine.Call) error {
 
 func spliceString(c *engine.Call) error {
 	before, _, after, ok := cutText(c, cutAfter, 0)
-	inside, okNew := textOf(c, c.Args[3])
-	if !ok || !okNew {
+	if !ok {
 		return nil
 	}
-	c.Bytes = append(append(append(c.Bytes[:0], before...), inside...), after...)
+	c.Bytes = append(append(append(c.Bytes[:0], before...), textArg(c, 3)...), after...)
 	return yieldText(c)
 }
 
 func occurrences(c *engine.Call) error {
-	s, part, ok := twoTexts(c)
-	if !ok {
-		return nil
-	}
+	s, part := textArg(c, 0), textArg(c, 1)
 	offset := 0
 	for i := range s {
 		if strings.HasPrefix(s[i:], part) && !c.Yield(value.SmallInt(offset)) {
@@ -326,13 +266,15 @@ func occurrences(c *engine.Call) error {
 }
 
 func parseNumber(c *engine.Call) error {
-	s, _ := textOf(c, c.Args[1])
+	s := textArg(c, 1)
 	if number, ok := numberOf(c, s); ok {
-		c.Yield(number)
-	} else if x, err := strconv.ParseFloat(s, 64); isDecimal(s) && !errors.Is(err, strconv.ErrSyntax) {
-		return yieldFloat(c, x)
+		return yield(c, number)
 	}
-	return nil
+	x, err := strconv.ParseFloat(s, 64)
+	if !isDecimal(s) || errors.Is(err, strconv.ErrSyntax) {
+		return nil
+	}
+	return yieldFloat(c, x)
 }
 
 // isDecimal reports whether s has only the characters of a decimal numeral. It rules out the other spellings that
@@ -357,13 +299,9 @@ func numberOf(c *engine.Call, s string) (value.Value, bool) {
 
 func editDistance(c *engine.Call) error {
 	const maxBytes = 10_000 // the time is quadratic, and a call cannot be cancelled
-	a, b, ok := twoTexts(c)
-	if !ok {
-		return nil
-	}
+	a, b := textArg(c, 0), textArg(c, 1)
 	if max(len(a), len(b)) > maxBytes {
 		return errors.New("cannot compare texts of more than 10,000 bytes")
 	}
-	c.Yield(value.SmallInt(levenshtein.ComputeDistance(a, b)))
-	return nil
+	return yield(c, value.SmallInt(levenshtein.ComputeDistance(a, b)))
 }

@@ -20,16 +20,16 @@ func regexpBuiltins() []engine.Builtin {
 			costing(150, function("++", withRegexp(1, matchRegexp)))),
 		define("re_find(Pattern, Text, Start, Match)", "Match is one of the successive matches of Pattern in Text, at the character offset Start.",
 			`re_find("[a-z]+ing", "singing and dancing", Start, Match)`,
-			costing(1000, generator("++--", 1.5, withRegexp(1, findRegexp)))),
+			costing(1000, generator("tt--", 1.5, withRegexp(1, findRegexp)))),
 		define("re_groups(Pattern, Text, Groups)", `Groups lists what the parentheses of Pattern capture in one of its successive matches in Text. A group that takes no part gives "".`,
 			`re_groups("^(.+)_([12])$", next_to_2, [Relation, Side])`,
-			costing(1000, generator("++-", 1.5, withRegexp(1, captureGroups)))),
+			costing(1000, generator("tt-", 1.5, withRegexp(1, captureGroups)))),
 		define("re_replace(Pattern, With, Text, Result)", "Result is Text with every match of Pattern replaced by With, in which ${1} stands for the first group.",
 			`re_replace("([^aeiou])y$", "${1}ies", city, Plural)`,
-			costing(1000, function("+++-", withRegexp(2, replaceRegexp)))),
+			costing(1000, function("ttt-", withRegexp(2, replaceRegexp)))),
 		define("re_split(Pattern, Text, Parts)", "Parts lists the symbols between the matches of Pattern in Text.",
 			`re_split("[-_]", "mother-in_law", Parts)`,
-			costing(1000, function("++-", withRegexp(1, splitRegexp)))),
+			costing(1000, function("tt-", withRegexp(1, splitRegexp)))),
 	}
 	for i := range all {
 		all[i].Check = checkPattern
@@ -77,9 +77,9 @@ type goalPattern struct {
 }
 
 // withRegexp calls solve with the pattern in the first argument and the text in another.
-func withRegexp(textArg int, solve func(c *engine.Call, re *regex.Regexp, text string) error) func(*engine.Call) error {
+func withRegexp(textAt int, solve func(c *engine.Call, re *regex.Regexp, text string) error) func(*engine.Call) error {
 	return func(c *engine.Call) error {
-		text, ok := textOf(c, c.Args[textArg])
+		text, ok := textOf(c, c.Args[textAt])
 		if !ok {
 			return nil
 		}
@@ -134,10 +134,7 @@ func captureGroups(c *engine.Call, re *regex.Regexp, text string) error {
 }
 
 func replaceRegexp(c *engine.Call, re *regex.Regexp, text string) error {
-	template, ok := textOf(c, c.Args[1])
-	if !ok {
-		return nil
-	}
+	template := textArg(c, 1)
 	references := strings.Count(template, "$")
 	c.Bytes = c.Bytes[:0]
 	copied := 0

@@ -13,32 +13,26 @@ func wordBuiltins() []engine.Builtin {
 	return []engine.Builtin{
 		define("split_words(Text, Words)", "Words lists the parts of Text that white space separates.",
 			`split_words("name the rivers .", Words)`,
-			costing(700, function("+-", splitWords))),
+			costing(700, function("t-", splitWords))),
 		define("join_words(Phrases, Text)", "Text joins a list of words or phrases with single spaces, leaving out the empty ones.",
 			`join_words(["name the", "", rivers], Text)`,
-			costing(150, function("+-", func(c *engine.Call) error { return join(c, " ", true) }))),
+			costing(150, function("l-", func(c *engine.Call) error { return join(c, " ", true) }))),
 		define("count_words(Text, Count)", "White space separates Text into Count words.",
 			`count_words("name the rivers .", N)`,
 			function("+-", measureText(countWords))),
 		define("word_range(Text, From, To, Phrase)", `Phrase has the words of Text from From to To, both included. It is "" if To is From - 1.`,
 			`word_range("name the longest river .", 2, 3, Phrase)`,
-			costing(200, function("+++-", wordRange))),
+			costing(200, function("tii-", wordRange))),
 		define("splice_words(Text, From, To, Phrase, Result)", "Result is Text with Phrase in place of the words from From to To, both included. If To is From - 1, Phrase is inserted.",
 			`splice_words("name the longest river .", 2, 3, "largest city", Result)`,
-			costing(300, function("++++-", spliceWords))),
+			costing(300, function("tiit-", spliceWords))),
 		define("normalize_space(Text, Result)", "Result is Text with single spaces between its words and none around them.",
 			`normalize_space("  so  does Mary ", Text)`,
-			costing(200, function("+-", normalizeSpace))),
+			costing(200, function("t-", normalizeSpace))),
 	}
 }
 
-func splitWords(c *engine.Call) error {
-	s, ok := textOf(c, c.Args[0])
-	if !ok {
-		return nil
-	}
-	return yieldSymbols(c, strings.FieldsSeq(s))
-}
+func splitWords(c *engine.Call) error { return yieldSymbols(c, strings.FieldsSeq(textArg(c, 0))) }
 
 func countWords(s string) int {
 	n := 0
@@ -86,19 +80,14 @@ func wordRange(c *engine.Call) error {
 
 func spliceWords(c *engine.Call) error {
 	before, _, after, ok := cutText(c, cutAfterWords, 1)
-	inside, okNew := textOf(c, c.Args[3])
-	if !ok || !okNew {
+	if !ok {
 		return nil
 	}
-	c.Bytes = appendWords(appendWords(appendWords(c.Bytes[:0], before), inside), after)
+	c.Bytes = appendWords(appendWords(appendWords(c.Bytes[:0], before), textArg(c, 3)), after)
 	return yieldText(c)
 }
 
 func normalizeSpace(c *engine.Call) error {
-	s, ok := textOf(c, c.Args[0])
-	if !ok {
-		return nil
-	}
-	c.Bytes = appendWords(c.Bytes[:0], s)
+	c.Bytes = appendWords(c.Bytes[:0], textArg(c, 0))
 	return yieldText(c)
 }

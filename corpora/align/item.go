@@ -77,7 +77,7 @@ func (a *aligner) describeConcept(it *item, c *graph.Concept) {
 	phrase := c.Lemma
 	it.pronounWeight = pronounWeight
 	if c.Pos == "n" {
-		it.pronouns = pronounsFor(c.Lemma)
+		it.pronouns = pronounsFor[c.Lemma]
 	} else if c.Pos != "r" {
 		it.verb = c.Pos == "v"
 		it.landmarks, it.landmarkWeight = auxiliary|modal|infinitive, standInWeight
@@ -89,8 +89,11 @@ func (a *aligner) describeConcept(it *item, c *graph.Concept) {
 		case e.Kind == graph.ToConstant && c.Pos == "n":
 			phrase = it.describeConstant(e, phrase)
 		case e.Kind != graph.ToConcept:
+		case e.Label == "Role" && !it.named:
+			// The holder of a role is not spoken: "teacher" expresses teacher.n.01, and not the person.n.01 before it.
+			phrase, it.pronouns = "", 0
 		case e.Label == "Role":
-			phrase, it.pronouns = it.nameOnly(phrase), 0
+			it.pronouns = 0
 		case e.Label == "ANA" && it.pronouns == 0:
 			it.pronouns = thing
 		case e.Label == "Sub" && c.Lemma == "entity":
@@ -105,15 +108,6 @@ func (a *aligner) describeConcept(it *item, c *graph.Concept) {
 	a.setPhrase(it, phrase)
 }
 
-// nameOnly returns phrase if the item has a name, and otherwise "". It is for a concept whose lemma is not spoken,
-// such as the person who holds a Role.
-func (it *item) nameOnly(phrase string) string {
-	if it.named {
-		return phrase
-	}
-	return ""
-}
-
 // describeConstant updates the item for one of its concept's constants, such as speaker or a quantity, and returns
 // the phrase that should replace the given one.
 func (it *item) describeConstant(e *graph.Edge, phrase string) string {
@@ -123,7 +117,7 @@ func (it *item) describeConstant(e *graph.Edge, phrase string) string {
 			return phrase
 		}
 		if it.pronouns = hearer; e.Text == "speaker" {
-			it.pronouns = speaker | speakers
+			it.pronouns = speaker
 		}
 		return ""
 	case "now":
@@ -144,25 +138,19 @@ func (it *item) describeConstant(e *graph.Edge, phrase string) string {
 	return phrase
 }
 
-func pronounsFor(lemma string) class {
-	switch lemma {
-	case "male":
-		return male
-	case "female":
-		return female
-	case "person":
-		return people | vague
-	case "entity", "thing":
-		return thing | vague
-	case "location":
-		return place
-	}
-	return 0
+// pronounsFor has the nouns that SBN writes for pronouns, as it writes male.n.02 for "he".
+var pronounsFor = map[string]class{
+	"male":     male,
+	"female":   female,
+	"person":   people | vague,
+	"entity":   thing | vague,
+	"thing":    thing | vague,
+	"location": place,
 }
 
 func (a *aligner) setPhrase(it *item, phrase string) {
 	start := len(a.phrases)
-	head := strings.IndexFunc(phrase, func(r rune) bool { return r == '_' || r == ' ' || r == '-' || r == '~' || r == '.' || r == ':' })
+	head := strings.IndexAny(phrase, "_ -~.:")
 	if head < 0 {
 		head = len(phrase)
 	}

@@ -15,7 +15,6 @@ type class uint32
 
 const (
 	speaker class = 1 << iota
-	speakers
 	hearer
 	male
 	female
@@ -40,7 +39,7 @@ const (
 )
 
 // classNames is in the order of the constants.
-const classNames = "speaker speakers hearer male female people thing vague place group connective negation auxiliary modal infinitive preposition semi-auxiliary additive"
+var classNames = strings.Fields("speaker hearer male female people thing vague place group connective negation auxiliary modal infinitive preposition semi-auxiliary additive")
 
 // An entry is what is known of a word.
 type entry struct {
@@ -60,23 +59,34 @@ var loadLexicon = sync.OnceValue(func() lexicon {
 	for word, lemmas := range english.Irregular() {
 		words[word] = entry{class: irregular, lemmas: slices.Clip(lemmas)}
 	}
-	classes := map[string]class{}
-	for i, name := range strings.Fields(classNames) {
-		classes[name] = 1 << i
-	}
 	for line := range strings.Lines(wordsText) {
 		if line[0] == '#' || strings.TrimSpace(line) == "" {
 			continue
 		}
 		for list := range strings.SplitSeq(line, ",") {
-			words.add(strings.Fields(list), classes)
+			words.add(expand(list))
 		}
 	}
 	return words
 })
 
+// expand returns the words of a list, with those of a closed class in place of a reference such as @pronoun.1.
+func expand(list string) (words []string) {
+	for word := range strings.FieldsSeq(list) {
+		heading, isReference := strings.CutPrefix(word, "@")
+		if !isReference {
+			words = append(words, word)
+			continue
+		}
+		for _, members := range english.ClosedClass(strings.Split(heading, ".")...) {
+			words = append(words, members...)
+		}
+	}
+	return words
+}
+
 // add records one list from words.txt, whose comments describe the format.
-func (l lexicon) add(fields []string, classes map[string]class) {
+func (l lexicon) add(fields []string) {
 	kind, words := fields[0], fields[1:]
 	if kind == ">" {
 		e := l[words[0]]
@@ -96,7 +106,7 @@ func (l lexicon) add(fields []string, classes map[string]class) {
 			first, _ := strconv.Atoi(fields[1]) // The file is embedded, and its numbers are tested.
 			e.class, e.number = e.class|numeral, first+i
 		default:
-			e.class |= classes[kind]
+			e.class |= 1 << slices.Index(classNames, kind)
 		}
 		l[word] = e
 	}

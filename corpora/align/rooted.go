@@ -91,9 +91,7 @@ func Rooted[Extent ~struct{ From, To int }](g *graph.Graph, words []string) (own
 }
 
 func (a *rootedAligner) link(g *graph.Graph) {
-	for len(a.neighbours) < len(g.Concepts) {
-		a.neighbours = append(a.neighbours, nil)
-	}
+	a.neighbours = slices.Grow(a.neighbours[:0], len(g.Concepts))[:len(g.Concepts)]
 	for i := range g.Concepts {
 		a.neighbours[i] = a.neighbours[i][:0]
 	}
@@ -161,10 +159,10 @@ func (a *rootedAligner) propose(g *graph.Graph, concept int) {
 		return
 	}
 	it.phrase = a.phrase
-	pronouns, synonyms := pronounsOf(c.Lemma), loadLexicon()[c.Lemma].words
+	synonyms := loadLexicon()[c.Lemma].words
 	for at := range a.pieces {
 		p := &a.pieces[at]
-		if p.class&pronouns != 0 || synonyms != nil && slices.Contains(synonyms, string(a.word(at))) {
+		if synonyms != nil && slices.Contains(synonyms, string(a.word(at))) {
 			a.add(candidate{concept: concept, at: at, pieces: 1})
 		} else if p.initial != it.phrase[0] && p.lemmas == nil {
 			continue
@@ -200,35 +198,13 @@ func (a *rootedAligner) proposeConstants(c *graph.Concept, concept int) {
 	}
 }
 
-// pronounsOf returns the class of the forms of a pronoun that is a concept, as me is a form of i.
-func pronounsOf(lemma string) class {
-	switch lemma {
-	case "i":
-		return speaker
-	case "we":
-		return speakers
-	case "you":
-		return hearer
-	case "he":
-		return male
-	case "she":
-		return female
-	}
-	return 0
-}
+// nounEndings derive a noun from a verb, even from one as short as act.
+var nounEndings = []string{"or", "ors", "ers", "ion", "ions", "ings"}
 
 // sharesStem reports whether a word and a lemma start alike for long enough that one may be derived from the other.
 func sharesStem(word, lemma []byte) bool {
 	const least, longestEnding = 4, 3
 	shared := commonPrefix(word, lemma)
 	return shared >= least && min(len(word), len(lemma))-shared <= min(longestEnding, shared-least+1) ||
-		len(lemma) >= least-1 && bytes.HasPrefix(word, lemma) && isAgentEnding(word[len(lemma):])
-}
-
-func isAgentEnding(ending []byte) bool {
-	switch string(ending) {
-	case "or", "ors", "ers", "ion", "ions", "ings":
-		return true
-	}
-	return false
+		len(lemma) >= least-1 && bytes.HasPrefix(word, lemma) && slices.Contains(nounEndings, string(word[len(lemma):]))
 }

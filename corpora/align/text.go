@@ -1,6 +1,7 @@
 package align
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -69,6 +70,8 @@ func (t *text) add(token int, part string) *piece {
 	return &t.pieces[len(t.pieces)-1]
 }
 
+var clitics = expand("n't @clitic")
+
 // cutClitic splits didn't into did and n't, with either kind of apostrophe.
 // The clitic is spelled as in the lexicon.
 func cutClitic(word string) (host, clitic string) {
@@ -78,7 +81,7 @@ func cutClitic(word string) (host, clitic string) {
 			return word, ""
 		}
 	}
-	for _, clitic := range [...]string{"n't", "'s", "'m", "'re", "'ve", "'ll", "'d"} {
+	for _, clitic := range clitics {
 		before, after, _ := strings.Cut(clitic, "'")
 		if start := at - len(before); start >= 0 && strings.EqualFold(word[at+width:], after) && strings.EqualFold(word[start:at], before) {
 			return word[:start], clitic
@@ -173,11 +176,7 @@ func inflects(stem, rest, ending []byte) bool {
 }
 
 func isVowelEnding(ending []byte) bool {
-	switch string(ending) {
-	case "ed", "ing", "er", "est":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"ed", "ing", "er", "est"}, string(ending))
 }
 
 // counts returns how many pieces, from the one at the given place, spell the number in words, or 0.

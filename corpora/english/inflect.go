@@ -1,6 +1,6 @@
 // Package english inflects English words, by spelling rules and a list of
 // exceptions. It has no dictionary: any string is taken for a lemma of any
-// part of speech.
+// part of speech. It also lists the closed classes, such as the pronouns.
 package english
 
 import (
