@@ -37,7 +37,7 @@ type production struct {
 	category    int
 	weight      float64
 	words, term value.Value
-	holes       []int // the category of each
+	holes       []value.Value // the number of each one's category
 }
 
 // A numbering gives the categories consecutive numbers.
@@ -62,28 +62,22 @@ func compileGrammar(c *engine.Call) error {
 			productions = append(productions, p)
 		}
 	}
-	byCategory := make([][]production, len(categories))
-	for i, ends := range ending(productions, len(categories)) {
-		if p := productions[i]; ends {
-			byCategory[p.category] = append(byCategory[p.category], p)
+	builders := make([]tableBuilder, len(categories))
+	ends := ending(productions)
+	for i, p := range productions {
+		if !ends[i] {
+			continue
+		}
+		if err := builders[p.category].add(c, p.weight, c.List(p.words, p.term, c.List(p.holes...))); err != nil {
+			return err
 		}
 	}
-	if len(byCategory[0]) == 0 {
+	if builders[0].items == nil {
 		return nil
 	}
-	tables := make([]value.Value, len(categories))
-	for i, group := range byCategory {
-		var b tableBuilder
-		for _, p := range group {
-			holes := make([]value.Value, len(p.holes))
-			for h, category := range p.holes {
-				holes[h] = value.SmallInt(category)
-			}
-			if err := b.add(c, p.weight, c.List(p.words, p.term, c.List(holes...))); err != nil {
-				return err
-			}
-		}
-		tables[i] = b.table(c)
+	tables := make([]value.Value, len(builders))
+	for i := range builders {
+		tables[i] = builders[i].table(c)
 	}
 	return yield(c, c.List(tables...))
 }
@@ -108,7 +102,7 @@ func readProduction(c *engine.Call, item value.Value, categories numbering) (pro
 		if len(hole) != 2 || functor != c.Symbol("hole") {
 			return p, errors.New("a piece of the words is neither text nor hole(I, Category)")
 		}
-		category := categories.of(hole[1])
+		category := value.SmallInt(categories.of(hole[1]))
 		switch i, ok := indexOf(c, hole[0]); {
 		case ok && i == len(p.holes):
 			p.holes = append(p.holes, category)
@@ -122,9 +116,9 @@ func readProduction(c *engine.Call, item value.Value, categories numbering) (pro
 }
 
 // ending reports which productions have a finite derivation: those whose holes all have one.
-func ending(productions []production, categories int) []bool {
-	open := make([]int, len(productions))
-	users := make([][]int, categories)
+func ending(productions []production) []bool {
+	open := make([]int, len(productions)) // the holes of each that are not yet known to end
+	users := map[value.Value][]int{}      // the productions that have a hole of each category
 	var ready []int
 	for i, p := range productions {
 		for _, category := range p.holes {
@@ -137,7 +131,7 @@ func ending(productions []production, categories int) []bool {
 	ends := make([]bool, len(productions))
 	for next := 0; next < len(ready); next++ {
 		ends[ready[next]] = true
-		category := productions[ready[next]].category
+		category := value.SmallInt(productions[ready[next]].category)
 		for _, user := range users[category] {
 			if open[user]--; open[user] == 0 {
 				ready = append(ready, user)

@@ -103,7 +103,7 @@ func eachMember(c *engine.Call) error {
 
 func chooseMember(choose func(c *engine.Call, list []value.Value) value.Value) func(*engine.Call) error {
 	return func(c *engine.Call) error {
-		if list := items(c, c.Args[1]); len(list) > 0 {
+		if list := listArg(c, 1); len(list) > 0 {
 			c.Yield(choose(c, list))
 		}
 		return nil

@@ -17,7 +17,7 @@ func regexpBuiltins() []engine.Builtin {
 	all := []engine.Builtin{
 		define("re_match(Pattern, Text)", `The regular expression Pattern matches somewhere in Text. The syntax is RE2's: ^ and $ anchor it, and (?i) ignores case. \b, \w, \d, \s and classes such as [[:alpha:]] hold for every script, so write [0-9] for those digits alone.`,
 			`re_match("^un.*able$", unthinkable)`,
-			costing(150, function("++", withRegexp(1, matchRegexp)))),
+			costing(150, function("tt", withRegexp(1, matchRegexp)))),
 		define("re_find(Pattern, Text, Start, Match)", "Match is one of the successive matches of Pattern in Text, at the character offset Start.",
 			`re_find("[a-z]+ing", "singing and dancing", Start, Match)`,
 			costing(1000, generator("tt--", 1.5, withRegexp(1, findRegexp)))),
@@ -79,24 +79,16 @@ type goalPattern struct {
 // withRegexp calls solve with the pattern in the first argument and the text in another.
 func withRegexp(textAt int, solve func(c *engine.Call, re *regex.Regexp, text string) error) func(*engine.Call) error {
 	return func(c *engine.Call) error {
-		text, ok := textOf(c, c.Args[textAt])
-		if !ok {
-			return nil
-		}
 		last, _ := c.Memo.(*goalPattern)
 		if last == nil || last.pattern != c.Args[0] {
-			pattern, ok := textOf(c, c.Args[0])
-			if !ok {
-				return nil
-			}
-			re, err := compileRegexp(pattern)
+			re, err := compileRegexp(textArg(c, 0))
 			if err != nil {
 				return err
 			}
 			last = &goalPattern{pattern: c.Args[0], re: re}
 			c.Memo = last
 		}
-		return solve(c, last.re, text)
+		return solve(c, last.re, textArg(c, textAt))
 	}
 }
 

@@ -57,12 +57,6 @@ func appendMarks(numbers []int, list string, counted []Extent) []int {
 // A token that the tokenizer respelled or added, such as @-@, is unaligned.
 func locate(tokens, words []string) []Extent {
 	extents := make([]Extent, len(tokens))
-	if slices.Equal(tokens, words) {
-		for i := range extents {
-			extents[i] = Extent{i, i}
-		}
-		return extents
-	}
 	text := strings.ToLower(strings.Join(words, ""))
 	var wordAt []int // for each byte of text
 	for i, word := range words {

@@ -54,12 +54,4 @@ func canonicalRole(role string) (label string, reversed bool) {
 }
 
 // fold removes what smatch ignores in a label or a value: case, and underscores at the end.
-func fold(s string) string {
-	if digit, ok := strings.CutPrefix(s, "ARG"); ok && len(digit) == 1 && '0' <= digit[0] && digit[0] <= '9' {
-		return coreRoles[digit[0]-'0']
-	}
-	return strings.TrimRight(strings.ToLower(s), "_")
-}
-
-// coreRoles saves an allocation for each of the commonest edges.
-var coreRoles = strings.Fields("arg0 arg1 arg2 arg3 arg4 arg5 arg6 arg7 arg8 arg9")
+func fold(s string) string { return strings.TrimRight(strings.ToLower(s), "_") }

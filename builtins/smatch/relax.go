@@ -152,10 +152,7 @@ func spokes(buf []spoke, edges []Edge, byTarget bool) []spoke {
 
 // cutHub splits off the spokes of the first hub.
 func cutHub(s []spoke) (first, rest []spoke) {
-	n := 1
-	for n < len(s) && s[n].hub == s[0].hub {
-		n++
-	}
+	n := runLength(s, func(a, b spoke) int { return a.hub - b.hub })
 	return s[:n], s[n:]
 }
 

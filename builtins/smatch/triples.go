@@ -132,25 +132,19 @@ func compareValues(a, b Attribute) int {
 
 func compareLabels(a, b Edge) int { return strings.Compare(a.Label, b.Label) }
 
-func compareEdges(a, b Edge) int {
-	switch {
-	case a.Label != b.Label:
-		return compareLabels(a, b)
-	case a.From != b.From:
-		return a.From - b.From
+func compareEdges(a, b Edge) int { return cmp.Or(compareLabels(a, b), a.From-b.From, a.To-b.To) }
+
+// runLength returns how many items at the start of a list are equal to the first.
+func runLength[T any](items []T, compare func(T, T) int) int {
+	n := 1
+	for n < len(items) && compare(items[0], items[n]) == 0 {
+		n++
 	}
-	return a.To - b.To
+	return n
 }
 
 // commonRuns calls visit with each run of equal items that two sorted lists share.
 func commonRuns[T any](a, b []T, compare func(T, T) int, visit func(a, b []T)) {
-	run := func(items []T) int {
-		n := 1
-		for n < len(items) && compare(items[0], items[n]) == 0 {
-			n++
-		}
-		return n
-	}
 	for len(a) > 0 && len(b) > 0 {
 		switch order := compare(a[0], b[0]); {
 		case order < 0:
@@ -158,7 +152,7 @@ func commonRuns[T any](a, b []T, compare func(T, T) int, visit func(a, b []T)) {
 		case order > 0:
 			b = b[1:]
 		default:
-			i, j := run(a), run(b)
+			i, j := runLength(a, compare), runLength(b, compare)
 			visit(a[:i], b[:j])
 			a, b = a[i:], b[j:]
 		}
@@ -173,26 +167,12 @@ func Overlap[T any](a, b []T, compare func(T, T) int) (n int) {
 
 // ceiling returns how many triples would match if variables did not matter.
 func ceiling(gold, predicted *Triples) int {
-	return commonLabels(gold.Nodes, predicted.Nodes) +
+	goldNodes, predictedNodes := slices.Clone(gold.Nodes), slices.Clone(predicted.Nodes)
+	slices.Sort(goldNodes)
+	slices.Sort(predictedNodes)
+	return Overlap(goldNodes, predictedNodes, strings.Compare) +
 		Overlap(gold.Attributes, predicted.Attributes, compareValues) +
 		Overlap(gold.Edges, predicted.Edges, compareLabels)
-}
-
-// commonLabels returns the size of the intersection of two bags. For small ones, a search is quicker than sorting.
-func commonLabels(a, b []string) (n int) {
-	const small = 64
-	b = append(make([]string, 0, small), b...)
-	if len(b) > small {
-		slices.Sort(b)
-		return Overlap(slices.Sorted(slices.Values(a)), b, strings.Compare)
-	}
-	for _, label := range a {
-		if i := slices.Index(b[n:], label); i >= 0 {
-			b[n+i] = b[n]
-			n++
-		}
-	}
-	return n
 }
 
 // matches calls visit with the variables of each predicted triple that image

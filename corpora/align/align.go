@@ -119,17 +119,13 @@ func (a *aligner) alignWindow(items []item, keep, start, n int) int {
 		}
 		return w + scores[(i+1)*width+min(j+m.pieces, n)]
 	}
-	pieces := a.pieces[start : start+n]
 	for i := len(items) - 1; i >= 0; i-- {
 		it, row, below := &items[i], scores[i*width:][:width], scores[(i+1)*width:][:width]
-		filter := it.filter()
 		row[n] = 0
 		for j := n - 1; j >= 0; j-- {
 			row[j] = max(row[j+1], below[j])
-			if filter.passes(&pieces[j]) {
-				if m := a.match(it, start+j); m.pieces > 0 {
-					row[j] = max(row[j], gain(i, j, m))
-				}
+			if m := a.match(it, start+j); m.pieces > 0 {
+				row[j] = max(row[j], gain(i, j, m))
 			}
 		}
 	}
@@ -151,25 +147,6 @@ func (a *aligner) alignWindow(items []item, keep, start, n int) int {
 	}
 	return next
 }
-
-// A filter quickly rules out most of the pieces that an item cannot match.
-type filter struct {
-	classes class
-	initial byte
-}
-
-func (it *item) filter() filter {
-	f := filter{classes: it.pronouns | it.landmarks, initial: 0xff}
-	if it.number >= 0 {
-		f.classes |= numeral
-	}
-	if it.phrase != nil {
-		f.classes, f.initial = f.classes|irregular, it.phrase[0]
-	}
-	return f
-}
-
-func (f filter) passes(p *piece) bool { return p.class&f.classes != 0 || p.initial == f.initial }
 
 // tie aligns an item with the pieces of a match. After a mere hint, the pieces stay free for another item.
 func (a *aligner) tie(it *item, at int, m match) {

@@ -175,7 +175,7 @@ const minProbability = 0.2
 // dropDoubtful silences the units whose leaves are unlikely to be right. Unlike a tree, an alignment is of use with gaps.
 func (m *model) dropDoubtful(e *example, s *search) {
 	m.score(e, &s.scores)
-	owners := e.owners(nil)
+	owners := e.owners()
 	for u, scores := range s.scores.units {
 		if scores.probability(e.leaves[u], owners) < minProbability {
 			e.leaves[u] = window{}

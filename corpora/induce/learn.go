@@ -32,12 +32,9 @@ type example struct {
 
 func (e *example) pairsOf(u int) []pair { return e.pairs[u*len(e.words):][:len(e.words)] }
 
-// owners appends the unit that each word expresses, or none.
-func (e *example) owners(buffer []int) []int {
-	owners := buffer[:0]
-	for range e.words {
-		owners = append(owners, none)
-	}
+// owners returns the unit that each word expresses, or none.
+func (e *example) owners() []int {
+	owners := slices.Repeat([]int{none}, len(e.words))
 	for u, leaf := range e.leaves {
 		for i := leaf.from; i < leaf.to; i++ {
 			owners[i] = u
@@ -83,7 +80,12 @@ const (
 
 // learn gives the examples their leaves in at most so many rounds, and returns the model of those leaves. Progress may be nil.
 func (l learner) learn(ctx context.Context, examples []*example, rounds int, progress func(round int)) (*model, error) {
-	err := l.each(ctx, examples, func(e *example, _ *search) { e.anchors = l.known.anchors(e, l.spelledAnchors(e)) })
+	err := l.each(ctx, examples, func(e *example, _ *search) {
+		e.anchors = l.spelledAnchors(e)
+		for known := range l.known.in(e) {
+			e.anchors = append(e.anchors, known)
+		}
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -37,11 +37,11 @@ type knownPhrases struct {
 	keys       []corpora.LexiconEntry
 	listed     map[corpora.LexiconEntry]bool
 	categories map[string]bool
-	phrases    phraseSet
+	phrases    *phraseSet
 }
 
 func newKnownPhrases(lexicon []corpora.LexiconEntry, v *vocabulary) *knownPhrases {
-	k := &knownPhrases{entries: lexicon, listed: map[corpora.LexiconEntry]bool{}, categories: map[string]bool{}}
+	k := &knownPhrases{entries: lexicon, listed: map[corpora.LexiconEntry]bool{}, categories: map[string]bool{}, phrases: newPhraseSet()}
 	for _, entry := range lexicon {
 		var words []word
 		for token := range strings.FieldsSeq(entry.Phrase) {
@@ -74,14 +74,6 @@ func (k *knownPhrases) in(e *example) iter.Seq2[anchor, corpora.LexiconEntry] {
 	}
 }
 
-// anchors appends those that the lexicon gives an example.
-func (k *knownPhrases) anchors(e *example, anchors []anchor) []anchor {
-	for a := range k.in(e) {
-		anchors = append(anchors, a)
-	}
-	return anchors
-}
-
 // unused returns the entries that give no anchor.
 func (k *knownPhrases) unused(examples []*example) (unused []corpora.LexiconEntry) {
 	used := map[corpora.LexiconEntry]bool{}
@@ -112,13 +104,12 @@ type phraseSet struct {
 	next   map[word]*phraseSet
 }
 
+func newPhraseSet() *phraseSet { return &phraseSet{next: map[word]*phraseSet{}} }
+
 func (s *phraseSet) add(words []word, phrase string) {
 	for _, w := range words {
-		if s.next == nil {
-			s.next = map[word]*phraseSet{}
-		}
 		if s.next[w] == nil {
-			s.next[w] = &phraseSet{}
+			s.next[w] = newPhraseSet()
 		}
 		s = s.next[w]
 	}
@@ -143,7 +134,7 @@ func (s *phraseSet) in(words []word) iter.Seq2[window, string] {
 // in which it expresses the category.
 func lexiconOf(examples []*example, v *vocabulary) []corpora.LexiconEntry {
 	uses := map[corpora.LexiconEntry]int{}
-	var phrases phraseSet
+	phrases := newPhraseSet()
 	for _, e := range examples {
 		for u, leaf := range e.leaves {
 			if words := e.words[leaf.from:leaf.to]; len(words) > 0 {

@@ -20,9 +20,11 @@ type model struct {
 	// records counts the examples that have each sense, and owed is indexed by pair: see [model.contrast].
 	records []float64
 	owed    []float32
+	tally
+}
 
-	// The rest are sums over the current leaves.
-
+// A tally has the sums over the current leaves.
+type tally struct {
 	// uses counts the units of each sense, and silences those with no words. Neither counts a silent repeat.
 	uses, silences []float64
 	// repeats and silentRepeats count the same for repeats alone, and unparsed the units that have no leaves yet.
@@ -62,15 +64,9 @@ func newModel(ctx context.Context, l learner, examples []*example) (*model, erro
 	if err != nil {
 		return nil, err
 	}
-	words, stems, senses, pairs := len(l.letters), len(l.stems.texts), len(l.senses.texts), len(prior)
 	m := &model{
-		learner: l, pairing: pairing, prior: prior,
-		occurrences: make([]float64, words), claimed: make([]float64, words), inName: make([]bool, words),
-		stemOccurrences: make([]float64, stems), withLongName: make([]float64, stems),
-		uses: make([]float64, senses), silences: make([]float64, senses),
-		repeats: make([]float64, senses), silentRepeats: make([]float64, senses), unparsed: make([]float64, senses),
-		leafWords: make([]float32, pairs), idle: make([]float32, pairs), opensBond: make([]bool, pairs),
-		leafStems: make([]float32, pairing.stemPairs),
+		learner: l, pairing: pairing, prior: prior, occurrences: make([]float64, len(l.letters)),
+		stemOccurrences: make([]float64, len(l.stems.texts)), withLongName: make([]float64, len(l.stems.texts)),
 	}
 	for _, e := range examples {
 		hasLongName := slices.ContainsFunc(e.units, func(u unit) bool { return u.nameWords > 1 })
@@ -83,8 +79,8 @@ func newModel(ctx context.Context, l learner, examples []*example) (*model, erro
 			m.tokens++
 		}
 	}
-	m.contrast(examples)
 	m.count(examples)
+	m.contrast(examples)
 	return m, nil
 }
 
@@ -114,27 +110,22 @@ func (m *model) contrast(examples []*example) {
 
 // count is the M step.
 func (m *model) count(examples []*example) {
-	clear(m.uses)
-	clear(m.silences)
-	clear(m.repeats)
-	clear(m.silentRepeats)
-	clear(m.unparsed)
-	clear(m.leafWords)
-	clear(m.leafStems)
-	clear(m.idle)
-	clear(m.claimed)
-	clear(m.inName)
-	clear(m.opensBond)
-	m.bonds, m.sides, m.allSides = map[bond]bool{}, map[argument][2]float64{}, [2]float64{}
+	words, senses, pairs := len(m.letters), len(m.senses.texts), len(m.prior)
+	m.tally = tally{
+		uses: make([]float64, senses), silences: make([]float64, senses),
+		repeats: make([]float64, senses), silentRepeats: make([]float64, senses), unparsed: make([]float64, senses),
+		leafWords: make([]float32, pairs), leafStems: make([]float32, m.stemPairs), idle: make([]float32, pairs),
+		claimed: make([]float64, words), inName: make([]bool, words),
+		bonds: map[bond]bool{}, opensBond: make([]bool, pairs), sides: map[argument][2]float64{},
+	}
 	neighbours := map[bond]float64{}
-	var owners []int
 	for _, e := range examples {
 		for _, u := range e.units {
 			if e.leaves == nil && u.needsWords() {
 				m.unparsed[u.sense]++
 			}
 		}
-		owners = e.owners(owners)
+		owners := e.owners()
 		for u, leaf := range e.leaves {
 			if e.units[u].wordless {
 				continue

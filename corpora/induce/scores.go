@@ -221,7 +221,7 @@ func (m *model) scoreSides(e *example, u int) (scores [2]float32) {
 
 // confidence estimates the probability that all of an example's leaves are right.
 func (all *scores) confidence(e *example) float64 {
-	owners := e.owners(nil)
+	owners := e.owners()
 	confidence := 1.0
 	for u, s := range all.units {
 		confidence *= s.probability(e.leaves[u], owners)

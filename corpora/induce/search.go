@@ -52,7 +52,7 @@ func (s *search) best(e *example) []window {
 	s.leaves, s.hulls, s.grown, s.extended = zeroed(s.leaves, n), zeroed(s.hulls, n), zeroed(s.grown, n), zeroed(s.extended, n+1)
 	s.hypotheses, s.queue = append(s.hypotheses[:0], hypothesis{previous: none, unit: n}), s.queue[:0]
 	width := min(maxWidth, 1+maxEffort/(n*n+1))
-	for next := 0; ; next = s.queue.pop() {
+	for next := 0; ; next = heap.Pop(&s.queue).(int) {
 		unit := s.hypotheses[next].unit
 		if s.extended[unit]++; s.extended[unit] > width {
 			continue
@@ -91,7 +91,7 @@ func (s *search) extend(e *example, previous int) {
 			}
 			bound += rest.choices[free].score
 		}
-		s.queue.push(queued{bound, len(s.hypotheses)})
+		heap.Push(&s.queue, queued{bound, len(s.hypotheses)})
 		s.hypotheses = append(s.hypotheses, h)
 	}
 }
@@ -137,7 +137,7 @@ func wordsIn(w window) wordSet {
 func (s wordSet) meets(other wordSet) bool   { return s[0]&other[0]|s[1]&other[1] != 0 }
 func (s wordSet) with(other wordSet) wordSet { return wordSet{s[0] | other[0], s[1] | other[1]} }
 
-// A queue is a heap of hypotheses, with the highest bound first. Its push and pop do not allocate, as those of package heap would.
+// A queue is a heap of hypotheses, with the highest bound first. Pop returns the number of a hypothesis.
 type queue []queued
 
 type queued struct {
@@ -148,16 +148,10 @@ type queued struct {
 func (q queue) Len() int           { return len(q) }
 func (q queue) Less(i, j int) bool { return q[i].bound > q[j].bound }
 func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (*queue) Push(any)            {}
-func (q *queue) Pop() any          { *q = (*q)[:len(*q)-1]; return nil }
+func (q *queue) Push(item any)     { *q = append(*q, item.(queued)) }
 
-func (q *queue) push(item queued) {
-	*q = append(*q, item)
-	heap.Push(q, nil)
-}
-
-func (q *queue) pop() int {
-	best := (*q)[0].hypothesis
-	heap.Pop(q)
-	return best
+func (q *queue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last.hypothesis
 }

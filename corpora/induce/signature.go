@@ -76,13 +76,10 @@ func newSignature(sources []source, notation *lang.Notation, l learner, wordless
 
 	s := &signature{
 		vocabulary: l.vocabulary, placeholders: u.placeholders(notation), wordless: map[string]bool{}, constructors: map[string]bool{},
-		optional: map[sense]bool{}, holdsNames: map[string]bool{}, names: map[string]bool{}, symbols: map[symbolKey]*symbol{},
+		optional: map[sense]bool{}, holdsNames: map[string]bool{}, names: maps.Clone(u.general), symbols: map[symbolKey]*symbol{},
 	}
 	for root, n := range u.roots {
 		s.wordless[root] = 10*n >= 9*len(sources) && !l.known.lists(root)
-	}
-	for name := range u.general {
-		s.names[name] = true
 	}
 	frequency := documentFrequencies(sources, l.vocabulary)
 	for functor, holdings := range u.holders {
@@ -169,7 +166,7 @@ func (u *usage) placeholders(notation *lang.Notation) map[string]bool {
 func documentFrequencies(sources []source, v *vocabulary) []int {
 	frequency := make([]int, len(v.stems.texts))
 	for _, source := range sources {
-		for s := range v.distinctStems(source.words) {
+		for _, s := range v.distinctStems(source.words) {
 			frequency[s]++
 		}
 	}
@@ -186,7 +183,7 @@ func hasOwnWords(holdings []holding, frequency []int, v *vocabulary) bool {
 	}
 	statistics := map[stem]stemUse{}
 	for _, h := range holdings {
-		for s := range v.distinctStems(h.source.words) {
+		for _, s := range v.distinctStems(h.source.words) {
 			c := statistics[s]
 			c.varied = c.varied || c.records > 0 && c.last.name != h.name
 			if c.last.source != h.source {

@@ -101,14 +101,10 @@ func (s *signature) examples(sources []source) []*example {
 
 // mostRepeats returns how often the commonest of the words occurs.
 func mostRepeats(words []word) (most int) {
-	for i, w := range words {
-		n := 0
-		for _, later := range words[i:] {
-			if later == w {
-				n++
-			}
-		}
-		most = max(most, n)
+	counts := map[word]int{}
+	for _, w := range words {
+		counts[w]++
+		most = max(most, counts[w])
 	}
 	return most
 }

@@ -1,7 +1,6 @@
 package induce
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -82,16 +81,14 @@ func (v *vocabulary) word(token string) word {
 	return w
 }
 
-// distinctStems yields each stem of the words once.
-func (v *vocabulary) distinctStems(words []word) iter.Seq[stem] {
-	return func(yield func(stem) bool) {
-		for i, w := range words {
-			s := v.stemOf[w]
-			if !slices.ContainsFunc(words[:i], func(w word) bool { return v.stemOf[w] == s }) && !yield(s) {
-				return
-			}
-		}
+// distinctStems returns each stem of the words once.
+func (v *vocabulary) distinctStems(words []word) []stem {
+	stems := make([]stem, len(words))
+	for i, w := range words {
+		stems[i] = v.stemOf[w]
 	}
+	slices.Sort(stems)
+	return slices.Compact(stems)
 }
 
 func (v *vocabulary) phrase(words []word) string {

@@ -2,6 +2,7 @@
 package samples
 
 import (
+	"bytes"
 	"context"
 	"embed"
 	"fmt"
@@ -24,12 +25,8 @@ func Read(name string) (*corpora.Corpus, error) {
 			names = append(names, stem)
 			continue
 		}
-		f, err := files.Open(entry.Name())
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		corpus, _, err := format.Read(context.Background(), []format.Input{{Path: entry.Name(), Reader: f}}, format.ReadOptions{})
+		text, _ := files.ReadFile(entry.Name()) // It is embedded, and has just been listed.
+		corpus, _, err := format.Read(context.Background(), []format.Input{{Path: entry.Name(), Reader: bytes.NewReader(text)}}, format.ReadOptions{})
 		return corpus, err
 	}
 	return nil, fmt.Errorf("there is no sample %q; there are %s", name, strings.Join(names, ", "))

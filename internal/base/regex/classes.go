@@ -57,14 +57,10 @@ func widenClasses(expression string) string {
 		if inside, isSet := strings.CutPrefix(part, "["); isSet {
 			return "[" + setPart().ReplaceAllStringFunc(inside, widenMember)
 		}
-		switch class, negated := classOf(part); {
-		case class == "":
-			return part
-		case negated:
-			return "[^" + class + "]"
-		default:
-			return "[" + class + "]"
+		if members := widenMember(part); members != part {
+			return "[" + members + "]"
 		}
+		return part
 	})
 }
 
