@@ -12,6 +12,7 @@ import (
 	"github.com/graft/graft"
 	"github.com/graft/graft/builtins"
 	"github.com/graft/graft/engine"
+	"github.com/graft/graft/internal/base/testenv"
 )
 
 // answerLines returns a goal's rows with their values as a rule would spell
@@ -44,20 +45,10 @@ func answerLines(t *testing.T, rules, goal string) []string {
 	return lines
 }
 
-// caseFiles returns the files in testdata that match a pattern, and fails the test if there are none.
-func caseFiles(t *testing.T, pattern string) []string {
-	t.Helper()
-	paths, err := filepath.Glob(filepath.Join("testdata", pattern))
-	if len(paths) == 0 {
-		t.Fatalf("no file in testdata matches %s (%v)", pattern, err)
-	}
-	return paths
-}
-
 // A file in testdata/goals has rules, if any, and then goals that start with ?-,
 // each above its indented rows. For an error, "error: " and any part of the message will do.
 func TestGoals(t *testing.T) {
-	for _, path := range caseFiles(t, "goals/*.txt") {
+	for _, path := range testenv.Glob(t, "testdata/goals/*.txt") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			file, err := os.ReadFile(path)
 			if err != nil {

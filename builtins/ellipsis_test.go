@@ -108,7 +108,7 @@ func corpusOf(cases []ellipsisCase) graft.Input {
 }
 
 func TestEllipsisCases(t *testing.T) {
-	for _, path := range caseFiles(t, "ellipsis/*.txt") {
+	for _, path := range testenv.Glob(t, "testdata/ellipsis/*.txt") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			cases := readEllipsisCases(t, path)
 			ask := ellipsisIn(t, corpusOf(cases))

@@ -30,7 +30,7 @@ added(concept(S, D, event, v, 1)) :- (site(S) ; below(S), embeds(S, _, _)), conc
 // The manual quotes these figures. With -v, the test lists each mistake.
 func TestEllipsisWithoutCopies(t *testing.T) {
 	var cases []ellipsisCase
-	for _, path := range caseFiles(t, "ellipsis/*.txt") {
+	for _, path := range testenv.Glob(t, "testdata/ellipsis/*.txt") {
 		cases = append(cases, readEllipsisCases(t, path)...)
 	}
 	db := graft.Memory()
@@ -128,7 +128,7 @@ func TestEllipsisInAutomaticGraphs(t *testing.T) {
 
 // Each case must be right, or fail in the way that its fourth column says.
 func TestEllipsisFromTextAlone(t *testing.T) {
-	for _, path := range caseFiles(t, "ellipsis/*.tsv") {
+	for _, path := range testenv.Glob(t, "testdata/ellipsis/*.tsv") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			cases := readUnresolvedCases(t, path)
 			likely := map[string]string{}
