@@ -11,6 +11,7 @@ import (
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/internal/job/augment"
+	"github.com/graft/graft/results"
 )
 
 // AugmentOptions adjust [DB.Augment].
@@ -41,18 +42,18 @@ type AugmentOptions struct {
 // DefaultFeed keeps later rounds in reach, since a round's work is quadratic in its sources.
 const DefaultFeed = 1000
 
-// The parts of an [AugmentSummary].
+// The parts of an [AugmentSummary]. Package [results] lists their fields.
 type (
 	// A Tally counts the records read and the pairs dropped.
-	Tally = augment.Tally
+	Tally = results.Tally
 	// Lengths has a Length for Text, Meaning, ExchangedText and ExchangedMeaning.
-	Lengths = augment.Lengths
+	Lengths = results.Lengths
 	// A Length has the Count, Mean and Max of some lengths in tokens.
-	Length = augment.Length
+	Length = results.Length
 	// Coverage has a Reach for Pairs, Meanings and Templates.
-	Coverage = augment.Coverage
+	Coverage = results.Coverage
 	// A Reach counts what was reached of a corpus: Records of AllRecords, and Distinct of AllDistinct.
-	Reach = augment.Reach
+	Reach = results.Reach
 )
 
 // An AugmentSummary tells what was written and what was left out.

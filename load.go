@@ -16,6 +16,7 @@ import (
 	"github.com/graft/graft/internal/base/memlimit"
 	"github.com/graft/graft/internal/base/scratch"
 	"github.com/graft/graft/internal/job/ask"
+	"github.com/graft/graft/internal/job/learn"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/storage"
 )
@@ -86,7 +87,7 @@ func (db *DB) load(ctx context.Context, name string, stream *format.Stream, opti
 	if err != nil {
 		return nil, err
 	}
-	stored, unlearned, err := learnForeignWords(ctx, stored)
+	stored, unlearned, err := learn.ForeignWords(ctx, stored)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/internal/job/score"
 	"github.com/graft/graft/lang"
+	"github.com/graft/graft/results"
 )
 
 // The defaults of [ScoreOptions].
@@ -72,17 +73,18 @@ func (s *Scores) Reasons() []string {
 	return reasons
 }
 
+// The parts of [Scores]. Package [results] lists their fields.
 type (
 	// A ParserScore sums up one parser's predictions.
-	ParserScore = score.Summary
+	ParserScore = results.Parser
 	// A GroupScore has the results on the gold documents that have one value of a field.
-	GroupScore = score.Group
+	GroupScore = results.Group
 	// A PairScore is one prediction compared with its gold document.
-	PairScore = score.Pair
+	PairScore = results.Pair
 	// Bounds hold a figure. They differ only if a limit stopped the proof of some pair's Smatch.
-	Bounds = score.Bounds
+	Bounds = results.Bounds
 	// An Estimate is a mean over the pairs, with its bootstrap interval and paired test.
-	Estimate = score.Estimate
+	Estimate = results.Estimate
 )
 
 // Score compares predictions with the gold. It pairs documents by id if both sides

@@ -24,6 +24,7 @@ import (
 	"github.com/graft/graft/corpora/facts"
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/lang"
+	"github.com/graft/graft/results"
 	"github.com/graft/graft/storage"
 )
 
@@ -48,26 +49,14 @@ type Job struct {
 	Progress func(done, total int)
 }
 
-// A Tally accounts for what was read and left out.
-type Tally struct {
-	// Sources counts the records drawn on, Withheld those that were excluded,
-	// and Unaligned the sources that are trees and have no span tree.
-	Sources, Withheld, Unaligned int
-	// Fed counts the pairs that were fed back after each round but the last.
-	Fed []int
-	// Of the pairs derived, Known are in the corpus, Excluded have an excluded
-	// text, and Conflicting lost to another meaning of a text in the corpus or the output.
-	Known, Excluded, Conflicting int
-}
-
 // An Output is what a [Job] generated. It outlives the store's view.
 type Output struct {
 	corpora.Spelling
-	Tally
+	results.Tally
 	// Originals is empty unless the job asked for them.
 	Originals []corpora.Record
 	// Coverage is nil unless the job has a corpus to measure it against.
-	Coverage *Coverage
+	Coverage *results.Coverage
 	// Warnings give the hints of the rules, and say why a sample is short or was slow to draw.
 	Warnings ask.Warnings
 	pairs    []*pair
@@ -242,12 +231,12 @@ func (o *Output) Records(ctx context.Context) iter.Seq2[*corpora.Record, error] 
 }
 
 // Lengths measures the records.
-func (o *Output) Lengths() (all Lengths) {
+func (o *Output) Lengths() (all results.Lengths) {
 	for _, record := range o.Originals {
-		all.add(measure(o.Notation, record.Text, record.Meaning))
+		measure(o.Notation, record.Text, record.Meaning).addTo(&all)
 	}
 	for _, p := range o.pairs {
-		all.add(p.lengths)
+		p.lengths.addTo(&all)
 	}
 	return all
 }

@@ -11,23 +11,12 @@ import (
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/internal/job/structure"
 	"github.com/graft/graft/lang"
+	"github.com/graft/graft/results"
 )
-
-// A Reach says how much of one kind of thing in a corpus the output has too.
-type Reach struct {
-	// Records of the corpus's AllRecords have such a thing that was written.
-	Records, AllRecords int
-	// Distinct of its AllDistinct different ones were written.
-	Distinct, AllDistinct int
-}
-
-// Coverage is the reach of an output into another corpus. Templates are
-// compared by [corpora.TemplateKey].
-type Coverage struct{ Pairs, Meanings, Templates Reach }
 
 // targets are the values of one kind in a corpus, with the records that have each.
 type targets struct {
-	Reach
+	results.Reach
 	unreached map[string]int
 }
 
@@ -47,7 +36,7 @@ func (t *targets) reach(key string) {
 }
 
 // cover returns the reach of the output into the corpus Against.
-func (r *run) cover(ctx context.Context) (*Coverage, error) {
+func (r *run) cover(ctx context.Context) (*results.Coverage, error) {
 	if r.Against.Notation != r.Notation {
 		return nil, fmt.Errorf("%s is in %s, so it cannot be compared with pairs in %s", r.Against.Name, r.Against.Notation, r.Notation)
 	}
@@ -79,7 +68,7 @@ func (r *run) cover(ctx context.Context) (*Coverage, error) {
 		}
 		err = cmp.Or(err, visit(records, (*targets).reach))
 	}
-	return &Coverage{Pairs: pairs.Reach, Meanings: meanings.Reach, Templates: templates.Reach}, err
+	return &results.Coverage{Pairs: pairs.Reach, Meanings: meanings.Reach, Templates: templates.Reach}, err
 }
 
 // keysOf returns the canonical meaning and the key of the template of each record.

@@ -4,19 +4,10 @@ import (
 	"cmp"
 
 	"github.com/graft/graft/lang"
+	"github.com/graft/graft/results"
 )
 
-// A Length summarizes the lengths, in tokens, of Count things.
-type Length struct{ Count, Total, Max int }
-
-// Mean returns the mean length, or 0 if there was nothing to measure.
-func (l Length) Mean() float64 { return float64(l.Total) / float64(max(l.Count, 1)) }
-
-// Lengths are those of the SUBS paper's Table 3. A pair has an exchanged
-// segment if augmented_segment gives it one, and of several the shortest counts.
-type Lengths struct{ Text, Meaning, ExchangedText, ExchangedMeaning Length }
-
-// lengths are those of one pair, in the order of [Lengths]; -1 stands for none.
+// lengths are those of one pair, in the order of [results.Lengths]; -1 stands for none.
 type lengths [4]int32
 
 const (
@@ -39,10 +30,13 @@ func (l *lengths) shorten(words, program int32) {
 	}
 }
 
-func (t *Lengths) add(pair lengths) {
-	for i, l := range [...]*Length{&t.Text, &t.Meaning, &t.ExchangedText, &t.ExchangedMeaning} {
-		if n := int(pair[i]); n >= 0 {
-			*l = Length{l.Count + 1, l.Total + n, max(l.Max, n)}
+// addTo counts the lengths in a summary.
+func (l lengths) addTo(all *results.Lengths) {
+	for i, sum := range [...]*results.Length{&all.Text, &all.Meaning, &all.ExchangedText, &all.ExchangedMeaning} {
+		if l[i] >= 0 {
+			sum.Count++
+			sum.Total += int(l[i])
+			sum.Max = max(sum.Max, int(l[i]))
 		}
 	}
 }

@@ -54,13 +54,13 @@ var aspects = []aspect{
 	{name: "roles", view: coreRoles},
 }
 
-// tallyAspects scores each aspect of a pair, given the best map between the whole graphs.
-func tallyAspects(ctx context.Context, gold, predicted *smatch.Triples, whole smatch.Result, effort int) []tally {
-	tallies := make([]tally, len(aspects))
+// scoreAspects scores each aspect of a pair, given the best map between the whole graphs.
+func scoreAspects(ctx context.Context, gold, predicted *smatch.Triples, whole smatch.Result, effort int) []Kind {
+	kinds := make([]Kind, len(aspects))
 	for i, a := range aspects {
 		if a.labels != nil {
 			g, p := sortedSet(a.labels(gold)), sortedSet(a.labels(predicted))
-			tallies[i] = exactTally(smatch.Overlap(g, p, strings.Compare), len(p), len(g))
+			kinds[i] = overlap(a.name, g, p, strings.Compare)
 			continue
 		}
 		g, p := a.view(gold), a.view(predicted)
@@ -68,14 +68,11 @@ func tallyAspects(ctx context.Context, gold, predicted *smatch.Triples, whole sm
 		if a.repeats {
 			g.Triples, p.Triples = crossRepeats(g.Triples, p.Triples)
 		}
-		r := whole
-		if !gainsNothing(gold, predicted, g, p) {
-			r = smatch.MatchFrom(ctx, g.Triples, p.Triples, project(whole.Image, g, p), effort)
-		}
+		r := smatch.MatchFrom(ctx, g.Triples, p.Triples, project(whole.Image, g, p), effort)
 		most := min(goldSize, predictedSize)
-		tallies[i] = tally{int32(min(r.Matched, most)), int32(min(r.AtMost, most)), int32(predictedSize), int32(goldSize)}
+		kinds[i] = Kind{Name: a.name, Matched: min(r.Matched, most), AtMost: min(r.AtMost, most), Predicted: predictedSize, Gold: goldSize}
 	}
-	return tallies
+	return kinds
 }
 
 func sortedSet(labels []string) []string {
@@ -92,25 +89,6 @@ func withoutSenses(t *smatch.Triples) view {
 		}
 	}
 	return view{Triples: u}
-}
-
-// gainsNothing reports whether two views have the triples of their originals but for the labels of
-// concepts, and no two concepts have become equal by that. Most pairs have no wrong sense, so this saves a search.
-func gainsNothing(gold, predicted *smatch.Triples, g, p view) bool {
-	const maxPairs = 1 << 16 // of concepts, which keeps the check itself quick
-	if g.number != nil || len(g.Nodes)*len(p.Nodes) > maxPairs ||
-		!slices.Equal(g.Edges, gold.Edges) || !slices.Equal(g.Attributes, gold.Attributes) ||
-		!slices.Equal(p.Edges, predicted.Edges) || !slices.Equal(p.Attributes, predicted.Attributes) {
-		return false
-	}
-	for v, label := range g.Nodes {
-		for w := range p.Nodes {
-			if p.Nodes[w] == label && predicted.Nodes[w] != gold.Nodes[v] {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // conceptsOf returns the concepts as they were written. An ill-formed prediction has none.

@@ -3,8 +3,6 @@ package score
 import (
 	"context"
 	"fmt"
-	"iter"
-	"runtime"
 	"strconv"
 
 	"github.com/graft/graft/internal/base/parallel"
@@ -45,12 +43,10 @@ func (c *Comparison) compareAll(ctx context.Context) (pairs [][]Pair, err error)
 		c.Rooted = !first.HasBoxes()
 	}
 	faults := make([]error, len(c.chosen))
-	err = parallel.Share(ctx, runtime.GOMAXPROCS(0), len(c.chosen), func(ctx context.Context, numbers iter.Seq[int]) error {
-		for i := range numbers {
-			faults[i] = c.compare(ctx, c.chosen[i], func(k int) *Pair { return &pairs[k][i] })
-			if c.Progress != nil {
-				c.Progress(i+1, len(c.chosen))
-			}
+	err = parallel.For(ctx, len(c.chosen), func(i int) error {
+		faults[i] = c.compare(ctx, c.chosen[i], func(k int) *Pair { return &pairs[k][i] })
+		if c.Progress != nil {
+			c.Progress(i+1, len(c.chosen))
 		}
 		return nil
 	})
@@ -112,7 +108,7 @@ type judge func(pair *Pair, predicted string)
 func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) {
 	m, goldErr := c.Gold.Notation.ParseChecked(text)
 	gold := smatch.TriplesOf(m.Graph)
-	var goldItems []item
+	var goldItems map[string][]item
 	if !c.Rooted {
 		goldItems = itemsOf(gold)
 	}
@@ -126,11 +122,11 @@ func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) 
 		pair.IllFormed = string(reason)
 		switch {
 		case c.Rooted:
-			pair.kinds = tallyAspects(ctx, gold, triples, r, c.Effort)
+			pair.Kinds = scoreAspects(ctx, gold, triples, r, c.Effort)
 		case triples == gold:
-			pair.kinds = tallyKinds(goldItems, goldItems)
+			pair.Kinds = scoreBoxedKinds(goldItems, goldItems)
 		default:
-			pair.kinds = tallyKinds(goldItems, itemsOf(triples))
+			pair.Kinds = scoreBoxedKinds(goldItems, itemsOf(triples))
 		}
 	}, goldErr
 }
@@ -144,7 +140,7 @@ func (c *Comparison) readTree(text string) (judge, error) {
 			pair.IllFormed = string(fault.ReasonOf(err))
 		case goldErr == nil && tree.Equal(gold, program):
 			pair.Matched, pair.AtMost, pair.Predicted = 1, 1, 1
-			pair.Equivalent, pair.SubtreeF1 = Bounds{1, 1}, Bounds{1, 1}
+			pair.Equivalent, pair.SubtreeF1 = Bounds{Low: 1, High: 1}, Bounds{Low: 1, High: 1}
 		default:
 			pair.Predicted = 1
 		}

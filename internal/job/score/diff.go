@@ -10,14 +10,6 @@ import (
 	"github.com/graft/graft/lang/graph"
 )
 
-// A Line sets a gold concept, separator or subterm beside its counterpart in the
-// prediction. Either is empty if the other has none.
-type Line struct {
-	Gold, Predicted string
-	// Unmatched names the triples of the two that do not match: concept, box, or a label.
-	Unmatched []string
-}
-
 // diff lays the meanings of a pair of the kth prediction side by side, in the
 // order of the gold. It shows as much of an ill-formed meaning as parsed.
 func (c *Comparison) diff(ctx context.Context, k int, pair *Pair) []Line {

@@ -194,7 +194,7 @@ func equivalence(ctx context.Context, gold, predicted program, effort int) Bound
 		start[w] = goldOrder[i]
 	}
 	r := smatch.MatchFrom(ctx, g, p, start, effort)
-	return Bounds{float64(flag(r.Matched == g.Len())), float64(flag(r.AtMost == g.Len()))}
+	return Bounds{Low: float64(flag(r.Matched == g.Len())), High: float64(flag(r.AtMost == g.Len()))}
 }
 
 // refine adds to each label a hash of the vertex's surroundings, and returns the vertices in the order of
@@ -289,5 +289,5 @@ func (c *Comparison) compareLoosely(ctx context.Context, k int, pair *Pair) {
 		shared-- // whole trees match only if they are equivalent
 	}
 	half := float64(len(gold.shapes)+len(predicted.shapes)) / 2
-	pair.SubtreeF1 = Bounds{(shared + pair.Equivalent.Low) / half, (shared + pair.Equivalent.High) / half}
+	pair.SubtreeF1 = Bounds{Low: (shared + pair.Equivalent.Low) / half, High: (shared + pair.Equivalent.High) / half}
 }

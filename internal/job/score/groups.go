@@ -13,14 +13,6 @@ import (
 	"github.com/graft/graft/lang"
 )
 
-// A Group has the results on the gold documents that have one value of a field.
-type Group struct {
-	// Value is empty for the documents that lack the field.
-	Value string
-	// Parsers has an entry for each prediction.
-	Parsers []Summary
-}
-
 // Check returns an error if the gold does not suit the geobase, or lacks the field by which to group the results.
 func (c *Comparison) Check(key string) error {
 	s := c.Gold
@@ -76,7 +68,7 @@ func (c *Comparison) Groups(parsers []Summary, key string) (groups []Group) {
 		}
 	}
 	for _, value := range slices.SortedFunc(maps.Keys(pairs), compareValues) {
-		groups = append(groups, Group{value, c.summarize(pairs[value], errors[value])})
+		groups = append(groups, Group{Value: value, Parsers: c.summarize(pairs[value], errors[value])})
 	}
 	return groups
 }

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,44 +9,19 @@ import (
 	"github.com/graft/graft/lang/sbn"
 )
 
-// A kind is a part of a graph with boxes that is scored apart. Each is a bag of items
-// that name no variables, so its score does not depend on which best map was found.
-type kind uint8
+// boxedKinds are the parts of a graph with boxes that are scored apart. Each is a bag of
+// items that name no variables, so its score does not depend on which best map was found.
+var boxedKinds = []string{"concepts", "senses", "roles", "names", "operators", "discourse", "negation", "modality"}
 
-const (
-	concepts kind = iota
-	senses
-	roles
-	names
-	operators
-	discourse
-	negation
-	modality
-	kinds
-)
+// An item is a concept, a separator, or an edge as its source's lemma, its label, and its target's lemma or constant.
+type item [3]string
 
-func (k kind) String() string {
-	return [kinds]string{"concepts", "senses", "roles", "names", "operators", "discourse", "negation", "modality"}[k]
-}
+func compareItems(a, b item) int { return slices.Compare(a[:], b[:]) }
 
-// An item is a concept (lemma, part of speech, sense), an edge (lemma, label,
-// lemma or constant) or a separator.
-type item struct {
-	kind  kind
-	parts [3]string
-}
-
-func compareItems(a, b item) int {
-	if a.kind != b.kind {
-		return int(a.kind) - int(b.kind)
-	}
-	return slices.Compare(a.parts[:], b.parts[:])
-}
-
-// itemsOf returns the sorted items of a graph.
-func itemsOf(t *smatch.Triples) []item {
-	items := make([]item, 0, t.Len())
-	add := func(k kind, a, b, c string) { items = append(items, item{k, [3]string{a, b, c}}) }
+// itemsOf returns the sorted items of a graph, by kind.
+func itemsOf(t *smatch.Triples) map[string][]item {
+	items := map[string][]item{}
+	add := func(kind string, i item) { items[kind] = append(items[kind], i) }
 	lemma := func(v int) string {
 		if v < t.Boxes {
 			return ""
@@ -54,102 +30,63 @@ func itemsOf(t *smatch.Triples) []item {
 		return lemma
 	}
 	for _, concept := range t.Nodes[t.Boxes:] {
-		add(concepts, concept[:strings.LastIndexByte(concept, '.')], "", "")
-		add(senses, concept, "", "")
+		add("concepts", item{concept[:strings.LastIndexByte(concept, '.')]})
+		add("senses", item{concept})
 	}
 	for _, a := range t.Attributes {
 		if a.Label == "Name" {
-			add(names, a.Value, "", "")
+			add("names", item{a.Value})
 		} else {
-			add(kindOfEdge(a.Label), lemma(a.Of), a.Label, a.Value)
+			add(kindOfEdge(a.Label), item{lemma(a.Of), a.Label, a.Value})
 		}
 	}
 	for _, e := range t.Edges {
 		switch {
 		case e.Label == smatch.MemberLabel:
 		case e.From < t.Boxes && e.To < t.Boxes:
-			add(kindOfSeparator(e.Label), e.Label, "", "")
+			add(cmp.Or(scopalKinds[e.Label], "discourse"), item{e.Label})
 		default:
-			add(kindOfEdge(e.Label), lemma(e.From), e.Label, lemma(e.To))
+			add(kindOfEdge(e.Label), item{lemma(e.From), e.Label, lemma(e.To)})
 		}
 	}
-	slices.SortFunc(items, compareItems)
+	for _, bag := range items {
+		slices.SortFunc(bag, compareItems)
+	}
 	return items
 }
 
-func kindOfEdge(label string) kind {
+// scopalKinds has the separators that are no discourse relations.
+var scopalKinds = map[string]string{"NEGATION": "negation", "POSSIBILITY": "modality", "NECESSITY": "modality"}
+
+func kindOfEdge(label string) string {
 	if sbn.IsOperator(label) {
-		return operators
+		return "operators"
 	}
-	return roles
+	return "roles"
 }
 
-func kindOfSeparator(label string) kind {
-	switch label {
-	case "NEGATION":
-		return negation
-	case "POSSIBILITY", "NECESSITY":
-		return modality
+func scoreBoxedKinds(gold, predicted map[string][]item) []Kind {
+	kinds := make([]Kind, len(boxedKinds))
+	for i, name := range boxedKinds {
+		kinds[i] = overlap(name, gold[name], predicted[name], compareItems)
 	}
-	return discourse
+	return kinds
 }
 
-// A tally is one pair's part of a [Kind].
-type tally struct{ matched, atMost, predicted, gold int32 }
-
-func exactTally(matched, predicted, gold int) tally {
-	return tally{int32(matched), int32(matched), int32(predicted), int32(gold)}
+// overlap scores a kind by what two sorted bags share.
+func overlap[T any](name string, gold, predicted []T, compare func(a, b T) int) Kind {
+	matched := smatch.Overlap(gold, predicted, compare)
+	return Kind{Name: name, Matched: matched, AtMost: matched, Predicted: len(predicted), Gold: len(gold)}
 }
 
-func tallyKinds(gold, predicted []item) []tally {
-	tallies := make([]tally, kinds)
-	cut := func(items []item, k kind) (first, rest []item) {
-		n := 0
-		for n < len(items) && items[n].kind == k {
-			n++
-		}
-		return items[:n], items[n:]
-	}
-	for k := range kinds {
-		var g, p []item
-		g, gold = cut(gold, k)
-		p, predicted = cut(predicted, k)
-		tallies[k] = exactTally(smatch.Overlap(g, p, compareItems), len(p), len(g))
-	}
-	return tallies
-}
-
-// A Kind is the score of one aspect of the graphs, such as roles, over all pairs.
-type Kind struct {
-	Name                     string
-	Matched, Predicted, Gold int
-	// AtMost exceeds Matched if the kind is scored by Smatch, and a limit stopped a proof.
-	AtMost int
-}
-
-// F1 is NaN if neither side has anything of the kind.
-func (k Kind) F1() float64 { return 2 * float64(k.Matched) / float64(k.Predicted+k.Gold) }
-
-// Bounds hold the true F1.
-func (k Kind) Bounds() Bounds {
-	return Bounds{k.F1(), 2 * float64(k.AtMost) / float64(k.Predicted+k.Gold)}
-}
-
-func (c *Comparison) sumKinds(pairs []Pair) []Kind {
-	sums := make([]Kind, len(pairs[0].kinds))
-	for k := range sums {
-		sum := &sums[k]
-		if c.Rooted {
-			sum.Name = aspects[k].name
-		} else {
-			sum.Name = kind(k).String()
-		}
-		for i := range pairs {
-			t := pairs[i].kinds[k]
-			sum.Matched += int(t.matched)
-			sum.AtMost += int(t.atMost)
-			sum.Predicted += int(t.predicted)
-			sum.Gold += int(t.gold)
+func sumKinds(pairs []Pair) []Kind {
+	sums := slices.Clone(pairs[0].Kinds)
+	for _, pair := range pairs[1:] {
+		for i, k := range pair.Kinds {
+			sums[i].Matched += k.Matched
+			sums[i].AtMost += k.AtMost
+			sums[i].Predicted += k.Predicted
+			sums[i].Gold += k.Gold
 		}
 	}
 	return sums

@@ -13,6 +13,19 @@ import (
 	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/lang"
+	"github.com/graft/graft/results"
+)
+
+// Short names for what a comparison gives.
+type (
+	Summary  = results.Parser
+	Group    = results.Group
+	Estimate = results.Estimate
+	Pair     = results.Pair
+	Kind     = results.Kind
+	Bounds   = results.Bounds
+	Line     = results.Line
+	Error    = results.Error
 )
 
 // A Comparison is the work of scoring some parsers against one gold corpus.

@@ -8,43 +8,6 @@ import (
 	"github.com/graft/graft/lang"
 )
 
-// A Summary is one parser's results.
-type Summary struct {
-	Name  string
-	Pairs []Pair
-	// Score is the figure that the field reports: micro F1 for graphs without boxes, as in AMR,
-	// the mean of the pairs' F1 for other graphs, and the share of exact matches for trees.
-	Score Estimate
-	// Equivalent and SubtreeF1 are means over the pairs, if they are trees.
-	Equivalent, SubtreeF1 *Estimate
-	// Denotation is the share of FunQL programs that give the gold answer, if they were run.
-	Denotation *Estimate
-	// Precision, Recall and F1 are means over the pairs.
-	Precision, Recall, F1 Bounds
-	// Total has the sums of the pairs' triples, so its measures are the micro averages.
-	Total Pair
-	// IllFormed counts the broken predictions, and Reasons divides them by reason.
-	IllFormed int
-	Reasons   map[string]int
-	// Unproved counts the pairs whose bounds differ.
-	Unproved int
-	// Kinds has the scores of graphs by kind.
-	Kinds []Kind
-	// Errors has the errors, if they were asked for, in the order of the pairs.
-	Errors []Error
-}
-
-// An Estimate is a mean over the pairs, or a micro average, with its uncertainty as a sample.
-type Estimate struct {
-	Bounds
-	// Interval is the 95% bootstrap interval.
-	Interval Bounds
-	// Gain is how far the mean exceeds the first parser's, and P is the chance of
-	// so large a difference either way if the two were alike. Both are NaN for
-	// the first parser, and if either has an unproved pair.
-	Gain, P float64
-}
-
 // Statistics say how to resample.
 type Statistics struct {
 	Resamples int
@@ -74,10 +37,10 @@ func (c *Comparison) summarize(pairs [][]Pair, errors [][]Error) []Summary {
 			s.Score = *estimate(macro((*Pair).F1))
 		}
 		for i := range own {
-			s.count(&own[i])
+			count(&s, &own[i])
 		}
 		if c.Gold.Notation.Shape == lang.Graph {
-			s.Kinds = c.sumKinds(own)
+			s.Kinds = sumKinds(own)
 		} else {
 			s.Equivalent = estimate(macro(func(p *Pair) Bounds { return p.Equivalent }))
 			s.SubtreeF1 = estimate(macro(func(p *Pair) Bounds { return p.SubtreeF1 }))
@@ -90,7 +53,8 @@ func (c *Comparison) summarize(pairs [][]Pair, errors [][]Error) []Summary {
 	return summaries
 }
 
-func (s *Summary) count(p *Pair) {
+// count adds a pair to the totals of s.
+func count(s *Summary, p *Pair) {
 	s.Total.Matched += p.Matched
 	s.Total.AtMost += p.AtMost
 	s.Total.Predicted += p.Predicted
@@ -102,14 +66,6 @@ func (s *Summary) count(p *Pair) {
 	if !p.Proved() {
 		s.Unproved++
 	}
-}
-
-// Denotation is 1 if a FunQL program gives the gold answer, and otherwise 0.
-func (p *Pair) Denotation() Bounds {
-	if p.SameDenotation {
-		return Bounds{1, 1}
-	}
-	return Bounds{}
 }
 
 // A ratio is one pair's part of a figure. The figure is the sum of the numerators over the sum of the weights.
@@ -124,14 +80,14 @@ func macro(of func(*Pair) Bounds) func(*Pair) ratio {
 }
 
 func microF1(p *Pair) ratio {
-	return ratio{Bounds{float64(p.Matched), float64(p.AtMost)}, float64(p.Predicted+p.Gold) / 2}
+	return ratio{Bounds{Low: float64(p.Matched), High: float64(p.AtMost)}, float64(p.Predicted+p.Gold) / 2}
 }
 
 func (r ratio) plus(s ratio) ratio {
-	return ratio{Bounds{r.Low + s.Low, r.High + s.High}, r.weight + s.weight}
+	return ratio{Bounds{Low: r.Low + s.Low, High: r.High + s.High}, r.weight + s.weight}
 }
 
-func (r ratio) value() Bounds { return Bounds{r.Low / r.weight, r.High / r.weight} }
+func (r ratio) value() Bounds { return Bounds{Low: r.Low / r.weight, High: r.High / r.weight} }
 
 func measure(pairs []Pair, of func(*Pair) ratio) []ratio {
 	values := make([]ratio, len(pairs))
@@ -174,7 +130,7 @@ func (s Statistics) bootstrap(values []ratio) Bounds {
 	slices.Sort(lows)
 	slices.Sort(highs)
 	tail := s.Resamples / 40
-	return Bounds{lows[tail], highs[s.Resamples-1-tail]}
+	return Bounds{Low: lows[tail], High: highs[s.Resamples-1-tail]}
 }
 
 // pairedTest is approximate randomization: it exchanges the two parsers' results on random

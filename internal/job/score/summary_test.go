@@ -7,7 +7,7 @@ import (
 )
 
 func outcomes(right, wrong int) []ratio {
-	return append(slices.Repeat([]ratio{{Bounds{1, 1}, 1}}, right), slices.Repeat([]ratio{{weight: 1}}, wrong)...)
+	return append(slices.Repeat([]ratio{{Bounds{Low: 1, High: 1}, 1}}, right), slices.Repeat([]ratio{{weight: 1}}, wrong)...)
 }
 
 func TestBootstrapIsNearTheNormalInterval(t *testing.T) {
@@ -39,7 +39,7 @@ func TestPairedTestIsNearTheSignTest(t *testing.T) {
 func TestPairedTestOfMicroAveragesIsNearTheExactTest(t *testing.T) {
 	var values, baseline []ratio
 	for _, c := range [][4]float64{{30, 40, 20, 35}, {2, 3, 3, 3}, {9, 12, 0, 6}, {5, 9, 6, 8}, {11, 12, 8, 15}, {1, 4, 2, 5}} {
-		values, baseline = append(values, ratio{Bounds{c[0], c[0]}, c[1]}), append(baseline, ratio{Bounds{c[2], c[2]}, c[3]})
+		values, baseline = append(values, ratio{Bounds{Low: c[0], High: c[0]}, c[1]}), append(baseline, ratio{Bounds{Low: c[2], High: c[2]}, c[3]})
 	}
 	gain, extreme := mean(values).Low-mean(baseline).Low, 0.0
 	for exchanged := range 1 << len(values) {
@@ -60,8 +60,8 @@ func TestPairedTestOfMicroAveragesIsNearTheExactTest(t *testing.T) {
 }
 
 func TestUnprovedScoresAreNotTested(t *testing.T) {
-	e := Statistics{Resamples: 100}.estimate(slices.Repeat([]ratio{{Bounds{0.25, 0.75}, 1}}, 2), outcomes(1, 1))
-	if want := (Bounds{0.25, 0.75}); e.Bounds != want || e.Interval != want || !math.IsNaN(e.P) {
+	e := Statistics{Resamples: 100}.estimate(slices.Repeat([]ratio{{Bounds{Low: 0.25, High: 0.75}, 1}}, 2), outcomes(1, 1))
+	if want := (Bounds{Low: 0.25, High: 0.75}); e.Bounds != want || e.Interval != want || !math.IsNaN(e.P) {
 		t.Errorf("got %+v", e)
 	}
 }

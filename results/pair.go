@@ -1,4 +1,6 @@
-package score
+// Package results defines the figures that package graft returns from scoring, augmenting and
+// inducing. They lie here so that the jobs below that package can fill them in.
+package results
 
 import "slices"
 
@@ -21,8 +23,8 @@ type Pair struct {
 	SameDenotation bool
 	// Diff has the two meanings side by side, if that was asked for.
 	Diff []Line
-
-	kinds []tally
+	// Kinds has the scores of a graph by kind.
+	Kinds []Kind
 }
 
 // Bounds hold a figure. They are equal if it is known exactly.
@@ -41,7 +43,7 @@ func (p *Pair) share(total float64) Bounds {
 
 // Proved reports whether no limit stopped a search for any of the pair's figures.
 func (p *Pair) Proved() bool {
-	return p.Matched == p.AtMost && p.Equivalent.Exact() && !slices.ContainsFunc(p.kinds, func(t tally) bool { return t.matched != t.atMost })
+	return p.Matched == p.AtMost && p.Equivalent.Exact() && !slices.ContainsFunc(p.Kinds, func(k Kind) bool { return k.Matched != k.AtMost })
 }
 
 // Precision is the share of the predicted triples that match.
@@ -52,3 +54,35 @@ func (p *Pair) Recall() Bounds { return p.share(float64(p.Gold)) }
 
 // F1 is the harmonic mean of precision and recall.
 func (p *Pair) F1() Bounds { return p.share(float64(p.Predicted+p.Gold) / 2) }
+
+// Denotation is 1 if a FunQL program gives the gold answer, and otherwise 0.
+func (p *Pair) Denotation() Bounds {
+	if p.SameDenotation {
+		return Bounds{1, 1}
+	}
+	return Bounds{}
+}
+
+// A Line sets a gold concept, separator or subterm beside its counterpart in the
+// prediction. Either is empty if the other has none.
+type Line struct {
+	Gold, Predicted string
+	// Unmatched names the triples of the two that do not match: concept, box, or a label.
+	Unmatched []string
+}
+
+// A Kind is the score of one aspect of the graphs, such as roles, over all pairs.
+type Kind struct {
+	Name                     string
+	Matched, Predicted, Gold int
+	// AtMost exceeds Matched if the kind is scored by Smatch, and a limit stopped a proof.
+	AtMost int
+}
+
+// F1 is NaN if neither side has anything of the kind.
+func (k Kind) F1() float64 { return 2 * float64(k.Matched) / float64(k.Predicted+k.Gold) }
+
+// Bounds hold the true F1.
+func (k Kind) Bounds() Bounds {
+	return Bounds{k.F1(), 2 * float64(k.AtMost) / float64(k.Predicted+k.Gold)}
+}
