@@ -19,10 +19,7 @@ import (
 
 // TestLanguage runs the cases in testdata/language, whose README gives their form.
 func TestLanguage(t *testing.T) {
-	paths, err := filepath.Glob("testdata/language/*.txt")
-	if err != nil || paths == nil {
-		t.Fatal("no cases:", err)
-	}
+	paths := testenv.Glob(t, "testdata/language/*.txt")
 	for _, path := range paths {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".txt"), func(t *testing.T) { runCases(t, path) })
 	}

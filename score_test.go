@@ -63,7 +63,7 @@ func TestScoreReproducesProvedOptima(t *testing.T) {
 
 func TestEveryGoldFileScoresOneAgainstItself(t *testing.T) {
 	for _, pattern := range []string{"4.0.0/*.sbn", "5.*/*/*.sbn", "automatic/*.sbn"} {
-		paths, _ := filepath.Glob(pmbFile(t, pattern).Path)
+		paths := testenv.Glob(t, pmbFile(t, pattern).Path)
 		if len(paths) == 0 {
 			t.Errorf("no file matches %s", pattern)
 		}

@@ -90,7 +90,7 @@ func TestRealTreesPrintFromTheirStoredTerms(t *testing.T) {
 		"top/PIZZA*":    {{MeaningKey: "dev.TOP"}, {MeaningKey: "dev.EXR"}},
 		"top/hinglish*": {{MeaningKey: "en_parse", TextKey: "en_query"}, {MeaningKey: "cs_parse", TextKey: "cs_query"}},
 	} {
-		paths, _ := filepath.Glob(filepath.Join(testenv.Data(t), pattern))
+		paths := testenv.Glob(t, filepath.Join(testenv.Data(t), pattern))
 		if len(paths) == 0 {
 			t.Errorf("%s: %v", pattern, os.ErrNotExist)
 		}
