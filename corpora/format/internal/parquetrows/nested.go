@@ -14,12 +14,12 @@ import (
 // repetition level says in which of the lists on that path it starts a new item. The library's own
 // assembly gives Go values that have lost their logical types, so this file assembles JSON instead.
 
-// A parquetField is a node of a file's schema.
-type parquetField struct {
+// A node is a field of a file's schema.
+type node struct {
 	*parquet.Column
 	kind   fieldKind
 	arrow  arrowType // of a leaf
-	fields []*parquetField
+	fields []*node
 	leaves []int // the numbers of the columns at or below it
 }
 
@@ -33,8 +33,8 @@ const (
 	entryField             // a key and a value
 )
 
-func newParquetField(column *parquet.Column, arrow []arrowType) *parquetField {
-	f := &parquetField{Column: column}
+func newNode(column *parquet.Column, arrow []arrowType) *node {
+	f := &node{Column: column}
 	if column.Leaf() {
 		f.leaves = []int{column.Index()}
 		f.arrow = arrow[column.Index()]
@@ -43,7 +43,7 @@ func newParquetField(column *parquet.Column, arrow []arrowType) *parquetField {
 	f.kind = structField
 	for _, child := range column.Columns() {
 		// A group with no leaf has no cells.
-		if field := newParquetField(child, arrow); len(field.leaves) > 0 {
+		if field := newNode(child, arrow); len(field.leaves) > 0 {
 			f.fields = append(f.fields, field)
 			f.leaves = append(f.leaves, field.leaves...)
 		}
@@ -68,10 +68,10 @@ func newParquetField(column *parquet.Column, arrow []arrowType) *parquetField {
 	return f
 }
 
-// parquetCells holds, for each leaf, the cells of a row that have not been written yet.
-type parquetCells [][]parquet.Value
+// rowCells holds, for each leaf, the cells of a row that have not been written yet.
+type rowCells [][]parquet.Value
 
-func (c parquetCells) appendMembers(buf []byte, fields []*parquetField) []byte {
+func (c rowCells) appendMembers(buf []byte, fields []*node) []byte {
 	for _, f := range fields {
 		buf = c.appendField(appendKey(buf, f.Name()), f)
 	}
@@ -87,7 +87,7 @@ func appendKey(buf []byte, key string) []byte {
 }
 
 // appendField writes a field's value, or null if it is missing, or an array if it is repeated.
-func (c parquetCells) appendField(buf []byte, f *parquetField) []byte {
+func (c rowCells) appendField(buf []byte, f *node) []byte {
 	switch {
 	case f.Repeated():
 		return append(c.appendItems(append(buf, '['), f), ']')
@@ -98,7 +98,7 @@ func (c parquetCells) appendField(buf []byte, f *parquetField) []byte {
 }
 
 // appendItems writes the values of a repeated field, with commas between them.
-func (c parquetCells) appendItems(buf []byte, f *parquetField) []byte {
+func (c rowCells) appendItems(buf []byte, f *node) []byte {
 	if c.skipMissing(f) {
 		return buf
 	}
@@ -113,7 +113,7 @@ func (c parquetCells) appendItems(buf []byte, f *parquetField) []byte {
 }
 
 // skipMissing reports whether a field has no value here. If so, it takes the one cell by which each leaf says that.
-func (c parquetCells) skipMissing(f *parquetField) bool {
+func (c rowCells) skipMissing(f *node) bool {
 	if c[f.leaves[0]][0].DefinitionLevel() >= f.MaxDefinitionLevel() {
 		return false
 	}
@@ -123,7 +123,7 @@ func (c parquetCells) skipMissing(f *parquetField) bool {
 	return true
 }
 
-func (c parquetCells) appendValue(buf []byte, f *parquetField) []byte {
+func (c rowCells) appendValue(buf []byte, f *node) []byte {
 	switch f.kind {
 	case structField:
 		return append(c.appendMembers(append(buf, '{'), f.fields), '}')

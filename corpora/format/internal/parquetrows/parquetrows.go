@@ -44,7 +44,7 @@ func ToJSON(s *infile.File, r io.Reader, partition []corpora.Field) (text *textf
 	if err != nil {
 		return nil, broken(err)
 	}
-	t := newParquetTable(file, partition)
+	t := newTable(file, partition)
 	text = textfile.NewText(s.Path, s.Space)
 	var (
 		buf     []byte
@@ -90,12 +90,12 @@ func randomAccess(name string, r io.Reader, space *scratch.Space) (data io.Reade
 	return bytes.NewReader(all.Bytes()), int64(all.Len()), nil
 }
 
-// A parquetTable is the columns of a file, and those that its writer left out because they follow a pattern.
-type parquetTable struct {
-	columns []*parquetField
+// A table is the columns of a file, and those that its writer left out because they follow a pattern.
+type table struct {
+	columns []*node
 	implied []impliedColumn
-	cells   parquetCells // of the current row
-	done    int64        // the number of rows before it
+	cells   rowCells // of the current row
+	done    int64    // the number of rows before it
 }
 
 // An impliedColumn gives the JSON of its cell in each row, numbered from 0.
@@ -104,12 +104,12 @@ type impliedColumn struct {
 	cell func(row int64) string
 }
 
-func newParquetTable(file *parquet.File, partition []corpora.Field) *parquetTable {
-	root := newParquetField(file.Root(), arrowTypes(file, len(file.Schema().Columns())))
-	t := &parquetTable{
+func newTable(file *parquet.File, partition []corpora.Field) *table {
+	root := newNode(file.Root(), arrowTypes(file, len(file.Schema().Columns())))
+	t := &table{
 		columns: slices.DeleteFunc(root.fields, numbersRows),
 		implied: rangeIndexes(file),
-		cells:   make(parquetCells, len(root.leaves)),
+		cells:   make(rowCells, len(root.leaves)),
 	}
 	for _, key := range partition {
 		t.implied = append(t.implied, impliedColumn{key.Key, func(int64) string { return key.JSON }})
@@ -120,7 +120,7 @@ func newParquetTable(file *parquet.File, partition []corpora.Field) *parquetTabl
 
 // numbersRows reports whether a column has only the row numbers that pandas saves with a frame
 // that was filtered or shuffled. They are no data, just as in the nameless first column of a CSV file.
-func numbersRows(column *parquetField) bool {
+func numbersRows(column *node) bool {
 	if column.Name() != "__index_level_0__" || !column.Leaf() || column.arrow.unit != 0 {
 		return false
 	}
@@ -146,7 +146,7 @@ func rangeIndexes(file *parquet.File) (columns []impliedColumn) {
 }
 
 // appendRow writes the next row as an object.
-func (t *parquetTable) appendRow(buf []byte, row parquet.Row) []byte {
+func (t *table) appendRow(buf []byte, row parquet.Row) []byte {
 	for leaf, values := range row.Range {
 		t.cells[leaf] = values
 	}

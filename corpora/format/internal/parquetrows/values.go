@@ -32,7 +32,7 @@ func logicalType(t parquet.Type) spec.LogicalTypeValue {
 
 // appendCell writes a cell as JSON. A value for which JSON has no type is a string,
 // spelled as Python prints it, which is also what pandas writes into a CSV file.
-func appendCell(buf []byte, cell parquet.Value, leaf *parquetField) []byte {
+func appendCell(buf []byte, cell parquet.Value, leaf *node) []byte {
 	if cell.IsNull() {
 		return append(buf, "null"...)
 	}

@@ -4,46 +4,43 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/tidwall/gjson"
-
-	"github.com/graft/graft/corpora/format/internal/look"
 )
 
-// A parquetType is a type of column, with the cells that it can hold.
-type parquetType struct {
-	node  parquet.Node
-	holds func(cell gjson.Result) bool
-	value func(cell gjson.Result) parquet.Value
+// columnType returns the first type that holds every cell of a column, and what makes a value of a cell. The last is JSON, which holds any.
+func columnType(rows [][]string, column int) (parquet.Node, func(gjson.Result) any) {
+	allAre := func(holds func(gjson.Result) bool) bool {
+		return !slices.ContainsFunc(rows, func(row []string) bool {
+			cell := gjson.Parse(row[column])
+			return cell.Type != gjson.Null && !holds(cell)
+		})
+	}
+	switch {
+	case allAre(func(cell gjson.Result) bool { return cell.Type == gjson.String }):
+		return parquet.String(), gjson.Result.Value
+	case allAre(isInt64):
+		return parquet.Int(64), func(cell gjson.Result) any { return cell.Int() }
+	case allAre(isDouble):
+		return parquet.Leaf(parquet.DoubleType), func(cell gjson.Result) any { return cell.Float() }
+	case allAre(gjson.Result.IsBool):
+		return parquet.Leaf(parquet.BooleanType), gjson.Result.Value
+	}
+	return parquet.JSON(), func(cell gjson.Result) any { return cell.Raw }
 }
 
-// parquetTypeOf returns the first type that holds every cell of a column. The last is JSON, which holds any.
-func parquetTypeOf(rows [][]string, column int) parquetType {
-	isInt64 := func(cell gjson.Result) bool {
-		_, err := strconv.ParseInt(cell.Raw, 10, 64)
-		return err == nil
-	}
+func isInt64(cell gjson.Result) bool {
+	_, err := strconv.ParseInt(cell.Raw, 10, 64)
+	return err == nil
+}
+
+func isDouble(cell gjson.Result) bool {
 	// A double cannot hold every integer that has more digits than this.
 	const exactDigits = 15
-	isDouble := func(cell gjson.Result) bool {
-		isInfinite := cell.Str == "inf" || cell.Str == "-inf"
-		return isInfinite || cell.Type == gjson.Number && (len(cell.Raw) <= exactDigits || !look.IsDigits(cell.Raw[1:]))
-	}
-	for _, t := range []parquetType{
-		{parquet.String(), func(c gjson.Result) bool { return c.Type == gjson.String }, func(c gjson.Result) parquet.Value { return parquet.ByteArrayValue([]byte(c.Str)) }},
-		{parquet.Int(64), isInt64, func(c gjson.Result) parquet.Value { return parquet.Int64Value(c.Int()) }},
-		{parquet.Leaf(parquet.DoubleType), isDouble, func(c gjson.Result) parquet.Value { return parquet.DoubleValue(c.Float()) }},
-		{parquet.Leaf(parquet.BooleanType), gjson.Result.IsBool, func(c gjson.Result) parquet.Value { return parquet.BooleanValue(c.Bool()) }},
-	} {
-		if !slices.ContainsFunc(rows, func(row []string) bool {
-			cell := gjson.Parse(row[column])
-			return cell.Type != gjson.Null && !t.holds(cell)
-		}) {
-			return t
-		}
-	}
-	return parquetType{node: parquet.JSON(), value: func(c gjson.Result) parquet.Value { return parquet.ByteArrayValue([]byte(c.Raw)) }}
+	isInfinite := cell.Str == "inf" || cell.Str == "-inf"
+	return isInfinite || cell.Type == gjson.Number && (len(cell.Raw) <= exactDigits || strings.ContainsAny(cell.Raw, ".eE"))
 }
 
 // orderedGroup is a group of columns in a given order. A plain Group sorts them by name.
@@ -60,10 +57,12 @@ func (g orderedGroup) Fields() []parquet.Field {
 
 // Write writes a table whose cells are JSON, or empty.
 func Write(w io.Writer, header []string, rows [][]string) error {
-	columns, types := orderedGroup{parquet.Group{}, header}, make([]parquetType, len(header))
+	columns := orderedGroup{parquet.Group{}, header}
+	converters := make([]func(gjson.Result) any, len(header))
 	for i, name := range header {
-		types[i] = parquetTypeOf(rows, i)
-		columns.Group[name] = parquet.Optional(types[i].node)
+		kind, convert := columnType(rows, i)
+		columns.Group[name] = parquet.Optional(kind)
+		converters[i] = convert
 	}
 	writer := parquet.NewWriter(w, parquet.NewSchema("corpus", columns), parquet.Compression(&parquet.Snappy))
 	values := make(parquet.Row, len(header))
@@ -73,7 +72,7 @@ func Write(w io.Writer, header []string, rows [][]string) error {
 			if cell := gjson.Parse(text); cell.Type == gjson.Null {
 				values[i] = parquet.NullValue().Level(0, 0, i)
 			} else {
-				values[i] = types[i].value(cell).Level(0, 1, i)
+				values[i] = parquet.ValueOf(converters[i](cell)).Level(0, 1, i)
 			}
 		}
 		if _, err := writer.WriteRows([]parquet.Row{values}); err != nil {

@@ -92,12 +92,10 @@ func (f file) read(d dialect) {
 	}
 }
 
+// skips reports whether a row is no record. Files that were joined by cat repeat their header.
 func (t *table) skips(r row) bool {
-	return r.Line <= max(t.header, t.preamble) || len(t.columns) > 1 && r.isFence() || !t.positional && r.isBlank() || t.repeatsHeader(r)
-}
-
-func (t *table) repeatsHeader(r row) bool {
-	return t.header > 0 && slices.EqualFunc(r.Cells, t.names, func(a, b string) bool { return strings.TrimSpace(a) == strings.TrimSpace(b) })
+	repeatsHeader := t.header > 0 && slices.Equal(r.Cells, t.names)
+	return r.Line <= max(t.header, t.preamble) || len(t.columns) > 1 && r.isFence() || !t.positional && r.isBlank() || repeatsHeader
 }
 
 func (f file) planTable(d dialect) *table {
@@ -198,12 +196,12 @@ func (t *table) record(cells []string) (record corpora.Record, err error) {
 		return record, fmt.Errorf("the row has %d cells but the table has %d columns; quote a cell that holds the delimiter", len(cells), width)
 	}
 	for i, cell := range cells {
-		if key, value := t.columns[i].Name, strings.TrimRight(cell, " "); t.roles[i] != schema.Field {
+		if key := t.columns[i].Name; t.roles[i] != schema.Field {
 			if err := schema.SetPart(&record, t.roles[i], key, cell); err != nil {
 				return record, err
 			}
-		} else if key != "" && !t.isMissing(i, value) {
-			record.Fields = append(record.Fields, corpora.Field{Key: key, JSON: t.fieldJSON(i, value)})
+		} else if key != "" && !t.isMissing(i, cell) {
+			record.Fields = append(record.Fields, corpora.Field{Key: key, JSON: t.fieldJSON(i, cell)})
 		}
 	}
 	if look.IsWholeFloat(record.ID) && !t.types()[slices.Index(t.roles, schema.ID)].notWholeFloats {
