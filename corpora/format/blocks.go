@@ -22,7 +22,9 @@ func hasBlockShape(text string) bool {
 		lines[i] = strings.TrimSpace(line)
 	}
 	id, utterance, meaning, gap, next := lines[0], lines[1], lines[2], lines[3], lines[4]
-	return isOtherID(id) && (utterance != "" || look.IsDigits(id)) && !look.IsMeaning(utterance) && resemblesSBN(meaning) && gap == "" && (next == "" || isOtherID(next))
+	hasText := (utterance != "" || look.IsDigits(id)) && !look.IsMeaning(utterance)
+	ends := gap == "" && (next == "" || isOtherID(next))
+	return isOtherID(id) && hasText && resemblesSBN(meaning) && ends
 }
 
 // readBlocks finds blocks by their ids rather than by counting lines, so that a
@@ -58,6 +60,7 @@ func (f *file) addBlock(start int, block []string) {
 	for len(body) > 0 && strings.TrimSpace(body[len(body)-1]) == "" {
 		body = body[:len(body)-1]
 	}
+	// The meaning starts at the first line after the text's first that looks like SBN, or else is the last line.
 	split := max(len(body)-1, 0)
 	if len(body) > 2 {
 		if i := slices.IndexFunc(body[1:], resemblesSBN); i >= 0 {
@@ -80,8 +83,11 @@ func isBlocksFile(f *infile.File, head []string) bool {
 }
 
 func (e encoder) appendBlock(buf []byte, r *corpora.Record, number int) ([]byte, error) {
-	if _, more, broken := strings.Cut(r.Text, "\n"); broken {
-		if r.Meaning == "" || slices.ContainsFunc(strings.Split(more, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" || resemblesSBN(line) }) {
+	_, more, broken := strings.Cut(r.Text, "\n")
+	if broken {
+		// A text may take several lines, as long as the reader can tell where it ends.
+		endsText := func(line string) bool { return strings.TrimSpace(line) == "" || resemblesSBN(line) }
+		if r.Meaning == "" || slices.ContainsFunc(strings.Split(more, "\n"), endsText) {
 			return nil, e.errLineBreak(number)
 		}
 	}

@@ -51,7 +51,9 @@ func (f *file) keep(line int, record corpora.Record) error {
 		return f.Err
 	}
 	liftMetadata(&record)
-	record.ID, record.Text, record.Meaning = strings.TrimSpace(record.ID), strings.TrimSpace(record.Text), oneLine(record.Meaning)
+	record.ID = strings.TrimSpace(record.ID)
+	record.Text = strings.TrimSpace(record.Text)
+	record.Meaning = oneLine(record.Meaning)
 	// JSON's escapes get past textfile.
 	if strings.Contains(record.Text, "\x00") || strings.Contains(record.Meaning, "\x00") {
 		return f.Errorf(line, "the record holds a NUL character")
@@ -86,7 +88,8 @@ func (f *file) needsNoMore() bool {
 // flush gives away the records up to a line.
 func (f *file) flush(line int) (err error) {
 	if f.found == nil {
-		if f.found, err = f.findNotation(); err != nil {
+		f.found, err = f.findNotation()
+		if err != nil {
 			return err
 		}
 	}
@@ -100,7 +103,8 @@ func (f *file) flush(line int) (err error) {
 		pieces.Repair(f.records, f.widths, f.setSpansAside)
 	}
 	err = f.joiner.add(f, line)
-	f.records, f.held, f.given = nil, 0, f.given+len(f.records)
+	f.given += len(f.records)
+	f.records, f.held = nil, 0
 	return err
 }
 
@@ -115,7 +119,8 @@ func (f *file) checkKeys() error {
 		{"id-key", f.IDKey, f.Keys.ID},
 	} {
 		if option.given != "" && schema.PlainKey(option.given) != schema.PlainKey(option.used) {
-			return field.Errorf("%s: %s %s does not apply: the file's layout is %s, and it has no such key or column", f.Path, option.name, option.given, f.layout)
+			return field.Errorf("%s: %s %s does not apply: the file's layout is %s, and it has no such key or column",
+				f.Path, option.name, option.given, f.layout)
 		}
 	}
 	return nil
@@ -146,7 +151,8 @@ func (f *file) checkLines() error {
 // oneLine trims a meaning and turns its tabs and line breaks into spaces. A
 // no-break space may be part of a name, unless a web page has put one for every space.
 func oneLine(meaning string) string {
-	if meaning = strings.TrimSpace(meaning); !strings.Contains(meaning, " ") {
+	meaning = strings.TrimSpace(meaning)
+	if !strings.Contains(meaning, " ") {
 		meaning = strings.ReplaceAll(meaning, "\u00a0", " ")
 	}
 	for _, space := range []string{"\t", "\n", "\r"} {
@@ -219,7 +225,8 @@ func (f *file) findNotation() (*lang.Notation, error) {
 
 // refusal says why the file's records are not taken for a corpus.
 func (f *file) refusal() error {
-	if kind := f.lookalike(); kind != "" {
+	kind := f.lookalike()
+	if kind != "" {
 		return fmt.Errorf("%s: %w: it looks like %s", f.Path, infile.ErrNoCorpus, kind)
 	}
 	if len(f.records) == 0 {
@@ -231,7 +238,8 @@ func (f *file) refusal() error {
 			cause += fmt.Sprintf("; in the meaning on line %d, %v", f.records[i].Line, err)
 		}
 	}
-	return field.Errorf("%s: %w: %s (%s FORMAT takes it anyway, and %s tokens reads any meaning as a run of tokens)", f.Path, infile.ErrNoCorpus, cause, field.Name("as"), field.Name("as"))
+	return field.Errorf("%s: %w: %s (%s FORMAT takes it anyway, and %s tokens reads any meaning as a run of tokens)",
+		f.Path, infile.ErrNoCorpus, cause, field.Name("as"), field.Name("as"))
 }
 
 // isStray reports whether a file that a folder holds may be a script or a note. Its

@@ -24,7 +24,8 @@ func (f *file) readGeoQuery() {
 		if start > 0 {
 			f.Add(start, record)
 		}
-		record, start = corpora.Record{}, 0
+		record = corpora.Record{}
+		start = 0
 		clear(seen)
 	}
 	for number, line := range f.Lines {
@@ -43,16 +44,20 @@ func (f *file) readGeoQuery() {
 		if seen[key] || key == "id" {
 			finish()
 		}
-		if seen[key] = true; start == 0 {
+		seen[key] = true
+		if start == 0 {
 			start = number
 		}
 		switch key {
 		case "id":
-			record.ID, open = value, nil
+			record.ID = value
+			open = nil
 		case "nl":
-			record.Text, open = value, &record.Text
+			record.Text = value
+			open = &record.Text
 		case "mrl":
-			record.Meaning, open = value, &record.Meaning
+			record.Meaning = value
+			open = &record.Meaning
 		}
 	}
 	finish()

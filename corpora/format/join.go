@@ -44,7 +44,8 @@ func (r *reading) join(files []*file, sink corpora.Sink) (corpora.Spelling, erro
 		close(j.batches)
 		j.spelling.Style = <-j.style
 	}
-	if keys := &j.spelling.Keys; j.numbered == j.records {
+	keys := &j.spelling.Keys
+	if j.numbered == j.records {
 		keys.ID = ""
 	} else {
 		keys.ID = cmp.Or(keys.ID, "id")
@@ -53,7 +54,8 @@ func (r *reading) join(files []*file, sink corpora.Sink) (corpora.Spelling, erro
 }
 
 func (j *joiner) readAll(files []*file) error {
-	kept, refusal := 0, errors.New("there is no file to read")
+	kept := 0
+	refusal := errors.New("there is no file to read")
 	for i, f := range files {
 		f.joiner = j
 		err := cmp.Or(f.read(), j.ctx.Err())
@@ -87,7 +89,8 @@ func (j *joiner) readAll(files []*file) error {
 
 // add takes the next records of a file, which has been read up to the given line.
 func (j *joiner) add(f *file, line int) error {
-	switch notation := j.spelling.Notation; {
+	notation := j.spelling.Notation
+	switch {
 	case f.found == nil:
 	case notation == nil:
 		j.first = f.Path
@@ -97,7 +100,8 @@ func (j *joiner) add(f *file, line int) error {
 	}
 	records := f.records
 	for i := range records {
-		if j.records++; records[i].ID == "" {
+		j.records++
+		if records[i].ID == "" {
 			records[i].ID = strconv.Itoa(j.records)
 			j.numbered++
 		}
@@ -108,7 +112,8 @@ func (j *joiner) add(f *file, line int) error {
 		return err
 	}
 	if j.waiting != nil {
-		records, j.waiting = append(j.waiting, records...), nil
+		records = append(j.waiting, records...)
+		j.waiting = nil
 	}
 	if j.spelling.Notation == nil {
 		j.waiting = records
@@ -130,10 +135,12 @@ func (j *joiner) noteRepeated(fields []corpora.Field) {
 
 // begin sets the corpus's notation, and starts to look for its style.
 func (j *joiner) begin(notation *lang.Notation) {
-	if j.spelling.Notation = notation; notation.DetectStyle == nil {
+	j.spelling.Notation = notation
+	if notation.DetectStyle == nil {
 		return
 	}
-	j.batches, j.style = make(chan []corpora.Record, 1), make(chan tree.Style)
+	j.batches = make(chan []corpora.Record, 1)
+	j.style = make(chan tree.Style)
 	go func() {
 		j.style <- notation.DetectStyle(func(yield func(string) bool) {
 			wanted := true

@@ -44,7 +44,8 @@ func TestARowIsAllThatALayoutNeeds(t *testing.T) {
 	const text = "the lakes => lake(all)\nthe seas => sea(all)\n"
 	for _, as := range []string{"", "arrow", "arrow,funql"} {
 		got := describeRead(readText(t, text, ReadOptions{As: as}))
-		if want := "funql\n1 | the lakes | lake(all)\n2 | the seas | sea(all)"; got != want {
+		want := "funql\n1 | the lakes | lake(all)\n2 | the seas | sea(all)"
+		if got != want {
 			t.Errorf("as %q: got\n%s", as, got)
 		}
 	}

@@ -33,9 +33,11 @@ type gloss struct {
 // parseGloss reads a comment such as "will be [5-12]".
 func parseGloss(comment string) (g gloss, placed bool) {
 	g.words = strings.TrimSpace(comment)
-	if open := strings.LastIndexByte(g.words, '['); open >= 0 && strings.HasSuffix(g.words, "]") {
+	open := strings.LastIndexByte(g.words, '[')
+	if open >= 0 && strings.HasSuffix(g.words, "]") {
 		from, to, _ := strings.Cut(g.words[open+1:len(g.words)-1], "-")
-		if placed = look.IsDigits(from) && look.IsDigits(to); placed {
+		placed = look.IsDigits(from) && look.IsDigits(to)
+		if placed {
 			g.start, _ = strconv.Atoi(from)
 			g.end, _ = strconv.Atoi(to)
 			g.words = g.words[:open]
@@ -130,7 +132,8 @@ func (p *passage) addLine(line string) {
 	g, _ := parseGloss(comment)
 	g.concept = -1
 	for word := range strings.FieldsSeq(code) {
-		if p.words = append(p.words, word); sbn.IsConcept(word) {
+		p.words = append(p.words, word)
+		if sbn.IsConcept(word) {
 			if g.concept < 0 {
 				g.concept = p.concepts
 			}
@@ -146,7 +149,8 @@ var idAmongPaths = pattern.Lazy(`(?:^|[/ ])(p\d+)[/ ]+(d\d+)(?:[/ ]|$)`)
 
 // idIn returns the first id, such as p20/d3193, among the paths in s.
 func idIn(s string) string {
-	if found := idAmongPaths().FindStringSubmatch(s); found != nil {
+	found := idAmongPaths().FindStringSubmatch(s)
+	if found != nil {
 		return found[1] + "/" + found[2]
 	}
 	return ""
@@ -234,14 +238,17 @@ func locateGlosses(text string, glosses []gloss) (spans []corpora.Span) {
 				if !found {
 					return spans
 				}
-				if position += utf8.RuneCountInString(skipped); first < 0 {
+				position += utf8.RuneCountInString(skipped)
+				if first < 0 {
 					first = position
 				}
 				position += utf8.RuneCountInString(word)
-				text, last = rest, position-1
+				text = rest
+				last = position - 1
 			}
 		}
-		if before = g; g.concept >= 0 {
+		before = g
+		if g.concept >= 0 {
 			spans = append(spans, corpora.Span{From: tokenAt(first), To: tokenAt(last), Type: strconv.Itoa(g.concept)})
 		}
 	}

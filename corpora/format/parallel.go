@@ -138,7 +138,8 @@ func (f *file) neighbours(fits func(own, other string) bool) (found []*file) {
 		if !ok || !fits(own, other) {
 			continue
 		}
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() {
 			continue
 		}
 		if neighbour, err := f.open(source{Input: Input{Path: path}}); err == nil {
@@ -182,7 +183,8 @@ func wordsInName(path string) []string {
 
 // namesTexts reports whether a word of a file's name is a usual key for texts, such as src, or the code of a language, such as en.
 func namesTexts(word string) bool {
-	if r := schema.UsualRole(word); r != schema.Field {
+	r := schema.UsualRole(word)
+	if r != schema.Field {
 		return r == schema.Text
 	}
 	_, err := language.ParseBase(word)

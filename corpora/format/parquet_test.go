@@ -19,7 +19,8 @@ func TestParquetKeepsTypesAndSpans(t *testing.T) {
 	back := checkRoundTrip(t, c, Parquet, ReadOptions{})
 	want := strings.Replace(text, `"p": 2,`, `"p": 2.0,`, 1) // the column is one of floats
 	var written strings.Builder
-	if err := Write(Output{Layout: JSONL, Writer: &written}, back.Spelling, back.All(t.Context())); err != nil || written.String() != want {
+	err = Write(Output{Layout: JSONL, Writer: &written}, back.Spelling, back.All(t.Context()))
+	if err != nil || written.String() != want {
 		t.Errorf("got %v and\n%s", err, &written)
 	}
 }
@@ -32,10 +33,11 @@ func TestParquetFromArrow(t *testing.T) {
 	}
 	const want = "funql\n1 | list the lakes | lake(all) | mr.n=1 | p=0.5\n2 | list the rivers | river(all) | mr.n=2 | turns=[{\"by\": \"ann\"}]"
 	piped := iotest.OneByteReader(bytes.NewReader(data))
-	if got := describeRead(Read(t.Context(), []Input{{"in", piped}}, ReadOptions{})); got != want {
+	got := describeRead(Read(t.Context(), []Input{{"in", piped}}, ReadOptions{}))
+	if got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
-	got := describeRead(Read(t.Context(), []Input{{"in", bytes.NewReader(data[:len(data)/2])}}, ReadOptions{}))
+	got = describeRead(Read(t.Context(), []Input{{"in", bytes.NewReader(data[:len(data)/2])}}, ReadOptions{}))
 	if !strings.HasPrefix(got, "error: in: broken Parquet") {
 		t.Errorf("half of the file gave %s", got)
 	}
@@ -43,7 +45,8 @@ func TestParquetFromArrow(t *testing.T) {
 
 func TestBinaryFilesAreNamed(t *testing.T) {
 	for start, want := range map[string]string{"PK\x03\x04\x00": "Excel", "\xff\xff\xff\xff\x00": "Arrow", "\x80\x04\x95": "pickle"} {
-		if got := describeRead(Read(t.Context(), []Input{{"in", strings.NewReader(start)}}, ReadOptions{})); !strings.Contains(got, want) {
+		got := describeRead(Read(t.Context(), []Input{{"in", strings.NewReader(start)}}, ReadOptions{}))
+		if !strings.Contains(got, want) {
 			t.Errorf("%q gave %s", start, got)
 		}
 	}

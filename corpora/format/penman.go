@@ -40,7 +40,8 @@ func isPenmanFile(f *infile.File, head []string) bool {
 	var graphs, adjacent, continued int
 	afterText, afterRole := false, false
 	for _, line := range f.Lines {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case line == "":
 		case continuesGraph(line), afterRole && strings.Count(line, ")") > strings.Count(line, "("):
 			continued++
@@ -51,7 +52,8 @@ func isPenmanFile(f *infile.File, head []string) bool {
 		default:
 			graphs++
 		}
-		afterText, afterRole = line != "", endsInRole(line)
+		afterText = line != ""
+		afterRole = endsInRole(line)
 	}
 	return 20*continued > adjacent || graphs > 1 && adjacent == 0
 }
@@ -79,7 +81,8 @@ type entry struct {
 	doubts []doubt
 }
 
-// A doubt is the number of a line, and its offset in an entry's graph.
+// A doubt is a line that may go on with a graph or start the next, as "(b / boy)" may after
+// "(w / want :ARG0". It has the line's number, and its offset in the entry's graph.
 type doubt struct{ line, offset int }
 
 // readPenman finds where a graph ends from the look of the lines, and never by
@@ -110,7 +113,8 @@ func (f *file) readPenman() {
 		} else if ends {
 			f.addEntry(&e)
 		}
-		e.line, afterBlank = cmp.Or(e.line, number), false
+		e.line = cmp.Or(e.line, number)
+		afterBlank = false
 		if metadata {
 			e.addLine(line)
 			continue
@@ -145,7 +149,8 @@ func (f *file) addEntry(e *entry) {
 	for _, end := range append(e.doubts, doubt{offset: len(meaning)}) {
 		record.Meaning = meaning[start.offset:end.offset]
 		f.Add(start.line, record)
-		record, start = corpora.Record{}, end
+		record = corpora.Record{}
+		start = end
 	}
 	*e = entry{graph: e.graph[:0], metadata: e.metadata[:0]}
 }
@@ -171,7 +176,8 @@ func (f *file) checkMetadataKeys() error {
 	}
 	keys := map[string]bool{}
 	for _, line := range f.Text.All() {
-		if line = strings.TrimSpace(line); isMetadata(line) {
+		line = strings.TrimSpace(line)
+		if isMetadata(line) {
 			var m metadata
 			m.addLine(line)
 			for _, pair := range m {
@@ -217,7 +223,8 @@ func (e *entry) endsAt(line string, indent int, afterBlank bool) bool {
 
 // appendEntry appends a record's metadata, a key to a line, and then its graph.
 func (e encoder) appendEntry(buf []byte, r *corpora.Record, number int) ([]byte, error) {
-	if _, _, rest := cutMetadata("::snt " + r.Text); rest != "" {
+	_, _, rest := cutMetadata("::snt " + r.Text)
+	if rest != "" {
 		return nil, fmt.Errorf("record %d has :: before a word of its text, which the penman layout would read as a key; jsonl can hold it", number)
 	}
 	add := func(key, value string) {
@@ -238,7 +245,8 @@ func (e encoder) appendEntry(buf []byte, r *corpora.Record, number int) ([]byte,
 		return slices.ContainsFunc(r.Fields, func(f corpora.Field) bool { return f.Key == key })
 	}
 	textKey := sentenceKey
-	switch key := e.Keys.Text; {
+	key := e.Keys.Text
+	switch {
 	case !has(key) && (isUtteranceKey(key) || key != "" && has(sentenceKey) && e.Keys.Meaning == graphKey):
 		textKey = key
 	case has(sentenceKey):
@@ -293,7 +301,8 @@ func cutMetadata(line string) (key, value, rest string) {
 	if i := strings.IndexAny(key, " \t"); i >= 0 {
 		key, value = key[:i], key[i:]
 	}
-	if i := nextKey(value); i >= 0 && (!isUtteranceKey(key) || strings.ContainsAny(value[i:], " \t")) {
+	i := nextKey(value)
+	if i >= 0 && (!isUtteranceKey(key) || strings.ContainsAny(value[i:], " \t")) {
 		value, rest = value[:i], value[i:]
 	}
 	return key, strings.TrimSpace(value), rest

@@ -92,7 +92,8 @@ func (s *Stream) Read(ctx context.Context, sink corpora.Sink) (spelling corpora.
 	if err != nil {
 		return spelling, err
 	}
-	if files, err = r.pairUp(files); err == nil {
+	files, err = r.pairUp(files)
+	if err == nil {
 		spelling, err = r.join(files, sink)
 	}
 	// If the text could not be read back, any other error follows from that.
@@ -143,7 +144,8 @@ func (s *Stream) begin(ctx context.Context) (*reading, error) {
 }
 
 func (r *reading) openAll(sources []source) ([]*file, error) {
-	files, failures := make([]*file, len(sources)), make([]error, len(sources))
+	files := make([]*file, len(sources))
+	failures := make([]error, len(sources))
 	err := parallel.For(r.ctx, len(sources), func(i int) error {
 		files[i], failures[i] = r.open(sources[i])
 		if sources[i].optional && !hasCorpusExtension(sources[i].Path) && !errors.Is(failures[i], scratch.ErrNoMemory) {

@@ -118,7 +118,8 @@ func TestRead(t *testing.T) {
 				}
 				got := describeRead(Read(t.Context(), inputs, c.options))
 				// A decoder's own words depend on where the input stops.
-				if prefix, open := strings.CutSuffix(c.want, "..."); got != c.want && (!open || !strings.HasPrefix(got, prefix)) {
+				prefix, open := strings.CutSuffix(c.want, "...")
+				if got != c.want && (!open || !strings.HasPrefix(got, prefix)) {
 					t.Fatalf("saved %s, got\n%s\nwant\n%s", name, got, c.want)
 				}
 			}
@@ -178,7 +179,8 @@ func TestRecordLimit(t *testing.T) {
 		"id:1\nmrl:f(a)\nnl:" + long:                                                         3,
 	} {
 		want := fmt.Sprintf("in:%d: the record is larger than the limit of 1 MiB", line)
-		if _, _, err := readText(t, text, ReadOptions{}); err == nil || err.Error() != want {
+		_, _, err := readText(t, text, ReadOptions{})
+		if err == nil || err.Error() != want {
 			t.Errorf("%.30q: got %.200v, want %s", text, err, want)
 		}
 	}
@@ -192,7 +194,8 @@ func TestNoBreakSpaces(t *testing.T) {
 }
 
 func TestDeepJSONIsRefused(t *testing.T) {
-	if _, _, err := readText(t, `{"a": `+strings.Repeat("[", 1_000_000), ReadOptions{}); err == nil || !strings.Contains(err.Error(), "max depth") {
+	_, _, err := readText(t, `{"a": `+strings.Repeat("[", 1_000_000), ReadOptions{})
+	if err == nil || !strings.Contains(err.Error(), "max depth") {
 		t.Errorf("got %.200v", err)
 	}
 }
@@ -206,15 +209,18 @@ func TestTokenize(t *testing.T) {
 	} {
 		var words []string
 		for _, token := range lang.SBN.Tokenizer.Split(text) {
-			if words = append(words, token.Word); string([]rune(text)[token.Start:token.End]) != token.Word {
+			words = append(words, token.Word)
+			if string([]rune(text)[token.Start:token.End]) != token.Word {
 				t.Errorf("%q is not at %d-%d of %q", token.Word, token.Start, token.End, text)
 			}
 		}
-		if got := strings.Join(words, " "); got != want {
+		got := strings.Join(words, " ")
+		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if got, want := lang.FunQL.Tokenizer.Split("où  st. louis?"), []lang.Token{{Word: "où", End: 2}, {Word: "st.", Start: 4, End: 7}, {Word: "louis?", Start: 8, End: 14}}; !slices.Equal(got, want) {
+	got, want := lang.FunQL.Tokenizer.Split("où  st. louis?"), []lang.Token{{Word: "où", End: 2}, {Word: "st.", Start: 4, End: 7}, {Word: "louis?", Start: 8, End: 14}}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

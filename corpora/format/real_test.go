@@ -41,7 +41,8 @@ func TestRealCounts(t *testing.T) {
 		"lispress/smcalflow-cs-valid.tgt":        720,
 		"lispress/smcalflow-dialogues.jsonl.gz":  3985,
 	} {
-		if got := len(readPaths(t, dataPath(t, path)).Records); got != want {
+		got := len(readPaths(t, dataPath(t, path)).Records)
+		if got != want {
 			t.Errorf("%s has %d records, want %d", path, got, want)
 		}
 	}
@@ -61,7 +62,8 @@ func TestRealMeaningsRoundTrip(t *testing.T) {
 			c := readPaths(t, path)
 			respelled := 0
 			for _, r := range c.Records {
-				if printed := checkPrinted(t, c, r); c.Notation.Shape == lang.Tree && printed != r.Meaning {
+				printed := checkPrinted(t, c, r)
+				if c.Notation.Shape == lang.Tree && printed != r.Meaning {
 					respelled++
 				}
 			}
@@ -90,7 +92,8 @@ func checkPrinted(t *testing.T, c *corpora.Corpus, r corpora.Record) (printed st
 	default:
 		printed = string(c.Notation.AppendTree(nil, &c.Style, m.Term))
 	}
-	if again, err := c.Notation.Parse(printed); err != nil || c.Notation.Format(again) != c.Notation.Format(m) {
+	again, err := c.Notation.Parse(printed)
+	if err != nil || c.Notation.Format(again) != c.Notation.Format(m) {
 		t.Errorf("record %s is printed as %s: %v", r.ID, printed, err)
 	}
 	return printed

@@ -25,7 +25,8 @@ type source struct {
 // listSources replaces each folder by its files.
 func (r *reading) listSources(inputs []Input) (sources []source, err error) {
 	for _, input := range inputs {
-		if info, err := os.Stat(input.Path); input.Reader != nil || err != nil || !info.IsDir() {
+		info, err := os.Stat(input.Path)
+		if input.Reader != nil || err != nil || !info.IsDir() {
 			sources = append(sources, source{Input: input})
 			continue
 		}
@@ -53,11 +54,13 @@ func (r *reading) listFolder(folder string) ([]source, error) {
 		switch {
 		case err != nil || path == root:
 		case strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(entry.Name(), "~") || entry.Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
-			if passed = append(passed, path); entry.IsDir() {
+			passed = append(passed, path)
+			if entry.IsDir() {
 				return filepath.SkipDir
 			}
 		case isReleaseFile(path):
-			files, releases[filepath.Dir(path)] = append(files, source{Input: Input{Path: path}}), true
+			files = append(files, source{Input: Input{Path: path}})
+			releases[filepath.Dir(path)] = true
 		case !entry.IsDir():
 			files = append(files, source{Input: Input{Path: path}, optional: true})
 		}

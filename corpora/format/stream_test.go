@@ -69,7 +69,8 @@ func TestRecordsCrossBlocksAndComeInBatches(t *testing.T) {
 
 func TestTheWholeFileTypesAField(t *testing.T) {
 	records, _, err := streamAll(t, "text,meaning,code,size\n"+manyOf("@,f(a),7,7", "\n")+"\nthe last,f(a),007,8")
-	if want := []corpora.Field{{Key: "code", JSON: `"7"`}, {Key: "size", JSON: "7"}}; err != nil || !slices.Equal(records[0].Fields, want) {
+	want := []corpora.Field{{Key: "code", JSON: `"7"`}, {Key: "size", JSON: "7"}}
+	if err != nil || !slices.Equal(records[0].Fields, want) {
 		t.Errorf("the first record has %v, %v", records[0].Fields, err)
 	}
 }
@@ -81,7 +82,8 @@ func TestLateFaultsHaveTheirLines(t *testing.T) {
 		manyOf(`{"text": "@", "mr": "f(a)"}`, "\n") + "\n{\"text\": ":            "broken JSON",
 		"[" + manyOf(`{"text": "@", "mr": "f(a)"}`, ",\n") + "\n{\"text\": 1}]":  "broken JSON",
 	} {
-		if _, _, err := streamAll(t, text); err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("in:%d: %s", manyRecords+1, want)) {
+		_, _, err := streamAll(t, text)
+		if err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("in:%d: %s", manyRecords+1, want)) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

@@ -75,7 +75,8 @@ func Write(out Output, spelling corpora.Spelling, records iter.Seq2[*corpora.Rec
 	if err := out.Check(); err != nil {
 		return err
 	}
-	if only := out.Layout.only; only != nil && only != spelling.Notation {
+	only := out.Layout.only
+	if only != nil && only != spelling.Notation {
 		return fmt.Errorf("the %s layout is for %s; choose tsv, jsonl, csv or parallel", out.Layout, only.Title)
 	}
 	e := encoder{spelling, out.Layout}
@@ -177,7 +178,9 @@ func (e encoder) tabulate(records iter.Seq2[*corpora.Record, error]) (header []s
 		gjson.ParseBytes(buf).ForEach(func(key, value gjson.Result) bool {
 			i := slices.Index(header, key.Str)
 			if i < 0 {
-				i, header, cells = len(header), append(header, key.Str), append(cells, "")
+				i = len(header)
+				header = append(header, key.Str)
+				cells = append(cells, "")
 			}
 			cells[i] = value.Raw
 			return true
@@ -190,6 +193,7 @@ func (e encoder) tabulate(records iter.Seq2[*corpora.Record, error]) (header []s
 	return header, rows, nil
 }
 
+// writeCSV writes a table whose cells are JSON, or empty. A string loses its JSON quotes.
 func writeCSV(w io.Writer, header []string, rows [][]string) error {
 	buf := separated.CSV.AppendRow(nil, header...)
 	for _, cells := range rows {
@@ -197,7 +201,8 @@ func writeCSV(w io.Writer, header []string, rows [][]string) error {
 			return err
 		}
 		for i, cell := range cells {
-			if value := gjson.Parse(cell); value.Type == gjson.String {
+			value := gjson.Parse(cell)
+			if value.Type == gjson.String {
 				cells[i] = value.Str
 			}
 		}

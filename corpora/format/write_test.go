@@ -38,7 +38,8 @@ func checkRoundTrip(t *testing.T, c *corpora.Corpus, layout *Layout, options Rea
 		if layout == Parallel && c.Notation == lang.FunQL {
 			r.Meaning = funql.WithoutNeedlessQuotes(r.Meaning)
 		}
-		if got := back.Records[i]; got.Text != r.Text || got.Meaning != r.Meaning {
+		got := back.Records[i]
+		if got.Text != r.Text || got.Meaning != r.Meaning {
 			t.Fatalf("%s: %q, %q came back as %q, %q from\n%.2000s", layout, r.Text, r.Meaning, got.Text, got.Meaning, &written)
 		}
 	}
@@ -103,7 +104,8 @@ func TestIDsSpansAndFieldsReadBack(t *testing.T) {
 		}
 		content := func(r corpora.Record) []any { return []any{r.ID, r.Spans, r.Induced, r.Confidence, r.Fields} }
 		for i, r := range c.Records {
-			if got, want := content(back.Records[i]), content(r); !reflect.DeepEqual(got, want) {
+			got, want := content(back.Records[i]), content(r)
+			if !reflect.DeepEqual(got, want) {
 				t.Errorf("%s: got %v, want %v", layout, got, want)
 			}
 		}
@@ -114,21 +116,25 @@ func TestLineBreakIsRefusedWhereItWouldShiftRecords(t *testing.T) {
 	c := &corpora.Corpus{Spelling: corpora.Spelling{Notation: lang.SBN}, Records: []corpora.Record{{Text: "a\n\nb", Meaning: "a.n.01"}}}
 	dir := t.TempDir()
 	for _, out := range []Output{{Layout: Parallel, Path: dir + "/out"}, {Layout: Blocks, Writer: io.Discard}, {Layout: TSV, Path: dir + "/out.tsv"}} {
-		if err := Write(out, c.Spelling, c.All(t.Context())); err == nil || !strings.Contains(err.Error(), "record 1 has a line break") {
+		err := Write(out, c.Spelling, c.All(t.Context()))
+		if err == nil || !strings.Contains(err.Error(), "record 1 has a line break") {
 			t.Errorf("%s: got %v", out.Layout, err)
 		}
 	}
-	if left, _ := os.ReadDir(dir); len(left) > 0 {
+	left, _ := os.ReadDir(dir)
+	if len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
 }
 
 func TestTSVIsNeverQuoted(t *testing.T) {
 	c := &corpora.Corpus{Spelling: corpora.Spelling{Notation: lang.SBN}, Records: []corpora.Record{{Text: `"Yes, ""sir`, Meaning: `a.n.01 Name "A"`}, {Text: "a\tb", Meaning: "a.n.01"}}}
-	if row, err := (encoder{}).appendTSV(nil, &c.Records[0], 1); err != nil || string(row) != c.Records[0].Text+"\t"+c.Records[0].Meaning {
+	row, err := (encoder{}).appendTSV(nil, &c.Records[0], 1)
+	if err != nil || string(row) != c.Records[0].Text+"\t"+c.Records[0].Meaning {
 		t.Errorf("got %s, %v", row, err)
 	}
-	if err := Write(Output{Layout: TSV, Writer: io.Discard}, c.Spelling, c.All(t.Context())); err == nil || !strings.Contains(err.Error(), "record 2 has a tab") {
+	err = Write(Output{Layout: TSV, Writer: io.Discard}, c.Spelling, c.All(t.Context()))
+	if err == nil || !strings.Contains(err.Error(), "record 2 has a tab") {
 		t.Errorf("got %v", err)
 	}
 }

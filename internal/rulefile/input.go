@@ -58,8 +58,10 @@ func (f tableFile) readTSV() (*table, error) {
 	if err == nil {
 		return t, nil
 	}
-	if at := strings.Index(f.text, `\"`); at >= 0 && strings.HasPrefix(f.text, `"`) {
-		return nil, fmt.Errorf(`%s:%d: a quote inside quotes is written "", not \"; in R, give write.table qmethod = "double"`, f.path, textfile.LineAt(f.text, at))
+	at := strings.Index(f.text, `\"`)
+	if at >= 0 && strings.HasPrefix(f.text, `"`) {
+		return nil, fmt.Errorf(`%s:%d: a quote inside quotes is written "", not \"; in R, give write.table qmethod = "double"`,
+			f.path, textfile.LineAt(f.text, at))
 	}
 	return f.read(separated.Dialect{Separator: '\t'})
 }
@@ -133,7 +135,8 @@ func filled(r separated.Row) int {
 // misfit returns the error for a row with the wrong number of cells.
 func (f tableFile) misfit(r separated.Row) error {
 	if len(r.Cells) == 1 && strings.ContainsAny(r.Cells[0], "\t,;") {
-		return fmt.Errorf("%s:%d: this row has 1 field, not %d; fields are separated by commas or semicolons in a .csv file, and by tabs in any other", f.path, r.Line, f.arity)
+		return fmt.Errorf("%s:%d: this row has 1 field, not %d; fields are separated by commas or semicolons in a .csv file, and by tabs in any other",
+			f.path, r.Line, f.arity)
 	}
 	return fmt.Errorf("%s:%d: this row has %d fields, not %d", f.path, r.Line, max(filled(r), min(len(r.Cells), f.arity-1)), f.arity)
 }

@@ -36,7 +36,8 @@ func Open(from *engine.File, name string) (*engine.File, error) {
 		return f.(*engine.File), nil
 	}
 	if text, err := fs.ReadFile(builtins.Rules(), name+".dl"); err == nil {
-		f, _ := opened.LoadOrStore(name, &engine.File{Source: datalog.Source{Name: name + ".dl", Text: textfile.WithLF(string(text))}, Key: name, Library: true})
+		source := datalog.Source{Name: name + ".dl", Text: textfile.WithLF(string(text))}
+		f, _ := opened.LoadOrStore(name, &engine.File{Source: source, Key: name, Library: true})
 		return f.(*engine.File), nil
 	}
 	path := Path(from, name)

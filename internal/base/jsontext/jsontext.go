@@ -16,14 +16,17 @@ func AppendQuote[T string | []byte](buf []byte, text T) []byte {
 	for i := 0; i < len(text); i++ {
 		r, size := rune(text[i]), 1
 		if i == start && r >= utf8.RuneSelf {
-			if r, size = utf8.DecodeRuneInString(string(text[i:min(i+2, len(text))])); r < 0x300 || r >= 0x370 {
+			r, size = utf8.DecodeRuneInString(string(text[i:min(i+2, len(text))]))
+			if r < 0x300 || r >= 0x370 {
 				continue
 			}
 		} else if r >= ' ' && r != '"' && r != '\\' {
 			continue
 		}
-		buf, start = append(buf, text[start:i]...), i+size
-		if short := strings.IndexRune("\"\\\n\r\t", r); short >= 0 {
+		buf = append(buf, text[start:i]...)
+		start = i + size
+		short := strings.IndexRune("\"\\\n\r\t", r)
+		if short >= 0 {
 			buf = append(buf, '\\', `"\nrt`[short])
 		} else {
 			buf = fmt.Appendf(buf, `\u%04x`, r)

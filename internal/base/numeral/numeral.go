@@ -53,7 +53,8 @@ func (s *Survey) Add(cell string) {
 	s.numbers++
 	if s.DecimalComma && strings.Contains(cell, ".") {
 		isDotted := dotted().MatchString(cell)
-		s.dotted, s.pointed = s.dotted || isDotted, s.pointed || !isDotted && IsPlain(cell)
+		s.dotted = s.dotted || isDotted
+		s.pointed = s.pointed || !isDotted && IsPlain(cell)
 	}
 	plain, _ := s.respell(cell)
 	s.odd = s.odd || !IsPlain(plain)
@@ -86,7 +87,8 @@ func (s *Survey) respell(cell string) (plain string, ok bool) {
 		return "", false
 	}
 	digits := strings.TrimLeft(cell, "-−")
-	if plain = digits; digits[0] == '.' {
+	plain = digits
+	if digits[0] == '.' {
 		plain = "0" + digits
 	}
 	if digits != cell {

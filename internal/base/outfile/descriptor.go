@@ -29,7 +29,8 @@ func descriptorOf(path string) (descriptor int, ok bool) {
 		if err != nil {
 			break
 		}
-		if path = target; !filepath.IsAbs(target) {
+		path = target
+		if !filepath.IsAbs(target) {
 			path = filepath.Join(folder, target)
 		}
 	}

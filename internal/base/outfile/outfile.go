@@ -41,7 +41,8 @@ func WriteAll(paths, protected []string, write func([]io.Writer) error, commit f
 			return describe(path, err)
 		}
 		defer f.discard()
-		files, writers = append(files, f), append(writers, f.buffer)
+		files = append(files, f)
+		writers = append(writers, f.buffer)
 	}
 	if err := write(writers); err != nil {
 		for _, f := range files {
@@ -81,7 +82,8 @@ func Check(path string, protected []string) error {
 	if err == nil && !info.Mode().IsRegular() {
 		return nil
 	}
-	if stdin, _ := os.Stdin.Stat(); os.SameFile(info, stdin) {
+	stdin, _ := os.Stdin.Stat()
+	if os.SameFile(info, stdin) {
 		return fmt.Errorf("will not overwrite %s, which is standard input; choose another output file", path)
 	}
 	for _, other := range protected {
@@ -145,7 +147,8 @@ type file struct {
 func create(path string) (*file, error) {
 	var err error
 	f := &file{target: path, temporary: !IsStream(path)}
-	switch descriptor, isDescriptor := descriptorOf(path); {
+	descriptor, isDescriptor := descriptorOf(path)
+	switch {
 	case f.temporary:
 		name := filepath.Join(filepath.Dir(resolve(path)), fmt.Sprintf(".graft-%x.tmp", rand.Uint64()))
 		f.out, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -157,7 +160,8 @@ func create(path string) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	if old, err := os.Stat(path); f.temporary && err == nil {
+	old, err := os.Stat(path)
+	if f.temporary && err == nil {
 		_ = f.out.Chmod(old.Mode().Perm()) // not every file system has modes
 	}
 	var w io.Writer = f.out

@@ -28,7 +28,8 @@ func must(t *testing.T, err error) {
 
 func expect(t *testing.T, path, want string) {
 	t.Helper()
-	if got, err := textfile.ReadFile(path); got != want || err != nil {
+	got, err := textfile.ReadFile(path)
+	if got != want || err != nil {
 		t.Errorf("%s holds %q, %v; want %q", path, got, err, want)
 	}
 }
@@ -42,7 +43,8 @@ func TestFailureLeavesTheOldFiles(t *testing.T) {
 		expect(t, "a", "old")
 		return failure
 	}, nil)
-	if left, _ := os.ReadDir("."); !errors.Is(err, failure) || len(left) != 1 {
+	left, _ := os.ReadDir(".")
+	if !errors.Is(err, failure) || len(left) != 1 {
 		t.Errorf("got %v, and the files %v", err, left)
 	}
 	expect(t, "a", "old")
@@ -53,7 +55,8 @@ func TestAFailedCommitLeavesTheOldFile(t *testing.T) {
 	must(t, Write("a", nil, writing("old")))
 	failure := errors.New("stop")
 	err := WriteAll([]string{"a"}, nil, func(w []io.Writer) error { return writing("new")(w[0]) }, func() error { return failure })
-	if left, _ := os.ReadDir("."); !errors.Is(err, failure) || len(left) != 1 {
+	left, _ := os.ReadDir(".")
+	if !errors.Is(err, failure) || len(left) != 1 {
 		t.Errorf("got %v, and the files %v", err, left)
 	}
 	expect(t, "a", "old")
@@ -76,7 +79,8 @@ func TestRefusals(t *testing.T) {
 		".":          "it is a folder",
 		"none/a.tsv": "cannot write none/a.tsv",
 	} {
-		if err := Write(path, []string{"", "input", "future.db"}, writing("lost")); err == nil || !strings.Contains(err.Error(), want) {
+		err := Write(path, []string{"", "input", "future.db"}, writing("lost"))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", path, err, want)
 		}
 	}
@@ -89,7 +93,8 @@ func TestLinkAndModeSurvive(t *testing.T) {
 	must(t, os.Symlink("private", "link"))
 	must(t, Write("link", nil, writing("new")))
 	expect(t, "private", "new")
-	if info, err := os.Stat("private"); err != nil || info.Mode().Perm() != 0o600 {
+	info, err := os.Stat("private")
+	if err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("got %v, %v", info, err)
 	}
 }
@@ -98,7 +103,8 @@ func TestGzip(t *testing.T) {
 	t.Chdir(t.TempDir())
 	must(t, Write("a.gz", nil, writing("text")))
 	expect(t, "a.gz", "text")
-	if raw, _ := os.ReadFile("a.gz"); !strings.HasPrefix(string(raw), "\x1f\x8b") {
+	raw, _ := os.ReadFile("a.gz")
+	if !strings.HasPrefix(string(raw), "\x1f\x8b") {
 		t.Errorf("%q is not gzip", raw)
 	}
 }

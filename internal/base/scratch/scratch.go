@@ -55,16 +55,19 @@ func (s *Space) Put(data []byte) Piece {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.allowance -= int64(cap(data)); s.allowance >= 0 || s.err != nil {
+	s.allowance -= int64(cap(data))
+	if s.allowance >= 0 || s.err != nil {
 		return Piece{data: data}
 	}
 	if s.file == nil {
-		if s.file, s.err = os.CreateTemp(s.folder, ".graft-scratch-*"); s.err != nil {
+		s.file, s.err = os.CreateTemp(s.folder, ".graft-scratch-*")
+		if s.err != nil {
 			return Piece{data: data}
 		}
 		os.Remove(s.file.Name()) // Where an open file can lose its name, even a kill leaves nothing behind.
 	}
-	if _, s.err = s.file.Write(data); s.err != nil {
+	_, s.err = s.file.Write(data)
+	if s.err != nil {
 		return Piece{data: data}
 	}
 	s.size += int64(len(data))
@@ -104,8 +107,10 @@ func (s *Space) Check(more int) error {
 		return nil
 	}
 	// Garbage may pass the limit by a quarter, so that a job near its limit does not collect at every check.
-	if room := s.limit + s.base - int64(more); memlimit.HeapBytes() > room+s.limit/4 {
-		if runtime.GC(); memlimit.HeapBytes() > room {
+	room := s.limit + s.base - int64(more)
+	if memlimit.HeapBytes() > room+s.limit/4 {
+		runtime.GC()
+		if memlimit.HeapBytes() > room {
 			return fmt.Errorf("%w: over %s are needed, which is all that can be spared here", ErrNoMemory, humanize.IBytes(uint64(s.limit)))
 		}
 	}

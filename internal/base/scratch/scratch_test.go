@@ -17,7 +17,8 @@ func TestPiecesComeBackAndLeaveNoFile(t *testing.T) {
 		pieces = append(pieces, s.Put([]byte(text)))
 	}
 	for i, p := range pieces {
-		if got := string(s.Get(p)); got != texts[i] || p.Len() != int64(len(got)) {
+		got := string(s.Get(p))
+		if got != texts[i] || p.Len() != int64(len(got)) {
 			t.Errorf("piece %d is %q", i, got)
 		}
 	}
@@ -25,7 +26,8 @@ func TestPiecesComeBackAndLeaveNoFile(t *testing.T) {
 		t.Errorf("the file has %d bytes, %v", s.size, s.Err())
 	}
 	s.Close()
-	if entries, _ := os.ReadDir(folder); len(entries) > 0 {
+	entries, _ := os.ReadDir(folder)
+	if len(entries) > 0 {
 		t.Errorf("%v is left", entries)
 	}
 }
@@ -33,10 +35,12 @@ func TestPiecesComeBackAndLeaveNoFile(t *testing.T) {
 func TestFailureIsRemembered(t *testing.T) {
 	folder := filepath.Join(t.TempDir(), "absent")
 	s := New(folder, 1<<30, 0)
-	if got := s.Get(s.Put([]byte("data"))); string(got) != "data" {
+	got := s.Get(s.Put([]byte("data")))
+	if string(got) != "data" {
 		t.Errorf("the piece is %q", got)
 	}
-	if err := s.Check(0); err == nil || !strings.HasPrefix(err.Error(), "cannot use a temporary file in "+folder) {
+	err := s.Check(0)
+	if err == nil || !strings.HasPrefix(err.Error(), "cannot use a temporary file in "+folder) {
 		t.Errorf("the error is %v", err)
 	}
 }
@@ -44,11 +48,13 @@ func TestFailureIsRemembered(t *testing.T) {
 func TestOnlyLiveMemoryCounts(t *testing.T) {
 	s := New("", 8<<20, 0)
 	live := make([]byte, 16<<20)
-	if err := s.Check(0); !errors.Is(err, ErrNoMemory) {
+	err := s.Check(0)
+	if !errors.Is(err, ErrNoMemory) {
 		t.Errorf("past the limit: %v", err)
 	}
 	runtime.KeepAlive(live)
-	if within, past := s.Check(1<<20), s.Check(16<<20); within != nil || past == nil {
+	within, past := s.Check(1<<20), s.Check(16<<20)
+	if within != nil || past == nil {
 		t.Errorf("asking for a little gives %v, and for too much %v", within, past)
 	}
 }

@@ -31,7 +31,8 @@ func TestCells(t *testing.T) {
 		{"+", "+", "+"},
 	} {
 		for format, want := range map[Format]string{CSV: c.csv, TSV: c.tsv} {
-			if got := string(format.AppendRow(nil, c.text)); got != want+"\n" {
+			got := string(format.AppendRow(nil, c.text))
+			if got != want+"\n" {
 				t.Errorf("%q, separated by %q: got %q, want %q", c.text, format, got, want)
 			}
 		}

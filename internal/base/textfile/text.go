@@ -33,11 +33,13 @@ func (t *Text) Add(block string) error {
 	if block == "" {
 		return nil
 	}
-	if t.size += len(block); t.size > MaxSize {
+	t.size += len(block)
+	if t.size > MaxSize {
 		return TooLarge(t.name)
 	}
 	filled := strings.TrimRight(block, " \t\n")
-	if t.Lines += strings.Count(filled, "\n"); filled != "" {
+	t.Lines += strings.Count(filled, "\n")
+	if filled != "" {
 		t.FilledLines = t.Lines + 1
 	}
 	t.Lines += strings.Count(strings.TrimSuffix(block[len(filled):], "\n"), "\n") + 1
@@ -78,7 +80,8 @@ func (t *Text) Has(test func(block string) bool) bool {
 func (t *Text) All() iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for c := t.Cursor(); c.Fill(1); {
-			if number := c.Line; !yield(number, c.NextLine()) {
+			number := c.Line
+			if !yield(number, c.NextLine()) {
 				return
 			}
 		}
@@ -113,7 +116,8 @@ func (c *Cursor) Fill(n int) bool {
 		if c.rewrite != nil {
 			block = c.rewrite(block)
 		}
-		parts, n = append(parts, block), n-len(block)
+		parts = append(parts, block)
+		n -= len(block)
 	}
 	c.Rest = strings.Join(parts, "")
 	return c.Rest != ""
@@ -125,7 +129,8 @@ func (c *Cursor) HasAll() bool { return c.next == len(c.text.blocks) }
 // Take moves past n bytes of Rest, and returns them.
 func (c *Cursor) Take(n int) string {
 	taken := c.Rest[:n]
-	c.Rest, c.Line = c.Rest[n:], c.Line+strings.Count(taken, "\n")
+	c.Rest = c.Rest[n:]
+	c.Line += strings.Count(taken, "\n")
 	return taken
 }
 
@@ -142,6 +147,7 @@ func (c *Cursor) Rewrite(rewrite func(lines string) string) bool {
 	if c.rewrite != nil {
 		return false
 	}
-	c.Rest, c.rewrite = rewrite(c.Rest), rewrite
+	c.Rest = rewrite(c.Rest)
+	c.rewrite = rewrite
 	return true
 }

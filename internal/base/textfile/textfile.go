@@ -66,9 +66,11 @@ func Decode(name string, r io.Reader, space *scratch.Space, allowNULs bool) (*Te
 	defer buffers.Put(raw)
 	raw.Reset(r)
 	r = raw
-	if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
+	magic, _ := raw.Peek(2)
+	if string(magic) == "\x1f\x8b" {
 		var err error
-		if r, err = gzip.NewReader(raw); err != nil {
+		r, err = gzip.NewReader(raw)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", t.name, err)
 		}
 	}
@@ -79,7 +81,8 @@ func Decode(name string, r io.Reader, space *scratch.Space, allowNULs bool) (*Te
 func (t *Text) readBlocks(r io.Reader, buf []byte) error {
 	for {
 		n, err := r.Read(buf[len(buf):cap(buf)])
-		switch buf = buf[:len(buf)+n]; {
+		buf = buf[:len(buf)+n]
+		switch {
 		case err == io.EOF:
 			return t.addBytes(buf)
 		case err != nil:
@@ -87,7 +90,8 @@ func (t *Text) readBlocks(r io.Reader, buf []byte) error {
 		case len(buf) < cap(buf):
 			continue
 		}
-		end, size := endOfLines(buf), 2*len(buf)
+		end := endOfLines(buf)
+		size := 2 * len(buf)
 		if len(buf)-end > maxLine {
 			return fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", t.name, t.Lines+1+bytes.Count(buf, []byte{'\n'}), maxLine>>20)
 		}
@@ -95,7 +99,9 @@ func (t *Text) readBlocks(r io.Reader, buf []byte) error {
 			if err := t.addBytes(buf[:end]); err != nil {
 				return err
 			}
-			buf, end, size = buf[end:], 0, max(BlockSize, 2*(len(buf)-end))
+			buf = buf[end:]
+			end = 0
+			size = max(BlockSize, 2*len(buf))
 		}
 		size = min(size, end+maxLine+1)
 		if err := t.space.Check(size); err != nil {
@@ -115,7 +121,8 @@ func endOfLines(buf []byte) int {
 func (t *Text) addBytes(lines []byte) error {
 	block := WithLF(stringOf(lines))
 	// Files that were joined by cat may each start with a byte-order mark.
-	if block = strings.ReplaceAll(block, "\n\ufeff", "\n"); t.size > 0 {
+	block = strings.ReplaceAll(block, "\n\ufeff", "\n")
+	if t.size > 0 {
 		block = strings.TrimPrefix(block, "\ufeff")
 	}
 	if !utf8.ValidString(block) || !t.allowsNULs && strings.Contains(block, "\x00") {

@@ -30,7 +30,8 @@ func TestRead(t *testing.T) {
 		"UTF-16BE":      "\xfe\xff\x00\xe9\x00\n\x00b\x00\n",
 		"gzip":          zipped("\ufeffé\r\n") + zipped("b\r\n"),
 	} {
-		if got, err := Read("in", iotest.OneByteReader(strings.NewReader(raw))); got != "é\nb\n" || err != nil {
+		got, err := Read("in", iotest.OneByteReader(strings.NewReader(raw)))
+		if got != "é\nb\n" || err != nil {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 	}
@@ -44,7 +45,8 @@ func TestRefusals(t *testing.T) {
 		"a\x00b\x00":            "in:1: byte 0x00 is not UTF-8 text; save the file as UTF-8",
 		whole[:len(whole)-5]:    "in: unexpected EOF",
 	} {
-		if _, err := Read("in", strings.NewReader(raw)); err == nil || err.Error() != want {
+		_, err := Read("in", strings.NewReader(raw))
+		if err == nil || err.Error() != want {
 			t.Errorf("%q: got %v, want %s", raw, err, want)
 		}
 	}
@@ -57,7 +59,8 @@ func (endless) Read(p []byte) (int, error) { return copy(p, strings.Repeat("x", 
 
 func TestEndlessLineIsRefused(t *testing.T) {
 	_, err := Read("in", io.MultiReader(strings.NewReader("a\n"), endless{}))
-	if want := "in:2: the line is longer than the limit of 64 MiB"; err == nil || err.Error() != want {
+	want := "in:2: the line is longer than the limit of 64 MiB"
+	if err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }

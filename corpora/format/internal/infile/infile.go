@@ -66,7 +66,8 @@ func (f *File) Head() (lines []string) {
 		if len(lines) == SampleSize {
 			break
 		}
-		if trimmed := strings.TrimSpace(line); trimmed != "" {
+		trimmed := strings.TrimSpace(line)
+		if trimmed != "" {
 			lines = append(lines, trimmed)
 		}
 	}

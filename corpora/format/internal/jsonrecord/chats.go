@@ -85,10 +85,13 @@ func lastExchange(messages []gjson.Result) (question, answer int) {
 			}
 		}
 	}
-	if n := len(unknown); answer < 0 && (n > 1 || n == 1 && question >= 0) {
-		answer, unknown = unknown[n-1], unknown[:n-1]
+	n := len(unknown)
+	if answer < 0 && (n > 1 || n == 1 && question >= 0) {
+		answer = unknown[n-1]
+		unknown = unknown[:n-1]
 	}
-	if n := len(unknown); question < 0 && n > 0 {
+	n = len(unknown)
+	if question < 0 && n > 0 {
 		question = unknown[n-1]
 	}
 	return question, answer

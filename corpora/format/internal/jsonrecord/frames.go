@@ -79,7 +79,8 @@ func (f *file) frame(value gjson.Result) []frameRow {
 			return transpose(members)
 		}
 	case look.Count(members, member.isObject) == len(members):
-		// The rows of a frame have the same keys, and so have its columns. The parts of one nested record do not.
+		// The inner objects of a frame share their keys, be they rows or columns.
+		// Those of one nested record, such as {"question": {"en": ...}, "mr": {"funql": ...}}, do not.
 		first, last := membersOf(members[0].value), membersOf(members[len(members)-1].value)
 		if !slices.ContainsFunc(infile.Sample(first), func(m member) bool { return hasKey(last, m.key) }) {
 			return nil
@@ -99,7 +100,8 @@ func (f *file) areColumns(outer, inner []member) bool {
 	namesMeaning := func(m member) bool { return m.key == f.MeaningKey || schema.UsualRole(m.key) == schema.Meaning }
 	isNamed := func(m member) bool { return !look.IsID(m.key) }
 	for _, test := range []func(member) bool{namesMeaning, isNamed} {
-		if a, b := slices.ContainsFunc(outer, test), slices.ContainsFunc(inner, test); a != b {
+		a, b := slices.ContainsFunc(outer, test), slices.ContainsFunc(inner, test)
+		if a != b {
 			return a
 		}
 	}
@@ -131,7 +133,8 @@ func transpose(columns []member) (rows []frameRow) {
 		for _, cell := range membersOf(c.value) {
 			i, seen := places[cell.key]
 			if !seen {
-				i, rows = len(rows), append(rows, frameRow{label: cell.key})
+				i = len(rows)
+				rows = append(rows, frameRow{label: cell.key})
 				places[cell.key] = i
 			}
 			rows[i].cells = append(rows[i].cells, member{c.key, cell.value})

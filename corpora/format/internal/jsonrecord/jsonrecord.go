@@ -175,8 +175,10 @@ func columnsOf(objects []object) (columns []schema.Column) {
 				if meanings == 1 && schema.UsualRole(alias) == schema.Meaning {
 					alias = "meaning"
 				}
-				if i, ok = plain[alias]; !ok || i >= old {
-					i, columns = len(columns), append(columns, schema.Column{Name: key.Str})
+				i, ok = plain[alias]
+				if !ok || i >= old {
+					i = len(columns)
+					columns = append(columns, schema.Column{Name: key.Str})
 					exact[key.Str], plain[alias] = i, i
 				}
 			}

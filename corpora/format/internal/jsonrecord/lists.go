@@ -35,7 +35,8 @@ func (f *file) ungrouping(sample []object) (keys []string) {
 // hasOwnMeaning reports whether an object has a meaning outside its lists, or is a chat.
 func (f *file) hasOwnMeaning(value gjson.Result) bool {
 	return isChat(value) || slices.ContainsFunc(membersOf(value), func(m member) bool {
-		if path := f.MeaningKey; path != "" {
+		path := f.MeaningKey
+		if path != "" {
 			first, _, _ := strings.Cut(path, ".")
 			return schema.PlainKey(m.key) == schema.PlainKey(path) || schema.PlainKey(m.key) == schema.PlainKey(first)
 		}

@@ -38,7 +38,8 @@ func (f *file) objects(add func(object)) {
 // skipBlanks reports whether there is more than white space after the cursor, and moves to it.
 func skipBlanks(c *textfile.Cursor) bool {
 	for c.Fill(1) {
-		if c.Take(len(c.Rest) - len(strings.TrimLeft(c.Rest, blanks))); c.Rest != "" {
+		c.Take(len(c.Rest) - len(strings.TrimLeft(c.Rest, blanks)))
+		if c.Rest != "" {
 			return true
 		}
 	}
@@ -63,16 +64,20 @@ func (f *file) arrayObjects(c *textfile.Cursor, add func(object)) {
 
 // objectsIn finds the records in a value. Only one that is alone in its file may be a frame or a wrapper.
 func (f *file) objectsIn(value object, alone bool, add func(object)) {
-	text, line, counted := value.Raw, value.line, 0
+	text := value.Raw
+	line := value.line
+	counted := 0
 	lineAt := func(offset int) int {
 		if offset > counted {
-			line, counted = line+strings.Count(text[counted:offset], "\n"), offset
+			line += strings.Count(text[counted:offset], "\n")
+			counted = offset
 		}
 		return line
 	}
 	var shared []member
 	if alone && !f.isTable && !isChat(value.Result) {
-		if rows := f.frame(value.Result); rows != nil {
+		rows := f.frame(value.Result)
+		if rows != nil {
 			frameObjects(rows, lineAt, add)
 			return
 		}
@@ -145,10 +150,12 @@ func (f *file) nextValue(c *textfile.Cursor, inArray bool) (object, bool) {
 
 // valueLength returns the length of the JSON value that text starts with.
 func valueLength(text string) (int, error) {
-	// gjson is the faster judge of a line, but recurses without a limit.
+	// gjson checks a line faster than encoding/json, but sets no limit on nesting, so it gets only short lines.
 	const shallow = 1 << 14
-	if line, _, whole := strings.Cut(text[:min(len(text), shallow)], "\n"); whole {
-		if line = strings.TrimRight(strings.TrimSuffix(line, ","), blanks); gjson.Valid(line) {
+	line, _, whole := strings.Cut(text[:min(len(text), shallow)], "\n")
+	if whole {
+		line = strings.TrimRight(strings.TrimSuffix(line, ","), blanks)
+		if gjson.Valid(line) {
 			return len(line), nil
 		}
 	}
@@ -161,7 +168,8 @@ func valueLength(text string) (int, error) {
 // on a line of its own is at fault itself, wherever the decoder gave up.
 func (f *file) jsonError(c *textfile.Cursor, inArray bool, err error) error {
 	first, _, _ := strings.Cut(c.Rest, "\n")
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok && (inArray || c.Rest[0] == '[' || len(strings.TrimSpace(first)) == 1) {
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if ok && (inArray || c.Rest[0] == '[' || len(strings.TrimSpace(first)) == 1) {
 		c.Take(max(int(syntax.Offset)-1, 0))
 	}
 	return f.Errorf(c.Line, "broken JSON: %w", err)

@@ -42,8 +42,10 @@ func NotationOf(values []string) *lang.Notation {
 		} else if strings.TrimSpace(value) != "" {
 			total++
 		}
-		if notation := lang.Recognize(value); notation != nil {
-			if counts[notation]++; counts[notation] > counts[best] {
+		notation := lang.Recognize(value)
+		if notation != nil {
+			counts[notation]++
+			if counts[notation] > counts[best] {
 				best = notation
 			}
 		}

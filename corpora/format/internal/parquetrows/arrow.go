@@ -38,7 +38,8 @@ func arrowTypes(file *parquet.File, leaves int) []arrowType {
 	var visit func(fields []flatTable)
 	visit = func(fields []flatTable) {
 		for i := 0; i < len(fields) && len(types) <= leaves; i++ {
-			if children := fields[i].tables(fieldChildren); len(children) > 0 {
+			children := fields[i].tables(fieldChildren)
+			if len(children) > 0 {
 				visit(children)
 			} else {
 				types = append(types, arrowTypeOf(fields[i]))
@@ -96,7 +97,8 @@ func (t flatTable) follow(at flatbuffers.UOffsetT) flatTable {
 func (t flatTable) table(member int) flatTable { return t.follow(t.Pos + t.offset(member)) }
 
 func (t flatTable) tables(member int) (items []flatTable) {
-	if at := t.offset(member); at != 0 {
+	at := t.offset(member)
+	if at != 0 {
 		for i := range flatbuffers.UOffsetT(t.VectorLen(at)) {
 			items = append(items, t.follow(t.Vector(at)+flatbuffers.SizeUOffsetT*i))
 		}
@@ -105,7 +107,8 @@ func (t flatTable) tables(member int) (items []flatTable) {
 }
 
 func (t flatTable) text(member int) string {
-	if at := t.offset(member); at != 0 {
+	at := t.offset(member)
+	if at != 0 {
 		return t.String(t.Pos + at)
 	}
 	return ""

@@ -43,7 +43,8 @@ func newNode(column *parquet.Column, arrow []arrowType) *node {
 	f.kind = structField
 	for _, child := range column.Columns() {
 		// A group with no leaf has no cells.
-		if field := newNode(child, arrow); len(field.leaves) > 0 {
+		field := newNode(child, arrow)
+		if len(field.leaves) > 0 {
 			f.fields = append(f.fields, field)
 			f.leaves = append(f.leaves, field.leaves...)
 		}

@@ -71,7 +71,8 @@ func ToJSON(s *infile.File, r io.Reader, partition []corpora.Field) (text *textf
 // randomAccess returns r itself if it is a regular file, and otherwise a copy in memory. Parquet is read from its end.
 func randomAccess(name string, r io.Reader, space *scratch.Space) (data io.ReaderAt, size int64, err error) {
 	if f, ok := r.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
+		info, err := f.Stat()
+		if err == nil && info.Mode().IsRegular() {
 			return f, info.Size(), nil
 		}
 	}
@@ -137,7 +138,9 @@ func rangeIndexes(file *parquet.File) (columns []impliedColumn) {
 	metadata, _ := file.Lookup("pandas")
 	for _, index := range gjson.Get(metadata, `index_columns.#(kind=="range")#`).Array() {
 		name := index.Get("name").String()
-		start, stop, step := index.Get("start").Int(), index.Get("stop").Int(), index.Get("step").Int()
+		start := index.Get("start").Int()
+		stop := index.Get("stop").Int()
+		step := index.Get("step").Int()
 		if name != "" && step != 0 && math.Ceil(float64(stop-start)/float64(step)) == float64(file.NumRows()) {
 			columns = append(columns, impliedColumn{name, func(row int64) string { return strconv.FormatInt(start+row*step, 10) }})
 		}

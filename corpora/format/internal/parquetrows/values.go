@@ -24,7 +24,8 @@ import (
 
 // logicalType returns what a column's values stand for, or nil if they stand for themselves.
 func logicalType(t parquet.Type) spec.LogicalTypeValue {
-	if logical := t.LogicalType(); logical != nil {
+	logical := t.LogicalType()
+	if logical != nil {
 		return logical.Value
 	}
 	return nil
@@ -36,7 +37,8 @@ func appendCell(buf []byte, cell parquet.Value, leaf *node) []byte {
 	if cell.IsNull() {
 		return append(buf, "null"...)
 	}
-	if unit := leaf.arrow.unit; unit != 0 {
+	unit := leaf.arrow.unit
+	if unit != 0 {
 		return appendFloat(buf, float64(cell.Int64())/float64(time.Second/unit), 64) // in seconds
 	}
 	switch logical := logicalType(leaf.Type()).(type) {
@@ -66,7 +68,8 @@ func appendCell(buf []byte, cell parquet.Value, leaf *node) []byte {
 			return strconv.AppendUint(buf, cell.Uint64(), 10)
 		}
 	case *spec.JsonType:
-		if text := cell.ByteArray(); json.Valid(text) && utf8.Valid(text) {
+		text := cell.ByteArray()
+		if json.Valid(text) && utf8.Valid(text) {
 			return norm.NFC.AppendString(buf, oneLine(text))
 		}
 	}
@@ -106,7 +109,8 @@ func signed(cell parquet.Value) int64 {
 
 // appendFloat writes a float so that it reads back as one, as 2.0 and not 2. NaN is a data frame's missing value.
 func appendFloat(buf []byte, x float64, bits int) []byte {
-	switch size := math.Abs(x); {
+	size := math.Abs(x)
+	switch {
 	case math.IsNaN(x):
 		return append(buf, "null"...)
 	case math.IsInf(x, 1):
@@ -133,7 +137,8 @@ func spellDecimal(cell parquet.Value, scale int32) string {
 		panic(fmt.Sprintf("a decimal has the scale %d", scale)) // reported as the library's panics are
 	}
 	unscaled := new(big.Int)
-	if kind := cell.Kind(); kind == parquet.Int32 || kind == parquet.Int64 {
+	kind := cell.Kind()
+	if kind == parquet.Int32 || kind == parquet.Int64 {
 		unscaled.SetInt64(signed(cell))
 	} else {
 		b := cell.ByteArray()

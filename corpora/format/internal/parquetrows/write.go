@@ -69,7 +69,8 @@ func Write(w io.Writer, header []string, rows [][]string) error {
 	for _, row := range rows {
 		for i, text := range row {
 			// An optional column marks a missing value with a definition level of 0.
-			if cell := gjson.Parse(text); cell.Type == gjson.Null {
+			cell := gjson.Parse(text)
+			if cell.Type == gjson.Null {
 				values[i] = parquet.NullValue().Level(0, 0, i)
 			} else {
 				values[i] = parquet.ValueOf(converters[i](cell)).Level(0, 1, i)

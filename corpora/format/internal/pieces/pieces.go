@@ -45,7 +45,8 @@ func Repair(records []corpora.Record, widths map[string]int, setAside func(*corp
 	)
 	for i, r := range records {
 		if len(r.Spans) > 0 {
-			if words[i] = strings.Fields(r.Text); pieceCount(r.Spans) > len(words[i]) {
+			words[i] = strings.Fields(r.Text)
+			if pieceCount(r.Spans) > len(words[i]) {
 				pending = append(pending, i)
 			}
 		}
@@ -158,7 +159,8 @@ func newCounting(spans []corpora.Span, words []string, widths map[string]int, e 
 		}
 	}
 	for _, word := range words {
-		if _, known := widths[word]; e == longest && !known {
+		_, known := widths[word]
+		if e == longest && !known {
 			c.minLength = max(c.minLength, utf8.RuneCountInString(word))
 		}
 	}
@@ -176,7 +178,8 @@ func (c *counting) pin(leaf corpora.Span) {
 		}
 	}
 	if len(found) == 1 {
-		c.pinned[found[0]], c.pinned[found[0]+len(parts)] = leaf.From, leaf.To+1
+		c.pinned[found[0]] = leaf.From
+		c.pinned[found[0]+len(parts)] = leaf.To + 1
 	}
 }
 

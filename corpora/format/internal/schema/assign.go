@@ -20,7 +20,8 @@ import (
 func Assign(options *infile.Options, columns []Column, named bool) ([]Role, error) {
 	a := assignment{columns, make([]Role, len(columns))}
 	for i, c := range columns {
-		if r := UsualRole(c.Name); r >= Spans {
+		r := UsualRole(c.Name)
+		if r >= Spans {
 			a.roles[i] = r
 		}
 	}
@@ -81,7 +82,8 @@ func (a assignment) choose(r Role, tests ...func(Column) bool) []int {
 		return []int{i}
 	}
 	for _, test := range tests {
-		if found := a.free(test); len(found) > 0 {
+		found := a.free(test)
+		if len(found) > 0 {
 			a.roles[found[0]] = r
 			return found
 		}
@@ -96,13 +98,15 @@ func (a assignment) chooseByName(r Role, keys string, test func(Column) bool) {
 	}
 }
 
-// findAnyMeaning finds a meaning that has no look to be known by. Without a header the text comes first,
-// after any ids, and then the meaning. So it does under a header of two unknown names.
+// findAnyMeaning finds the meaning when any text would pass for one, as with --as tokens. A usual name decides.
+// Failing that, order does: in "q1, jump twice, JUMP JUMP" the text follows the id, and the meaning follows the text.
+// Under a header, order counts only if there are just two columns to choose from.
 func (a assignment) findAnyMeaning(named bool) error {
 	isNamed := func(r Role) func(Column) bool {
 		return func(c Column) bool { return RoleOfPlural(c.Name) == r }
 	}
-	if found := a.choose(Meaning, isNamed(Meaning)); len(found) > 0 {
+	found := a.choose(Meaning, isNamed(Meaning))
+	if len(found) > 0 {
 		return a.checkOne(found, "meaning")
 	}
 	mayBePart := func(c Column) bool {
@@ -118,7 +122,7 @@ func (a assignment) findAnyMeaning(named bool) error {
 		a.choose(Text, isSure, isNamed(Text), mayBePart)
 	}
 	parts = a.free(mayBePart)
-	// A lone column may as well be the text, and a nested value the meaning.
+	// One named column that is left may be the text rather than the meaning, which may then be in a nested value.
 	isNested := func(c Column) bool { return c.Nested }
 	if len(parts) == 0 || named && len(parts) == 1 && (!slices.Contains(a.roles, Text) || len(a.free(isNested)) > 0) {
 		return a.findMeaning()
@@ -200,7 +204,8 @@ func (a assignment) bestSpelled(candidates []int) (best []int) {
 	}
 	most := 0
 	for _, candidate := range candidates {
-		texts, n := a.columns[candidate].Values, 0
+		texts := a.columns[candidate].Values
+		n := 0
 		for i := range min(len(texts), len(meanings)) {
 			if corpora.Analyze(notation, corpora.Record{Text: texts[i], Meaning: meanings[i]}).HoldsWords {
 				n++

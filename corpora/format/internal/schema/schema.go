@@ -68,7 +68,8 @@ const (
 
 // UsualRole returns what a key holds to judge by its name alone.
 func UsualRole(key string) Role {
-	switch key = PlainKey(key); {
+	key = PlainKey(key)
+	switch {
 	case key == PlainKey(GoldKey), key == PlainKey(AlignmentKey):
 		return Spans
 	case key == PlainKey(InducedKey):
@@ -122,7 +123,8 @@ func SetPart(record *corpora.Record, r Role, key, text string) (err error) {
 	case Meaning:
 		record.Meaning = text
 	case Confidence:
-		if record.Confidence, _ = strconv.ParseFloat(text, 64); !(0 <= record.Confidence && record.Confidence <= 1) {
+		record.Confidence, _ = strconv.ParseFloat(text, 64)
+		if !(0 <= record.Confidence && record.Confidence <= 1) {
 			return fmt.Errorf("%s is not between 0 and 1", key)
 		}
 	case Spans, Induced:
@@ -132,7 +134,8 @@ func SetPart(record *corpora.Record, r Role, key, text string) (err error) {
 		}
 		// Annotated spans win over induced ones.
 		if len(spans) > 0 && (r == Spans || record.Spans == nil) {
-			record.Spans, record.Induced = spans, r == Induced
+			record.Spans = spans
+			record.Induced = r == Induced
 		}
 	}
 	return nil
@@ -156,7 +159,8 @@ func parseSpans(text string) (spans []corpora.Span, err error) {
 		if strings.EqualFold(span.Type, corpora.Inner) {
 			span.Type = corpora.Inner
 		}
-		if spans = append(spans, span); fromErr != nil || toErr != nil || span.Type == "" {
+		spans = append(spans, span)
+		if fromErr != nil || toErr != nil || span.Type == "" {
 			err = errSpans
 		}
 		return err == nil

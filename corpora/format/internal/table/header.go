@@ -16,7 +16,8 @@ import (
 func (f file) headerIn(sample []row) (place int, known bool) {
 	isKey := func(cell string) bool {
 		key := schema.PlainKey(cell)
-		return schema.Mentions(cell, schema.Meaning) && !isSentence(cell) || key != "" && !look.IsDigits(key) && (key == schema.PlainKey(f.MeaningKey) || key == schema.PlainKey(f.TextKey))
+		isAskedFor := key == schema.PlainKey(f.MeaningKey) || key == schema.PlainKey(f.TextKey)
+		return schema.Mentions(cell, schema.Meaning) && !isSentence(cell) || key != "" && !look.IsDigits(key) && isAskedFor
 	}
 	isUsual := func(cell string) bool {
 		r := schema.UsualRole(cell)
@@ -55,8 +56,9 @@ func (f file) headerIn(sample []row) (place int, known bool) {
 	isRepeated := func(r row) bool {
 		return slices.Contains(strings.FieldsFunc(r.cell(column), func(c rune) bool { return strings.ContainsRune(" (),", c) }), name)
 	}
+	isSame := func(other string) bool { return strings.EqualFold(strings.TrimSpace(other), name) }
 	if len(names) < 2 || name == "" || look.Count(names, look.IsName) < len(names) ||
-		look.Count(names, func(other string) bool { return strings.EqualFold(strings.TrimSpace(other), name) }) > 1 || slices.ContainsFunc(sample[first:], isRepeated) {
+		look.Count(names, isSame) > 1 || slices.ContainsFunc(sample[first:], isRepeated) {
 		return -1, false
 	}
 	return first - 1, false

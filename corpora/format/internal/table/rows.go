@@ -68,7 +68,8 @@ func (f file) bestDialect(candidates ...dialect) dialect {
 	for _, d := range candidates {
 		sample := firstRows(f.rows(d))
 		score := look.Count(sample, d.findsMeaning)
-		if header, known := f.headerIn(sample); known && len(sample[header].Cells) > 1 {
+		header, known := f.headerIn(sample)
+		if known && len(sample[header].Cells) > 1 {
 			score += 1 + 2*look.Count(sample[header+1:], func(r row) bool { return len(r.Cells) >= len(sample[header].Cells) })
 		}
 		if f.AnyMeaning {
@@ -96,7 +97,8 @@ func (f file) checkDelimiter(d dialect) error {
 	if best.Separator == d.Separator || usualWidth(sample) == 1 || 2*look.Count(sample, best.findsMeaning) < len(sample) {
 		return nil
 	}
-	return field.Errorf("%s: its cells are divided by %q, so it is not %s; leave the layout out of %s", f.Path, best.Separator, f.LayoutName, field.Name("as"))
+	return field.Errorf("%s: its cells are divided by %q, so it is not %s; leave the layout out of %s",
+		f.Path, best.Separator, f.LayoutName, field.Name("as"))
 }
 
 // evenRows is the evidence for a dialect where meanings have no look to be known by. It counts the rows that have the usual
@@ -110,7 +112,8 @@ func (f file) evenRows(d dialect, sample []row) (score int) {
 	if width == 1 || 10*even < 9*len(sample) && d != tabs {
 		return 0
 	}
-	head, delimiter := f.Head(), string(d.Separator)
+	head := f.Head()
+	delimiter := string(d.Separator)
 	isTight := func(line string) bool { return strings.Count(line, delimiter) > strings.Count(line, delimiter+" ") }
 	if d == tabs || f.LayoutName == "csv" || textfile.Extension(f.Path) == ".csv" {
 		score += even
@@ -150,7 +153,8 @@ func (f file) withQuoting(d dialect) dialect {
 	if escapes {
 		readings = append(readings, dialect{Separator: d.Separator, Quote: `\"`, BareQuotes: d.BareQuotes})
 	}
-	if header, _ := f.headerIn(firstRows(f.rows(readings[0]))); d.Quote == "" && header < 0 {
+	header, _ := f.headerIn(firstRows(f.rows(readings[0])))
+	if d.Quote == "" && header < 0 {
 		readings = slices.Insert(readings, 0, d)
 	} else if d.Quote == "" {
 		readings = append(readings, d)

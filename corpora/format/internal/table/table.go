@@ -110,17 +110,21 @@ func (f file) planTable(d dialect) *table {
 		if !known {
 			f.Warn("%s:%d: read as a header; if it is a record, add a header above it, such as text and meaning", f.Path, sample[header].Line)
 		}
-		t.header, names, sample = sample[header].Line, sample[header].Cells, sample[header+1:]
+		t.header = sample[header].Line
+		names = sample[header].Cells
+		sample = sample[header+1:]
 		// R writes no name above the numbers of its rows.
 		if len(sample) > 0 && look.Count(sample, func(r row) bool { return filled(r.Cells) > len(names) && look.IsDigits(r.cell(0)) }) > len(sample)/2 {
 			names = slices.Insert(names, 0, "")
 		}
 	} else if n := preambleIn(sample); n > 0 {
 		f.Warn("%s:%d: skipped, as is all above the first record on line %d", f.Path, sample[0].Line, sample[n].Line)
-		t.preamble, sample = sample[n].Line-1, sample[n:]
+		t.preamble = sample[n].Line - 1
+		sample = sample[n:]
 		names = make([]string, usualWidth(sample))
 	} else if len(names) > 1 && f.mayBeHeader(sample) {
-		f.Warn("%s:%d: read as a record; if it is a title or a header, remove it or give its columns' names as the text key and the meaning key", f.Path, sample[0].Line)
+		f.Warn("%s:%d: read as a record; if it is a title or a header, "+
+			"remove it or give its columns' names as the text key and the meaning key", f.Path, sample[0].Line)
 	}
 	for i, name := range names {
 		// The first column of a data frame has no name, and holds only the numbers of the rows.
@@ -147,7 +151,8 @@ func usualWidth(sample []row) int {
 		if n == 2 && filled(r.Cells) == 1 && look.IsMeaning(r.Cells[0]) {
 			n = 1 // a bare meaning and a stray tab
 		}
-		if votes[n]++; votes[n] > votes[width] {
+		votes[n]++
+		if votes[n] > votes[width] {
 			width = n
 		}
 	}
@@ -165,11 +170,13 @@ func (f file) assignColumns(t *table, d dialect) (err error) {
 			slices.Reverse(t.roles)
 		}
 		text := slices.Index(t.roles, schema.Text)
-		if c := t.columns[text]; c.HasPMBIDs() || d.Separator != '\t' && look.Count(c.Values, look.IsID) == len(c.Values) {
+		c := t.columns[text]
+		if c.HasPMBIDs() || d.Separator != '\t' && look.Count(c.Values, look.IsID) == len(c.Values) {
 			t.roles[text] = schema.ID
 		}
 	default:
-		if t.roles, err = schema.Assign(f.Options, t.columns, t.header > 0); err != nil {
+		t.roles, err = schema.Assign(f.Options, t.columns, t.header > 0)
+		if err != nil {
 			return f.Errorf(max(t.header, 1), "%w", err)
 		}
 		f.Keys = schema.KeysOf(t.columns, t.roles)
@@ -183,7 +190,8 @@ func (f file) assignColumns(t *table, d dialect) (err error) {
 func (t *table) record(cells []string) (record corpora.Record, err error) {
 	width := len(t.columns)
 	cells = cells[:max(filled(cells), min(len(cells), width))]
-	if last := len(cells) - 1; t.positional && width <= 2 && t.roles[width-1] == schema.Meaning {
+	last := len(cells) - 1
+	if t.positional && width <= 2 && t.roles[width-1] == schema.Meaning {
 		record.Meaning = cells[last]
 		if t.roles[0] == schema.ID {
 			record.ID = strings.Join(cells[:last], "\t")
@@ -196,7 +204,8 @@ func (t *table) record(cells []string) (record corpora.Record, err error) {
 		return record, fmt.Errorf("the row has %d cells but the table has %d columns; quote a cell that holds the delimiter", len(cells), width)
 	}
 	for i, cell := range cells {
-		if key := t.columns[i].Name; t.roles[i] != schema.Field {
+		key := t.columns[i].Name
+		if t.roles[i] != schema.Field {
 			if err := schema.SetPart(&record, t.roles[i], key, cell); err != nil {
 				return record, err
 			}

@@ -55,7 +55,8 @@ func (f file) surveyColumns(t *table, d dialect) []columnType {
 			continue
 		}
 		for i := range types {
-			c, cell := &types[i], r.cell(i)
+			c := &types[i]
+			cell := r.cell(i)
 			switch {
 			case cell == "":
 			case t.roles[i] == schema.ID:
@@ -64,7 +65,8 @@ func (f file) surveyColumns(t *table, d dialect) []columnType {
 				c.someTruths = c.someTruths || isTruthValue(cell)
 				c.notTruths = c.notTruths || !isTruthValue(cell)
 				c.numbers.Add(cell)
-				if _, ok := c.numbers.Plain(cell); !ok && unclear[i].Line == 0 {
+				_, ok := c.numbers.Plain(cell)
+				if !ok && unclear[i].Line == 0 {
 					unclear[i] = r
 				}
 			}
