@@ -133,14 +133,9 @@ func store(p unsafe.Pointer, offset uintptr, w uint32) { *(*uint32)(unsafe.Add(p
 
 // progression fills the column with w+step, w+2*step and so on. It decodes chunks whose fields have no bits.
 func (s strided) progression(w, step uint32) {
-	for at, end := uintptr(0), s.rows/2*2*s.step; at < end; at += 2 * s.step {
-		p := unsafe.Add(s.first, at)
-		store(p, 0, w+step)
-		w += 2 * step
-		store(p, s.step, w)
-	}
-	if s.rows%2 == 1 {
-		store(s.first, (s.rows-1)*s.step, w+step)
+	for row := range s.rows {
+		w += step
+		store(s.first, row*s.step, w)
 	}
 }
 
@@ -149,12 +144,12 @@ func (s strided) progression(w, step uint32) {
 // four stores until the end and runs out of registers.
 
 func (s strided) add(f fields, base uint32) {
+	row := uintptr(0)
 	if f.width <= narrow {
 		s.addFours(f, base)
-	} else {
-		s.addPairs(f, base)
+		row = s.rows &^ 3
 	}
-	for row := s.rows &^ 3; row < s.rows; row++ {
+	for ; row < s.rows; row++ {
 		store(s.first, row*s.step, base+f.at(row))
 	}
 }
@@ -166,15 +161,6 @@ func (s strided) addFours(f fields, base uint32) {
 		store(p, 0, base+uint32(x)&f.mask)
 		store(p, s.step, base+uint32(x>>width)&f.mask)
 		x, p = load(f.first, from)>>width>>width, unsafe.Add(p, 2*s.step)
-		store(p, 0, base+uint32(x)&f.mask)
-		store(p, s.step, base+uint32(x>>width)&f.mask)
-	}
-}
-
-func (s strided) addPairs(f fields, base uint32) {
-	width, group, size := f.width&63, f.width/4, s.rows/2*f.width/4
-	for from, to := uintptr(0), uintptr(0); from < size; from, to = from+group, to+2*s.step {
-		x, p := load(f.first, from), unsafe.Add(s.first, to)
 		store(p, 0, base+uint32(x)&f.mask)
 		store(p, s.step, base+uint32(x>>width)&f.mask)
 	}

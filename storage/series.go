@@ -76,18 +76,11 @@ func divideUp(n, d int) int { return (n + d - 1) / d }
 
 // chunk returns chunk i, which it verifies the first time.
 func (s *series) chunk(i int) ([]byte, error) {
-	if chunk := s.verified(i); chunk != nil {
-		return chunk, nil
+	number, place := uint(i)/packSize, uint(i)%packSize
+	if p := s.packs[number].Load(); p != nil && p.verified.Load()>>place&1 != 0 {
+		return p.chunks[place], nil
 	}
 	return s.verify(i)
-}
-
-// verified returns chunk i if it has been verified, and otherwise nil. It is small enough to be inlined.
-func (s *series) verified(i int) []byte {
-	if p := s.packs[uint(i)/packSize].Load(); p != nil && p.verified.Load()>>(uint(i)%packSize)&1 != 0 {
-		return p.chunks[uint(i)%packSize]
-	}
-	return nil
 }
 
 // fetch returns the pack with the given number.

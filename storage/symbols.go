@@ -57,8 +57,12 @@ func (c *Corpus) Symbol(id int) (string, error) {
 
 // nameIn returns the bytes of a symbol's name, within the chunk that has it.
 func (c *Corpus) nameIn(chunk []byte, id int) []byte {
-	place := int(uint(id) % namesPerChunk)
-	from := uint32(4 * min(namesPerChunk, c.Symbols-id))
+	return nameAt(chunk, int(uint(id)%namesPerChunk), min(namesPerChunk, c.Symbols-id))
+}
+
+// nameAt returns the name at a place in a chunk. The first name comes after so many offsets.
+func nameAt(chunk []byte, place, offsets int) []byte {
+	from := uint32(4 * offsets)
 	if place > 0 {
 		from = wordAt(chunk, place-1)
 	}
@@ -181,12 +185,7 @@ func (s *Symbols) after(slot int) int {
 }
 
 func (s *Symbols) name(id uint32) string {
-	chunk, place := s.chunks[id/namesPerChunk], int(id%namesPerChunk)
-	from := uint32(offsetsSize)
-	if place > 0 {
-		from = wordAt(chunk, place-1)
-	}
-	return stringOf(chunk[from:wordAt(chunk, place)])
+	return stringOf(nameAt(s.chunks[id/namesPerChunk], int(id%namesPerChunk), namesPerChunk))
 }
 
 func (s *Symbols) append(name string) {

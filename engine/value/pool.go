@@ -26,31 +26,6 @@ type Pool struct {
 	// These are where the pool puts what is new.
 	newSymbols, newGraphs writer[byte]
 	newObjects            writer[Value]
-	// recent, in a fork that has been asked for many values, has some of those by their hash. The values
-	// that rules compute, such as endings and ratios, repeat. They are then spared the searches and the lock.
-	recent *[recentValues]recentValue
-	asked  int
-}
-
-// These figures are guesses.
-const (
-	recentValues     = 1 << 13
-	worthRemembering = 256 // values that a fork is asked for
-)
-
-type recentValue struct {
-	hash  uint32
-	value Value
-}
-
-// remembers counts a request for a value, and reports whether p has recent ones.
-func (p *Pool) remembers() bool {
-	if p.recent == nil && p.newSymbols.private {
-		if p.asked++; p.asked > worthRemembering {
-			p.recent = new([recentValues]recentValue)
-		}
-	}
-	return p.recent != nil
 }
 
 // contents is what a pool shares with its forks.
@@ -141,21 +116,6 @@ func (p *Pool) StoredSymbols() int { return int(p.stored) }
 
 // Symbol returns the symbol with the given name.
 func (p *Pool) Symbol(name string) Value {
-	if !p.remembers() {
-		return p.lookUp(name)
-	}
-	hash := maphash.String(p.seed, name)
-	r := &p.recent[hash%recentValues]
-	if r.hash == uint32(hash>>32) {
-		if known, ok := p.AsSymbol(r.value); ok && known == name {
-			return r.value
-		}
-	}
-	*r = recentValue{uint32(hash >> 32), p.lookUp(name)}
-	return r.value
-}
-
-func (p *Pool) lookUp(name string) Value {
 	if p.stored > 0 {
 		if id, ok := p.dictionary.Find(name); ok {
 			return StoredSymbol(id)
@@ -272,14 +232,7 @@ func (p *Pool) object(k Kind, first, rest []Value) Value {
 		panic(Fault{ErrTooLarge})
 	}
 	seq[0], seq[1] = Value(k)|(depth+1)<<kindBits, Value(parts)
-	hash, r := Hash(seq), &recentValue{}
-	if p.remembers() {
-		r = &p.recent[hash%recentValues]
-	}
-	if r.hash != uint32(hash>>32) || r.value.tag() != tagObject || !slices.Equal(p.objects.at(uint32(r.value.Ordinal())), seq) {
-		*r = recentValue{uint32(hash >> 32), tagObject + Value(p.objects.intern(&p.newObjects, seq, hash))}
-	}
-	return r.value
+	return tagObject + Value(p.objects.intern(&p.newObjects, seq, Hash(seq)))
 }
 
 func (p *Pool) parts(v Value, k Kind) ([]Value, bool) {

@@ -13,7 +13,7 @@ import (
 
 // A batcher compiles the steps from a plan's driver on as stages. It is the state before some step, and is copied for the next.
 //
-// Joins within the segment or with a whole table, comparisons and cached built-ins have stages of their own. Any
+// Joins within the segment or with a whole table, comparisons, sums and cached built-ins have stages of their own. Any
 // other step with at most one match runs its operator for each binding. From the first step that is neither, operators take over.
 type batcher struct {
 	*compiler
@@ -106,13 +106,6 @@ func (b batcher) vectorsOf(args []ir.Arg) (vectors []int) {
 	return vectors
 }
 
-func (b batcher) vectorsAt(args []ir.Arg, columns ir.Mask) (vectors []int) {
-	for column := range columns.All() {
-		vectors = append(vectors, b.vectorOf(args[column]))
-	}
-	return vectors
-}
-
 // inputs links each variable's vector to its register, for an operator to take over.
 func (b batcher) inputs() (links []link) {
 	for v, vector := range b.vectors {
@@ -155,6 +148,8 @@ func (b batcher) stages(i int) stage {
 		return b.passing(i, i+1, nil, nil, func(m *matcher) stage {
 			return m.compare(b.pool, s.Compare, b.vectorOf(s.Args[0]), b.vectorOf(s.Args[1]))
 		})
+	case isSum(s):
+		return b.sum(i)
 	case b.canJoin(i):
 		return b.join(i)
 	case s.Access == plan.Call && s.Aggregation != nil && b.canNest(s):
@@ -292,7 +287,7 @@ func (b batcher) canJoin(i int) bool {
 
 func (b batcher) join(i int) stage {
 	s := &b.Steps[i]
-	j := &batchJoin{key: b.vectorsAt(s.Args, s.Inputs), size: b.size, once: b.matchesOnce(i), ordinal: -1}
+	j := &batchJoin{key: b.vectorsOf(s.InputArgs()), size: b.size, once: b.matchesOnce(i), ordinal: -1}
 	if s.Stored != nil && s.Stored.Key == 2 && s.Inputs == 1 && s.Bound.Has(1) {
 		j.ordinal = b.vectorOf(s.Args[1])
 	}
@@ -312,13 +307,52 @@ func (b batcher) join(i int) stage {
 
 // searchByOperator compiles the steps from i up to end, of which one solution is enough, and then the rest.
 func (b batcher) searchByOperator(i, end int) stage {
-	var bound []ir.Arg
-	var outputs []int
-	for v := range b.BoundBy(i, end).Common(b.live(end)).All() {
-		bound, outputs = append(bound, ir.Arg{Variable: v}), append(outputs, b.registerOf(ir.Arg{Variable: v}))
-	}
+	bound := ir.ArgsOf(b.BoundBy(i, end).Common(b.live(end)))
+	choose := b.searchEach(i, end, bound)
+	return b.passing(i, end, bound, nil, func(m *matcher) stage { return m.filter(choose) })
+}
+
+// searchEach runs the steps from i up to end as operators, and chooses the bindings for which they have a solution.
+// The table gets the values that the outputs have in the first.
+func (b batcher) searchEach(i, end int, outputs []ir.Arg) chooser {
 	inner := *b.compiler
-	inner.emitted, inner.lead = nil, nil
-	search := searchEach(b.inputs(), inner.chain(i, end, found, true), outputs)
-	return b.passing(i, end, bound, nil, func(m *matcher) stage { return m.filter(search) })
+	inner.lead = nil
+	search := inner.chain(i, end, found, true)
+	inputs, registers := b.inputs(), b.registersOf(outputs)
+	return func(f *frame, space *stageSpace, n int) (count int) {
+		for place := range n {
+			f.load(inputs, place)
+			if !search(f) {
+				tuples.Project(space.table[place*len(registers):], f.registers, registers)
+				space.Places[count&vector.Mask] = uint32(place)
+				count++
+			}
+		}
+		return count
+	}
+}
+
+// isSum reports whether s computes a sum or a difference from its operands.
+func isSum(s *plan.Step) bool {
+	return s.Role == ir.Arithmetic && (s.Name == "+" || s.Name == "-") && !s.Mode.Backwards()
+}
+
+// sum compiles step i, which is like the I + 1 of token(D, I + 1, W), and then the rest. A
+// batch of small integers is added at once. Any other takes the same way as other built-ins.
+func (b batcher) sum(i int) stage {
+	s := &b.Steps[i]
+	left, right, result := b.vectorOf(s.Args[0]), b.vectorOf(s.Args[1]), s.Args[2:]
+	bound, checked := result, []ir.Arg(nil)
+	if s.Bound.Has(2) {
+		bound, checked = nil, result
+	}
+	otherwise := b.searchEach(i, i+1, result)
+	return b.passing(i, i+1, bound, checked, func(m *matcher) stage {
+		return m.filter(func(f *frame, space *stageSpace, n int) int {
+			if !vector.AddSmall(space.table, &f.vectors[left], &f.vectors[right], s.Name == "-") {
+				return otherwise(f, space, n)
+			}
+			return copy(space.Places[:n], vector.Every[:n])
+		})
+	})
 }

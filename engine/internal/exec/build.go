@@ -242,19 +242,7 @@ func (b *builder) aggregate(w *worker, a *ir.Aggregation) []value.Value {
 	for i := range partial {
 		partial[i].Reset(a, a.Keys, b.base[0].function.width)
 	}
-	// If the rows come a segment at a time, then no anchor of the home comes again after its segment.
-	var settled ir.Mask
-	if p := b.base[0]; len(b.base) == 1 && p.distinct {
-		settled = ir.ColumnsWith(p.Head[a.Keys:], p.Home)
-	}
-	morsels := make([]int, w.cores)
-	derive(w, b.base, func(w tuples.Worker, rows []value.Value) {
-		if slot := w.Slot(); morsels[slot] != w.Morsel() {
-			morsels[slot] = w.Morsel()
-			partial[slot].Settle(settled)
-		}
-		partial[w.Slot()].AddAll(w.Pool(), rows)
-	})
+	derive(w, b.base, func(w tuples.Worker, rows []value.Value) { partial[w.Slot()].AddAll(w.Pool(), rows) })
 	for i := range partial[1:] {
 		partial[0].Merge(w, &partial[1+i])
 	}

@@ -71,10 +71,8 @@ func (c *compiler) newCacheSite(i, end int, key ir.Arg) *cacheSite {
 	if c.postponed = nil; slices.ContainsFunc(c.Steps[i:end], isRequired) {
 		site.verify = c.solveAll(i, end, func(*frame) bool { return true })
 	}
-	for v := range c.BoundBy(i, end).Common(c.After[end]).Minus(c.unread).All() {
-		site.variables = append(site.variables, ir.Arg{Variable: v})
-		site.outputs = append(site.outputs, c.registerOf(ir.Arg{Variable: v}))
-	}
+	site.variables = ir.ArgsOf(c.BoundBy(i, end).Common(c.After[end]).Minus(c.unread))
+	site.outputs = c.registersOf(site.variables)
 	if site.outputs = append(site.outputs, checks.computed...); len(site.outputs) == 0 {
 		site.outputs = []int{site.input}
 	}
@@ -86,9 +84,9 @@ func (c *compiler) newCacheSite(i, end int, key ir.Arg) *cacheSite {
 func (c *compiler) solveAll(i, end int, next operator) operator {
 	for j := end - 1; j >= i; j-- {
 		if c.Steps[j].Negated {
-			next = ifAny(c.step(j, found, nil), true, next)
+			next = ifAny(c.step(j, found), true, next)
 		} else {
-			next = c.step(j, next, nil)
+			next = c.step(j, next)
 		}
 	}
 	return next

@@ -18,7 +18,7 @@ type functionKey struct {
 // call compiles the call at step i, whose answers have the returned columns.
 func (c *compiler) call(i int, each consumer) operator {
 	s := &c.Steps[i]
-	callee, inputs := c.functionOf(s.Procedure, c.Returned(i)), c.registersOf(s.Args, s.Inputs)
+	callee, inputs := c.functionOf(s.Procedure, c.Returned(i)), c.registersOf(s.InputArgs())
 	if once := s.Inputs == 0 && s.Drives && !s.Recursive; once || !s.Procedure.Memoised() {
 		return func(f *frame) bool {
 			inner := f.worker.acquire(callee)
@@ -132,7 +132,7 @@ func (c *compiler) isTailCall(i int) bool {
 
 func (c *compiler) tailCall(s *plan.Step) operator {
 	c.function.hasTail = true
-	inputs := c.registersOf(s.Args, s.Inputs)
+	inputs := c.registersOf(s.InputArgs())
 	return func(f *frame) bool {
 		f.pending.Add(tuples.Project(f.tuple[:], f.registers, inputs))
 		return true

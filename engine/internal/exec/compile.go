@@ -6,7 +6,6 @@ import (
 
 	"github.com/graft/graft/engine/internal/ir"
 	"github.com/graft/graft/engine/internal/plan"
-	"github.com/graft/graft/engine/internal/rewrite"
 	"github.com/graft/graft/engine/internal/tuples"
 	"github.com/graft/graft/engine/value"
 )
@@ -26,8 +25,6 @@ type compiler struct {
 	lead *ir.SortKey
 	// unread holds the variables that tell solutions apart, but whose values nothing looks at.
 	unread ir.Set
-	// emitted has the registers of the output, if the last step may add its rows to that itself.
-	emitted []int
 	// distinct is set if the output is a set.
 	distinct bool
 	// postponed is set while the steps whose solutions are cached are being compiled.
@@ -51,22 +48,17 @@ func (c *compiler) registerOf(a ir.Arg) int {
 	return c.registers[a.Variable]
 }
 
-func (c *compiler) registersOf(args []ir.Arg, columns ir.Mask) (registers []int) {
-	for column := range columns.All() {
-		registers = append(registers, c.registerOf(args[column]))
+func (c *compiler) registersOf(args []ir.Arg) (registers []int) {
+	for _, a := range args {
+		registers = append(registers, c.registerOf(a))
 	}
 	return registers
 }
 
 // body compiles the whole plan. If distinct is set, its output is a set.
 func (c *compiler) body(distinct bool) operator {
-	registers := c.registersOf(ir.OrUnit(c.Outputs), ir.FirstColumns(c.function.width))
+	registers := c.registersOf(ir.OrUnit(c.Outputs)[:c.function.width])
 	last := emit(registers, distinct)
-	if n := len(c.Steps); n > 0 && !distinct && c.profile == nil {
-		if bound := c.BoundBy(n-1, n); bound.Meets(c.After[n]) && !c.leadsIn(bound) {
-			c.emitted = registers
-		}
-	}
 	if add := last; len(c.Outputs) == 0 { // the first solution is enough
 		last = func(f *frame) bool { return !add(f) }
 	}
@@ -88,41 +80,33 @@ func (c *compiler) chain(i, limit int, last operator, inSemijoin bool) operator 
 		return c.batches(i, last)
 	}
 	if end, key := c.CachedSteps(i, limit, c.Before[i]); end > i {
-		next := c.chain(end, limit, last, false)
-		if end < limit {
-			next = c.deduped(end-1, next)
-		}
-		return c.cached(c.newCacheSite(i, end, key), c.cutOff(i, end, next))
+		next := c.rest(i, end, limit, last)
+		return c.cached(c.newCacheSite(i, end, key), next)
 	}
 	if s.Negated {
-		return ifAny(c.step(i, found, nil), true, c.chain(i+1, limit, last, false))
+		return ifAny(c.step(i, found), true, c.chain(i+1, limit, last, false))
 	}
 	if c.isTailCall(i) && !inSemijoin {
 		return c.tailCall(s)
 	}
-	// A test against a few constants is folded into the scan that binds its variable.
-	rest, choice := i+1, (*plan.Step)(nil)
-	if rest < limit && s.Access != plan.Solve && c.Steps[rest].IsChoice() && !c.Steps[rest].Negated && c.Steps[rest].Variables.Meets(c.BoundBy(i, rest)) {
-		rest, choice = rest+1, &c.Steps[rest]
+	return c.step(i, c.rest(i, i+1, limit, last))
+}
+
+// rest compiles what follows the steps from i up to end: the filters that the plan puts there, and then the steps up to limit.
+func (c *compiler) rest(i, end, limit int, last operator) operator {
+	next := c.chain(end, limit, last, false)
+	if end < limit {
+		next = c.deduped(end-1, next)
 	}
-	next := c.chain(rest, limit, last, false)
-	if rest < limit {
-		next = c.deduped(rest-1, next)
+	if !c.leadsIn(c.BoundBy(i, end)) {
+		return next
 	}
-	return c.step(i, c.cutOff(i, i+1, next), choice)
+	return ifBeforeCutoff(c.pool, c.registerOf(c.Head[c.lead.Column]), c.lead.Descending, next)
 }
 
 // leadsIn reports whether the query has a limit, and its first sort key is one of the variables.
 func (c *compiler) leadsIn(variables ir.Set) bool {
 	return c.lead != nil && ir.VariablesAt(c.Head, 1<<c.lead.Column).Meets(variables)
-}
-
-// cutOff drops the bindings that cannot come within the query's limit, if the steps from i up to end show that.
-func (c *compiler) cutOff(i, end int, next operator) operator {
-	if !c.leadsIn(c.BoundBy(i, end)) {
-		return next
-	}
-	return ifBeforeCutoff(c.pool, c.registerOf(c.Head[c.lead.Column]), c.lead.Descending, next)
 }
 
 // deduped drops the repeated bindings after step i, if the plan says so.
@@ -131,7 +115,7 @@ func (c *compiler) deduped(i int, next operator) operator {
 	if live == nil {
 		return next
 	}
-	return ifUnseen(slot, c.registersOf(live, ir.FirstColumns(len(live))), next)
+	return ifUnseen(slot, c.registersOf(live), next)
 }
 
 // newDedupe returns the slot for the bindings that have been seen after step i, and their
@@ -141,19 +125,16 @@ func (c *compiler) newDedupe(i int) (slot int, variables []ir.Arg) {
 	if !c.Steps[i].Dedupe || live.Empty() || live.Count() > ir.MaxArity {
 		return 0, nil
 	}
-	for v := range live.All() {
-		variables = append(variables, ir.Arg{Variable: v})
-	}
+	variables = ir.ArgsOf(live)
 	lasting := c.streams && c.Before[i+1].Meets(c.Home) && !c.After[i+1].Meets(c.Home)
 	c.function.dedupes = append(c.function.dedupes, dedupe{len(variables), lasting})
 	return len(c.function.dedupes) - 1, variables
 }
 
 // scanOf returns the scan of rows that have the given columns of step i, and the columns that it reads.
-func (c *compiler) scanOf(i int, columns ir.Mask, next operator, choice *plan.Step) (sc *scan, read ir.Mask) {
+func (c *compiler) scanOf(i int, columns ir.Mask, next operator) (sc *scan, read ir.Mask) {
 	s, all := &c.Steps[i], slices.Collect(columns.All())
 	sc = &scan{width: max(len(all), 1), next: next}
-	emits := c.emitted != nil && i == len(c.Steps)-1 && s.Access != plan.Solve
 	for at, column := range all {
 		switch a := s.Args[column]; {
 		case a == ir.Wildcard || s.Inputs.Has(column):
@@ -161,24 +142,16 @@ func (c *compiler) scanOf(i int, columns ir.Mask, next operator, choice *plan.St
 		case s.Bound.Has(column) && c.postponed != nil && c.postponed.variables.Meets(ir.VariablesAt(s.Args, 1<<column)):
 			sc.binds = append(sc.binds, link{at, c.postponed.add(a, c.function.newRegister(value.None))})
 		case s.Bound.Has(column):
-			emits = false
 			sc.checks = append(sc.checks, link{at, c.registerOf(a)})
 		case slices.Contains(s.Args[:column], a):
 			again := c.function.newRegister(value.None)
-			emits = false
 			sc.binds, sc.next = append(sc.binds, link{at, again}), ifEqual(c.registerOf(a), again, sc.next)
 		case c.After[i+1].Has(a.Variable) && !c.unread.Has(a.Variable) || slices.Contains(s.Args[column+1:], a):
 			sc.binds = append(sc.binds, link{at, c.registerOf(a)})
-			if choice != nil && choice.Args[0] == a {
-				sc.oneOf.column, sc.oneOf.values = at, slices.Repeat(choice.Rows, rewrite.MaxChoice)[:rewrite.MaxChoice]
-			}
 		default:
 			continue
 		}
 		read |= 1 << column
-	}
-	if emits {
-		sc.emitsAs(c.emitted)
 	}
 	if s.Access != plan.Solve {
 		sortChecks(sc.checks, s, all)
@@ -192,7 +165,7 @@ func sortChecks(checks []link, s *plan.Step, columns []int) {
 }
 
 // step compiles step i, as if it were not negated.
-func (c *compiler) step(i int, next operator, choice *plan.Step) operator {
+func (c *compiler) step(i int, next operator) operator {
 	s := &c.Steps[i]
 	switch {
 	case s.Compare != 0:
@@ -200,10 +173,10 @@ func (c *compiler) step(i int, next operator, choice *plan.Step) operator {
 	case s.Access == plan.Solve:
 		return c.solve(i, next)
 	case s.Access == plan.Call:
-		sc, _ := c.scanOf(i, c.Returned(i), next, choice)
+		sc, _ := c.scanOf(i, c.Returned(i), next)
 		return c.call(i, c.scanner(s, sc, c.Returned(i)))
 	}
-	sc, needed := c.scanOf(i, s.Columns(), next, choice)
+	sc, needed := c.scanOf(i, s.Columns(), next)
 	if s.Inputs.Count() == 1 && s.Access != plan.ReadPartial && (s.Binds() || s.Negated) {
 		return c.newLookup(s, needed).join(c.registerOf(s.Args[s.Inputs.First()]), sc)
 	}
@@ -218,7 +191,7 @@ func (c *compiler) read(s *plan.Step, needed ir.Mask, each consumer) operator {
 	if s.Table != nil {
 		c.compileTable(s.Table)
 	}
-	key := c.registersOf(s.Args, s.Inputs)
+	key := c.registersOf(s.InputArgs())
 	switch {
 	case s.Access == plan.ReadDelta || s.Drives && s.Access == plan.ReadWhole:
 		return func(f *frame) bool { return each(f, f.driver) }

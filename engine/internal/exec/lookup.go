@@ -68,10 +68,7 @@ func (l *lookup) join(register int, s *scan) operator {
 
 // finder returns the function that fetches the rows for the key in some registers.
 func (l *lookup) finder(key []int) func(*frame) []value.Value {
-	switch len(key) {
-	case 0:
-		return func(f *frame) []value.Value { return l.index(f).Rows }
-	case 1:
+	if len(key) == 1 {
 		return func(f *frame) []value.Value { return l.index(f).Find(f.registers[key[0]]) }
 	}
 	return func(f *frame) []value.Value { return l.index(f).FindAll(tuples.Project(f.tuple[:], f.registers, key)) }

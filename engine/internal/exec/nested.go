@@ -182,7 +182,7 @@ func (b batcher) fold(i int) stage {
 }
 
 // countEach fills a table with the number of solutions for each binding. Unless total is set, it drops those that have none.
-func countEach(space int, body stage, total bool) func(*frame, *stageSpace, int) int {
+func countEach(space int, body stage, total bool) chooser {
 	plans := []stage{body}
 	return func(f *frame, own *stageSpace, n int) (kept int) {
 		for place, count := range f.spaces[space].count(f, plans, n) {
@@ -195,7 +195,7 @@ func countEach(space int, body stage, total bool) func(*frame, *stageSpace, int)
 
 // foldEach fills a table with the results of an aggregate for each binding, from solutions
 // that have the given width. A binding without solutions gets the empty results, or is dropped if there are none.
-func foldEach(space int, body stage, a *ir.Aggregation, width int, empty []value.Value) func(*frame, *stageSpace, int) int {
+func foldEach(space int, body stage, a *ir.Aggregation, width int, empty []value.Value) chooser {
 	return func(f *frame, own *stageSpace, n int) (kept int) {
 		nested, folds := &f.spaces[space], len(a.Folds)
 		nested.solutions.Reset()

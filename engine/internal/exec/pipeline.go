@@ -31,9 +31,6 @@ const (
 
 // compilePipeline makes the rows distinct if that can be done within morsels, and is wanted.
 func (m *Machine) compilePipeline(p *plan.Plan, wantDistinct bool, lead *ir.SortKey) *pipeline {
-	if at := p.Driver(); at >= 0 && isLarge(&p.Steps[at]) {
-		p = p.Postponed(lead)
-	}
 	c := m.newCompiler(p, m.newFunction(len(p.Head)), ir.Set{}, p.Head)
 	unique := c.Unique() && !c.SplitsInSemijoin()
 	confined := false

@@ -40,25 +40,8 @@ func (c *compiler) solve(i int, next operator) operator {
 	for column := range s.Inputs.All() {
 		site.inputs = append(site.inputs, link{column, c.registerOf(s.Args[column])})
 	}
-	site.outputs, _ = c.scanOf(i, s.Columns()&^s.Inputs, next, nil)
-	if isSum(s) {
-		return site.smallSum(s.Name == "-")
-	}
+	site.outputs, _ = c.scanOf(i, s.Columns()&^s.Inputs, next)
 	return site.run
-}
-
-// isSum reports whether s computes a sum or a difference from its operands.
-func isSum(s *plan.Step) bool {
-	return s.Role == ir.Arithmetic && (s.Name == "+" || s.Name == "-") && !s.Mode.Backwards() && !s.Negated
-}
-
-// addSmall returns x + y, or x - y, if all three are small integers, whose words are consecutive.
-func addSmall(x, y value.Value, subtract bool) (sum value.Value, ok bool) {
-	zero := value.SmallInt(0)
-	if sum = x + y - zero; subtract {
-		sum = x - y + zero
-	}
-	return sum, (x^zero)|(y^zero)|(sum^zero) <= value.MaxOrdinal
 }
 
 // unsolved returns what to do when the built-in at step i has no solution, which is nothing unless it is required.
@@ -83,28 +66,11 @@ func (c *compiler) unsolved(i int) operator {
 			rest.Steps = append(rest.Steps, later)
 		}
 	}
-	search, inputs := c.newCompiler(rest, c.function, c.Before[i], nil), c.registersOf(s.Args, s.Inputs)
+	search, inputs := c.newCompiler(rest, c.function, c.Before[i], nil), c.registersOf(s.InputArgs())
 	search.registers = c.registers
 	return search.chain(0, len(rest.Steps), func(f *frame) bool {
 		panic(value.Fault{Err: s.Required(f.worker.pool, tuples.Project(f.tuple[:], f.registers, inputs))})
 	}, false)
-}
-
-// smallSum is run for + or -, with a short cut for the small integers that positions are.
-func (b *builtinSite) smallSum(subtract bool) operator {
-	left, right, out := b.inputs[0].register, b.inputs[1].register, b.outputs
-	onlyBinds := len(out.checks) == 0 && len(out.binds) == 1
-	return func(f *frame) bool {
-		sum, ok := addSmall(f.registers[left], f.registers[right], subtract)
-		if !ok {
-			return b.run(f)
-		}
-		if onlyBinds {
-			f.registers[out.binds[0].register] = sum
-			return out.next(f)
-		}
-		return out.each(f, []value.Value{sum})
-	}
 }
 
 func (b *builtinSite) run(f *frame) bool {

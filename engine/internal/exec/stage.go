@@ -159,9 +159,12 @@ func (j *batchJoin) run(f *frame, n int) bool {
 	return true
 }
 
-// filter returns the stage that passes on the bindings which choose lists in places.
+// A chooser lists, in the Places of a space, those of n bindings that are to go on, and returns their number.
+type chooser func(f *frame, space *stageSpace, n int) (count int)
+
+// filter returns the stage that passes on the bindings that are chosen.
 // The rows of its table are those of the space, one for each binding.
-func (m *matcher) filter(choose func(f *frame, space *stageSpace, n int) (count int)) stage {
+func (m *matcher) filter(choose chooser) stage {
 	return func(f *frame, n int) bool {
 		space := &f.spaces[m.space]
 		space.table = tuples.Sized(space.table, n*m.width)
@@ -243,20 +246,6 @@ func (m *matcher) unseen(slot int, vectors []int) stage {
 func (f *frame) load(links []link, place int) {
 	for _, l := range links {
 		f.registers[l.register] = f.vectors[l.column][place&vector.Mask]
-	}
-}
-
-// searchEach chooses the bindings for which search, which ends in [found], has a solution. The table gets the outputs.
-func searchEach(inputs []link, search operator, outputs []int) func(*frame, *stageSpace, int) int {
-	return func(f *frame, space *stageSpace, n int) (count int) {
-		for i := range n {
-			if f.load(inputs, i); !search(f) {
-				tuples.Project(space.table[i*len(outputs):], f.registers, outputs)
-				space.Places[count&vector.Mask] = uint32(i)
-				count++
-			}
-		}
-		return count
 	}
 }
 

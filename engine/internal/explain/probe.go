@@ -47,9 +47,7 @@ func (p *prober) solutions(r *ir.Rule, goals []ir.Goal, fact []value.Value, limi
 	if len(values) > 0 {
 		probe.Body = append(probe.Body, ir.Goal{Pred: table(len(values), values), Args: args})
 	}
-	for v := range ir.VariablesIn(probe.Body).Minus(ir.VariablesOf(leading)).All() {
-		probe.Head = append(probe.Head, ir.Arg{Variable: v})
-	}
+	probe.Head = append(probe.Head, ir.ArgsOf(ir.VariablesIn(probe.Body).Minus(ir.VariablesOf(leading)))...)
 	shown := min(len(probe.Head), ir.MaxArity)
 	q := &ir.Query{Columns: make([]string, shown), Answer: scratch(shown, r.Origin.Pos), MaxRows: &ir.Arg{Constant: value.SmallInt(limit)}}
 	probe.Head, q.Answer.Rules, q.Answer.Repeated = ir.OrUnit(probe.Head[:shown]), []*ir.Rule{probe}, len(values) > 0

@@ -260,6 +260,14 @@ func VariablesAt(args []Arg, columns Mask) (s Set) {
 	return s
 }
 
+// ArgsOf returns an argument for each of the variables, in order.
+func ArgsOf(variables Set) (args []Arg) {
+	for v := range variables.All() {
+		args = append(args, Arg{Variable: v})
+	}
+	return args
+}
+
 // VariablesIn returns the variables in some goals.
 func VariablesIn(goals []Goal) (s Set) {
 	for _, g := range goals {

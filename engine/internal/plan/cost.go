@@ -17,8 +17,6 @@ const (
 	rowsPerCacheMiss  = 5000 // a table of so many more rows adds 1 to a lookup, up to that cost
 	keepCost          = 2    // of keeping a value after its segment has been left
 	decodeCost        = 2    // of decoding a stored row
-	fetchCost         = 3    // of one attribute of a row
-	translationCost   = 40   // of one whose symbols seldom repeat, and so have to be matched between corpora
 	hashIndexCost     = 25   // of indexing a row by values
 	derivedIndexCost  = 4    // of indexing a derived row by an anchor
 	insertCost        = 15   // of adding a row to a table
@@ -64,8 +62,6 @@ const (
 	aggregateShare     = 0.3 // in which an aggregate does
 	leastNegationShare = 0.5 // that passes a negation
 	namedValueShare    = 0.1 // that has a constant which a rule names
-	cutoffShare        = 0.1 // that may still come within a query's limit
-	seldomRepeated     = 4   // rows for each value, at most, in a column whose values seldom repeat
 	leastRowsPerRun    = 0.2 // that a plan is thought to keep, however selective its goals seem
 	unknownDistinct    = 1e6 // values of a variable of which nothing is known
 	distinctAggregates = 20  // results of an aggregate

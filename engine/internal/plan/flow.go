@@ -186,3 +186,11 @@ func (t *Table) Pivot() int {
 	}
 	return -1
 }
+
+// InputArgs returns the arguments that select the step's rows.
+func (s *Step) InputArgs() (args []ir.Arg) {
+	for column := range s.Inputs.All() {
+		args = append(args, s.Args[column])
+	}
+	return args
+}

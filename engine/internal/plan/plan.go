@@ -161,7 +161,6 @@ type Planner struct {
 	local    []*rewrite.Relation // those of them that end with the query
 	safety   ir.Safety
 	sampler  Sampler
-	spare    []*workspace // of searches that have ended
 }
 
 // knowledge is what a planner has worked out about a relation.

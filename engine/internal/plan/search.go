@@ -14,7 +14,6 @@ import (
 type search struct {
 	*Planner
 	request
-	*workspace
 	clause        *rewrite.Clause
 	homeVariables ir.Set
 	headVariables ir.Set
@@ -22,22 +21,8 @@ type search struct {
 	// backwards is set if the rule cannot run without solving arithmetic for an operand.
 	// Otherwise that is avoided, since floats do not always survive the round trip.
 	backwards bool
-}
-
-// A workspace holds the candidates for one length. Most are dropped at once, so searches reuse their memory.
-type workspace struct {
-	steps  []Step
+	// longer has the candidates of the next length.
 	longer []partial
-	ranked []*partial
-}
-
-// borrow returns a workspace that no search is using. There are several, as a search plans the relations that it meets.
-func (pl *Planner) borrow() (w *workspace) {
-	if last := len(pl.spare) - 1; last >= 0 {
-		w, pl.spare = pl.spare[last], pl.spare[:last]
-		return w
-	}
-	return new(workspace)
 }
 
 // A partial plan has some of the goals in order.
@@ -69,10 +54,9 @@ func (pl *Planner) search(c *rewrite.Clause, q request, home ir.Set) *Plan {
 		}
 	}
 	s := &search{
-		Planner: pl, request: q, workspace: pl.borrow(), clause: c, homeVariables: home, headVariables: ir.VariablesOf(c.Head),
+		Planner: pl, request: q, clause: c, homeVariables: home, headVariables: ir.VariablesOf(c.Head),
 		weights: make([]float64, 0, len(c.Goals)), backwards: pl.safety.NeedsBackwards(c.Rule, start.bound),
 	}
-	defer func() { pl.spare = append(pl.spare, s.workspace) }()
 	for _, g := range c.Goals {
 		weight := float64(tableWeight)
 		if g.IsBuiltin() {
@@ -83,13 +67,14 @@ func (pl *Planner) search(c *rewrite.Clause, q request, home ir.Set) *Plan {
 		s.weights = append(s.weights, weight)
 	}
 	beam := []*partial{start}
+	var steps []Step
 	for range c.Goals {
 		s.longer = s.longer[:0]
 		for _, at := range beam {
-			s.steps = s.nextSteps(at, s.steps[:0])
-			for i := range s.steps {
+			steps = s.nextSteps(at, steps[:0])
+			for i := range steps {
 				s.longer = append(s.longer, *at)
-				s.extend(&s.longer[len(s.longer)-1], at, &s.steps[i])
+				s.extend(&s.longer[len(s.longer)-1], at, &steps[i])
 			}
 		}
 		if beam = s.prune(beam[:0]); len(beam) == 0 {
@@ -199,16 +184,16 @@ func (s *search) extend(next, at *partial, step *Step) {
 // prune appends the best few candidates to an empty slice. Those that have yet to read the home
 // segment look cheaper than they are, so they have a quota of their own.
 func (s *search) prune(kept []*partial) []*partial {
-	s.ranked = s.ranked[:0]
+	ranked := make([]*partial, len(s.longer))
 	for i := range s.longer {
-		s.ranked = append(s.ranked, &s.longer[i])
+		ranked[i] = &s.longer[i]
 	}
-	slices.SortStableFunc(s.ranked, func(a, b *partial) int { return cmp.Compare(a.promise, b.promise) })
+	slices.SortStableFunc(ranked, func(a, b *partial) int { return cmp.Compare(a.promise, b.promise) })
 	atHome, away := beamWidth, beamWidth
 	if s.inputs != 0 {
 		away = calledBeamWidth
 	}
-	for _, at := range s.ranked {
+	for _, at := range ranked {
 		quota := &atHome
 		if at.resident.Empty() {
 			quota = &away

@@ -172,10 +172,7 @@ func sharedVariables(r *ir.Rule, moved, rest []ir.Goal) ir.Set {
 
 // outline replaces the moved goals of r by a goal on a new helper that has them as its body.
 func (rw *Rewriter) outline(owner *Relation, r *ir.Rule, moved, rest []ir.Goal) {
-	var args []ir.Arg
-	for v := range sharedVariables(r, moved, rest).All() {
-		args = append(args, ir.Arg{Variable: v})
-	}
+	args := ir.ArgsOf(sharedVariables(r, moved, rest))
 	helper, rule := rw.newHelper(owner, "part", len(args), 1), ir.Rule{Head: ir.OrUnit(args), Body: moved, Variables: r.Variables, Origin: r.Origin}
 	helper.Role, helper.Rules = ir.Outline, []*ir.Rule{rule.Clone()}
 	rw.analyse(helper.Predicate)

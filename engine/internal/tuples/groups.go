@@ -39,7 +39,7 @@ type Groups struct {
 }
 
 type foldState struct {
-	// running has each group's best value, its sum of small integers, or its count of settled values.
+	// running has each group's best value, or its sum of small integers.
 	running []int64
 	// kept has pairs of a group and a value that must wait for the end.
 	kept   Set
@@ -136,19 +136,6 @@ func (s *foldState) add(pool *value.Pool, f ir.Fold, group int, v value.Value) {
 	}
 }
 
-// Settle says that no value of the given columns of the tuple will come again. The distinct
-// ones among them are then counted and forgotten, which keeps their set small.
-func (g *Groups) Settle(columns ir.Mask) {
-	for i, f := range g.Folds {
-		if s := &g.states[i]; f.Kind == ir.FoldCount && f.Distinct && columns.Has(f.Column) {
-			for kept := s.kept.Rows; len(kept) > 0; kept = kept[2:] {
-				s.running[kept[0]-ir.Unit]++
-			}
-			s.kept.Reset()
-		}
-	}
-}
-
 // Merge adds the rows that other has been given.
 func (g *Groups) Merge(w Worker, other *Groups) {
 	numbers, keys := make([]uint32, 0, len(other.counts)), g.keys.Width
@@ -217,7 +204,7 @@ func result(f ir.Fold, pool *value.Pool, pos datalog.Pos, count, running int64, 
 	}
 	switch f.Kind {
 	case ir.FoldCount:
-		return pool.Int(count + running)
+		return pool.Int(count)
 	case ir.FoldList:
 		slices.SortFunc(kept, pool.Compare)
 		return pool.List(kept...)
@@ -231,20 +218,15 @@ func result(f ir.Fold, pool *value.Pool, pos datalog.Pos, count, running int64, 
 	// The sum is exact, and so the same in any order, until it is rounded once.
 	const enoughBits = 2200
 	sum, term, whole := new(big.Float).SetPrec(enoughBits).SetInt64(running), new(big.Float).SetPrec(64), true
-	var partials []float64
 	for _, v := range kept {
 		if n, ok := pool.AsInt(v); ok {
 			sum.Add(sum, term.SetInt64(n))
-		} else if x, ok := pool.AsFloat(v); !ok {
-			return slices.MaxFunc(kept, pool.Compare)
-		} else if whole = false; math.Abs(x) < 1e280 { // no number of these can overflow
-			partials = addExactly(partials, x)
-		} else {
+		} else if x, ok := pool.AsFloat(v); ok {
 			sum.Add(sum, term.SetFloat64(x))
+			whole = false
+		} else {
+			return slices.MaxFunc(kept, pool.Compare)
 		}
-	}
-	for _, x := range partials {
-		sum.Add(sum, term.SetFloat64(x))
 	}
 	if n, accuracy := sum.Int64(); f.Kind == ir.FoldSum && whole && accuracy == big.Exact {
 		return pool.Int(n)
@@ -257,21 +239,4 @@ func result(f ir.Fold, pool *value.Pool, pos datalog.Pos, count, running int64, 
 		ir.Check(pos.Errorf("a sum is too large for 64 bits"))
 	}
 	return pool.Float(x)
-}
-
-// addExactly adds x to a sum that is held without rounding, as a few floats of increasing size (Shewchuk 1997).
-func addExactly(partials []float64, x float64) []float64 {
-	n := 0
-	for _, y := range partials {
-		if math.Abs(x) < math.Abs(y) {
-			x, y = y, x
-		}
-		sum := x + y
-		if lost := y - (sum - x); lost != 0 {
-			partials[n] = lost
-			n++
-		}
-		x = sum
-	}
-	return append(partials[:n], x)
 }

@@ -47,13 +47,10 @@ func (x *Index) Find(v value.Value) []value.Value {
 
 func (x *Index) hashedNumber(v value.Value) uint32 { return uint32(x.keys.Find([]value.Value{v})) }
 
-// FindAll returns the rows whose several key columns hold key.
+// FindAll returns the rows that have key, which has no column or several.
 func (x *Index) FindAll(key []value.Value) []value.Value {
-	i := x.keys.Find(key)
-	if i < 0 {
-		return nil
-	}
-	return x.Rows[int(x.starts[i])*x.Width : int(x.starts[i+1])*x.Width]
+	r := x.RangeOf(key)
+	return x.Rows[int(r.From)*x.Width : int(r.To)*x.Width]
 }
 
 // A Range is the rows of an index from number From up to To.

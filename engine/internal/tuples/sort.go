@@ -65,60 +65,12 @@ func inPieces(w Worker, n int, f func(w Worker, from, to int)) {
 func (s Sorter) Lead() ir.SortKey { return s.keys[0] }
 
 // Sorted returns the distinct rows of some chunks, in order.
-//
-// Rows are collected in corpus order, so they can often be cut into pieces that follow each other.
-// Each piece is then sorted in its place, which takes half the memory and stays in the cache.
 func (s Sorter) Sorted(w Worker, chunks ...[]value.Value) []value.Value {
 	rows := slices.Concat(chunks...)
 	if len(rows) == 0 {
 		return nil
 	}
-	pieces := s.ascendingPieces(w.Pool(), rows)
-	if len(pieces) == 1 {
-		return s.sortPiece(w, rows, new(sortSpace))
-	}
-	spaces := make([]sortSpace, w.Cores())
-	w.Parallel(len(pieces), func(w Worker, i int) {
-		pieces[i] = append(pieces[i][:0], s.sortPiece(w, pieces[i], &spaces[w.Slot()])...)
-	})
-	n, ordered := 0, true
-	for _, piece := range pieces {
-		ordered = ordered && (n == 0 || compareRows(w.Pool(), s.keys, rows[n-s.Width:], piece) < 0)
-		n += copy(rows[n:], piece)
-	}
-	if ordered {
-		return rows[:n]
-	}
-	return s.sortPiece(w, rows[:n], new(sortSpace))
-}
-
-// ascendingPieces cuts rows where the first key changes, if a sample of them ascends by that key.
-// Otherwise it returns them in one piece.
-func (s Sorter) ascendingPieces(pool *value.Pool, rows []value.Value) (pieces [][]value.Value) {
-	const samples = 64
-	lead, step := s.keys[:1], s.Width*max(len(rows)/s.Width/samples, 1)
-	for i := step; i < len(rows); i += step {
-		if len(rows) <= SpillAt*s.Width || compareRows(pool, lead, rows[i-step:], rows[i:]) > 0 {
-			return [][]value.Value{rows}
-		}
-	}
-	for len(rows) > 0 {
-		end := GroupEnd(rows, s.Width, lead[0].Column, SpillAt*s.Width)
-		pieces, rows = append(pieces, rows[:end]), rows[end:]
-	}
-	return pieces
-}
-
-// A sortSpace is memory that serves for one piece after another.
-type sortSpace struct {
-	items []item
-	rows  []value.Value
-}
-
-// sortPiece returns the distinct rows in order, in the memory of space.
-func (s Sorter) sortPiece(w Worker, rows []value.Value, space *sortSpace) []value.Value {
-	space.items, space.rows = Sized(space.items, len(rows)/s.Width), Sized(space.rows, len(rows))
-	items, result := space.items, space.rows
+	items, result := make([]item, len(rows)/s.Width), make([]value.Value, len(rows))
 	for i := range items {
 		items[i] = item(i)
 	}

@@ -137,28 +137,11 @@ func (s *Matches) KeepOrdered(left []value.Value, right *Values, accepts ir.Orde
 	if accepts == ir.Differs {
 		outcomes = ir.Less | ir.Greater
 	}
-	// The difference a-b is accepted if it lies in a range, which may wrap around.
-	from, length := uint32(0), uint32(0)
-	const half = 1 << 31
-	switch outcomes {
-	case ir.Less:
-		from, length = half, half
-	case ir.Less | ir.Alike:
-		from, length = half, half+1
-	case ir.Alike:
-		length = 1
-	case ir.Greater | ir.Alike:
-		length = half
-	case ir.Greater:
-		from, length = 1, half-1
-	default:
-		from, length = 1, 2*half-1
-	}
 	differing := value.None
 	for i, a := range left {
 		b := right[i&Mask]
 		s.Places[count&Mask] = uint32(i)
-		count += OneIf(uint32(a-b)-from < length)
+		count += OneIf(outcomes&(ir.Less<<(OneIf(a >= b)+OneIf(a > b))) != 0)
 		differing |= (a ^ left[0]) | (b ^ left[0])
 	}
 	return count, accepts == ir.Differs || value.OrderedByWord(left[0], left[0]^differing)
@@ -173,4 +156,22 @@ func (s *Matches) KeepAbove(table []value.Value, width, n int, bound value.Value
 		count += OneIf(table[i*width] > bound)
 	}
 	return count
+}
+
+// AddSmall sets sums to left + right, or left - right. It reports false unless all of
+// these are small integers, whose words are consecutive and so can be added as they are.
+//
+//go:noinline
+func AddSmall(sums []value.Value, left, right *Values, subtract bool) bool {
+	zero, differing := value.SmallInt(0), value.None
+	for i := range sums {
+		x, y := left[i&Mask], right[i&Mask]
+		sum := x + y - zero
+		if subtract {
+			sum = x - y + zero
+		}
+		sums[i] = sum
+		differing |= (x ^ zero) | (y ^ zero) | (sum ^ zero)
+	}
+	return differing <= value.MaxOrdinal
 }
