@@ -77,8 +77,8 @@ const (
 	maxWastedNumbers = 10_000
 )
 
-// note records a query. The first to use some relation of the program is exempt,
-// since what it used is likely to serve later queries, and would be used again after a renewal.
+// note records what a query has left behind. A query that was the first to use some relation of the program
+// does not count. Its values are likely to serve later queries, and would only be made again after a renewal.
 func (w *wear) note(relations, numbers int, valueBytes int64) {
 	if relations <= w.relations {
 		w.wastedBytes += valueBytes

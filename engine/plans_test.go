@@ -30,7 +30,7 @@ func TestPlansOfWorkloads(t *testing.T) {
 	}
 	graph := filepath.Join(t.TempDir(), "graph.tsv")
 	must(0, os.WriteFile(graph, []byte(edges.String()), 0o666))
-	for _, path := range must(filepath.Glob("../bench/workloads/*.dl")) {
+	for _, path := range testenv.Glob(t, "../bench/workloads/*.dl") {
 		name, corpus := strings.TrimSuffix(filepath.Base(path), ".dl"), "pmb"
 		if notation, _, _ := strings.Cut(name, "_"); slices.Contains([]string{"funql", "cogs", "amr"}, notation) {
 			corpus = notation

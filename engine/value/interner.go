@@ -46,7 +46,8 @@ type block[T byte | Value] struct {
 	_     [56]byte
 }
 
-// A writer that is private gets blocks of its own, once it has shown a use for them.
+// A writer says where new sequences go. A private one belongs to one goroutine. After its first
+// few hundred sequences it gets blocks of its own, which it fills without taking the common lock.
 type writer[T byte | Value] struct {
 	private bool
 	written int

@@ -53,7 +53,7 @@ func factsOf(b *Bank, relation int) (out []byte) {
 
 // A case has a file for each corpus, and then one for each relation to compare, named NAME/.
 func TestFacts(t *testing.T) {
-	for _, path := range must(filepath.Glob("testdata/*.txtar")) {
+	for _, path := range testenv.Glob(t, "testdata/*.txtar") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			var stored []*storage.Corpus
 			var b *Bank

@@ -13,8 +13,9 @@ import (
 
 // A batcher compiles the steps from a plan's driver on as stages. It is the state before some step, and is copied for the next.
 //
-// Joins within the segment or with a whole table, comparisons, sums and cached built-ins have stages of their own. Any
-// other step with at most one match runs its operator for each binding. From the first step that is neither, operators take over.
+// Joins within the segment or with a whole table, comparisons, sums and cached built-ins have stages
+// of their own. Any other step with at most one match is a stage that runs the step's operator for
+// each binding. At the first step that is neither, the batch is taken apart and operators do the rest.
 type batcher struct {
 	*compiler
 	*batching
@@ -71,7 +72,8 @@ func (c *compiler) batches(i int, last operator) operator {
 	}
 	c.function.vectors = max(c.function.vectors, scratchVector+1)
 	m, needed := b.match(i, columns, false, s.Tied.Meets(c.Home))
-	// Groups are taken together until they give about a batch of output, since the set must hold all of that.
+	// The set of output rows is emptied between groups of the driver's rows. To keep it small but the
+	// batches full, it takes as many of those together as give about one batch of output.
 	const leastExpansion = 8 // a guess
 	together := float64(b.size) / max(c.Rows/max(s.Estimated, 1), leastExpansion)
 	each := c.grouped(s, columns, 1+int(together), m.drive(b.size, b.uniforms))
@@ -91,6 +93,8 @@ func (b batcher) newSpace() int {
 	return b.function.spaces - 1
 }
 
+// vectorOf returns the vector that has the values of a. A constant, or a variable
+// that was bound before the driver, gets a uniform vector: one value throughout.
 func (b batcher) vectorOf(a ir.Arg) int {
 	if a.IsVariable() && b.vectors[a.Variable] >= 0 {
 		return b.vectors[a.Variable]
@@ -174,8 +178,8 @@ func (b batcher) cached(i, end int, key ir.Arg) stage {
 	return b.passing(i, end, site.variables, site.checks.bound, func(m *matcher) stage { return m.cached(site, b.vectorOf(key), b.inputs()) })
 }
 
-// advance completes m, which ends the steps from i up to end, and compiles the rest.
-// Each column of m's table binds the variable that has that place in bound, if any.
+// advance completes m, which ends the steps from i up to end, and compiles the rest. It gives a vector
+// to each variable that is still needed: m carries over the old ones, and binds bound[k] from column k of its table.
 func (b batcher) advance(m *matcher, i, end int, bound []ir.Arg) {
 	live := b.live(end)
 	carry := func(from int) (to int) {
@@ -277,8 +281,10 @@ func (b batcher) matchesOnce(i int) bool {
 	return s.Key()&^s.Inputs == 0 || b.searching && s.Bound == s.Inputs && !b.BoundBy(i, i+1).Meets(b.live(i+1))
 }
 
-// canJoin reports whether one index serves step i for a whole batch. A stage cannot stop at its first
-// solution, so a search may go through many rows only once, and only for an anchor.
+// canJoin reports whether step i can be a join, which needs one index to serve a whole batch.
+//
+// A stage finds all the matches, even where one would do, as under a not. To keep that waste small,
+// a search may have only one join with many matches, and only by an anchor, which has few.
 func (b batcher) canJoin(i int) bool {
 	s := &b.Steps[i]
 	return (b.isResident(s) || s.Access == plan.ReadWhole) && !s.IsTotal() && !s.RepeatsVariable() &&

@@ -72,7 +72,7 @@ func (m *Machine) compileTable(t *plan.Table) {
 	}
 }
 
-// indexSlot returns the place of a member's index in a fixpoint, which it adds if need be.
+// indexSlot returns the place of a member's index in a fixpoint. It adds the index if it is new.
 func (b *builder) indexSlot(member int, key ir.Mask) int {
 	if !slices.Contains(b.keys[member], key) {
 		b.keys[member] = append(b.keys[member], key)
@@ -133,8 +133,8 @@ const maxRounds = 50_000_000
 
 var errTooManyRounds = fmt.Errorf("its recursion has gone on for %d rounds", maxRounds)
 
-// saturate applies the recursive rules until they add nothing, and reports
-// true; or until a round adds more than limit values.
+// saturate applies the recursive rules until they add nothing, and then reports true.
+// It stops early, and reports false, if a round adds more than limit values.
 func (b *builder) saturate(w *worker, state fixpoint, limit int) bool {
 	for round := 0; len(b.rounds) > 0; round++ {
 		added := 0

@@ -10,7 +10,7 @@ import (
 )
 
 // postponedChecks are the comparisons of a cached built-in's outputs with variables that were bound before it.
-// Those are not part of the key, so the outputs are cached, and compared afterwards.
+// In lower(Word, Lemma) with both bound, the key is Word alone. So the lower case is cached, and compared with Lemma afterwards.
 type postponedChecks struct {
 	variables ir.Set
 	// Each of bound is to be compared with a register in computed.

@@ -9,7 +9,7 @@ import (
 	"github.com/graft/graft/engine/value"
 )
 
-// A procedure is compiled once for each set of columns that its callers need back.
+// A functionKey names compiled code. A procedure is compiled once for each set of columns that its callers need back.
 type functionKey struct {
 	procedure *plan.Procedure
 	returned  ir.Mask
@@ -110,11 +110,12 @@ func (fn *function) answer(f *frame) []value.Value {
 	return f.out.Rows
 }
 
-// isTailCall reports whether step i ends the rule by passing on the answers of
-// its own procedure. Such calls can share one set of answers, so that a
-// closure from one node takes linear time, whichever way it is written. With
-// many calls, a set for each key is better. Speculative calls must stay nested,
-// since their depth is what shows that they are running away.
+// isTailCall reports whether step i ends the rule by passing on the answers of its own procedure,
+// as in path(X, Z) :- edge(X, Y), path(Y, Z) with X given. All such calls can add to one set of
+// answers, so that the closure from one node takes linear time and not quadratic.
+//
+// That pays only if few calls are expected, since otherwise a memo lets them share their work.
+// A speculative call is never a tail call, because only its depth shows that it is running away.
 func (c *compiler) isTailCall(i int) bool {
 	s, p := &c.Steps[i], c.function.procedure
 	if i+1 < len(c.Steps) || s.Access != plan.Call || s.Procedure != p || !p.Seldom() || p.Speculative || s.Bound != s.Inputs || s.Inputs == 0 {

@@ -17,13 +17,14 @@ type compiler struct {
 	function *function
 	// registers has the register of each variable, or -1.
 	registers []int
-	// groupBy is the driver's column, if any, at whose changes the output may be spilled.
+	// groupBy is a column of the driver that the output keeps, or -1. Once its value
+	// changes, no earlier row can come again, so the set of output rows may be emptied.
 	groupBy int
 	// streams is set in a pipeline whose output is made distinct later.
 	streams bool
 	// lead is set in a query with a limit: its first sort key.
 	lead *ir.SortKey
-	// unread holds the variables that tell solutions apart, but whose values nothing looks at.
+	// unread holds the variables that need not be decoded; see narrowTo.
 	unread ir.Set
 	// distinct is set if the output is a set.
 	distinct bool
@@ -120,6 +121,9 @@ func (c *compiler) deduped(i int, next operator) operator {
 
 // newDedupe returns the slot for the bindings that have been seen after step i, and their
 // variables. There are no variables unless the plan says to drop repeats there.
+//
+// What has been seen is usually forgotten after each morsel. It lasts if the remaining steps do not depend on
+// the segment and their rows are made distinct later, since a repeat in another segment then adds nothing.
 func (c *compiler) newDedupe(i int) (slot int, variables []ir.Arg) {
 	live := c.Before[i+1].Common(c.After[i+1])
 	if !c.Steps[i].Dedupe || live.Empty() || live.Count() > ir.MaxArity {

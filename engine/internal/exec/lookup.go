@@ -24,7 +24,8 @@ type lookup struct {
 	args   []ir.Arg
 }
 
-// A cursor remembers the index that a worker last used for a lookup, and the range of anchors for which that one is right.
+// A cursor remembers the index that a worker last used for a lookup. The index serves the span of anchors
+// that starts at from, so one subtraction and one comparison show whether it serves the next key.
 type cursor struct {
 	*tuples.Index
 	from value.Value

@@ -1,23 +1,27 @@
 // Package exec runs plans, and holds the tables that they compute. It takes the
 // plan of a query and returns its rows. It makes no choice by cost.
 //
-// A plan is compiled to a chain of closures, one for each step, over registers
-// of interned values. Each such operator calls the next for every match, so no
-// intermediate result is stored. Where a plan's driver has many rows, its leading
-// steps are stages instead, which pass on batches of bindings as vectors. A
-// pipeline runs the chain on all cores, one morsel at a time: a segment if the
-// plan has a home, and otherwise a slice of the table that drives it. Its rows
-// go to a sink in batches.
+// Take the plan role(V, "Agent", A), concept(A, _, Who, _, _). It is compiled to a
+// chain of closures, called operators, one for each step. The first scans role. For
+// each row that matches, it puts V and A in registers and calls the second, which
+// looks up A and calls a last one that emits Who. No intermediate result is stored.
 //
-// Tables are computed when they are first read, and a partitioned table one
-// segment at a time. A worker decodes only the stored columns that a plan reads,
-// into buffers that it uses again for its next segment. Recursive tables are
-// computed semi-naively, and recursive calls are tabled.
+// A call for each row is slow when there are millions. So if the first scan, the
+// driver, has many rows, the leading steps are compiled to stages instead. A stage
+// does the same work for a batch of about a thousand bindings at once (batch.go).
 //
-// Most of the speed comes from removing duplicates in the smallest place that
-// can hold them. If the output determines every choice that a plan makes, there
-// are none to remove. Otherwise a set covers one segment, or one value of a
-// column. Only as a last resort do the workers share a set.
+// A pipeline runs the chain on all cores. Each worker takes one piece of the work, a
+// morsel, at a time. That is a segment of the corpus if the plan is about one
+// document at a time, and otherwise a slice of the driver's table (pipeline.go).
+//
+// A derived relation is either computed as a table when it is first read (build.go),
+// or called with its bound arguments (call.go, tabling.go). A worker decodes only the
+// stored columns that a plan reads, into buffers that serve again for its next segment.
+//
+// Much of the speed comes from removing duplicates in the smallest set that can find
+// them. If the output determines every choice that a plan makes, there are none to
+// remove. Otherwise a set covers one segment, or one value of a column. Only as a
+// last resort do the workers share a set.
 package exec
 
 import (
@@ -69,8 +73,8 @@ func New(database ir.Database, pool *value.Pool, cores int, profile *Profile) *M
 	return m
 }
 
-// Forget drops the tables and code of the relations that were local to the queries
-// so far. It returns how many numbers the machine has handed out, which it never takes back.
+// Forget drops the tables and code of the relations that were local to the queries so far. It returns how many
+// ids the machine has handed out. They are never used again, so the session starts afresh when there are too many.
 func (m *Machine) Forget() (numbers int) {
 	for _, r := range m.local {
 		delete(m.relations, r)
@@ -79,7 +83,7 @@ func (m *Machine) Forget() (numbers int) {
 	return m.relationIDs + m.lookupIDs + m.functionIDs
 }
 
-// relation must be called only while compiling, when no worker runs.
+// relation returns the state of a relation, which it makes if need be. It takes no lock, so it is only for compiling, when no worker runs.
 func (m *Machine) relation(of *rewrite.Relation) *relation {
 	if r := m.relations[of]; r != nil {
 		return r
@@ -158,7 +162,7 @@ func (r *Run) Sample(t *plan.Table, segments []int) (rows [][]value.Value, ok bo
 			w.part(first, segment)
 		}
 	})
-	if r.trial.release(w); r.trial.failed() != nil { // a mistake that matters will come up again
+	if r.trial.release(w); r.trial.failed() != nil { // if the query needs this table, it will meet the error itself
 		r.trial = nil
 		return nil, false
 	}

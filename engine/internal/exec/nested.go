@@ -14,7 +14,8 @@ import (
 // stages, it is asked of a whole batch at once, as a nested plan. The nested plan works on copies of the vectors, and
 // has one more for the origin: the place of the binding that each of its own came from, as a small integer.
 
-// nest compiles the steps of inner from i. Each of its variables starts with the values of the vector that it has now.
+// nest compiles the steps of inner from i as a nested plan, or returns nil if they cannot all be stages.
+// Each variable starts with a copy of the vector that it has now.
 func nest(inner batcher, i int) stage {
 	var copies []move
 	inner.vectors, inner.origin, inner.expanded = slices.Clone(inner.vectors), inner.newVector(), false
@@ -40,7 +41,7 @@ func nest(inner batcher, i int) stage {
 	}
 }
 
-// canNest reports whether the rules that s calls may run as nested plans. Those that are worth remembering may not.
+// canNest reports whether the rules that s calls may run as nested plans. A nested plan has no memo, so a call that needs one may not.
 func (b batcher) canNest(s *plan.Step) bool {
 	return b.profile == nil && !s.Procedure.Memoised() && !s.Speculative && !s.RepeatsVariable()
 }

@@ -56,8 +56,9 @@ rows:
 	return true
 }
 
-// eachGroup passes rows to each, for a plan whose output has the values of column.
-// If they ascend, no row can recur once they change, so the output is spilled then.
+// eachGroup passes rows to each in groups that agree on a column which the output keeps. No output row
+// of one group can come from another, so the set of output rows may be spilled between groups, and stays
+// small. Unless grouped promises that equal values lie together, it first checks that they ascend.
 func eachGroup(each consumer, width, column, least int, grouped bool) consumer {
 	return func(f *frame, rows []value.Value) bool {
 		for i := column + width; i < len(rows) && !grouped; i += width {
@@ -81,7 +82,8 @@ func eachGroup(each consumer, width, column, least int, grouped bool) consumer {
 // found ends a search at its first solution.
 func found(*frame) bool { return false }
 
-// ifAny runs next once if search has a solution, or if none is set, if it has none.
+// ifAny runs next once if search has a solution. If none is set, it does so if search has no solution.
+// The search ends in [found], and so returns false exactly when it has one.
 func ifAny(search operator, none bool, next operator) operator {
 	return func(f *frame) bool { return search(f) != none || next(f) }
 }

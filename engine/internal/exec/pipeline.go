@@ -29,7 +29,8 @@ const (
 	morselsPerCore = 32
 )
 
-// compilePipeline makes the rows distinct if that can be done within morsels, and is wanted.
+// compilePipeline compiles p to run on all cores. If wantDistinct is set, and no row can come from two
+// morsels, each morsel drops its own duplicates. The lead is the first sort key of a query that has a limit.
 func (m *Machine) compilePipeline(p *plan.Plan, wantDistinct bool, lead *ir.SortKey) *pipeline {
 	c := m.newCompiler(p, m.newFunction(len(p.Head)), ir.Set{}, p.Head)
 	unique := c.Unique() && !c.SplitsInSemijoin()
@@ -49,8 +50,8 @@ func (m *Machine) compilePipeline(p *plan.Plan, wantDistinct bool, lead *ir.Sort
 	return pipe
 }
 
-// narrowTo leaves out of each row the last columns, which an aggregation does not read. They serve only to keep
-// solutions apart, and a plan that never repeats one has no need of that. So they are not even decoded.
+// narrowTo leaves out of each row the last columns, which an aggregation does not read. In count { I : token(D, I, _) },
+// I serves only to tell solutions apart. A plan that never repeats a solution has no need of it, and does not even decode it.
 func (c *compiler) narrowTo(a *ir.Aggregation) {
 	width := max(a.Keys, 1)
 	for _, f := range a.Folds {

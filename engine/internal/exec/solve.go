@@ -46,9 +46,9 @@ func (c *compiler) solve(i int, next operator) operator {
 
 // unsolved returns what to do when the built-in at step i has no solution, which is nothing unless it is required.
 //
-// The planner may run a required goal before the conditions that would rule its
-// inputs out. So the error is raised only if the rest of the rule, as far as
-// that does not depend on the missing value, has a solution.
+// In an aggregate over N > 0, X = 1 / N, a division without a value is an error, as it would silently drop a row.
+// But the planner may divide before it tests N. So the error is raised only if the rest of the
+// rule, as far as that does not depend on the missing value, has a solution.
 func (c *compiler) unsolved(i int) operator {
 	s := &c.Steps[i]
 	if s.Required == nil {

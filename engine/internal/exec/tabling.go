@@ -67,6 +67,7 @@ var (
 	errTooDeep   = errors.New("the calls are nested too deep")
 )
 
+// giveUp ends the run because calls are nested too deep: either for good, or so that the driver can try a table instead.
 func (w *worker) giveUp(rule *ir.Origin) {
 	if w.depth <= maxCallDepth {
 		ir.Check(errImpatient)

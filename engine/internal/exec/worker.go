@@ -118,8 +118,8 @@ type functionState struct {
 	visit   int // the worker's, when calls was last used
 }
 
-// A paged array allocates its elements when they are first used. So a query
-// does not pay for all that the earlier queries of its session have compiled.
+// A paged array allocates its elements when they are first used. Ids run on through a session,
+// and with a plain slice each query would pay for all that the earlier ones had compiled.
 type paged[T any] []*[pageLength]T
 
 const pageLength = 32

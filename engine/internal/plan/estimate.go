@@ -36,8 +36,8 @@ func uniform(distinct float64) *distribution {
 	return &distribution{distinct: distinct, collision: 1 / distinct, rare: 1 / distinct}
 }
 
-// computed describes values of which nothing is known. They may all
-// differ, but one that a rule names is likely to be a common one.
+// computed describes values that a built-in makes, of which nothing is known. They may all differ.
+// But a constant that a rule compares them with, such as the ending "ing", is likely to be a common one.
 func computed(rows float64) *distribution {
 	s := uniform(rows)
 	s.rare = max(s.rare, namedValueShare)
@@ -159,7 +159,8 @@ func measure(p *rewrite.Relation, rows []value.Value, share float64) *estimate {
 				common[seen.Rows[id]] = count
 			}
 		}
-		// Values seen once stand for others that were missed, and other segments have other anchors.
+		// The more values were seen only once, the more the sample is likely to have missed.
+		// Anchors never recur in other segments, so their number grows with the corpus.
 		distinct, rarity := float64(len(counts)), float64(once)/float64(max(len(counts), 1))
 		distinct += float64(once*(stride-1)) * rarity
 		if p.Anchored.Has(c) || n == 0 {
@@ -241,7 +242,8 @@ func (e *estimate) selectivity(g *rewrite.Goal, bound ir.Mask, sources []*distri
 			anchor = share
 		}
 	}
-	// Columns are seldom independent, so each counts for less than the last.
+	// Columns are seldom independent: a lemma all but fixes its part of speech. So the most selective
+	// column counts in full, the next by its square root, the next by its fourth root, and so on.
 	slices.Sort(shares)
 	product := 1.0
 	for _, share := range slices.Backward(shares) {

@@ -33,8 +33,8 @@ func NewFlow(p *Plan, bound ir.Set, outputs []ir.Arg) Flow {
 // BoundBy returns the variables that get their values from the steps from i up to end.
 func (f *Flow) BoundBy(i, end int) ir.Set { return f.Before[end].Minus(f.Before[i]) }
 
-// Semijoin returns the end of the shortest run of steps from i that can match many
-// times but binds nothing needed afterwards, or 0 if there is none. One match of such a run is enough.
+// Semijoin returns the end of the shortest run of steps from i that can match many times but binds nothing needed
+// afterwards, or 0 if there is none. In verb(V), role(V, _, _) the second step is such a run: one match of it is enough.
 func (f *Flow) Semijoin(i, limit int) int {
 	for end := i + 1; end <= limit && f.Steps[i].MayRepeat(); end++ {
 		if !f.BoundBy(i, end).Meets(f.After[end]) {
@@ -103,8 +103,8 @@ func (f *Flow) determined(known ir.Set) ir.Set {
 	}
 }
 
-// SplitsInSemijoin reports whether the step that sees only part of its rows in
-// each morsel is merely tested for a match, which several morsels may each find.
+// SplitsInSemijoin reports whether the step whose rows are divided among morsels is merely tested
+// for a match. Several morsels may each find one, so even a unique plan then gives its rows more than once.
 func (f *Flow) SplitsInSemijoin() bool {
 	split := slices.IndexFunc(f.Steps, func(s Step) bool { return s.Drives || s.Tied.Meets(f.Home) })
 	for i := 0; i <= split; i++ {

@@ -2,12 +2,15 @@
 // query's answer and returns a [Plan], from which the plans of all that it uses
 // can be reached. A plan is plain data: it holds no rows and no code.
 //
-// A beam search orders each body by estimated cost. For each derived atom it
-// also chooses between reading the relation's [Table], which is computed
-// bottom-up, and calling a [Procedure] with the arguments that are bound. Calls
-// push bindings through recursion, and let a rule rely on its caller's bindings.
-// A plan may take one of the rule's documents as its home. It then runs once for
-// each segment, and reads only that segment's tables for the atoms about that document.
+// The order of a rule's goals matters most. A beam search builds orders one goal at
+// a time, and keeps the few that look cheapest. For each goal on a derived relation
+// it also chooses between two methods. One reads the relation's [Table], which is
+// computed in full. The other calls a [Procedure] with the arguments that are bound,
+// so that path(a, X) explores only what a reaches.
+//
+// Most rules are about one document at a time. A plan may take that document as its
+// home. It then runs once for each segment of the corpus, and the goals about the
+// home read only that segment's small tables.
 //
 // Estimates start from the store's statistics, and go astray after a few rules.
 // So when a table looks cheap, the planner has a [Sampler] compute it, or its part

@@ -181,8 +181,8 @@ func (s *search) extend(next, at *partial, step *Step) {
 	next.last = *step
 }
 
-// prune appends the best few candidates to an empty slice. Those that have yet to read the home
-// segment look cheaper than they are, so they have a quota of their own.
+// prune appends the best few candidates to an empty slice. Those that have yet to read the home segment look
+// cheaper than they are, as the large scan is still to come. They have a quota of their own, or they would crowd out the rest.
 func (s *search) prune(kept []*partial) []*partial {
 	ranked := make([]*partial, len(s.longer))
 	for i := range s.longer {
@@ -245,8 +245,8 @@ func (at *partial) distinctInputs(step *Step, factor float64) float64 {
 	return factor
 }
 
-// considerDedupe drops duplicate bindings once the variables that told them
-// apart are dead, if there are many and the remaining goals are not trivial.
+// considerDedupe drops duplicate bindings after the last step, if that pays. After token(D, _, W), when only W is
+// still needed, a million bindings may be ten thousand words. It pays if there are many repeats and the remaining goals are not trivial.
 func (s *search) considerDedupe(at *partial) {
 	remaining := (at.promise - at.cost - at.setup) / at.rows
 	if at.single || remaining < dedupeRemaining || at.rows < dedupeRows*s.runs {

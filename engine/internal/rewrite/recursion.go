@@ -155,8 +155,8 @@ func (rw *Rewriter) outlineComputation(p *Relation, r *ir.Rule) {
 	}
 }
 
-// structuralColumns returns the head's columns that hold a term which no table
-// limits, and whose parts go to a recursive goal.
+// structuralColumns returns the head's columns that the rule takes apart for a recursive goal, and that no table limits.
+// In len([_|T], N + 1) :- len(T, N) that is the first. Bottom-up, the rule would build ever longer lists.
 func (rw *Rewriter) structuralColumns(c *Component, r *ir.Rule) (columns ir.Mask) {
 	recursive := ir.VariablesIn(rw.goalsIn(c, r))
 	limited := recursive.Union(ir.VariablesIn(ir.Filter(r.Body, func(g ir.Goal) bool { return g.Binds() && rw.of(g).BottomUp })))

@@ -7,16 +7,19 @@
 // session's constants and parameters in place. It then takes the copies one
 // strongly connected component at a time, callees first, through these steps.
 //
-//  1. Unfolding makes a recursion run through as few predicates as it can.
-//  2. Simplifying substitutes equations away and inlines helper rules. The
-//     "group by" idiom, generators of constants and doubly recursive closures are
-//     replaced by cheaper forms.
-//  3. The direction of a recursion is chosen, and the arguments that may be pushed into it.
+//  1. Unfolding makes a recursion run through as few predicates as it can. A ; in
+//     a recursive rule, for instance, becomes two rules.
+//  2. Simplifying removes each X = Y by writing one for the other, and replaces a
+//     goal on a small helper by the helper's body. A few idioms, such as "group by",
+//     get cheaper forms.
+//  3. A recursion is marked top-down if its table could be infinite, as when it takes
+//     lists apart. Otherwise the arguments whose bindings may be passed into it are found.
 //  4. Locality is worked out. Documents, nodes and boxes are called anchors, and
 //     atoms that are linked through anchors lie in one document. A relation whose
 //     rows each come from one document is partitioned: like a stored one, it has a
 //     small table for each segment of the corpus.
-//  5. A rule that joins several documents gets a second, outlined form.
+//  5. A rule that joins several documents gets a second form, in which the goals
+//     about each document are a helper. This is called outlining.
 package rewrite
 
 import (

@@ -63,8 +63,8 @@ func (rw *Rewriter) inline(owner *Relation, r *ir.Rule) {
 	}
 }
 
-// collects reports whether r makes lists that span the corpus, for keys that other goals find. It
-// has far fewer rows than those goals have solutions, and inlining would join each of the latter.
+// collects reports whether r gathers a list from the whole corpus for each key that its other goals find, such as
+// all the words for each lemma. It has one row for each key. Inlined, it would join the list once for each occurrence of the key.
 func (rw *Rewriter) collects(r *ir.Rule) bool {
 	return slices.ContainsFunc(r.Body, ir.Goal.Binds) && slices.ContainsFunc(r.Body, func(g ir.Goal) bool {
 		return g.Pred.IsTotal() && g.Pred.Aggregation.Folds[0].Kind == ir.FoldList &&
@@ -301,8 +301,8 @@ func (rw *Rewriter) driveFromGroups(owner *Relation, r *ir.Rule) {
 	}
 }
 
-// repeatedGoals returns the goals of r, if there are any, that say no more and
-// no less than that the group of the aggregate g is not empty.
+// repeatedGoals returns the goals of r that repeat the body of the aggregate g, with other
+// names for its own variables. They say only that the group is not empty. It returns nil if r has no such goals.
 func repeatedGoals(r *ir.Rule, g ir.Goal) (matched []int) {
 	inner := g.Pred.Rules[0]
 	renaming := map[ir.Arg]ir.Arg{} // from inner's variables to r's arguments

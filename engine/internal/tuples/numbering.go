@@ -6,8 +6,9 @@ import (
 
 // A numbering gives each distinct key its place in the order of arrival, a batch at a time.
 //
-// Symbols, anchors and small integers have dense words. So a key of one value is looked up in a sparse
-// array, which gets a page whenever enough rows have come to pay for one. Other keys are hashed.
+// Symbols, anchors and small integers have dense words, so an array indexed by the word finds a key's number
+// faster than hashing does. A whole array would be too large for a few rows. So it is made in pages, and each
+// row that arrives pays for a little more of it. Keys without a page, and keys of several values, are hashed.
 type numbering struct {
 	Set
 	// pages has, for the key low+i, its number plus one, or 0 if that has not come yet.

@@ -127,8 +127,8 @@ func (s *SharedSet) AllRows() (chunks [][]value.Value) {
 	return chunks
 }
 
-// A filter drops the rows that one worker has seen before, for as long as
-// nearly all are such. Then few need go on to a shared set.
+// A filter drops the rows that one worker has seen before, so that few need go on to
+// a shared set and its locks. It gives up when it no longer drops enough to pay.
 type filter struct {
 	seen    Set
 	offered int

@@ -85,8 +85,8 @@ func OneIf(holds bool) (n int) {
 	return n
 }
 
-// NarrowToOrdinal cuts ranges down to the one row that can match, where that is quickly found.
-// A second key column mostly numbers the rows of the first from 0, as it does tokens and arguments.
+// NarrowToOrdinal cuts ranges down to the one row that can match, where that is quickly found. A second key column
+// mostly numbers the rows of the first from 0. So token(D, 3, W) is the fourth of D's rows, if that row does hold 3.
 func NarrowToOrdinal(ranges []tuples.Range, ordinals *Values, rows []value.Value, width int) {
 	for i, r := range ranges {
 		v := ordinals[i&Mask]
