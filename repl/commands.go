@@ -18,11 +18,13 @@ import (
 
 // A shellCommand is a word that may follow a dot. Only the shell's own commands have a run.
 type shellCommand struct {
-	Command
-	group    string
-	argument argument
-	run      func(s *Shell, ctx context.Context, rest string) error
+	Usage, Summary string
+	group          string
+	argument       argument
+	run            func(s *Shell, ctx context.Context, rest string) error
 }
+
+func (c shellCommand) name() string { return strings.Fields(c.Usage)[0] }
 
 // An argument is the kind of text that follows a command.
 type argument int
@@ -51,31 +53,30 @@ const (
 // ownCommands returns those that the shell has and the command line does not, or that it spells differently.
 func ownCommands() []shellCommand {
 	setting := func(usage, summary string) shellCommand {
-		c := Command{usage, summary}
-		return shellCommand{c, settingGroup, flagValue, func(s *Shell, ctx context.Context, value string) error {
-			return s.set(ctx, field.Name(c.name()), value)
+		return shellCommand{usage, summary, settingGroup, flagValue, func(s *Shell, ctx context.Context, value string) error {
+			return s.set(ctx, field.Name(strings.Fields(usage)[0]), value)
 		}}
 	}
 	return []shellCommand{
-		{Command{"help [TOPIC]", "Explain a command, predicate or rule file; also: language, builtins"}, askingGroup, topic, (*Shell).help},
-		{Command{"schema [NAME]", "List the relations, or explain one"}, askingGroup, topic, (*Shell).schema},
-		{Command{"why GOAL", "Show how a fact, or a goal's first answer, is derived"}, askingGroup, goal, asking("why")},
-		{Command{"whynot GOAL", "Show where each rule for it fails"}, askingGroup, goal, asking("whynot")},
-		{Command{"explain GOAL", "Show a query's plan"}, askingGroup, goal, asking("query", "--explain")},
-		{Command{"profile GOAL", "Run a query, and show the rows and time of each rule"}, askingGroup, goal, asking("query", "--profile")},
-		{Command{"again [FLAGS]", "Repeat the last query, as in .again -f bars or .again -o table.xlsx"}, askingGroup, queryFlags, (*Shell).again},
-		{Command{"quit", "Leave, as Ctrl-D does"}, askingGroup, nothing, func(*Shell, context.Context, string) error { return errQuit }},
+		{"help [TOPIC]", "Explain a command, predicate or rule file; also: language, builtins", askingGroup, topic, (*Shell).help},
+		{"schema [NAME]", "List the relations, or explain one", askingGroup, topic, (*Shell).schema},
+		{"why GOAL", "Show how a fact, or a goal's first answer, is derived", askingGroup, goal, asking("why")},
+		{"whynot GOAL", "Show where each rule for it fails", askingGroup, goal, asking("whynot")},
+		{"explain GOAL", "Show a query's plan", askingGroup, goal, asking("query", "--explain")},
+		{"profile GOAL", "Run a query, and show the rows and time of each rule", askingGroup, goal, asking("query", "--profile")},
+		{"again [FLAGS]", "Repeat the last query, as in .again -f bars or .again -o table.xlsx", askingGroup, queryFlags, (*Shell).again},
+		{"quit", "Leave, as Ctrl-D does", askingGroup, nothing, func(*Shell, context.Context, string) error { return errQuit }},
 
-		{Command{"listing [NAME...]", "Print the session's rules"}, rulesGroup, subjects, (*Shell).listing},
-		{Command{"add CLAUSE", "Add a fact that would be taken for a query"}, rulesGroup, statements, (*Shell).addCommand},
-		{Command{"replace RULE", "Put a rule in place of all that its predicate has"}, rulesGroup, statements, (*Shell).replace},
-		{Command{"forget NAME...", "Remove a predicate's rules, or a .use"}, rulesGroup, subjects, (*Shell).forget},
-		{Command{"clear", "Remove all the session's rules"}, rulesGroup, nothing, (*Shell).clear},
-		{Command{"undo", "Take back the last change to the rules"}, rulesGroup, nothing, (*Shell).undo},
-		{Command{"edit [FILE]", "Edit the session's rules, or a file, in $EDITOR"}, rulesGroup, filePath, (*Shell).edit},
-		{Command{"save [FILE]", "Write the rules and the last query as a rule file"}, rulesGroup, filePath, (*Shell).save},
-		{Command{"open FILE", "Take a file's statements in place of the session's"}, rulesGroup, filePath, (*Shell).open},
-		{Command{"reload", "Read the opened or saved file again"}, rulesGroup, nothing, (*Shell).reload},
+		{"listing [NAME...]", "Print the session's rules", rulesGroup, subjects, (*Shell).listing},
+		{"add CLAUSE", "Add a fact that would be taken for a query", rulesGroup, statements, (*Shell).addCommand},
+		{"replace RULE", "Put a rule in place of all that its predicate has", rulesGroup, statements, (*Shell).replace},
+		{"forget NAME...", "Remove a predicate's rules, or a .use", rulesGroup, subjects, (*Shell).forget},
+		{"clear", "Remove all the session's rules", rulesGroup, nothing, (*Shell).clear},
+		{"undo", "Take back the last change to the rules", rulesGroup, nothing, (*Shell).undo},
+		{"edit [FILE]", "Edit the session's rules, or a file, in $EDITOR", rulesGroup, filePath, (*Shell).edit},
+		{"save [FILE]", "Write the rules and the last query as a rule file", rulesGroup, filePath, (*Shell).save},
+		{"open FILE", "Take a file's statements in place of the session's", rulesGroup, filePath, (*Shell).open},
+		{"reload", "Read the opened or saved file again", rulesGroup, nothing, (*Shell).reload},
 
 		setting("in [A,B]", "Let queries see only these corpora"),
 		setting("format [FORMAT]", "Draw results as bars, concordance, markdown, latex, tsv, csv or jsonl"),
@@ -84,7 +85,7 @@ func ownCommands() []shellCommand {
 		setting("timeout [TIME]", "Give up on a command after, say, 30s"),
 		setting("max-memory [SIZE]", "Stop a query that needs more than, say, 2GB"),
 		setting("cores [N]", "Use at most N cores"),
-		{Command{"settings", "Show the settings that are not at their defaults"}, settingGroup, nothing, (*Shell).showSettings},
+		{"settings", "Show the settings that are not at their defaults", settingGroup, nothing, (*Shell).showSettings},
 	}
 }
 
@@ -93,7 +94,7 @@ func allCommands() []shellCommand {
 	all := append(ownCommands(), directives()...)
 	for _, c := range command.All() {
 		if !slices.ContainsFunc(all, func(own shellCommand) bool { return own.name() == c.Name() }) {
-			all = append(all, shellCommand{Command{c.Usage, c.Summary}, sharedGroup, commandLine, nil})
+			all = append(all, shellCommand{c.Usage, c.Summary, sharedGroup, commandLine, nil})
 		}
 	}
 	return all

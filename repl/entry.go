@@ -75,15 +75,15 @@ func isDirective(name, rest string) bool {
 
 func directives() []shellCommand {
 	return []shellCommand{
-		{Command: Command{"use R", "Use a shipped rule file, or one of your own"}, group: directiveGroup},
-		{Command: Command{"input NAME/ARITY \"FILE\"", "Read a relation from TSV or CSV; add header to skip the first row"}, group: directiveGroup},
-		{Command: Command{"param NAME DEFAULT", "Declare $NAME"}, group: directiveGroup},
-		{Command: Command{"corpus NAME \"FILE\"", "Query a file in place of the store"}, group: directiveGroup},
-		{Command: Command{"extern NAME/ARITY", "Declare a predicate that another file may define"}, group: directiveGroup},
-		{Command: Command{"extend NAME/ARITY", "Add clauses to a stored, built-in or imported predicate"}, group: directiveGroup},
-		{Command: Command{"override NAME/ARITY", "Replace such a predicate, also in the rules that call it"}, group: directiveGroup},
-		{Command: Command{"table NAME/ARITY", "Compute all the rows of a predicate once, whatever the planner expects"}, group: directiveGroup},
-		{Command: Command{"hint NAME/1", "Show each row of a predicate as a hint, when a query uses these rules"}, group: directiveGroup},
+		{"use R", "Use a shipped rule file, or one of your own", directiveGroup, nothing, nil},
+		{"input NAME/ARITY \"FILE\"", "Read a relation from TSV or CSV; add header to skip the first row", directiveGroup, nothing, nil},
+		{"param NAME DEFAULT", "Declare $NAME", directiveGroup, nothing, nil},
+		{"corpus NAME \"FILE\"", "Query a file in place of the store", directiveGroup, nothing, nil},
+		{"extern NAME/ARITY", "Declare a predicate that another file may define", directiveGroup, nothing, nil},
+		{"extend NAME/ARITY", "Add clauses to a stored, built-in or imported predicate", directiveGroup, nothing, nil},
+		{"override NAME/ARITY", "Replace such a predicate, also in the rules that call it", directiveGroup, nothing, nil},
+		{"table NAME/ARITY", "Compute all the rows of a predicate once, whatever the planner expects", directiveGroup, nothing, nil},
+		{"hint NAME/1", "Show each row of a predicate as a hint, when a query uses these rules", directiveGroup, nothing, nil},
 	}
 }
 

@@ -155,7 +155,7 @@ func (f *form) completeField(ctx context.Context, target *command.Field, typed s
 		return nil
 	}
 	words := target.Complete(ctx, f.console.Env(), typed)
-	if target.File != command.NoFile {
+	if target.NamesFile() {
 		words = append(words, paths(typed)...)
 	}
 	return words

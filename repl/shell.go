@@ -22,11 +22,6 @@ import (
 	"github.com/graft/graft/internal/front/render"
 )
 
-// A Command is an entry in a list of commands.
-type Command struct{ Usage, Summary string }
-
-func (c Command) name() string { return strings.Fields(c.Usage)[0] }
-
 // Session is the name of the shell's own rules, wherever a rule file is named.
 const Session = command.Session
 

@@ -126,7 +126,7 @@ func (a *app) completer(f *command.Field) cobra.CompletionFunc {
 	}
 	return func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 		words := f.Complete(cmd.Context(), a.Env(), typed)
-		if f.File == command.NoFile {
+		if !f.NamesFile() {
 			return words, cobra.ShellCompDirectiveNoFileComp
 		}
 		return words, cobra.ShellCompDirectiveDefault

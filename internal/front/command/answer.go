@@ -18,7 +18,7 @@ func tableOf(rows *graft.Rows) render.Table {
 	return table
 }
 
-// An answer is a [render.Nested], [render.Located], [render.Keyed] and [render.Fallible] table of a query's rows.
+// An answer is a [render.Nested], [render.Located], [render.Keyed] and [render.Illustrated] table of a query's rows.
 type answer struct{ *graft.Rows }
 
 func (a answer) AppendCell(buf []byte, row, column int) ([]byte, render.Kind) {

@@ -55,10 +55,6 @@ func (r *Augment) run(ctx context.Context, c *call) error {
 	if len(r.In) == 0 && !program.HasCorpora() {
 		return usagef("name the corpora to augment with %s, so that no test set leaks into training data", field.Name("in"))
 	}
-	db, err := c.DB()
-	if err != nil {
-		return err
-	}
 	defer memlimit.LimitGarbage()()
 	bar := c.progress("augmenting")
 	options := graft.AugmentOptions{
@@ -70,7 +66,7 @@ func (r *Augment) run(ctx context.Context, c *call) error {
 			}
 		},
 	}
-	summary, err := db.Augment(ctx, program, options, r.options()...)
+	summary, err := c.db().Augment(ctx, program, options, r.options()...)
 	if bar.Stop(); err == nil {
 		c.reportAugmented(summary, options)
 	}

@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 
-	"github.com/graft/graft"
 	"github.com/graft/graft/internal/front/render"
 )
 
@@ -50,11 +49,7 @@ type Drop struct {
 
 func (r *Drop) run(ctx context.Context, c *call) error {
 	c.warnIfFleeting()
-	db, err := c.DB()
-	if err != nil {
-		return err
-	}
-	if err := db.Drop(ctx, r.Corpus); err != nil {
+	if err := c.db().Drop(ctx, r.Corpus); err != nil {
 		return err
 	}
 	c.notef("dropped %s", r.Corpus)
@@ -71,12 +66,8 @@ var checkCommand = Command{
 type Check struct{}
 
 func (*Check) run(ctx context.Context, c *call) error {
-	store, err := graft.Open(c.Store)
-	if err != nil {
-		return err
-	}
 	defer c.progress("checking").Stop()
-	if err := store.Check(ctx); err != nil {
+	if err := c.store.Check(ctx); err != nil {
 		return err
 	}
 	c.addLines(c.Store + ": ok")

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graft/graft"
 	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/internal/front/render"
 )
@@ -107,8 +108,9 @@ func (f *Form) SetArguments(words ...string) error {
 
 // Run carries out the request. Even after a failure there is a report, which the caller must close.
 func (f *Form) Run(ctx context.Context, env Env) (*Report, error) {
-	c := &call{Env: env}
-	if err := cmp.Or(f.Check(), f.checkExtension()); err != nil {
+	store, err := graft.Open(env.Store)
+	c := &call{Env: env, store: store}
+	if err := cmp.Or(f.Check(), f.checkExtension(), err); err != nil {
 		return &c.Report, err
 	}
 	for _, each := range f.Fields {

@@ -49,15 +49,30 @@ type Shell struct {
 // Session is the name of a shell's own rules, wherever a rule file is named.
 const Session = "session"
 
-var samples = sync.OnceValues(graft.Samples)
+// samples are built when they are first needed. They are part of the binary, so an error would be a bug in graft.
+var samples = sync.OnceValue(func() *graft.DB {
+	db, err := graft.Samples()
+	if err != nil {
+		panic(err)
+	}
+	return db
+})
 
-// DB returns what a command works on: the store, or the samples if they were asked for or a shell has no store.
-func (e Env) DB() (*graft.DB, error) {
-	store, err := graft.Open(e.Store)
-	if err == nil && (e.UseSamples || e.Shell != nil && !store.Exists()) {
+// inPlaceOf returns what a command works on: the store, or the samples if they were asked for or a shell has no store.
+func (e Env) inPlaceOf(store *graft.DB) *graft.DB {
+	if e.UseSamples || e.Shell != nil && !store.Exists() {
 		return samples()
 	}
-	return store, err
+	return store
+}
+
+// DB returns what a command would work on now.
+func (e Env) DB() (*graft.DB, error) {
+	store, err := graft.Open(e.Store)
+	if err != nil {
+		return nil, err
+	}
+	return e.inPlaceOf(store), nil
 }
 
 // Corpora returns [Env.DB] with the corpora that it has.

@@ -35,11 +35,11 @@ type Export struct {
 }
 
 func (r *Export) run(ctx context.Context, c *call) error {
-	db, filter, err := r.filter(c, false)
+	filter, err := r.filter(c, false)
 	if err != nil {
 		return err
 	}
-	summary, err := db.Export(ctx, r.Corpus, graft.ExportOptions{Filter: filter, Format: r.Format, Path: r.Path, Writer: c.Stdout})
+	summary, err := c.db().Export(ctx, r.Corpus, graft.ExportOptions{Filter: filter, Format: r.Format, Path: r.Path, Writer: c.Stdout})
 	if err != nil {
 		return err
 	}

@@ -33,23 +33,12 @@ type Field struct {
 	Name                     field.Name
 	Short, Placeholder, Help string
 	Choices                  []string
-	File                     Access
 	// Given has the texts that the field was set to, and is nil if it has its default.
 	Given []string
 
 	tag   reflect.StructTag
 	value reflect.Value
 }
-
-// An Access says what a command does with the file that a field names.
-type Access string
-
-// The kinds of access.
-const (
-	NoFile Access = ""
-	Reads  Access = "read"
-	Writes Access = "write"
-)
 
 var notations = lang.Names("or")
 
@@ -66,8 +55,8 @@ func FieldsOf(request any) (fields Fields) {
 		}
 		f := &Field{
 			Name: field.Name(tag.Get("name")), Short: tag.Get("short"), Placeholder: tag.Get("value"),
-			Choices: strings.Fields(tag.Get("choices")), File: Access(tag.Get("file")),
-			tag: tag, value: value.FieldByIndex(declared.Index),
+			Choices: strings.Fields(tag.Get("choices")),
+			tag:     tag, value: value.FieldByIndex(declared.Index),
 		}
 		if chooser, ok := f.value.Interface().(interface{ Choices() []string }); ok {
 			f.Choices = chooser.Choices()
@@ -113,6 +102,9 @@ func (f *Field) IsArgument() bool { return f.tag.Get("arg") != "" }
 // IsSwitch reports whether the field is true or false.
 func (f *Field) IsSwitch() bool { return f.value.Kind() == reflect.Bool }
 
+// NamesFile reports whether the field may be a path.
+func (f *Field) NamesFile() bool { return f.tag.Get("file") != "" }
+
 func (f *Field) isRequired() bool { return f.tag.Get("arg") == "required" }
 func (f *Field) isList() bool     { return f.value.Kind() == reflect.Slice }
 
@@ -132,7 +124,7 @@ func (f *Field) Set(text string) error {
 	if f.Given == nil && f.isList() {
 		f.value.SetZero()
 	}
-	if f.Given = append(f.Given, text); f.File == Writes && text == "-" {
+	if f.Given = append(f.Given, text); f.tag.Get("file") == "write" && text == "-" {
 		text = "" // both stand for standard output
 	}
 	if !f.isList() {
@@ -184,7 +176,7 @@ func advise(err error, remedy string) error {
 	return nil
 }
 
-// Complete returns the words that may be typed for the field. If it has a File, so may a path.
+// Complete returns the words that may be typed for the field. If it names a file, so may a path.
 func (f *Field) Complete(ctx context.Context, env Env, typed string) []string {
 	words := slices.Clone(f.Choices)
 	switch f.tag.Get("complete") {

@@ -54,14 +54,10 @@ func (r *Load) run(ctx context.Context, c *call) error {
 	if info, err := os.Stat(r.Corpus); err == nil && !info.IsDir() && filepath.Ext(r.Corpus) != "" && !slices.Contains(r.Paths, r.Corpus) {
 		return usagef("%s is a file: give a name for the corpus first, such as train", r.Corpus)
 	}
-	store, err := graft.Open(c.Store)
-	if err != nil {
-		return err
-	}
 	// What a large load keeps has few pointers, so collecting often costs little, and saves much memory.
 	defer debug.SetGCPercent(debug.SetGCPercent(30))
 	bar := c.progress("loading " + r.Corpus)
-	summary, err := store.Load(ctx, r.Corpus, c.inputs(r.Paths...), graft.LoadOptions{ReadOptions: r.readOptions(), Replace: r.Replace, Progress: bar.Set})
+	summary, err := c.store.Load(ctx, r.Corpus, c.inputs(r.Paths...), graft.LoadOptions{ReadOptions: r.readOptions(), Replace: r.Replace, Progress: bar.Set})
 	bar.Stop()
 	if err != nil {
 		return err

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -85,7 +84,7 @@ func (e Evaluation) compile(c *call, files ...string) (*graft.Program, error) {
 		files = []string{Session}
 	}
 	if c.UseSamples {
-		go samples() //nolint:errcheck // whoever needs them gets the error; meanwhile, they are built beside the rules
+		go samples() // so that they are built while the rules compile
 	}
 	program, err := e.program(c, slices.Concat(e.RuleFiles, files))
 	if err != nil {
@@ -147,15 +146,6 @@ func (s Scope) options() []graft.Option {
 	return append(s.Evaluation.options(), graft.In(s.In...))
 }
 
-// open begins a session of program, which keeps writers out of the store until it is closed.
-func (s Scope) open(ctx context.Context, c *call, program *graft.Program, more ...graft.Option) (*graft.Session, error) {
-	db, err := c.DB()
-	if err != nil {
-		return nil, err
-	}
-	return db.Session(ctx, program, append(s.options(), more...)...)
-}
-
 // suggestCorpora adds to the error of a query that found no store the other ways to give it a corpus.
 func suggestCorpora(err error) error {
 	if errors.Is(err, graft.ErrNoStore) {
@@ -171,17 +161,14 @@ type Selection struct {
 	Exclude []string `name:"exclude" value:"CORPORA" split:"," complete:"corpora" help:"leave out the texts of these CORPORA"`
 }
 
-// filter compiles the selection, and returns it with the store to apply it to. Rule files
-// without a goal are a mistake, unless usesRules says that the command has its own use for them.
-func (s Selection) filter(c *call, usesRules bool) (db *graft.DB, filter graft.Filter, err error) {
+// filter compiles the selection. Rule files without a goal are a
+// mistake, unless usesRules says that the command has its own use for them.
+func (s Selection) filter(c *call, usesRules bool) (filter graft.Filter, err error) {
 	filter = graft.Filter{Where: s.Where, Exclude: s.Exclude, Options: s.options(), Hint: func(hint string) { c.warn(hint) }}
 	if s.Where != "" || usesRules {
 		filter.Program, err = s.compile(c)
 	} else if len(s.RuleFiles) > 0 {
 		err = usagef("%s serves only %s, which is missing", field.Name("rules"), field.Name("where"))
 	}
-	if err == nil {
-		db, err = c.DB()
-	}
-	return db, filter, err
+	return filter, err
 }

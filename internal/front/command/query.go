@@ -77,11 +77,11 @@ type Enquiry struct {
 // answer leaves a session open in the report, so that each answer is computed when it is wanted and is never copied.
 func (e *Enquiry) answer(ctx context.Context, c *call, program *graft.Program, queries []*graft.Query) (err error) {
 	c.Destination = e.destination(c.Env, program.Files()...)
-	var options []graft.Option
+	options := e.options()
 	if e.Profile {
 		options = append(options, graft.Profiled())
 	}
-	c.session, err = e.open(ctx, c, program, options...)
+	c.session, err = c.db().Session(ctx, program, options...)
 	if err != nil {
 		return err
 	}

@@ -69,11 +69,16 @@ func (r *Report) Close() error {
 type call struct {
 	Env
 	Report
+	// store is the one at [Env.Store], which may not exist yet.
+	store *graft.DB
 	// given has the texts that the request's fields were set to.
 	given []string
 	// lines has what addLines was given. Text shares its bytes.
 	lines strings.Builder
 }
+
+// db returns what the call works on.
+func (c *call) db() *graft.DB { return c.inPlaceOf(c.store) }
 
 // warnIfFleeting says that a change to the samples is only a trial, unless a shell is there to keep it for later commands.
 func (c *call) warnIfFleeting() {

@@ -45,15 +45,11 @@ func (r *Rewrite) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	db, err := c.DB()
-	if err != nil {
-		return err
-	}
 	options := graft.RewriteOptions{Format: r.Format, Path: r.Path, Into: r.Into, Replace: r.Replace}
 	if r.Format != "" || r.Path != "" {
 		options.Writer = c.Stdout
 	}
-	summary, err := db.Rewrite(ctx, program, r.In[0], options, r.options()...)
+	summary, err := c.db().Rewrite(ctx, program, r.In[0], options, r.options()...)
 	if err != nil {
 		return err
 	}

@@ -62,12 +62,12 @@ func (r *Score) run(ctx context.Context, c *call) error {
 	if r.Resamples > maxResamples {
 		return usagef("%s must be at most %d", field.Name("resamples"), maxResamples)
 	}
-	db, filter, err := r.filter(c, len(r.RuleFiles) > 0) // rules may say which trees are equivalent
+	filter, err := r.filter(c, len(r.RuleFiles) > 0) // rules may say which trees are equivalent
 	if err != nil {
 		return err
 	}
 	bar := c.progress("scoring")
-	scores, err := db.Score(ctx, c.inputs(r.Gold)[0], c.inputs(r.Predictions...), graft.ScoreOptions{
+	scores, err := c.db().Score(ctx, c.inputs(r.Gold)[0], c.inputs(r.Predictions...), graft.ScoreOptions{
 		ReadOptions:       r.readOptions(),
 		PredictionOptions: graft.ReadOptions{As: r.PredAs, MeaningKey: r.PredKey, IDKey: r.PredIDKey, TextKey: r.PredTextKey},
 		PairBy:            r.PairBy, Filter: filter, By: r.By, Diff: r.Diff, Errors: r.Errors, Geobase: r.Geobase,

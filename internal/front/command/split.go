@@ -47,12 +47,12 @@ type Split struct {
 
 func (r *Split) run(ctx context.Context, c *call) error {
 	c.warnIfFleeting()
-	db, filter, err := r.filter(c, r.By == "template" || r.By == "tmcd")
+	filter, err := r.filter(c, r.By == "template" || r.By == "tmcd")
 	if err != nil {
 		return err
 	}
 	defer c.progress("splitting " + r.Corpus).Stop()
-	parts, err := db.Split(ctx, r.Corpus, graft.SplitOptions{
+	parts, err := c.db().Split(ctx, r.Corpus, graft.SplitOptions{
 		Filter: filter, By: r.By, Test: r.Test, Dev: r.Dev, Shots: r.Shots, Seed: r.Seed, Prefix: r.Prefix, Replace: r.Replace,
 	})
 	templates := 0

@@ -34,7 +34,7 @@ func (r *Why) run(ctx context.Context, c *call) error {
 		return err
 	}
 	defer c.progress("evaluating").Stop()
-	session, err := r.open(ctx, c, program)
+	session, err := c.db().Session(ctx, program, r.options()...)
 	if err != nil {
 		return err
 	}

@@ -70,17 +70,12 @@ type spool struct {
 	// stalled gives the outcome of the write on which the patience ran out, if it has.
 	stalled chan error
 	backlog *os.File
-	// direct is set once the backlog has failed, for which the spool becomes a plain writer.
-	direct bool
 }
 
 func (s *spool) Write(p []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch {
-	case s.direct:
-		return s.to.Write(p)
-	case s.stalled == nil:
+	if s.stalled == nil {
 		return s.offer(p)
 	}
 	select {
@@ -95,7 +90,6 @@ func (s *spool) Write(p []byte) (int, error) {
 		return kept, nil
 	}
 	// With no room for the backlog, it is better to wait for the reader than to lose output.
-	s.direct = true
 	if err := s.drain(context.Background()); err != nil {
 		return 0, err
 	}

@@ -41,17 +41,16 @@ type Picture struct {
 // Draw returns the picture in a style. A tree that is wider than columns, unless
 // that is 0, is drawn Indented.
 func (p Picture) Draw(style Style, columns int) (string, error) {
-	isGraph := p.Graph != nil
 	switch {
 	case style == Boxes && p.isRooted():
 		return "", fmt.Errorf("%s is a graph without boxes: try tree or indented", p.Name)
+	case style == Boxes && !p.hasBoxes():
+		return "", fmt.Errorf("%s is a tree, which has no boxes: try tree or indented", p.Name)
+	case style == Tree && p.hasBoxes():
+		return "", fmt.Errorf("%s is a graph, not a tree: try boxes or indented", p.Name)
 	case style == Indented && p.isRooted():
 		return p.indentedRooted(), nil
-	case style == Tree && isGraph && !p.isRooted():
-		return "", fmt.Errorf("%s is a graph, not a tree: try boxes or indented", p.Name)
-	case style == Boxes && !isGraph:
-		return "", fmt.Errorf("%s is a tree, which has no boxes: try tree or indented", p.Name)
-	case style == Indented && isGraph:
+	case style == Indented && p.hasBoxes():
 		return p.indentedGraph(), nil
 	case style == Indented:
 		return p.heading() + p.branches().outline(), nil
@@ -61,14 +60,13 @@ func (p Picture) Draw(style Style, columns int) (string, error) {
 		return p.dot(), nil
 	case style == SVG:
 		return p.svg().image(p.Name, nil), nil
-	case p.isRooted():
-		return p.heading() + p.branches().outline(), nil
-	case isGraph:
+	case p.hasBoxes():
 		return p.heading() + p.nestedBoxes(), nil
-	default:
-		return p.heading() + p.treeOverWords(columns), nil
 	}
+	return p.heading() + p.treeOverWords(columns), nil
 }
+
+func (p Picture) hasBoxes() bool { return p.Graph != nil && len(p.Graph.Boxes) > 0 }
 
 func (p Picture) errTooLarge() error {
 	return fmt.Errorf("%s has more than %d words, nodes and edges, and can only be drawn indented", p.Name, maxParts)
@@ -101,7 +99,7 @@ func (p Picture) defect() string {
 }
 
 func (p Picture) svg() *drawing {
-	if p.Graph != nil && !p.isRooted() {
+	if p.hasBoxes() {
 		return p.graphSVG()
 	}
 	return p.treeSVG()

@@ -30,7 +30,7 @@ func (p Picture) wordRow(branches []branch, gap int) wordRow {
 }
 
 // treeOverWords draws each branch as a rule over the words from it down, with
-// its label over its own words.
+// its label over its own words. A tree that has no such words, or is too wide, is outlined.
 func (p Picture) treeOverWords(columns int) string {
 	branches := p.branches()
 	row := p.wordRow(branches, 1)

@@ -1,6 +1,7 @@
 package pipe
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/graft/graft/internal/base/field"
@@ -25,10 +26,7 @@ func manual() map[string]entry {
 	entries := map[string]entry{}
 	timeout := command.FieldsOf(new(console.Settings)).Lookup("timeout")
 	for _, c := range command.All() {
-		e := entry{Usage: c.Usage, Help: c.Help, Options: map[string]option{}}
-		if e.Help == "" {
-			e.Help = c.Summary
-		}
+		e := entry{Usage: c.Usage, Help: cmp.Or(c.Help, c.Summary), Options: map[string]option{}}
 		for _, f := range append(c.New().Fields, timeout) {
 			e.Options[keyword(f.Name)] = option{f.Name, f.Help}
 		}

@@ -70,14 +70,11 @@ func (r *reply) addTable(ctx context.Context, from command.Table) error {
 			t.Figures = append(t.Figures, illustrated.Figures(row, drawings))
 		}
 	}
-	if fallible, ok := cells.(render.Fallible); ok && fallible.Err() != nil {
-		return fallible.Err()
-	}
 	for _, column := range t.Columns {
 		r.attachArray(column)
 	}
 	r.Tables = append(r.Tables, t)
-	return nil
+	return render.Err(cells)
 }
 
 func (r *reply) attachArray(a *array) {

@@ -19,20 +19,18 @@ type Location struct {
 	Start, End     int
 }
 
-// A hit is a row's sentence, cut in three around the words of its first node.
-type hit struct{ document, before, match, after string }
-
 // writeConcordance writes each row's sentence, lined up on the words of the
 // row's first node. Those of its other nodes in that sentence are put in brackets.
 func (w *Writer) writeConcordance(heading string, t Table) {
 	g := w.gridOf(t)
-	var documents, before, matches, after []string
+	columns := []column{newColumn("document", nil), {right: true}, newColumn("match", nil), {}}
+	columns[0].style, columns[2].style = Faint, Match
 	absorbed := make([]int, len(g.columns))
 	if located, ok := t.(Located); ok {
 		for row := range g.shown {
-			h := hitOf(located, row, absorbed)
-			documents, before = append(documents, Harmless(h.document)), append(before, Harmless(h.before))
-			matches, after = append(matches, Harmless(h.match)), append(after, Harmless(h.after))
+			for i, part := range hitOf(located, row, absorbed) {
+				columns[i].add(part)
+			}
 		}
 	}
 	if slices.Max(absorbed) == 0 {
@@ -40,11 +38,9 @@ func (w *Writer) writeConcordance(heading string, t Table) {
 		w.writeGrid(heading, g)
 		return
 	}
-	columns := []column{newColumn("document", documents), newColumn("", before), newColumn("match", matches), newColumn("", after)}
-	columns[0].style, columns[1].right, columns[2].style = Faint, true, Match
-	aligned := slices.Max(matches) != ""
+	aligned := slices.Max(columns[2].cells) != ""
 	if !aligned {
-		columns = []column{columns[0], newColumn("sentence", after)}
+		columns = []column{columns[0], newColumn("sentence", columns[3].cells)}
 	}
 	for i, c := range g.columns {
 		if absorbed[i] < g.shown {
@@ -58,8 +54,9 @@ func (w *Writer) writeConcordance(heading string, t Table) {
 	w.writeGrid(heading, g)
 }
 
-// hitOf marks up a row's sentence, and counts in absorbed the cells that need no column beside it.
-func hitOf(t Located, row int, absorbed []int) hit {
+// hitOf returns a row's document, and its sentence cut in three around the words of its first node.
+// It counts in absorbed the cells that need no column beside it.
+func hitOf(t Located, row int, absorbed []int) [4]string {
 	var sentence Location
 	var marks []Location
 	for column := range absorbed {
@@ -78,7 +75,7 @@ func hitOf(t Located, row int, absorbed []int) hit {
 		}
 	}
 	if len(marks) == 0 {
-		return hit{document: sentence.Document, after: sentence.Text}
+		return [4]string{sentence.Document, "", "", sentence.Text}
 	}
 	characters := strings.Split(sentence.Text, "")
 	key := marks[0]
@@ -89,7 +86,7 @@ func hitOf(t Located, row int, absorbed []int) hit {
 		}
 	}
 	part := func(characters []string) string { return strings.TrimSpace(strings.Join(characters, "")) }
-	return hit{sentence.Document, part(characters[:key.Start]), part(characters[key.Start:key.End]), part(characters[key.End:])}
+	return [4]string{sentence.Document, part(characters[:key.Start]), part(characters[key.Start:key.End]), part(characters[key.End:])}
 }
 
 // clipContext takes up to excess columns from the far ends of the words around the

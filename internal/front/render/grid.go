@@ -32,11 +32,17 @@ type column struct {
 }
 
 func newColumn(name string, cells []string) column {
-	c := column{name: name, cells: cells, width: Width(name)}
+	c := column{name: Harmless(name), width: Width(Harmless(name))}
 	for _, cell := range cells {
-		c.width = max(c.width, Width(cell))
+		c.add(cell)
 	}
 	return c
+}
+
+func (c *column) add(text string) {
+	text = Harmless(text)
+	c.cells = append(c.cells, text)
+	c.width = max(c.width, Width(text))
 }
 
 func (w *Writer) gridOf(t Table) grid {
@@ -46,12 +52,11 @@ func (w *Writer) gridOf(t Table) grid {
 	}
 	var text []byte
 	for i, name := range t.Columns() {
-		cells := make([]string, g.shown)
-		for row := range cells {
+		c := newColumn(name, nil)
+		for row := range g.shown {
 			text, _ = t.AppendCell(text[:0], row, i)
-			cells[row] = Harmless(string(text))
+			c.add(string(text))
 		}
-		c := newColumn(Harmless(name), cells)
 		c.right = isNumeric(t, i, g.shown)
 		g.columns = append(g.columns, c)
 	}

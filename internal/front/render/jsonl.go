@@ -34,40 +34,27 @@ func (w *Writer) writeJSONLines(tables []headedTable) error {
 // writeObjects writes one table. The first line of its heading goes into each
 // object, so that the rows of several tables can be told apart.
 func (w *Writer) writeObjects(heading string, t Table, typeOfKey map[string]*jsonType) error {
-	opening := []byte{'{'}
+	opening := "{"
 	if heading != "" {
-		opening = append(jsontext.AppendQuote(append(opening, `"table":`...), firstLine(heading)), ',')
+		opening += `"table":` + string(jsontext.AppendQuote(nil, firstLine(heading))) + ","
 	}
-	var (
-		keys  [][]byte
-		types []*jsonType
-		cells []cellFormat
-	)
+	var keys [][]byte
+	var cells []cellFormat
 	for _, name := range t.Columns() {
-		keys, types = append(keys, append(jsontext.AppendQuote(nil, name), ':')), append(types, typeOfKey[name])
-	}
-	cell := func(buf []byte, row, column int, l *lane) []byte {
-		return types[column].appendCell(buf, t, row, column, &l.scratch)
-	}
-	// The memo is shared by the columns, so it may hold only cells that any column would write alike.
-	remembered := remembering(t, cell)
-	for _, columnType := range types {
-		if columnType.isMixed() || columnType.items != nil {
-			cells = append(cells, cell)
-		} else {
-			cells = append(cells, remembered)
+		typ := typeOfKey[name]
+		cell := func(buf []byte, row, column int, l *lane) []byte {
+			return typ.appendCell(buf, t, row, column, &l.scratch)
 		}
-	}
-	return stream(w.out, t.Len(), func(buf []byte, row int, l *lane) []byte {
-		buf = append(buf, opening...)
-		for column, key := range keys {
-			if column > 0 {
-				buf = append(buf, ',')
-			}
-			buf = cells[column](append(buf, key...), row, column, l)
+		// The memo is shared by the columns, so it may hold only cells that any column would write alike.
+		if !typ.isMixed() && typ.items == nil {
+			cell = remembering(t, cell)
 		}
-		return append(buf, "}\n"...)
-	})
+		keys = append(keys, append(jsontext.AppendQuote(nil, name), ':'))
+		cells = append(cells, cell)
+	}
+	return stream(w.out, t.Len(), rowsOf(t, opening, ",", "}\n", func(buf []byte, row, column int, l *lane) []byte {
+		return cells[column](append(buf, keys[column]...), row, column, l)
+	}))
 }
 
 // A jsonType records the kinds of value under one key, or in the lists under it.

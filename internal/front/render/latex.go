@@ -47,8 +47,8 @@ func (w *Writer) writeLaTeX(heading string, t Table) error {
 	}
 	escape := latexEscaper()
 	fmt.Fprintf(w.out, "\\begin{%s}{%s}\n\\hline\n", environment, &columns)
-	w.put(string(markupRows(headerOf(t), escape, "", " & ", headerEnd)(nil, 0, new(lane))))
-	err := stream(w.out, t.Len(), markupRows(t, escape, "", " & ", " \\\\\n"))
+	_ = w.writeMarkup(headerOf(t), escape, "", " & ", headerEnd) // the buffer keeps any error
+	err := w.writeMarkup(t, escape, "", " & ", " \\\\\n")
 	fmt.Fprintf(w.out, "\\hline\n\\end{%s}\n", environment)
 	return err
 }

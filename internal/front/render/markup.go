@@ -20,7 +20,7 @@ func (w *Writer) writeMarkdown(heading string, t Table) error {
 			fmt.Fprintf(w.out, "%s\n\n", escape(rest))
 		}
 	}
-	w.put(string(markupRows(headerOf(t), escape, "| ", " | ", " |\n")(nil, 0, new(lane))))
+	_ = w.writeMarkup(headerOf(t), escape, "| ", " | ", " |\n") // the buffer keeps any error
 	for column := range t.Columns() {
 		if isNumeric(t, column, t.Len()) {
 			w.put("|--:")
@@ -29,29 +29,13 @@ func (w *Writer) writeMarkdown(heading string, t Table) error {
 		}
 	}
 	w.put("|\n")
-	return stream(w.out, t.Len(), markupRows(t, escape, "| ", " | ", " |\n"))
+	return w.writeMarkup(t, escape, "| ", " | ", " |\n")
 }
 
-func markupRows(t Table, escape func(string) string, opening, separator, closing string) rowFormat {
-	columns := len(t.Columns())
-	return func(buf []byte, row int, l *lane) []byte {
-		buf = append(buf, opening...)
-		for column := range columns {
-			if column > 0 {
-				buf = append(buf, separator...)
-			}
-			l.scratch, _ = t.AppendCell(l.scratch[:0], row, column)
-			buf = append(buf, escape(string(l.scratch))...)
-		}
-		return append(buf, closing...)
-	}
-}
-
-// headerOf returns a table whose one row is the names of t's columns.
-func headerOf(t Table) Table {
-	var names []Cell
-	for _, name := range t.Columns() {
-		names = append(names, Text(name))
-	}
-	return &Plain{t.Columns(), [][]Cell{names}}
+// writeMarkup writes the rows of a table, each cell escaped, between the given marks.
+func (w *Writer) writeMarkup(t Table, escape func(string) string, opening, separator, closing string) error {
+	return stream(w.out, t.Len(), rowsOf(t, opening, separator, closing, func(buf []byte, row, column int, l *lane) []byte {
+		l.scratch, _ = t.AppendCell(l.scratch[:0], row, column)
+		return append(buf, escape(string(l.scratch))...)
+	}))
 }

@@ -51,11 +51,12 @@ type Definition struct{ Term, Text string }
 // Definitions writes terms with their texts lined up beside them.
 func (p *Page) Definitions(items []Definition) {
 	p.started = true
-	var terms, texts []string
+	g := grid{columns: make([]column, 3)}
 	for _, item := range items {
-		terms, texts = append(terms, Harmless(item.Term)), append(texts, Harmless(item.Text))
+		g.columns[0].add("") // an empty column indents the rest
+		g.columns[1].add(item.Term)
+		g.columns[2].add(item.Text)
 	}
-	g := grid{columns: []column{newColumn("", make([]string, len(items))), newColumn("", terms), newColumn("", texts)}}
 	g.fit(p.w.screen.Width)
 	for row := range items {
 		p.w.writeRow(g, math.MaxInt, func(c column) (string, Style) { return c.cells[row], "" })

@@ -53,6 +53,15 @@ func (p *Plain) AppendCell(buf []byte, row, column int) ([]byte, Kind) {
 	return append(buf, cell.text...), cell.kind
 }
 
+// headerOf returns a table whose one row is the names of t's columns.
+func headerOf(t Table) Table {
+	var names []Cell
+	for _, name := range t.Columns() {
+		names = append(names, Text(name))
+	}
+	return &Plain{t.Columns(), [][]Cell{names}}
+}
+
 // Count returns a number and its noun, as in "1 row" and "2,500 rows".
 func Count(n int, noun string) string {
 	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")

@@ -101,30 +101,25 @@ func NewWriter(w io.Writer, format Format, screen Screen) *Writer {
 	return &Writer{out: bufio.NewWriter(g), gate: g, format: format, screen: screen}
 }
 
-// A Fallible table may turn out to have cells that cannot be read.
-type Fallible interface {
-	Table
-	Err() error
+// Err returns the error of a table that has turned out to have cells that cannot be read.
+func Err(t Table) error {
+	if fallible, ok := t.(interface{ Err() error }); ok {
+		return fallible.Err()
+	}
+	return nil
 }
 
 // A gate shuts once its table has failed, so that no row with a missing cell gets out.
 type gate struct {
 	w     io.Writer
-	table Fallible
+	table Table
 }
 
 func (g *gate) Write(p []byte) (int, error) {
-	if err := g.err(); err != nil {
+	if err := Err(g.table); err != nil {
 		return 0, err
 	}
 	return g.w.Write(p)
-}
-
-func (g *gate) err() error {
-	if g.table == nil {
-		return nil
-	}
-	return g.table.Err()
 }
 
 // Write adds a table under a heading, which may be empty or have several lines.
@@ -146,11 +141,11 @@ func (w *Writer) Write(heading string, t Table) error {
 
 // guarded calls write with the gate watching t, and flushes what it wrote.
 func (w *Writer) guarded(t Table, write func() error) error {
-	w.gate.table, _ = t.(Fallible)
+	w.gate.table = t
 	if err := write(); err != nil {
 		return err
 	}
-	return cmp.Or(w.out.Flush(), w.gate.err())
+	return cmp.Or(w.out.Flush(), Err(t))
 }
 
 func (w *Writer) write(heading string, t Table) error {

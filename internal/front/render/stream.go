@@ -21,6 +21,21 @@ type (
 	cellFormat func(buf []byte, row, column int, l *lane) []byte
 )
 
+// rowsOf returns the format of rows that have a table's cells between the given marks.
+func rowsOf(t Table, opening, separator, closing string, cell cellFormat) rowFormat {
+	columns := len(t.Columns())
+	return func(buf []byte, row int, l *lane) []byte {
+		buf = append(buf, opening...)
+		for column := range columns {
+			if column > 0 {
+				buf = append(buf, separator...)
+			}
+			buf = cell(buf, row, column, l)
+		}
+		return append(buf, closing...)
+	}
+}
+
 // stream writes rows in order, formatting them on all cores.
 //
 // Blocks of rows go to a ring of lanes. Each lane has one block in hand, and

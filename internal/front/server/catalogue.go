@@ -14,17 +14,11 @@ import (
 // A catalogue is what the page offers before anything has been asked.
 type catalogue struct {
 	// Store is empty for the samples.
-	Store     string     `json:"store"`
-	Corpora   []corpus   `json:"corpora"`
-	Questions []question `json:"questions"`
-	Formats   []string   `json:"formats"`
-	Shipped   []string   `json:"shipped"`
-}
-
-type corpus struct {
-	Name      string `json:"name"`
-	Notation  string `json:"notation"`
-	Documents int    `json:"documents"`
+	Store     string         `json:"store"`
+	Corpora   []graft.Corpus `json:"corpora"`
+	Questions []question     `json:"questions"`
+	Formats   []string       `json:"formats"`
+	Shipped   []string       `json:"shipped"`
 }
 
 // A question is a query under a plain title.
@@ -40,11 +34,7 @@ func (j job) catalogue(ctx context.Context) (catalogue, error) {
 	if err != nil {
 		return catalogue{}, err
 	}
-	c := catalogue{Store: db.Path(), Questions: questionsIn(docs.Cookbook), Formats: render.Formats(), Shipped: graft.ShippedRules()}
-	for _, s := range stored {
-		c.Corpora = append(c.Corpora, corpus{s.Name, s.Notation, s.Documents})
-	}
-	return c, nil
+	return catalogue{db.Path(), stored, questionsIn(docs.Cookbook), render.Formats(), graft.ShippedRules()}, nil
 }
 
 // predicates lists what a goal can use, for completion.

@@ -4,7 +4,7 @@
  * @typedef {{goal: string, rules: string, shipped: string, in: string[]}} Enquiry
  * @typedef {Partial<Enquiry> & {page?: number, format?: string, corpus?: string, id?: string}} Request
  * @typedef {{topic?: string, title: string, goal: string, rules?: string}} Question
- * @typedef {{name: string, notation: string, documents: number}} Corpus
+ * @typedef {{Name: string, Notation: string, Documents: number}} Corpus
  * @typedef {{store: string, corpora: Corpus[] | null, questions: Question[], formats: string[], shipped: string[]}} Catalogue
  * @typedef {{Name: string, Params: string[] | null, Doc: string, Origin: string}} Predicate
  * @typedef {{label: string, offers: Question[]}} PictureNode

@@ -151,7 +151,7 @@ function setBusy(busy, text) {
 
 function showCatalogue() {
   byId("store", HTMLSpanElement).textContent = catalogue.store || "the samples";
-  for (const { name, notation, documents } of catalogue.corpora ?? []) {
+  for (const { Name: name, Notation: notation, Documents: documents } of catalogue.corpora ?? []) {
     const box = h("input", { type: "checkbox", value: name, onchange: () => form.requestSubmit() });
     corpora.append(h("label", {}, box, ` ${name} `, h("small", {}, `${numeral(documents)} ${notation}`)));
   }
