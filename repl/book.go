@@ -13,8 +13,8 @@ import (
 // wait, since a rule may be entered before one that it calls.
 type book struct {
 	accepted, waiting []passage
-	program           *graft.Program    // of the accepted passages, or nil
-	callable          []graft.Predicate // the program's, or nil
+	// program is the accepted passages, compiled.
+	program *graft.Program
 	// past has what was accepted before each change.
 	past [][]passage
 	// file is where the book was last opened from or saved to, and filed what was in it then.
@@ -37,10 +37,8 @@ func (b *book) rewrite(passages []passage) error {
 		return err
 	}
 	known := map[string]bool{}
-	if b.program != nil {
-		for _, warning := range b.program.Warnings() {
-			known[withoutPlace(warning)] = true
-		}
+	for _, warning := range b.program.Warnings() {
+		known[withoutPlace(warning)] = true
 	}
 	for _, warning := range program.Warnings() {
 		if strings.HasPrefix(warning, Session+":") && !known[withoutPlace(warning)] {
@@ -50,7 +48,7 @@ func (b *book) rewrite(passages []passage) error {
 	if textOf(passages) != b.text() {
 		b.past = append(b.past[max(0, len(b.past)+1-undoDepth):], b.accepted)
 	}
-	b.accepted, b.program, b.callable = passages, program, nil
+	b.accepted, b.program = passages, program
 	return nil
 }
 
@@ -91,28 +89,9 @@ func (b *book) acceptWaiting() error {
 	return err
 }
 
-// predicates returns what a query can call.
-func (b *book) predicates() []graft.Predicate {
-	if b.program == nil && b.rewrite(b.accepted) != nil {
-		return nil
-	}
-	if b.callable == nil {
-		b.callable = b.program.Predicates()
-	}
-	return b.callable
-}
-
-// files returns the paths that the rules read.
-func (b *book) files() []string {
-	if b.program == nil {
-		return nil
-	}
-	return b.program.Files()
-}
-
 // lasting returns the compiled rules, or nil if they read files, which may have changed since.
 func (b *book) lasting() *graft.Program {
-	if b.predicates() == nil || len(b.files()) > 0 || b.program.HasCorpora() {
+	if len(b.program.Files()) > 0 || b.program.HasCorpora() {
 		return nil
 	}
 	return b.program
@@ -120,7 +99,7 @@ func (b *book) lasting() *graft.Program {
 
 // knows reports whether a query can call a predicate of that name.
 func (b *book) knows(name string) bool {
-	return slices.ContainsFunc(b.predicates(), func(p graft.Predicate) bool { return p.Name == name })
+	return slices.ContainsFunc(b.program.Predicates(), func(p graft.Predicate) bool { return p.Name == name })
 }
 
 // latest returns the last clause for an atom's predicate, or nil.

@@ -66,7 +66,7 @@ func (c *completer) complete(text string) (typed string, candidates []string) {
 	typed = words[len(words)-1]
 	switch kind := commandNamed(name).argument; {
 	case name == "extend" || name == "override":
-		return typed, indicatorsOf(c.shell.book.predicates())
+		return typed, indicatorsOf(c.shell.book.program.Predicates())
 	case isDirective(name, rest):
 		typed = strings.TrimLeft(typed, `"'`)
 		if name == "use" {
@@ -181,7 +181,7 @@ func (c *completer) inRule(text string) (typed string, candidates []string) {
 		return "", nil
 	}
 	candidates = []string{"select ", "order by ", "limit ", "desc", "not "}
-	for _, p := range c.shell.book.predicates() {
+	for _, p := range c.shell.book.program.Predicates() {
 		candidates = append(candidates, p.Name+"(")
 	}
 	return s.word, candidates
@@ -189,9 +189,9 @@ func (c *completer) inRule(text string) (typed string, candidates []string) {
 
 // labels returns the symbols in a column of a stored relation that start with a word, as they would be typed.
 func (c *completer) labels(in call, word string, quote rune) []string {
-	predicates := c.shell.book.predicates()
+	predicates := c.shell.book.program.Predicates()
 	i := slices.IndexFunc(predicates, func(p graft.Predicate) bool { return p.Origin == stored && p.Name == in.name })
-	db, err := c.shell.env().DB()
+	db, err := c.shell.Env().DB()
 	if i < 0 || in.argument >= len(predicates[i].Params) || err != nil {
 		return nil
 	}

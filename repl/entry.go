@@ -169,7 +169,7 @@ func (s *Shell) isQuery(statement datalog.Statement) bool {
 	case len(uses) > 0:
 		return true
 	case len(latest.Body) > 0:
-		s.warnOf("", fmt.Errorf("%s is taken as a query; to add it as a fact, put .add before it", clause.Head))
+		s.warn(fmt.Sprintf("%s is taken as a query; to add it as a fact, put .add before it", clause.Head))
 		return true
 	}
 	return false

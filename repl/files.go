@@ -54,7 +54,7 @@ func (s *Shell) read(path string, typed []passage) error {
 		return err
 	}
 	if len(displaced) > 0 {
-		s.warnOf("", fmt.Errorf("%s takes the place of what was typed; .undo brings it back:\n%s", path, strings.TrimSpace(textOf(displaced))))
+		s.warn(fmt.Sprintf("%s takes the place of what was typed; .undo brings it back:\n%s", path, strings.TrimSpace(textOf(displaced))))
 	}
 	s.book.file, s.book.filed, s.book.onDisk = path, filed, onDisk
 	return nil
@@ -91,7 +91,7 @@ func (s *Shell) save(_ context.Context, args string) error {
 	if err := s.settle(); err != nil {
 		return err
 	}
-	if err := outfile.Check(path, s.book.files()); err != nil {
+	if err := outfile.Check(path, s.book.program.Files()); err != nil {
 		return err
 	}
 	if _, err := os.Stat(path); err == nil && path != s.book.file && !replace {
@@ -101,7 +101,7 @@ func (s *Shell) save(_ context.Context, args string) error {
 		return fmt.Errorf("%s has changed since it was opened or saved; take in the changes with .reload, or add --replace to overwrite them", path)
 	}
 	s.keepLastQuery()
-	err := outfile.Write(path, s.book.files(), func(w io.Writer) error {
+	err := outfile.Write(path, s.book.program.Files(), func(w io.Writer) error {
 		_, err := io.WriteString(w, textOf(relocate(s.book.accepted, ".", filepath.Dir(path))))
 		return err
 	})

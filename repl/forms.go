@@ -43,7 +43,7 @@ type settings map[field.Name][]string
 // blankForm returns a form that has the command's own defaults.
 func (s *Shell) blankForm(name string) *form {
 	f := &form{Form: command.Named(name).New(), console: s.Console}
-	f.console.Stdin, f.console.Shell = noInput{}, new(command.Shell)
+	f.console.Stdin = noInput{}
 	f.all = slices.Concat(f.Fields, command.FieldsOf(&f.console.Settings))
 	return f
 }
@@ -54,7 +54,7 @@ func (s *Shell) newForm(name string, defaults settings) (*form, error) {
 		return nil, err
 	}
 	f := s.blankForm(name)
-	*f.console.Shell = command.Shell{Rules: s.book.text(), Program: s.book.lasting()}
+	f.console.Shell = &command.Shell{Rules: s.book.text(), Program: s.book.lasting()}
 	for name, texts := range defaults {
 		target := f.all.Lookup(name)
 		if name == "format" { // it is for tables only, and does not outweigh the name of a file
@@ -128,11 +128,6 @@ func (s *Shell) check(ctx context.Context, defaults settings) error {
 	}
 	report, err := f.Run(ctx, f.console.Env())
 	return cmp.Or(err, report.Close())
-}
-
-// env tells which store a query would be asked of now.
-func (s *Shell) env() command.Env {
-	return command.Env{Store: s.Store, UseSamples: s.UseSamples, Shell: new(command.Shell)}
 }
 
 // complete returns what the last of the words after a command may become.

@@ -88,7 +88,7 @@ func (s *Shell) schema(_ context.Context, name string) error {
 		return nil
 	}
 	var relations, derived []render.Definition
-	for _, p := range s.book.predicates() {
+	for _, p := range s.book.program.Predicates() {
 		item := render.Definition{Term: signature(p), Text: summaryOf(p)}
 		if p.Origin == stored {
 			relations = append(relations, item)
@@ -149,9 +149,7 @@ func (s *Shell) describe(out *render.Page, name string) (found bool) {
 		}
 		return found
 	}
-	if s.book.predicates() != nil {
-		found = predicates(documented(s.book.program), "") || found
-	}
+	found = predicates(documented(s.book.program), "") || found
 	if slices.Contains(graft.ShippedRules(), name) {
 		out.Heading(useDirective(name))
 		out.Verbatim(prefaceOf(name) + "\n\n")
@@ -222,7 +220,7 @@ func indicatorsOf(predicates []graft.Predicate) []string {
 // topics returns what .help knows.
 func (s *Shell) topics() []string {
 	topics := slices.Concat([]string{"language", "builtins"}, commandNames(), graft.ShippedRules())
-	for _, p := range s.book.predicates() {
+	for _, p := range s.book.program.Predicates() {
 		topics = append(topics, p.Name)
 	}
 	return topics

@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graft/graft"
 	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/internal/front/command"
 	"github.com/graft/graft/internal/front/console"
@@ -54,7 +55,12 @@ func (s *Shell) Run(ctx context.Context) error {
 	if s.interactive = isTerminal(s.Stdin); !s.UseSamples {
 		s.seen = s.Store
 	}
-	s.book.warn = func(message string) { s.warnOf("", errors.New(message)) }
+	empty, err := graft.Compile()
+	if err != nil {
+		return err
+	}
+	s.book = book{program: empty, warn: s.warn}
+	s.Shell = new(command.Shell)
 	for _, name := range s.Uses {
 		if err := s.enter(ctx, useDirective(name)); err != nil {
 			return err
@@ -98,14 +104,14 @@ func (s *Shell) converse(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.warnOf("history is not kept: ", editor.history.load())
+	s.warnOfHistory(editor.history.load())
 	s.greet(ctx, screen)
 	for {
 		entry, err := readEntry(func(sofar string) (string, error) {
 			completer.earlier = sofar
 			return s.ask(editor, sofar)
 		})
-		s.warnOf("history is not kept: ", editor.history.add(entry))
+		s.warnOfHistory(editor.history.add(entry))
 		switch {
 		case errors.Is(err, errAbandoned):
 			s.comment = ""
@@ -137,9 +143,9 @@ func (s *Shell) ask(editor *editor, sofar string) (string, error) {
 }
 
 func (s *Shell) greet(ctx context.Context, screen io.Writer) {
-	db, corpora, err := s.env().Corpora(ctx)
+	db, corpora, err := s.Env().Corpora(ctx)
 	if err != nil {
-		s.warnOf("", err)
+		s.warn(field.Spell(err, field.Name.Flag))
 		return
 	}
 	var names []string
@@ -158,12 +164,12 @@ func (s *Shell) greet(ctx context.Context, screen io.Writer) {
 
 // noticeStore says so when the store comes or goes, since the samples then go or come.
 func (s *Shell) noticeStore() {
-	db, err := s.env().DB()
+	db, err := s.Env().DB()
 	if err != nil || db.Path() == s.seen {
 		return
 	}
 	if s.seen = db.Path(); s.seen == "" {
-		s.warnOf("", errors.New("no store is open, so queries see the embedded samples"))
+		s.warn("no store is open, so queries see the embedded samples")
 	} else {
 		s.notef("Queries now see %s in place of the samples.", s.seen)
 	}
@@ -176,8 +182,11 @@ func (s *Shell) notef(format string, args ...any) {
 	}
 }
 
-func (s *Shell) warnOf(prefix string, err error) {
+func (s *Shell) warn(message string) { s.Env().Warn(message) }
+
+// warnOfHistory tells of an error, if there is one, with the file that keeps the history.
+func (s *Shell) warnOfHistory(err error) {
 	if err != nil {
-		render.Message(s.Stderr, render.Notice, "warning", prefix+field.Spell(err, field.Name.Flag))
+		s.warn("history is not kept: " + err.Error())
 	}
 }

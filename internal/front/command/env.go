@@ -30,7 +30,7 @@ type Env struct {
 	Texts map[string][]byte
 	// Spell writes the name of a field in a warning, as the front end's user would.
 	Spell func(field.Name) string
-	// Warn, if set, is told of each warning as it arises. The report has them too.
+	// Warn, if set, is told of each warning as it arises.
 	Warn func(string)
 	// Progress, if set, is where to show how far long work has got.
 	Progress io.Writer

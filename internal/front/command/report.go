@@ -20,8 +20,8 @@ type Report struct {
 	Text string
 	// Destination is where the request wants the result.
 	Destination Destination
-	// Notes are remarks that are no part of the result, and Warnings are what the user may want to mend.
-	Notes, Warnings []string
+	// Notes are remarks that are no part of the result.
+	Notes []string
 	// Profile, if set, returns what each rule has cost so far.
 	Profile func() render.Table
 
@@ -89,7 +89,7 @@ func (c *call) warnIfFleeting() {
 
 func (c *call) warn(messages ...string) {
 	for _, message := range messages {
-		if c.Warnings = append(c.Warnings, message); c.Warn != nil {
+		if c.Warn != nil {
 			c.Warn(message)
 		}
 	}

@@ -91,27 +91,19 @@ func (c *Console) printTally(table command.Table, to command.Destination) {
 func (c *Console) writeTo(ctx context.Context, report *command.Report, write func(io.Writer) error) error {
 	to := report.Destination
 	if to.Path == "" {
-		return write(cancellable{ctx, c.Stdout})
+		return write(cancellable(ctx, c.Stdout))
 	}
 	return outfile.Write(to.Path, append([]string{c.Store}, to.Inputs...), func(w io.Writer) error {
 		if info, err := os.Stat(to.Path); err != nil || info.Mode().IsRegular() || !report.HoldsStore() {
-			return write(cancellable{ctx, w})
+			return write(cancellable(ctx, w))
 		}
 		// The path is a pipe or a device, so release the store before waiting for its reader.
 		s := &spool{to: w, patience: spoolPatience}
-		return cmp.Or(write(cancellable{ctx, s}), report.Close(), s.drain(ctx))
+		return cmp.Or(write(cancellable(ctx, s)), report.Close(), s.drain(ctx))
 	})
 }
 
-// A cancellable writer fails once its context is done.
-type cancellable struct {
-	ctx context.Context
-	w   io.Writer
-}
-
-func (c cancellable) Write(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.w.Write(p)
+// cancellable returns a writer that fails once ctx is done.
+func cancellable(ctx context.Context, w io.Writer) io.Writer {
+	return render.Gate{To: w, Check: func(int) error { return ctx.Err() }}
 }

@@ -140,7 +140,7 @@ func (s *spool) drain(ctx context.Context) (err error) {
 	defer os.Remove(backlog.Name())
 	defer backlog.Close()
 	if err == nil {
-		_, err = io.Copy(cancellable{ctx, s.to}, io.NewSectionReader(backlog, 0, math.MaxInt64))
+		_, err = io.Copy(cancellable(ctx, s.to), io.NewSectionReader(backlog, 0, math.MaxInt64))
 	}
 	return err
 }

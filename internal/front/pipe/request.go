@@ -102,9 +102,10 @@ func (r *request) fill(ctx context.Context, answer *reply, form *command.Form, s
 	report, err := form.Run(ctx, command.Env{
 		Store: settings.Store, UseSamples: settings.UseSamples,
 		Texts: r.texts, Stdin: strings.NewReader(""), Stdout: &printed, Spell: keyword,
+		Warn: func(message string) { answer.Warnings = append(answer.Warnings, message) },
 	})
 	defer func() { err = cmp.Or(err, report.Close()) }()
-	if answer.Warnings = report.Warnings; err != nil {
+	if err != nil {
 		return err
 	}
 	answer.Notes = report.Notes

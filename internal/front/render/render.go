@@ -85,20 +85,36 @@ func FormatOf(path string) Format {
 // A Writer writes any number of tables as one document.
 type Writer struct {
 	out      *bufio.Writer
-	gate     *gate
 	format   Format
 	screen   Screen
 	written  int
 	workbook *workbook
 	page     *webPage
+	// current is the table that is being written.
+	current Table
 	// waiting has the tables of a JSON Lines document, whose types depend on each other.
 	waiting []headedTable
 }
 
-// NewWriter returns a writer to w, which is shown on screen. It must be closed.
-func NewWriter(w io.Writer, format Format, screen Screen) *Writer {
-	g := &gate{w: w}
-	return &Writer{out: bufio.NewWriter(g), gate: g, format: format, screen: screen}
+// NewWriter returns a writer whose output is shown on screen. It must be closed.
+func NewWriter(to io.Writer, format Format, screen Screen) *Writer {
+	w := &Writer{format: format, screen: screen}
+	// Output stops once the table has failed, so that no row with a missing cell gets out.
+	w.out = bufio.NewWriter(Gate{to, func(int) error { return Err(w.current) }})
+	return w
+}
+
+// A Gate passes a write on to To, unless Check returns an error for so many bytes.
+type Gate struct {
+	To    io.Writer
+	Check func(size int) error
+}
+
+func (g Gate) Write(p []byte) (int, error) {
+	if err := g.Check(len(p)); err != nil {
+		return 0, err
+	}
+	return g.To.Write(p)
 }
 
 // Err returns the error of a table that has turned out to have cells that cannot be read.
@@ -107,19 +123,6 @@ func Err(t Table) error {
 		return fallible.Err()
 	}
 	return nil
-}
-
-// A gate shuts once its table has failed, so that no row with a missing cell gets out.
-type gate struct {
-	w     io.Writer
-	table Table
-}
-
-func (g *gate) Write(p []byte) (int, error) {
-	if err := Err(g.table); err != nil {
-		return 0, err
-	}
-	return g.w.Write(p)
 }
 
 // Write adds a table under a heading, which may be empty or have several lines.
@@ -141,7 +144,7 @@ func (w *Writer) Write(heading string, t Table) error {
 
 // guarded calls write with the gate watching t, and flushes what it wrote.
 func (w *Writer) guarded(t Table, write func() error) error {
-	w.gate.table = t
+	w.current = t
 	if err := write(); err != nil {
 		return err
 	}

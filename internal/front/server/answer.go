@@ -9,6 +9,7 @@ import (
 	"github.com/graft/graft"
 	"github.com/graft/graft/internal/front/command"
 	"github.com/graft/graft/internal/front/render"
+	"github.com/graft/graft/lang/datalog"
 )
 
 // The rows on a page, for a table with pictures and for one without.
@@ -70,7 +71,7 @@ func pageOf(t command.Table, page int) (table, error) {
 		return shown, nil
 	}
 	rows := t.Rows
-	query, err := parseQuery(shown.Goal)
+	query, err := datalog.ParseQuery(&datalog.Source{Text: shown.Goal})
 	if err != nil || rows.Len() == 0 {
 		return shown, err
 	}
@@ -84,7 +85,7 @@ func pageOf(t command.Table, page int) (table, error) {
 	shown.Page = min(page, (rows.Len()-1)/shown.PageSize)
 	for i := shown.Page * shown.PageSize; i < min(rows.Len(), (shown.Page+1)*shown.PageSize); i++ {
 		cells := rows.Row(i)
-		r := row{Matches: query.matches(shown.Columns, cells), Counted: query.counts()}
+		r := row{Matches: matches(query, shown.Columns, cells), Counted: counts(query)}
 		for _, cell := range cells {
 			r.Cells = append(r.Cells, shortened(cell))
 		}
@@ -110,7 +111,7 @@ func shortened(cell graft.Value) string {
 
 // barColumn picks the first number that the query aggregates. A rule may have done the counting,
 // so failing that it picks the first number after a label, in a table that has no pictures.
-func barColumn(query query, first []graft.Value, pictured bool) int {
+func barColumn(query *datalog.Query, first []graft.Value, pictured bool) int {
 	isNumber := func(v graft.Value) bool { _, ok := v.Float(); return ok }
 	for i, column := range query.Select {
 		if hasAggregate(column.Value) && isNumber(first[i]) {

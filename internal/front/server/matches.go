@@ -20,16 +20,8 @@ var shownAs = graft.Func("shown_as", "++", func(inputs []graft.Value, yield func
 	return nil
 })
 
-// A query is the syntax of a goal that has been answered.
-type query struct{ *datalog.Query }
-
-func parseQuery(goal string) (query, error) {
-	parsed, err := datalog.ParseQuery(&datalog.Source{Text: goal})
-	return query{parsed}, err
-}
-
-// counts reports whether each row of the answer aggregates some solutions.
-func (q query) counts() bool {
+// counts reports whether each row of a query's answer aggregates some solutions.
+func counts(q *datalog.Query) bool {
 	return slices.ContainsFunc(q.Select, func(c datalog.Column) bool { return hasAggregate(c.Value) }) ||
 		slices.ContainsFunc(q.Order, func(k datalog.SortKey) bool { return hasAggregate(k.Value) })
 }
@@ -45,7 +37,7 @@ func hasAggregate(column datalog.Term) (found bool) {
 
 // matches returns a goal for the solutions behind one row of the answer. It is the query's
 // body, with each column that is no aggregate held to its value in that row.
-func (q query) matches(columns []string, row []graft.Value) string {
+func matches(q *datalog.Query, columns []string, row []graft.Value) string {
 	w := goalWriter{goals: []string{q.Body.String()}}
 	for i, value := range row {
 		if q.Select == nil {
@@ -56,7 +48,7 @@ func (q query) matches(columns []string, row []graft.Value) string {
 	}
 	goal := strings.Join(w.goals, ", ")
 	// An aggregate runs over the variables that start with _ too, so it takes those to tell its solutions apart.
-	if names := boundBy(q.Body); q.counts() && slices.ContainsFunc(names, func(name string) bool { return name[0] == '_' }) {
+	if names := boundBy(q.Body); counts(q) && slices.ContainsFunc(names, func(name string) bool { return name[0] == '_' }) {
 		goal += " select " + strings.Join(names, ", ")
 	}
 	return goal

@@ -76,7 +76,7 @@ func Work(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) bool {
 			_, _ = io.Copy(io.Discard, stdin)
 			cancel()
 		}()
-		err = actions[j.Action](j, ctx, &limitedWriter{stdout, maxReply})
+		err = actions[j.Action](j, ctx, limited(stdout))
 	}
 	if err != nil {
 		_ = json.NewEncoder(stderr).Encode(failureOf(err)) // there is nowhere else to tell
@@ -84,16 +84,15 @@ func Work(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) bool {
 	return err == nil
 }
 
-type limitedWriter struct {
-	w    io.Writer
-	room int
-}
-
-func (l *limitedWriter) Write(p []byte) (int, error) {
-	if l.room -= len(p); l.room < 0 {
-		return 0, fmt.Errorf("the result is larger than %d MiB: add a limit, or write it to a file with graft query", maxReply>>20)
-	}
-	return l.w.Write(p)
+// limited returns a writer that takes at most maxReply bytes.
+func limited(w io.Writer) io.Writer {
+	written := 0
+	return render.Gate{To: w, Check: func(size int) error {
+		if written += size; written > maxReply {
+			return fmt.Errorf("the result is larger than %d MiB: add a limit, or write it to a file with graft query", maxReply>>20)
+		}
+		return nil
+	}}
 }
 
 // env returns what the job's commands run in. As in the REPL, the user's rules are
