@@ -19,6 +19,7 @@ import (
 	"testing"
 
 	"github.com/graft/graft/internal/base/separated"
+	"github.com/graft/graft/internal/base/textfile"
 )
 
 func written(t testing.TB, format Format, screen Screen, heading string, table Table) string {
@@ -77,17 +78,24 @@ func TestTextReadsBack(t *testing.T) {
 
 func readTSV(t *testing.T, text string) [][]string { return readSeparated(t, text, '\t') }
 
-func readCSV(t *testing.T, text string) [][]string {
-	rows := readSeparated(t, text, ',')
-	for _, row := range rows {
-		for i, cell := range row {
-			if strings.HasPrefix(cell, "=") {
-				t.Fatalf("%q would run as a formula", cell)
-			}
-			row[i] = separated.Unguard(cell)
+// readCSV checks with encoding/csv that no cell is a formula, and returns the cells as graft reads them, without their guards.
+func readCSV(t *testing.T, text string) (rows [][]string) {
+	for _, cell := range slices.Concat(readSeparated(t, text, ',')...) {
+		if strings.HasPrefix(cell, "=") {
+			t.Fatalf("%q would run as a formula", cell)
 		}
 	}
-	return rows
+	file := textfile.NewText("table.csv", nil)
+	if err := file.Add(text); err != nil {
+		t.Fatal(err)
+	}
+	for row, err := range (separated.Dialect{Separator: ',', Quote: `""`}).Rows(file) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows = append(rows, slices.Clone(row.Cells))
+	}
+	return rows[1:]
 }
 
 func readSeparated(t *testing.T, text string, separator rune) [][]string {
