@@ -44,7 +44,7 @@ var userRules = []string{
 	"entities", "compositional",
 	"recombine", "subs", "subs_subtree", "subs_argument", "subs_answerable", "subs_scan", "geca", "scfg", "subs_sbn", "draws",
 	"ellipsis", "ellipsis_report", "vpe_resolve", "vpe_augment",
-	"smatch", "errors", "equivalence", "geoquery",
+	"smatch", "errors", "tree_errors", "equivalence", "geoquery",
 }
 
 const referenceOpening = "# Reference\n\n" +
