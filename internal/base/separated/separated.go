@@ -9,7 +9,6 @@
 package separated
 
 import (
-	"bytes"
 	"slices"
 )
 
@@ -48,9 +47,17 @@ func (f Format) Escape(buf []byte, start int) []byte {
 	if !f.needsQuotes(buf[start:]) {
 		return buf
 	}
-	doubled := bytes.ReplaceAll(buf[start:], []byte(`"`), []byte(`""`))
-	buf = append(buf[:start], '"')
-	return append(append(buf, doubled...), '"')
+	// The quoted cell is built after the text and then moved over it, so that nothing is allocated.
+	end := len(buf)
+	buf = append(buf, '"')
+	for _, c := range buf[start:end] {
+		if c == '"' {
+			buf = append(buf, c)
+		}
+		buf = append(buf, c)
+	}
+	buf = append(buf, '"')
+	return append(buf[:start], buf[end:]...)
 }
 
 func (f Format) needsQuotes(text []byte) bool {
