@@ -171,6 +171,9 @@ func (f *file) utteranceKey() string {
 
 // checkMetadataKeys refuses an option that names a key which the file lacks.
 func (f *file) checkMetadataKeys() error {
+	if f.MeaningKey != "" && !strings.EqualFold(f.MeaningKey, graphKey) {
+		return fmt.Errorf("%s: its meanings are the graphs under the metadata, so they have no key %q", f.Path, f.MeaningKey)
+	}
 	if f.TextKey == "" && f.IDKey == "" {
 		return nil
 	}
