@@ -142,16 +142,15 @@ func layoutByExtension(path string) *Layout {
 	return findLayout(func(l *Layout) bool { return slices.Contains(l.extensions, textfile.Extension(path)) })
 }
 
-// layoutNames lists the layouts for a message: all of them, or those that can be written.
-func layoutNames(writable bool) string {
-	var names []string
+// LayoutNames lists the layouts in alphabetical order: all of them, or only those that can be written.
+func LayoutNames(writable bool) (names []string) {
 	for _, l := range Layouts {
 		if !writable || l.write != nil {
 			names = append(names, l.Name)
 		}
 	}
 	slices.Sort(names)
-	return strings.Join(names, ", ")
+	return names
 }
 
 // parseAs splits the value of [ReadOptions.As].
@@ -164,7 +163,8 @@ func parseAs(as string) (layout *Layout, notation *lang.Notation, err error) {
 		case layoutNamed(name) != nil:
 			layout = layoutNamed(name)
 		case name != "":
-			return nil, nil, fmt.Errorf("unknown format %q: the layouts are %s; the notations are %s", name, layoutNames(false), lang.Names("and"))
+			return nil, nil, fmt.Errorf("unknown format %q: the layouts are %s; the notations are %s",
+				name, strings.Join(LayoutNames(false), ", "), lang.Names("and"))
 		}
 	}
 	return layout, notation, nil
@@ -178,7 +178,7 @@ func OutputLayout(name, path string) (*Layout, error) {
 		layout = layoutNamed(strings.ToLower(name))
 	}
 	if layout == nil || layout.write == nil {
-		return nil, fmt.Errorf("cannot write a corpus as %q: choose one of %s", cmp.Or(name, path), layoutNames(true))
+		return nil, fmt.Errorf("cannot write a corpus as %q: choose one of %s", cmp.Or(name, path), strings.Join(LayoutNames(true), ", "))
 	}
 	return layout, nil
 }

@@ -58,7 +58,7 @@ func (r *Augment) run(ctx context.Context, c *call) error {
 	defer memlimit.LimitGarbage()()
 	bar := c.progress("augmenting")
 	options := graft.AugmentOptions{
-		Format: r.Format, Path: r.Path, Writer: c.Stdout, WithOriginal: r.WithOriginal, Sample: r.Sample, Seed: r.Seed,
+		Format: string(r.Format), Path: r.Path, Writer: c.Stdout, WithOriginal: r.WithOriginal, Sample: r.Sample, Seed: r.Seed,
 		Exclude: r.Exclude, Where: r.Where, Rounds: r.Rounds, Feed: r.Feed, Against: r.Against,
 		Progress: func(done, total int) {
 			if bar.Set(done, total); done == total {

@@ -39,7 +39,7 @@ func (r *Export) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	summary, err := c.db().Export(ctx, r.Corpus, graft.ExportOptions{Filter: filter, Format: r.Format, Path: r.Path, Writer: c.Stdout})
+	summary, err := c.db().Export(ctx, r.Corpus, graft.ExportOptions{Filter: filter, Format: string(r.Format), Path: r.Path, Writer: c.Stdout})
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/graft/graft"
+	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/internal/front/render"
 )
 
@@ -149,8 +150,12 @@ func (o TableOutput) destination(env Env, inputs ...string) Destination {
 // RecordOutput has the fields of a request that writes the records of a corpus.
 type RecordOutput struct {
 	Output
-	Format string `name:"format" short:"f" value:"FORMAT" choices:"tsv jsonl csv parquet scan parallel blocks penman lines" help:"%s (default: by the extension of the output, else tsv)"`
+	Format layoutName `name:"format" short:"f" value:"FORMAT" help:"%s (default: by the extension of the output, else tsv)"`
 }
+
+type layoutName string
+
+func (layoutName) Choices() []string { return format.LayoutNames(true) }
 
 func (RecordOutput) writesRecords() {}
 

@@ -45,7 +45,7 @@ func (r *Rewrite) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	options := graft.RewriteOptions{Format: r.Format, Path: r.Path, Into: r.Into, Replace: r.Replace}
+	options := graft.RewriteOptions{Format: string(r.Format), Path: r.Path, Into: r.Into, Replace: r.Replace}
 	if r.Format != "" || r.Path != "" {
 		options.Writer = c.Stdout
 	}
