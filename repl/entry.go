@@ -117,7 +117,7 @@ func (s *Shell) enterStatements(ctx context.Context, text string) error {
 	source := &datalog.Source{Name: "input", Text: text}
 	file, err := datalog.Parse(source)
 	if err != nil {
-		// A query needs no "?-". If this is no query either, the reading that got further knows why.
+		// A query needs no "?-". If it is no query either, report the error of the parse that got further.
 		if _, asQuery := datalog.ParseQuery(source); asQuery == nil || !strings.Contains(text, ":-") && reach(asQuery) >= reach(err) {
 			return s.query(ctx, text)
 		}
@@ -140,6 +140,7 @@ func (s *Shell) enterStatements(ctx context.Context, text string) error {
 	return nil
 }
 
+// reach returns how far a parse got before its error.
 func reach(err error) int {
 	if mistake, ok := errors.AsType[*datalog.Error](err); ok {
 		return mistake.Offset
@@ -147,9 +148,11 @@ func reach(err error) int {
 	return 0
 }
 
-// isQuery tells queries from the rest. A lone atom may be meant as a fact, and
-// is taken so if it has no variable and its predicate has only facts, or if its
-// predicate is new and it has no variable that stands alone.
+// isQuery tells queries from the rest. A lone atom could be either a query or a fact:
+//
+//   - If its predicate is new, it is a fact, as pet(cat) is. With no arguments, or with a
+//     variable that occurs once, as in pet(X), it makes no sense as a fact, and is a query.
+//   - If the session has clauses for it, it is a fact only if it has no variable and the last of those is a fact.
 func (s *Shell) isQuery(statement datalog.Statement) bool {
 	clause, ok := statement.(*datalog.Clause)
 	if !ok || len(clause.Body) > 0 {

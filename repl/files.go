@@ -35,7 +35,8 @@ func (s *Shell) open(_ context.Context, args string) error {
 	return nil
 }
 
-// read takes a file's statements, and those of typed that the file has no rival for.
+// read replaces the rules with a file's statements. It keeps each typed passage too,
+// unless the file has clauses of the same predicate or the same directive.
 func (s *Shell) read(path string, typed []passage) error {
 	onDisk := contentsOf(path)
 	filed, err := readPassages(path, filepath.Dir(path))

@@ -57,7 +57,9 @@ func (s *Shell) newForm(name string, defaults settings) (*form, error) {
 	f.console.Shell = &command.Shell{Rules: s.book.text(), Program: s.book.lasting()}
 	for name, texts := range defaults {
 		target := f.all.Lookup(name)
-		if name == "format" { // it is for tables only, and does not outweigh the name of a file
+		if name == "format" {
+			// The setting is only for tables on the screen: export and -o table.csv keep their formats.
+			// So the shell holds it, and a spare form checks its spelling.
 			f.console.Shell.Format, target = render.Format(texts[0]), s.blankForm("query").Lookup(name)
 		}
 		if target == nil {

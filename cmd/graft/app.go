@@ -31,7 +31,7 @@ type app struct {
 // Whatever fails before that command starts is wrong usage.
 func (a *app) execute(ctx context.Context, args []string) (*cobra.Command, error) {
 	if a.tuneHeap = sync.OnceFunc(memlimit.TuneHeap); len(args) > 0 && (args[0] == "query" || args[0] == "run") {
-		go a.tuneHeap() // Building the commands takes as long, and a query is over in a few times that.
+		go a.tuneHeap() // A small query takes only milliseconds, so tuning overlaps with building the commands.
 	}
 	root := a.root()
 	root.SetArgs(append([]string{}, args...)) // nil would stand for the process's own

@@ -46,8 +46,9 @@ func (p *Parameters) Set(text string) error {
 	return nil
 }
 
-// declare returns a .param line for each parameter that one of the texts mentions, since a goal has
-// no room for such a line. The others are left undeclared, so that a misspelt name is still an error.
+// declare returns a .param line for each parameter that one of the texts mentions. The goal
+// "token(D, $n, W)" needs one for n, and a goal cannot declare it. A parameter that no text
+// mentions stays undeclared, so that setting a misspelt name is still an error.
 func (p Parameters) declare(texts []string) (declarations string) {
 	for _, name := range slices.Sorted(maps.Keys(p)) {
 		if slices.ContainsFunc(texts, func(text string) bool { return mentions(text, name) }) {
@@ -78,7 +79,7 @@ func (s *Size) Set(text string) error {
 }
 
 // compile checks the request's rule files and then the given ones, and reports any warnings.
-// In a shell, its own rules stand in if no file is given.
+// If no file is given, a shell's own rules are used.
 func (e Evaluation) compile(c *call, files ...string) (*graft.Program, error) {
 	if c.Shell != nil && len(files) == 0 {
 		files = []string{Session}

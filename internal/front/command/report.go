@@ -81,7 +81,8 @@ type call struct {
 // db returns what the call works on.
 func (c *call) db() *graft.DB { return c.inPlaceOf(c.store) }
 
-// warnIfFleeting says that a change to the samples is only a trial, unless a shell is there to keep it for later commands.
+// warnIfFleeting warns that a change to the samples will be lost. They are held in memory,
+// so only a shell, which runs further commands in the same process, can make use of it.
 func (c *call) warnIfFleeting() {
 	if c.UseSamples && c.Shell == nil {
 		c.warn("a change to the samples lasts only until this command ends; the REPL keeps it for later commands")

@@ -74,6 +74,7 @@ func (c *Console) Run(ctx context.Context, form *command.Form) error {
 	}
 	if c.Shell == nil {
 		// No context can cancel a read from a silent pipe, or a write to a full one.
+		// So if the command has not ended soon after it was told to, the process exits.
 		stderr := c.Stderr
 		defer context.AfterFunc(ctx, func() {
 			time.Sleep(grace)

@@ -14,8 +14,8 @@ import (
 	"github.com/graft/graft/internal/front/render"
 )
 
-// Print writes a report, and closes it. A reader that is slow to take the
-// output does not make the report keep writers out of the store for longer.
+// Print writes a report, and closes it. An open report locks the store, so its output
+// is spooled: a pager left open on a query's rows must not block a load.
 func (c *Console) Print(ctx context.Context, report *command.Report) (err error) {
 	if report.HoldsStore() {
 		drain := c.spoolOutput()
@@ -25,12 +25,14 @@ func (c *Console) Print(ctx context.Context, report *command.Report) (err error)
 	case report.EachTable != nil:
 		err = c.printTables(ctx, report)
 	case report.Text != "" || report.Destination.Path != "":
-		err = c.writeTo(context.WithoutCancel(ctx), report, func(w io.Writer) error { // the work is done, so it is told
+		// The work is already done, so a late Ctrl-C does not cut its report short.
+		err = c.writeTo(context.WithoutCancel(ctx), report, func(w io.Writer) error {
 			_, err := io.WriteString(w, report.Text)
 			return err
 		})
 	}
-	if report.Profile != nil { // also of a query that was stopped, which is when it is most wanted
+	// The profile is printed even after an error, since a query that timed out is the one that needs it.
+	if report.Profile != nil {
 		err = errors.Join(err, render.NewWriter(c.Stderr, render.Aligned, render.ScreenOf(c.Stderr)).Write("", report.Profile()))
 	}
 	for _, note := range report.Notes {

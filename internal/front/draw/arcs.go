@@ -137,6 +137,8 @@ func stack(arcs []*arc, posts ...[]post) int {
 
 // spread orders the ends at a post so that arcs that nest do not cross.
 func (p *post) spread() {
+	// An arc's heading is how far to the right its other end lies. Those that go left get the left
+	// ports, and on each side the longest is nearest the middle.
 	heading := func(a *arc) int { return a.from.x + a.to.x - 2*p.x }
 	order := make([]int, len(p.arcs))
 	for i := range order {
@@ -152,7 +154,7 @@ func (p *post) spread() {
 	})
 	for port, i := range order {
 		a, x := p.arcs[i], p.x+portWidth*(2*port+1-len(order))/2
-		// A loop is listed twice.
+		// An arc from a post to itself is listed there twice. The first is its start.
 		if a.from == p && (a.to != p || i == slices.Index(p.arcs, a)) {
 			a.start = x
 		} else {

@@ -63,9 +63,9 @@ func (p Picture) indentedGraph() string {
 	return b.String() + joinLines(lines)
 }
 
-// glosses widens the concepts' extents to cover the text, as the PMB's do, for
-// that layout has no other copy of it. A concept takes the free words before
-// its own, the marks that touch its end, and whatever ends the text.
+// glosses widens the concepts' extents to cover the text, as the PMB's do, because
+// that layout has no other copy of it. A concept takes the free words before its own, the marks
+// that touch its end, and whatever ends the text: in "The cat sleeps." they are "The cat" and "sleeps.".
 func (p Picture) glosses() []corpora.Extent {
 	glosses := slices.Clone(p.Extents)
 	taken := make([]bool, len(p.Tokens))

@@ -41,7 +41,8 @@ func remembering(t Table, format cellFormat) cellFormat {
 		if l.memo == nil {
 			l.memo = new(memo)
 		}
-		// The keys of one kind of value are dense, and the commonest come first, so they get neighbouring slots.
+		// A key's top three bits are its kind, and the rest count up from the commonest value. Each kind
+		// starts at its own eighth of the slots, so common values of different kinds seldom collide.
 		m, key := l.memo, keyed.Key(row, column)
 		slot, start := &m.slots[(key+key>>29*(memoSlots/8+1))%memoSlots], len(buf)
 		switch {

@@ -142,7 +142,7 @@ func (w *Writer) Write(heading string, t Table) error {
 	return w.guarded(t, func() error { return w.write(heading, t) })
 }
 
-// guarded calls write with the gate watching t, and flushes what it wrote.
+// guarded calls write and flushes its output, which stops if t fails meanwhile.
 func (w *Writer) guarded(t Table, write func() error) error {
 	w.current = t
 	if err := write(); err != nil {

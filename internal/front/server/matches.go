@@ -12,7 +12,7 @@ import (
 )
 
 // shownAs is shown_as(Value, Text), which holds if an answer shows Value as Text.
-// By it a goal can name what has no literal, such as one node.
+// A goal uses it to pick a value that has no literal, such as one node.
 var shownAs = graft.Func("shown_as", "++", func(inputs []graft.Value, yield func(...graft.Value) bool) error {
 	if inputs[0].String() == inputs[1].String() {
 		yield()
@@ -47,7 +47,8 @@ func matches(q *datalog.Query, columns []string, row []graft.Value) string {
 		}
 	}
 	goal := strings.Join(w.goals, ", ")
-	// An aggregate runs over the variables that start with _ too, so it takes those to tell its solutions apart.
+	// count(X) also counts solutions that differ only in a variable such as _Y, which an answer hides.
+	// Selecting those variables gives the user as many matches as the row has counted.
 	if names := boundBy(q.Body); counts(q) && slices.ContainsFunc(names, func(name string) bool { return name[0] == '_' }) {
 		goal += " select " + strings.Join(names, ", ")
 	}
