@@ -48,7 +48,8 @@ func (b *book) rewrite(passages []passage) error {
 	if textOf(passages) != b.text() {
 		b.past = append(b.past[max(0, len(b.past)+1-undoDepth):], b.accepted)
 	}
-	b.accepted, b.program = passages, program
+	b.accepted = passages
+	b.program = program
 	return nil
 }
 

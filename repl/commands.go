@@ -152,7 +152,8 @@ func (s *Shell) command(ctx context.Context, name, rest string) error {
 // withoutFullStop drops the full stop that habit puts after a command's last word. A path such as .. keeps its own.
 func withoutFullStop(line string) string {
 	words, found := strings.CutSuffix(line, ".")
-	if last, _ := utf8.DecodeLastRuneInString(words); found && (unicode.IsLetter(last) || unicode.IsDigit(last)) {
+	last, _ := utf8.DecodeLastRuneInString(words)
+	if found && (unicode.IsLetter(last) || unicode.IsDigit(last)) {
 		return words
 	}
 	return line

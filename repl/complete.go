@@ -136,7 +136,8 @@ func spotAt(text string) spot {
 		case s.comment:
 			s.comment = r != '\n'
 		case s.quote != 0 && (r != s.quote || escaped):
-			s.word, escaped = s.word+string(r), r == '\\' && !escaped
+			s.word += string(r)
+			escaped = r == '\\' && !escaped
 		case s.quote != 0:
 			s.word, s.quote = "", 0
 		case r == '_' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark):
@@ -174,7 +175,8 @@ func (c *completer) inRule(text string) (typed string, candidates []string) {
 	if s.comment || s.word == "" && s.quote == 0 {
 		return "", []string{tabSign} // the tab may have been pasted
 	}
-	if n := len(s.calls); n > 0 && s.calls[n-1].name != "" && s.calls[n-1].name != "not" {
+	n := len(s.calls)
+	if n > 0 && s.calls[n-1].name != "" && s.calls[n-1].name != "not" {
 		return s.word, c.labels(s.calls[n-1], s.word, s.quote)
 	}
 	if s.quote != 0 {

@@ -28,7 +28,8 @@ type editor struct {
 }
 
 func newEditor(keys *os.File, screen io.Writer, completer readline.AutoCompleter) (*editor, error) {
-	mode, deletion := &terminalMode{keys: keys, screen: screen}, new(forwardDeletion)
+	mode := &terminalMode{keys: keys, screen: screen}
+	deletion := new(forwardDeletion)
 	line, err := readline.NewEx(&readline.Config{
 		Stdin:                  io.NopCloser(&keyReader{keys: keys}),
 		Stdout:                 screen,

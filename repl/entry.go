@@ -21,7 +21,8 @@ func readEntry(next func(sofar string) (string, error)) (string, error) {
 	for {
 		line, err := next(entry.String())
 		mayEnd := entry.Len() == 0 || mayEndStatement(line) || strings.HasPrefix(entry.String(), ".")
-		if entry.WriteString(line); err != nil || mayEnd && isComplete(entry.String()) {
+		entry.WriteString(line)
+		if err != nil || mayEnd && isComplete(entry.String()) {
 			return entry.String(), err
 		}
 	}
@@ -52,7 +53,8 @@ func isComplete(entry string) bool {
 func cutCommand(entry string) (name, rest string, ok bool) {
 	name, ok = strings.CutPrefix(strings.TrimSpace(entry), ".")
 	if line, pasted := strings.CutPrefix(name, "graft "); pasted && !ok && unicode.IsLower(rune(line[0])) {
-		name, ok = line, true // a command line, as the docs give it
+		name = line
+		ok = true // a command line, as the docs give it
 	}
 	if word := strings.TrimSuffix(name, "."); word == "help" || word == "quit" || word == "exit" {
 		return word, "", true // a newcomer does not know of the dot
@@ -118,7 +120,8 @@ func (s *Shell) enterStatements(ctx context.Context, text string) error {
 	file, err := datalog.Parse(source)
 	if err != nil {
 		// A query needs no "?-". If it is no query either, report the error of the parse that got further.
-		if _, asQuery := datalog.ParseQuery(source); asQuery == nil || !strings.Contains(text, ":-") && reach(asQuery) >= reach(err) {
+		_, asQuery := datalog.ParseQuery(source)
+		if asQuery == nil || !strings.Contains(text, ":-") && reach(asQuery) >= reach(err) {
 			return s.query(ctx, text)
 		}
 		return err
@@ -127,7 +130,8 @@ func (s *Shell) enterStatements(ctx context.Context, text string) error {
 		s.comment = comment + text
 	}
 	for _, p := range passagesOf(file) {
-		p.text, comment = comment+p.text, ""
+		p.text = comment + p.text
+		comment = ""
 		if s.isQuery(p.statement) {
 			err = s.query(ctx, p.statement.Written().Text)
 		} else {

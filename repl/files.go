@@ -57,7 +57,9 @@ func (s *Shell) read(path string, typed []passage) error {
 	if len(displaced) > 0 {
 		s.warn(fmt.Sprintf("%s takes the place of what was typed; .undo brings it back:\n%s", path, strings.TrimSpace(textOf(displaced))))
 	}
-	s.book.file, s.book.filed, s.book.onDisk = path, filed, onDisk
+	s.book.file = path
+	s.book.filed = filed
+	s.book.onDisk = onDisk
 	return nil
 }
 
@@ -85,7 +87,8 @@ func (s *Shell) save(_ context.Context, args string) error {
 	path := s.book.file
 	if args != "" || path == "" {
 		var err error
-		if path, err = onePath(args); err != nil {
+		path, err = onePath(args)
+		if err != nil {
 			return err
 		}
 	}
@@ -98,7 +101,8 @@ func (s *Shell) save(_ context.Context, args string) error {
 	if _, err := os.Stat(path); err == nil && path != s.book.file && !replace {
 		return fmt.Errorf("%s exists; add --replace to overwrite it", path)
 	}
-	if now := contentsOf(path); now != nil && !replace && !bytes.Equal(now, s.book.onDisk) {
+	now := contentsOf(path)
+	if now != nil && !replace && !bytes.Equal(now, s.book.onDisk) {
 		return fmt.Errorf("%s has changed since it was opened or saved; take in the changes with .reload, or add --replace to overwrite them", path)
 	}
 	s.keepLastQuery()
@@ -107,7 +111,9 @@ func (s *Shell) save(_ context.Context, args string) error {
 		return err
 	})
 	if err == nil {
-		s.book.file, s.book.filed, s.book.onDisk = path, s.book.accepted, contentsOf(path)
+		s.book.file = path
+		s.book.filed = s.book.accepted
+		s.book.onDisk = contentsOf(path)
 		s.notef("Saved %s to %s.", render.Count(len(s.book.accepted), "statement"), path)
 	}
 	return err
@@ -141,7 +147,8 @@ func (s *Shell) edit(ctx context.Context, args string) error {
 		return err
 	}
 	defer os.RemoveAll(folder)
-	b, path := &s.book, filepath.Join(folder, Session+".dl")
+	b := &s.book
+	path := filepath.Join(folder, Session+".dl")
 	if err := os.WriteFile(path, []byte(cmp.Or(b.draft, textOf(slices.Concat(b.accepted, b.waiting)))), 0o600); err != nil {
 		return err
 	}

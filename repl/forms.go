@@ -27,10 +27,12 @@ type form struct {
 
 // Inherit takes as the shell's first settings those of the fields that were given.
 func (s *Shell) Inherit(fields command.Fields) {
-	s.settings, s.Timeout = settings{}, 0
+	s.settings = settings{}
+	s.Timeout = 0
 	for _, f := range fields {
 		if commandNamed(string(f.Name)).argument == flagValue && f.Given != nil {
-			if s.settings[f.Name] = f.Given; f.Name == "in" {
+			s.settings[f.Name] = f.Given
+			if f.Name == "in" {
 				s.settings[f.Name] = strings.FieldsFunc(strings.Join(f.Given, ","), func(r rune) bool { return r == ',' })
 			}
 		}
@@ -60,7 +62,8 @@ func (s *Shell) newForm(name string, defaults settings) (*form, error) {
 		if name == "format" {
 			// The setting is only for tables on the screen: export and -o table.csv keep their formats.
 			// So the shell holds it, and a spare form checks its spelling.
-			f.console.Shell.Format, target = render.Format(texts[0]), s.blankForm("query").Lookup(name)
+			f.console.Shell.Format = render.Format(texts[0])
+			target = s.blankForm("query").Lookup(name)
 		}
 		if target == nil {
 			continue
@@ -135,7 +138,8 @@ func (s *Shell) check(ctx context.Context, defaults settings) error {
 // complete returns what the last of the words after a command may become.
 func (f *form) complete(ctx context.Context, words []string) (candidates []string) {
 	last := len(words) - 1
-	typed, flags := words[last], f.flags()
+	typed := words[last]
+	flags := f.flags()
 	if strings.HasPrefix(typed, "-") {
 		flags.VisitAll(func(flag *pflag.Flag) { candidates = append(candidates, "--"+flag.Name) })
 		return candidates

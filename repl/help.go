@@ -81,7 +81,8 @@ func listBuiltins(out *render.Page) {
 func (s *Shell) schema(_ context.Context, name string) error {
 	out := render.NewPage(s.Stdout)
 	defer out.Flush()
-	if name = strings.TrimSuffix(name, "."); name != "" {
+	name = strings.TrimSuffix(name, ".")
+	if name != "" {
 		if !s.describe(out, name) {
 			return s.unknownTopic(name)
 		}
@@ -157,7 +158,8 @@ func (s *Shell) describe(out *render.Page, name string) (found bool) {
 		return true
 	}
 	for _, file := range graft.ShippedRules() {
-		if text, _ := graft.ReadRules(file); !found && strings.Contains(text, name+"/") {
+		text, _ := graft.ReadRules(file)
+		if !found && strings.Contains(text, name+"/") {
 			found = predicates(exportsOf(file), file)
 		}
 	}

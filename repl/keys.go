@@ -81,7 +81,8 @@ type forwardDeletion struct{ pressed bool }
 
 // filter gives readline Ctrl-G in place of Delete. That only ends a search or a completion.
 func (d *forwardDeletion) filter(key rune) (rune, bool) {
-	if d.pressed = key == deleteKey; d.pressed {
+	d.pressed = key == deleteKey
+	if d.pressed {
 		key = readline.CharBell
 	}
 	return key, true

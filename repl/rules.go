@@ -62,7 +62,8 @@ func (s *Shell) announce(p passage) {
 // settle accepts the passages that wait, or drops them and says why.
 func (s *Shell) settle() error {
 	err := s.book.acceptWaiting()
-	if dropped := len(s.book.waiting); err != nil && s.interactive {
+	dropped := len(s.book.waiting)
+	if err != nil && s.interactive {
 		err = fmt.Errorf("%w\ndropped %s that waited", err, render.Count(dropped, "statement"))
 	}
 	s.book.waiting = nil
@@ -79,7 +80,8 @@ func (s *Shell) addCommand(_ context.Context, text string) error {
 
 func (s *Shell) replace(_ context.Context, text string) error {
 	passages, err := parsePassages("input", text)
-	if err = cmp.Or(err, s.settle()); err != nil {
+	err = cmp.Or(err, s.settle())
+	if err != nil {
 		return err
 	}
 	replaced := func(old passage) bool { return slices.ContainsFunc(passages, old.rivals) }
@@ -156,7 +158,8 @@ func (s *Shell) adopt(passages []passage) error {
 	if err := s.book.rewrite(passages); err != nil {
 		return err
 	}
-	s.book.waiting, s.book.draft = nil, ""
+	s.book.waiting = nil
+	s.book.draft = ""
 	s.notef("The session has %s.", render.Count(len(passages), "statement"))
 	return nil
 }

@@ -32,7 +32,8 @@ func (s *script) next(sofar string) (string, error) {
 	var line []byte
 	for {
 		part, more, err := s.input.ReadLine()
-		switch line = append(line, part...); {
+		line = append(line, part...)
+		switch {
 		case errors.Is(err, io.EOF) && len(line) == 0:
 			return "", io.EOF
 		case err != nil && !errors.Is(err, io.EOF):
@@ -57,7 +58,8 @@ func (s *Shell) runScript(ctx context.Context) error {
 			return err
 		}
 		ended := err != nil
-		if err = s.enter(ctx, entry); errors.Is(err, errQuit) || err == nil && ended {
+		err = s.enter(ctx, entry)
+		if errors.Is(err, errQuit) || err == nil && ended {
 			return s.settle()
 		} else if err != nil {
 			return fmt.Errorf("line %d of the input: %w", first, err)

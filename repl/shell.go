@@ -52,7 +52,8 @@ var errQuit = errors.New("quit")
 
 // Run reads until the input ends. Input that is not a terminal is a script, which stops at its first failure.
 func (s *Shell) Run(ctx context.Context) error {
-	if s.interactive = isTerminal(s.Stdin); !s.UseSamples {
+	s.interactive = isTerminal(s.Stdin)
+	if !s.UseSamples {
 		s.seen = s.Store
 	}
 	empty, err := graft.Compile()
@@ -168,7 +169,8 @@ func (s *Shell) noticeStore() {
 	if err != nil || db.Path() == s.seen {
 		return
 	}
-	if s.seen = db.Path(); s.seen == "" {
+	s.seen = db.Path()
+	if s.seen == "" {
 		s.warn("no store is open, so queries see the embedded samples")
 	} else {
 		s.notef("Queries now see %s in place of the samples.", s.seen)

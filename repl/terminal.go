@@ -34,7 +34,8 @@ type terminalMode struct {
 func (m *terminalMode) enterRaw() (err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.usual, err = term.GetState(int(m.keys.Fd())); err != nil {
+	m.usual, err = term.GetState(int(m.keys.Fd()))
+	if err != nil {
 		return err
 	}
 	m.signals = make(chan os.Signal, 1)

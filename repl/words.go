@@ -19,7 +19,8 @@ func splitWords(line string) ([]string, error) {
 	var args []string
 	for _, word := range words {
 		word = expandPath(word)
-		if paths, _ := filepath.Glob(word); len(paths) > 0 && strings.ContainsAny(word, "*?[") {
+		paths, _ := filepath.Glob(word)
+		if len(paths) > 0 && strings.ContainsAny(word, "*?[") {
 			args = append(args, paths...)
 		} else {
 			args = append(args, word)

@@ -30,7 +30,8 @@ type app struct {
 // execute runs one command line, and returns the command that it named.
 // Whatever fails before that command starts is wrong usage.
 func (a *app) execute(ctx context.Context, args []string) (*cobra.Command, error) {
-	if a.tuneHeap = sync.OnceFunc(memlimit.TuneHeap); len(args) > 0 && (args[0] == "query" || args[0] == "run") {
+	a.tuneHeap = sync.OnceFunc(memlimit.TuneHeap)
+	if len(args) > 0 && (args[0] == "query" || args[0] == "run") {
 		go a.tuneHeap() // A small query takes only milliseconds, so tuning overlaps with building the commands.
 	}
 	root := a.root()

@@ -58,7 +58,8 @@ func TestACheckoutWithCRLFBuildsTheSameGraft(t *testing.T) {
 	} {
 		output := func(binary string) []byte {
 			cmd := exec.CommandContext(t.Context(), binary, "--samples")
-			cmd.Dir, cmd.Stdin = dir, strings.NewReader(entry+"\n")
+			cmd.Dir = dir
+			cmd.Stdin = strings.NewReader(entry + "\n")
 			stdout, err := cmd.Output()
 			if err != nil || len(stdout) == 0 {
 				t.Errorf("%s: %s gave no output, or failed: %v", entry, binary, err)

@@ -34,7 +34,9 @@ func (w workspace) run(command ...string) string {
 	w.Helper()
 	var stderr strings.Builder
 	cmd := exec.CommandContext(w.Context(), command[0], command[1:]...)
-	cmd.Dir, cmd.Stderr, cmd.Env = w.dir, &stderr, append(os.Environ(), "GRAFT_DB=graft.db", "LC_ALL=C.UTF-8")
+	cmd.Dir = w.dir
+	cmd.Stderr = &stderr
+	cmd.Env = append(os.Environ(), "GRAFT_DB=graft.db", "LC_ALL=C.UTF-8")
 	out, err := cmd.Output()
 	if err != nil {
 		w.Fatalf("%.200s: %v\n%s\n%s", strings.Join(command, " "), err, out[max(len(out)-1000, 0):], &stderr)
@@ -115,7 +117,8 @@ func checkReaders(w workspace, drawn string) {
 			w.write("cells.R", `cat(t(read.delim("table.tsv")), sep = "\x1f")`)
 			var want []string
 			for _, row := range w.rows(query) {
-				if want = append(want, row["Text"]); query == pairs {
+				want = append(want, row["Text"])
+				if query == pairs {
 					want = append(want, row["Meaning"])
 				}
 			}

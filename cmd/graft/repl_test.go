@@ -170,7 +170,8 @@ func TestSignalLeavesTheTerminalAsItWas(t *testing.T) {
 				t.Fatal(err)
 			}
 			got, err := term.finish()
-			if contains(t, got, fmt.Sprint("exit ", 128+int(signal))); err != nil {
+			contains(t, got, fmt.Sprint("exit ", 128+int(signal)))
+			if err != nil {
 				t.Errorf("the terminal's settings have changed:\n%s", got)
 			}
 		})

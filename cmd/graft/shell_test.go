@@ -42,7 +42,8 @@ func TestLongShellKeepsItsSize(t *testing.T) {
 	var early, late int64
 	a := &app{Console: console.Console{Stdout: io.Discard, Stderr: io.Discard}}
 	a.Stdin = lineSource(func() string {
-		if asked++; asked > *shellQueries {
+		asked++
+		if asked > *shellQueries {
 			late = testenv.LiveHeap()
 			return ""
 		}
@@ -54,7 +55,8 @@ func TestLongShellKeepsItsSize(t *testing.T) {
 	if _, err := a.execute(t.Context(), []string{"--db", store}); err != nil {
 		t.Fatal(err)
 	}
-	if t.Logf("the heap grew by %d bytes", late-early); late-early > int64(*shellQueries*bytesPerQuery) {
+	t.Logf("the heap grew by %d bytes", late-early)
+	if late-early > int64(*shellQueries*bytesPerQuery) {
 		t.Errorf("that is too much for %d queries", *shellQueries)
 	}
 }

@@ -39,13 +39,15 @@ func placedPictures(values []graft.Value) []draw.Picture {
 				visit(v.Items())
 				continue
 			}
-			d, name := place.Document, place.Corpus+":"+place.Document.ID
+			d := place.Document
+			name := place.Corpus + ":" + place.Document.ID
 			i := slices.IndexFunc(pictures, func(p draw.Picture) bool { return p.Name == name && p.Text == d.Text && p.Meaning == d.Meaning })
 			if i < 0 {
 				if len(pictures) == picturesPerRow {
 					continue
 				}
-				i, pictures = len(pictures), append(pictures, draw.Picture{Document: d, Name: name})
+				i = len(pictures)
+				pictures = append(pictures, draw.Picture{Document: d, Name: name})
 			}
 			if v.Kind() == graft.NodeKind {
 				pictures[i].Nodes = append(pictures[i].Nodes, place.Number)
@@ -72,7 +74,8 @@ func meaningPictures(values []graft.Value) []draw.Picture {
 			continue
 		}
 		// A term with a list or a node in it is no program.
-		if d := corpora.Analyze(notation, corpora.Record{Meaning: v.String()}); notation.Shape == lang.Graph || d.IllFormed == "" {
+		d := corpora.Analyze(notation, corpora.Record{Meaning: v.String()})
+		if notation.Shape == lang.Graph || d.IllFormed == "" {
 			pictures = append(pictures, draw.Picture{Document: &d})
 		}
 	}

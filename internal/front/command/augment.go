@@ -61,13 +61,15 @@ func (r *Augment) run(ctx context.Context, c *call) error {
 		Format: string(r.Format), Path: r.Path, Writer: c.Stdout, WithOriginal: r.WithOriginal, Sample: r.Sample, Seed: r.Seed,
 		Exclude: r.Exclude, Where: r.Where, Rounds: r.Rounds, Feed: r.Feed, Against: r.Against,
 		Progress: func(done, total int) {
-			if bar.Set(done, total); done == total {
+			bar.Set(done, total)
+			if done == total {
 				bar.Stop() // the pairs may go to the same terminal
 			}
 		},
 	}
 	summary, err := c.db().Augment(ctx, program, options, r.options()...)
-	if bar.Stop(); err == nil {
+	bar.Stop()
+	if err == nil {
 		c.reportAugmented(summary, options)
 	}
 	return err

@@ -95,7 +95,10 @@ func (f *Form) Argument(position int) *Field {
 // SetArguments sets the fields that are given by position.
 func (f *Form) SetArguments(words ...string) error {
 	next := f.Argument(len(words))
-	if len(words) > 0 && f.Argument(len(words)-1) == nil || next != nil && next.isRequired() && next != f.Argument(len(words)-1) {
+	last := f.Argument(len(words) - 1)
+	tooMany := len(words) > 0 && last == nil
+	tooFew := next != nil && next.isRequired() && next != last
+	if tooMany || tooFew {
 		return usagef("expected %s, but got %s", f.Usage, render.Count(len(words), "argument"))
 	}
 	for i, word := range words {

@@ -89,7 +89,8 @@ func (e Env) Corpora(ctx context.Context) (*graft.DB, []graft.Corpus, error) {
 func (e Env) inputs(paths ...string) []graft.Input {
 	inputs := make([]graft.Input, len(paths))
 	for i, path := range paths {
-		if inputs[i].Path = path; path == "-" {
+		inputs[i].Path = path
+		if path == "-" {
 			inputs[i] = graft.Input{Path: "stdin", Reader: e.Stdin}
 		} else if text, ok := e.Texts[path]; ok {
 			inputs[i].Reader = bytes.NewReader(text)

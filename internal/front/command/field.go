@@ -124,7 +124,8 @@ func (f *Field) Set(text string) error {
 	if f.Given == nil && f.isList() {
 		f.value.SetZero()
 	}
-	if f.Given = append(f.Given, text); f.tag.Get("file") == "write" && text == "-" {
+	f.Given = append(f.Given, text)
+	if f.tag.Get("file") == "write" && text == "-" {
 		text = "" // both stand for standard output
 	}
 	if !f.isList() {
@@ -181,7 +182,8 @@ func (f *Field) Complete(ctx context.Context, env Env, typed string) []string {
 	words := slices.Clone(f.Choices)
 	switch f.tag.Get("complete") {
 	case "rules":
-		if words = graft.ShippedRules(); env.Shell != nil {
+		words = graft.ShippedRules()
+		if env.Shell != nil {
 			words = append(words, Session)
 		}
 	case "corpora":

@@ -44,7 +44,9 @@ func (r *Induce) run(ctx context.Context, c *call) error {
 	// Learning keeps much and discards little, so collecting often saves memory at a small cost.
 	defer debug.SetGCPercent(debug.SetGCPercent(50))
 	bar := c.progress("inducing " + r.Corpus)
-	summary, err := c.db().Induce(ctx, r.Corpus, graft.InduceOptions{Lexicon: c.inputs(r.Lexicon)[0], Wordless: r.Wordless, Replace: r.Replace, Seed: r.Seed, Progress: bar.Set})
+	summary, err := c.db().Induce(ctx, r.Corpus, graft.InduceOptions{
+		Lexicon: c.inputs(r.Lexicon)[0], Wordless: r.Wordless, Replace: r.Replace, Seed: r.Seed, Progress: bar.Set,
+	})
 	bar.Stop()
 	if err != nil {
 		return err

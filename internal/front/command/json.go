@@ -56,7 +56,8 @@ func (f *Field) setDecoded(decoded any) error {
 			return errors.New("give one value, not a list")
 		}
 		// An empty list counts as given, so that it is not taken for the default.
-		if f.value.SetZero(); !f.isRequired() {
+		f.value.SetZero()
+		if !f.isRequired() {
 			f.Given = []string{}
 		}
 		for _, item := range decoded {
@@ -82,7 +83,8 @@ func (p *Parameters) setDecoded(members map[string]any) (err error) {
 		*p = Parameters{}
 	}
 	for name, decoded := range members {
-		if (*p)[name], err = valueOf(decoded); err != nil {
+		(*p)[name], err = valueOf(decoded)
+		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
@@ -107,7 +109,8 @@ func valueOf(decoded any) (graft.Value, error) {
 		return graft.List(items...), err
 	case map[string]any:
 		functor, named := decoded["functor"].(string)
-		if args, _ := decoded["args"].([]any); named && len(args) > 0 {
+		args, _ := decoded["args"].([]any)
+		if named && len(args) > 0 {
 			items, err := valuesOf(args)
 			return graft.Term(functor, items...), err
 		}
@@ -118,7 +121,8 @@ func valueOf(decoded any) (graft.Value, error) {
 func valuesOf(decoded []any) (values []graft.Value, err error) {
 	values = make([]graft.Value, len(decoded))
 	for i, item := range decoded {
-		if values[i], err = valueOf(item); err != nil {
+		values[i], err = valueOf(item)
+		if err != nil {
 			return nil, err
 		}
 	}

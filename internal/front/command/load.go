@@ -57,7 +57,9 @@ func (r *Load) run(ctx context.Context, c *call) error {
 	// What a large load keeps has few pointers, so collecting often costs little, and saves much memory.
 	defer debug.SetGCPercent(debug.SetGCPercent(30))
 	bar := c.progress("loading " + r.Corpus)
-	summary, err := c.store.Load(ctx, r.Corpus, c.inputs(r.Paths...), graft.LoadOptions{ReadOptions: r.readOptions(), Replace: r.Replace, Progress: bar.Set})
+	summary, err := c.store.Load(ctx, r.Corpus, c.inputs(r.Paths...), graft.LoadOptions{
+		ReadOptions: r.readOptions(), Replace: r.Replace, Progress: bar.Set,
+	})
 	bar.Stop()
 	if err != nil {
 		return err

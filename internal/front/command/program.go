@@ -107,12 +107,14 @@ func (e Evaluation) program(c *call, names []string) (*graft.Program, error) {
 		if c.Shell != nil && name == Session {
 			sources = append(sources, graft.RuleText(name, c.Shell.Rules))
 		} else if text, ok := c.Texts[name]; ok {
-			sources, typed = append(sources, graft.RuleText(name, string(text))), append(typed, string(text))
+			sources = append(sources, graft.RuleText(name, string(text)))
+			typed = append(typed, string(text))
 		} else {
 			sources = append(sources, graft.RuleFile(name))
 		}
 	}
-	if declarations := e.Parameters.declare(typed); declarations != "" {
+	declarations := e.Parameters.declare(typed)
+	if declarations != "" {
 		sources = slices.Insert(sources, 0, graft.RuleText("parameters", declarations))
 	}
 	if c.Shell != nil && c.Shell.Program != nil && len(sources) == 1 && names[0] == Session {

@@ -114,7 +114,8 @@ func visitAnswers(ctx context.Context, c *call, queries []*graft.Query, visit fu
 		}
 		for _, hint := range rows.Hints() {
 			if !hinted[hint] {
-				hinted[hint], table.Hints = true, append(table.Hints, hint)
+				hinted[hint] = true
+				table.Hints = append(table.Hints, hint)
 			}
 		}
 		if err := visit(table); err != nil {

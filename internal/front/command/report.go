@@ -141,7 +141,8 @@ func (o TableOutput) destination(env Env, inputs ...string) Destination {
 		d.Format = cmp.Or(d.Format, env.Shell.Format)
 	}
 	if o.Path == "" && env.Screen.IsTerminal() {
-		d.Format, d.Screen = cmp.Or(d.Format, render.Aligned), env.Screen
+		d.Format = cmp.Or(d.Format, render.Aligned)
+		d.Screen = env.Screen
 		d.Screen.Rows = int(min(o.Rows, math.MaxInt32))
 	}
 	d.Format = cmp.Or(d.Format, render.FormatOf(o.Path))

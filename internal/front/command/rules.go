@@ -24,7 +24,8 @@ type Rules struct {
 }
 
 func (r *Rules) run(_ context.Context, c *call) (err error) {
-	if c.Destination = r.destination(c.Env, r.File); r.File != "" {
+	c.Destination = r.destination(c.Env, r.File)
+	if r.File != "" {
 		c.Text, err = graft.ReadRules(r.File)
 		return err
 	}

@@ -40,7 +40,8 @@ func newScoreReport(scores *graft.Scores, by string, format render.Format) *scor
 		}
 	}
 	if format == render.Aligned || format == render.Markdown || format == render.LaTeX {
-		r.forPeople, r.places = true, 4
+		r.forPeople = true
+		r.places = 4
 	}
 	return r
 }
@@ -53,7 +54,8 @@ type sheet struct {
 }
 
 func (s *sheet) put(column string, cell render.Cell) {
-	s.columns, s.row = append(s.columns, column), append(s.row, cell)
+	s.columns = append(s.columns, column)
+	s.row = append(s.row, cell)
 }
 
 func (s *sheet) endRow() {

@@ -46,7 +46,8 @@ func (pictureFormat) Choices() []string {
 
 func (r *Show) run(ctx context.Context, c *call) error {
 	format := string(r.Format)
-	if extension := extensionOf(r.Path); format == "" && slices.Contains(r.Format.Choices(), extension) {
+	extension := extensionOf(r.Path)
+	if format == "" && slices.Contains(r.Format.Choices(), extension) {
 		format = extension
 	}
 	db, stored, err := c.Corpora(ctx)
@@ -61,7 +62,8 @@ func (r *Show) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	if c.Destination.Path = r.Path; r.Path == "" {
+	c.Destination.Path = r.Path
+	if r.Path == "" {
 		c.Destination.Screen = c.Screen
 	}
 	switch {
@@ -93,7 +95,8 @@ func corpusAndIDs(args []string, stored []graft.Corpus) (corpus string, ids []st
 func picturesOf(ctx context.Context, db *graft.DB, corpus string, ids []string) (pictures gallery, err error) {
 	for _, id := range ids {
 		documents, err := db.Documents(ctx, corpus, id)
-		if bare, _, _ := strings.Cut(strings.TrimPrefix(id, corpus+":"), "#"); err != nil && bare != id {
+		bare, _, _ := strings.Cut(strings.TrimPrefix(id, corpus+":"), "#")
+		if err != nil && bare != id {
 			id = bare
 			documents, err = db.Documents(ctx, corpus, id)
 		}
@@ -123,7 +126,8 @@ func (g gallery) Figures(row int, drawings render.Drawings) string { return g[ro
 func (g gallery) draw(style draw.Style, columns int) (text string, err error) {
 	drawn := make([]string, len(g))
 	for i, picture := range g {
-		if drawn[i], err = picture.Draw(style, columns); err != nil {
+		drawn[i], err = picture.Draw(style, columns)
+		if err != nil {
 			return "", err
 		}
 	}

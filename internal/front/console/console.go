@@ -120,7 +120,8 @@ func AddFlags(flags *pflag.FlagSet, fields command.Fields) {
 		if f.IsArgument() {
 			continue
 		}
-		if flag := flags.VarPF(flagValue{f}, string(f.Name), f.Short, f.Help); f.IsSwitch() {
+		flag := flags.VarPF(flagValue{f}, string(f.Name), f.Short, f.Help)
+		if f.IsSwitch() {
 			flag.NoOptDefVal = "true"
 		}
 	}

@@ -80,7 +80,8 @@ func (s *spool) Write(p []byte) (int, error) {
 	}
 	select {
 	case err := <-s.stalled:
-		if s.stalled <- err; err != nil { // the reader has gone, so the command may as well stop
+		s.stalled <- err
+		if err != nil { // the reader has gone, so the command may as well stop
 			return 0, err
 		}
 	default:
@@ -107,7 +108,8 @@ func (s *spool) offer(p []byte) (int, error) {
 	}()
 	select {
 	case err := <-done:
-		if s.patience -= time.Since(start); err != nil {
+		s.patience -= time.Since(start)
+		if err != nil {
 			return 0, err
 		}
 	case <-time.After(s.patience):
@@ -119,7 +121,8 @@ func (s *spool) offer(p []byte) (int, error) {
 // keep adds p to the backlog.
 func (s *spool) keep(p []byte) (n int, err error) {
 	if s.backlog == nil {
-		if s.backlog, err = os.CreateTemp("", "graft-output-"); err != nil {
+		s.backlog, err = os.CreateTemp("", "graft-output-")
+		if err != nil {
 			return 0, err
 		}
 		_ = os.Remove(s.backlog.Name()) // where an open file can be removed, not even a kill leaves it behind

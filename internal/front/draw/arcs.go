@@ -56,7 +56,8 @@ func (p Picture) graphSVG() *drawing {
 			tallest = max(tallest, len(lines))
 		}
 		x = max(x-cardGap+boxPadding, left+cardWidth(boxTitle(g, box))+boxPadding, left+portWidth*(len(bottoms[box].arcs)+1))
-		bottoms[box].x, bottoms[box].width = (left+x)/2, x-left
+		bottoms[box].x = (left + x) / 2
+		bottoms[box].width = x - left
 		x += boxPadding
 	}
 	top := stack(roles, cards, tops) * arcSpacing
@@ -70,7 +71,8 @@ func (p Picture) graphSVG() *drawing {
 	var d drawing
 	for box := range g.Boxes {
 		b := &bottoms[box]
-		tops[box].y, b.y = top, bottom
+		tops[box].y = top
+		b.y = bottom
 		d.rectangle(b.x-b.width/2, top, b.width, bottom-top, "none", wire)
 		if slices.Contains(p.Boxes, box) {
 			d.highlight(b.x-b.width/2, top, b.width, bottom-top, litBox)
@@ -153,7 +155,8 @@ func (p *post) spread() {
 		return cmp.Or(cmp.Compare(max(min(a, 1), -1), max(min(b, 1), -1)), b-a, twin)
 	})
 	for port, i := range order {
-		a, x := p.arcs[i], p.x+portWidth*(2*port+1-len(order))/2
+		a := p.arcs[i]
+		x := p.x + portWidth*(2*port+1-len(order))/2
 		// An arc from a post to itself is listed there twice. The first is its start.
 		if a.from == p && (a.to != p || i == slices.Index(p.arcs, a)) {
 			a.start = x
@@ -183,7 +186,8 @@ func (d *drawing) arcs(arcs []*arc, baseline, side int) {
 	}
 	d.WriteString(`<g font-size="11">`)
 	for _, a := range arcs {
-		if x, w := (a.start+a.end)/2, a.labelWidth(); a.label != "" {
+		x, w := (a.start+a.end)/2, a.labelWidth()
+		if a.label != "" {
 			d.rectangle(x-w/2, height(a)-7, w, 14, "#fff", "none")
 			d.text(x, height(a)-lineHeight/2-1, ink, a.label)
 		}

@@ -44,7 +44,8 @@ func (p Picture) nestedBoxes() string {
 	nested := make([]bool, len(g.Boxes))
 	nest := func(outer, inner int) {
 		if outer != inner && !nested[inner] {
-			d.inner[outer], nested[inner] = append(d.inner[outer], inner), true
+			d.inner[outer] = append(d.inner[outer], inner)
+			nested[inner] = true
 		}
 	}
 	for box := range g.Boxes {
@@ -124,7 +125,8 @@ func (d *drs) draw(box, outer, depth int) []string {
 		}
 		margin := padded(operatorSigns[d.Boxes[inner].Separator], 2)
 		for _, line := range d.draw(inner, box, depth+1) {
-			conditions, margin = append(conditions, margin+line), "  "
+			conditions = append(conditions, margin+line)
+			margin = "  "
 		}
 	}
 	title := boxTitle(d.Graph, box)

@@ -25,7 +25,8 @@ func (c *canvas) put(line, column int, text string) {
 	for characters := uniseg.NewGraphemes(text); characters.Next(); {
 		pending += characters.Str()
 		for range characters.Width() {
-			*c.at(line, column), pending = pending, ""
+			*c.at(line, column) = pending
+			pending = ""
 			column++
 		}
 	}

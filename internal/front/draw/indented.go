@@ -41,7 +41,8 @@ func (p Picture) indentedGraph() string {
 	indent := widest(names)
 	for box, members := range conceptsByBox(g) {
 		if box > 0 {
-			lines, comments = append(lines, padded("", indent+1)+string(g.AppendSeparator(nil, box))), append(comments, "")
+			lines = append(lines, padded("", indent+1)+string(g.AppendSeparator(nil, box)))
+			comments = append(comments, "")
 		}
 		for _, i := range members {
 			edges := strings.TrimPrefix(render.Harmless(string(g.AppendConcept(nil, i))), names[i])
@@ -49,7 +50,8 @@ func (p Picture) indentedGraph() string {
 			if e, ok := extent(glosses, i); ok {
 				comment = fmt.Sprintf(" %% %s [%d-%d]", p.words(glosses, i), p.Tokens[e.From].Start, p.Tokens[e.To].End)
 			}
-			lines, comments = append(lines, padded(names[i], indent)+edges), append(comments, comment)
+			lines = append(lines, padded(names[i], indent)+edges)
+			comments = append(comments, comment)
 		}
 	}
 	var b strings.Builder

@@ -57,7 +57,8 @@ func (d *drawing) rectangle(x, y, w, h int, fill, stroke string) {
 
 // highlight tints a rectangle, as a marker pen would.
 func (d *drawing) highlight(x, y, w, h int, tint string) {
-	fmt.Fprintf(&d.highlights, `<rect x="%d" y="%d" width="%d" height="%d" rx="5" fill="%s" stroke="%s" style="mix-blend-mode: multiply"/>`, x, y, w, h, tint, litStroke)
+	fmt.Fprintf(&d.highlights, `<rect x="%d" y="%d" width="%d" height="%d" rx="5" fill="%s" stroke="%s" style="mix-blend-mode: multiply"/>`,
+		x, y, w, h, tint, litStroke)
 }
 
 // card draws a node of the given width, centred on x. Lines after the first are fainter.

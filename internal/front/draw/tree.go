@@ -45,11 +45,15 @@ func (p Picture) treeOverWords(columns int) string {
 		case b.parent < 0:
 			to = row.starts[len(row.words)] - 1
 		case b.hull == corpora.Unaligned:
-			from, lines[i] = labels[b.parent]+1, lines[b.parent]+1
+			from = labels[b.parent] + 1
+			lines[i] = lines[b.parent] + 1
 		default:
-			from, to, lines[i] = row.starts[b.hull.From], row.starts[b.hull.To+1]-1, lines[b.parent]+1
+			from = row.starts[b.hull.From]
+			to = row.starts[b.hull.To+1] - 1
+			lines[i] = lines[b.parent] + 1
 		}
-		if labels[i] = from; b.isOverWords() {
+		labels[i] = from
+		if b.isOverWords() {
 			labels[i] = row.starts[b.leaf.From]
 		}
 		to = max(to, labels[i]+render.Width(b.label))

@@ -47,7 +47,8 @@ func (p Picture) treeSVG() *drawing {
 	var d drawing
 	for i, b := range branches {
 		// Lines fan out from below the row's tallest card, so that they cross none of its cards.
-		foot, fork := tops[b.depth]+b.height(), tops[b.depth+1]-rowGap
+		foot := tops[b.depth] + b.height()
+		fork := tops[b.depth+1] - rowGap
 		if b.children != nil && foot < fork {
 			d.line(xs[i], foot, xs[i], fork, "none")
 		}

@@ -155,7 +155,8 @@ func failureOf(err error) *failure {
 		f.File, f.Line = mistake.Source.Name, mistake.Line()
 		f.Column = 1 + len([]rune(before[strings.LastIndexByte(before, '\n')+1:]))
 	}
-	if f.Remedy = mistake.Remedy; mistake.Advice() != nil {
+	f.Remedy = mistake.Remedy
+	if mistake.Advice() != nil {
 		f.Remedy = field.Spell(mistake.Advice(), keyword)
 	}
 	return f

@@ -78,7 +78,8 @@ func (r *reply) addTable(ctx context.Context, from command.Table) error {
 }
 
 func (r *reply) attachArray(a *array) {
-	a.Offsets, a.Text = r.attach(a.offsets), r.attach(a.text)
+	a.Offsets = r.attach(a.offsets)
+	a.Text = r.attach(a.text)
 	if a.codes != nil {
 		a.Codes = new(r.attach(a.codes))
 	}
@@ -103,7 +104,8 @@ func columnOf(t render.Table, column int) *array {
 		key := keyed.Key(row, column)
 		slot := &slots[key*0x9e3779b1>>(32-slotBits)] // Fibonacci hashing
 		if slot.key != key {
-			slot.key, slot.code = key, uint32(len(firstRows))
+			slot.key = key
+			slot.code = uint32(len(firstRows))
 			firstRows = append(firstRows, row)
 		}
 		codes = binary.LittleEndian.AppendUint32(codes, slot.code)
@@ -136,7 +138,8 @@ func arrayOf(length int, at func(int) cell) *array {
 		case kind == render.Number && bytes.ContainsAny(text, ".eE"):
 			hasFloats = true
 		case kind == render.Number:
-			hasIntegers, hasLongIntegers = true, hasLongIntegers || len(text) > exactDigits
+			hasIntegers = true
+			hasLongIntegers = hasLongIntegers || len(text) > exactDigits
 		case !hasWords:
 			// Only an answer has empty symbols. In any other table, an empty cell is a missing value.
 			_, isAnswer := c.table.(render.Nested)

@@ -24,7 +24,8 @@ type Location struct {
 func (w *Writer) writeConcordance(heading string, t Table) {
 	g := w.gridOf(t)
 	columns := []column{newColumn("document", nil), {right: true}, newColumn("match", nil), {}}
-	columns[0].style, columns[2].style = Faint, Match
+	columns[0].style = Faint
+	columns[2].style = Match
 	absorbed := make([]int, len(g.columns))
 	if located, ok := t.(Located); ok {
 		for row := range g.shown {

@@ -120,10 +120,13 @@ func (w *Writer) writeGrid(heading string, g grid) {
 
 // writeRow writes a cell of each column, on as many lines as the longest needs.
 func (w *Writer) writeRow(g grid, height int, cell func(column) (string, Style)) {
-	parts, styles, lines := make([][]string, len(g.columns)), make([]Style, len(g.columns)), 1
+	parts := make([][]string, len(g.columns))
+	styles := make([]Style, len(g.columns))
+	lines := 1
 	for i, c := range g.columns {
 		var text string
-		if text, styles[i] = cell(c); Width(text) <= c.width {
+		text, styles[i] = cell(c)
+		if Width(text) <= c.width {
 			parts[i] = []string{text}
 		} else {
 			parts[i] = wrap(text, c.width, height)
@@ -143,7 +146,8 @@ func (w *Writer) writeRow(g grid, height int, cell func(column) (string, Style))
 			text := parts[i][line]
 			padding := c.width - Width(text)
 			if c.right {
-				owed, padding = owed+padding, 0
+				owed += padding
+				padding = 0
 			}
 			w.put(spaces(owed))
 			w.put(w.screen.Paint(styles[i], text))
@@ -163,7 +167,9 @@ func (w *Writer) writeRecords(g grid, height int) {
 			w.put("\n")
 		}
 		for _, c := range g.columns {
-			names.name, values.name, values.style = c.name, c.cells[row], c.style
+			names.name = c.name
+			values.name = c.cells[row]
+			values.style = c.style
 			w.writeRow(grid{columns: []column{names, values}}, height, func(c column) (string, Style) { return c.name, c.style })
 		}
 	}

@@ -121,7 +121,8 @@ func (w *Writer) writeHTML(heading string, t Table) error {
 	if heading != "" {
 		fmt.Fprintf(w.out, "<h2>%s</h2>\n", Markup(heading))
 	}
-	count, class := Count(t.Len(), "row"), "plain"
+	count := Count(t.Len(), "row")
+	class := "plain"
 	if illustrated != nil {
 		class = "illustrated"
 		if t.Len() > picturedRows {
@@ -159,7 +160,8 @@ func (p *webPage) rows(t Table, illustrated Illustrated, attributes []string) (s
 		}
 		b.WriteString("</tr>\n")
 		if p.size+b.Len() > pageMegabytes*1_000_000 {
-			return "", field.Errorf("a web page holds %d MB, which is full after %d of these %s: use limit, or %s tsv", pageMegabytes, row, Count(t.Len(), "row"), field.Name("format"))
+			return "", field.Errorf("a web page holds %d MB, which is full after %d of these %s: use limit, or %s tsv",
+				pageMegabytes, row, Count(t.Len(), "row"), field.Name("format"))
 		}
 	}
 	p.size += b.Len()

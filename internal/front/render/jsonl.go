@@ -78,7 +78,10 @@ func (j *jsonType) survey(t Table, column int) {
 	for row := 0; row < t.Len() && !j.isMixed(); row++ {
 		if isNested {
 			kind = nested.Kind(row, column)
-		} else if text, kind = t.AppendCell(text[:0], row, column); len(text) == 0 {
+		} else {
+			text, kind = t.AppendCell(text[:0], row, column)
+		}
+		if !isNested && len(text) == 0 {
 			continue // an empty cell of a plain table is a missing value, which has no kind
 		}
 		switch kind {

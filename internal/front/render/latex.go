@@ -41,9 +41,11 @@ func (w *Writer) writeLaTeX(heading string, t Table) error {
 			columns.WriteString("l")
 		}
 	}
-	environment, headerEnd := "tabular", " \\\\\n\\hline\n"
+	environment := "tabular"
+	headerEnd := " \\\\\n\\hline\n"
 	if !fitsOnPage(t, room) {
-		environment, headerEnd = "longtable", headerEnd+"\\endhead\n"
+		environment = "longtable"
+		headerEnd += "\\endhead\n"
 	}
 	escape := latexEscaper()
 	fmt.Fprintf(w.out, "\\begin{%s}{%s}\n\\hline\n", environment, &columns)
@@ -73,7 +75,8 @@ func surveyForLaTeX(t Table) (widths []int, hasRare bool) {
 // wrappedWidths narrows the widest columns until the table fits across the page, as far as it can.
 func wrappedWidths(widths []int) []int {
 	for limit := pageCharacters; ; limit-- {
-		room, total := slices.Clone(widths), 0
+		room := slices.Clone(widths)
+		total := 0
 		for i := range room {
 			room[i] = min(room[i], limit)
 			total += room[i] + gutter + 1

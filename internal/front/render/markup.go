@@ -16,7 +16,8 @@ func (w *Writer) writeMarkdown(heading string, t Table) error {
 	if heading != "" {
 		title, rest, _ := strings.Cut(heading, "\n")
 		fmt.Fprintf(w.out, "### %s\n\n", escape(title))
-		if rest = strings.Join(strings.Fields(rest), " "); rest != "" {
+		rest = strings.Join(strings.Fields(rest), " ")
+		if rest != "" {
 			fmt.Fprintf(w.out, "%s\n\n", escape(rest))
 		}
 	}

@@ -43,7 +43,8 @@ func remembering(t Table, format cellFormat) cellFormat {
 		}
 		// A key's top three bits are its kind, and the rest count up from the commonest value. Each kind
 		// starts at its own eighth of the slots, so common values of different kinds seldom collide.
-		m, key := l.memo, keyed.Key(row, column)
+		m := l.memo
+		key := keyed.Key(row, column)
 		slot, start := &m.slots[(key+key>>29*(memoSlots/8+1))%memoSlots], len(buf)
 		switch {
 		case slot.key != key:

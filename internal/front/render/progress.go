@@ -31,7 +31,8 @@ type Progress struct {
 
 // StartProgress shows a label and the time taken until Stop is called.
 func StartProgress(w io.Writer, label string) *Progress {
-	p, stopping := &Progress{}, make(chan struct{})
+	p := &Progress{}
+	stopping := make(chan struct{})
 	var showing sync.WaitGroup
 	if screen := ScreenOf(w); screen.IsTerminal() {
 		showing.Go(func() { p.draw(w, label, screen.Width, stopping) })

@@ -205,7 +205,8 @@ func isNumeric(t Table, column, rows int) bool {
 	var kind Kind
 	found := false
 	for row := range rows {
-		if text, kind = t.AppendCell(text[:0], row, column); kind == Number {
+		text, kind = t.AppendCell(text[:0], row, column)
+		if kind == Number {
 			found = true
 		} else if len(text) > 0 {
 			return false

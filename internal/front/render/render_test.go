@@ -34,7 +34,8 @@ func written(t testing.TB, format Format, screen Screen, heading string, table T
 
 func expect(t *testing.T, got, want string) {
 	t.Helper()
-	if want = strings.TrimPrefix(want, "\n"); got != want {
+	want = strings.TrimPrefix(want, "\n")
+	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }
@@ -265,7 +266,8 @@ func (t locatedTable) Locate(row, column int) (Location, bool) {
 }
 
 func TestConcordance(t *testing.T) {
-	const first, second = "Zoë really likes the old café on the corner of our street.", "Tom liked it."
+	const first = "Zoë really likes the old café on the corner of our street."
+	const second = "Tom liked it."
 	table := locatedTable{NewPlain("V", "X", "Sense"), [][]Location{
 		{{"d1", first, 11, 16}, {"d1", first, 0, 3}},
 		{{"d2", second, 4, 9}, {"d2", second, 0, 0}},

@@ -59,7 +59,8 @@ func stream(w io.Writer, rows int, format rowFormat) error {
 	// After an error, wait for the blocks in hand: the caller may then free the table.
 	for block, started := 0, len(lanes); block < started; block++ {
 		l := lanes[block%len(lanes)]
-		if <-l.done; err == nil {
+		<-l.done
+		if err == nil {
 			_, err = w.Write(l.text)
 		}
 		if err == nil && started < blocks {

@@ -21,7 +21,8 @@ func head(text string, columns int) (fits, rest string) {
 	rest, state := text, -1
 	for rest != "" {
 		_, after, taken, next := uniseg.FirstGraphemeClusterInString(rest, state)
-		if columns -= taken; columns < 0 {
+		columns -= taken
+		if columns < 0 {
 			break
 		}
 		rest, state = after, next

@@ -64,7 +64,10 @@ func (j job) answer(ctx context.Context) (tables []table, err error) {
 }
 
 func pageOf(t command.Table, page int) (table, error) {
-	shown := table{Heading: t.Heading, Goal: t.Query.Text(), Columns: t.Cells.Columns(), Hints: t.Hints, Total: t.Cells.Len(), PageSize: plainPageSize, BarColumn: -1}
+	shown := table{
+		Heading: t.Heading, Goal: t.Query.Text(), Columns: t.Cells.Columns(), Hints: t.Hints,
+		Total: t.Cells.Len(), PageSize: plainPageSize, BarColumn: -1,
+	}
 	if t.IsVerdict() {
 		answer, _ := t.Cells.AppendCell(nil, 0, 0)
 		shown.Rows = []row{{Cells: []string{string(answer)}, Matches: shown.Goal}}
@@ -75,9 +78,11 @@ func pageOf(t command.Table, page int) (table, error) {
 	if err != nil || rows.Len() == 0 {
 		return shown, err
 	}
-	first, longest := rows.Row(0), 0.0
+	first := rows.Row(0)
+	longest := 0.0
 	pictured := len(command.Pictures(first)) > 0
-	if shown.BarColumn = barColumn(query, first, pictured); shown.BarColumn >= 0 {
+	shown.BarColumn = barColumn(query, first, pictured)
+	if shown.BarColumn >= 0 {
 		longest = greatest(rows, shown.BarColumn)
 	} else if pictured {
 		shown.PageSize = picturedPageSize

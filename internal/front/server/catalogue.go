@@ -60,7 +60,9 @@ func questionsIn(cookbook string) (questions []question) {
 	var topic, title string
 	files := map[string]string{}
 	for _, part := range cookbookPart().FindAllStringSubmatch(textfile.WithLF(cookbook), -1) {
-		level, heading, file, rules, flags, goal := part[1], part[2], part[3], part[4], part[5]+part[7], part[6]
+		level, heading := part[1], part[2]
+		file, rules := part[3], part[4]
+		flags, goal := part[5]+part[7], part[6]
 		switch {
 		case level == "##":
 			topic, title = heading, ""
@@ -73,7 +75,8 @@ func questionsIn(cookbook string) (questions []question) {
 			for _, flag := range rulesFlag().FindAllStringSubmatch(flags, -1) {
 				q.Rules += cmp.Or(files[flag[1]], ".use "+flag[1]+".\n")
 			}
-			if title = ""; q.Rules == "" || compiles(q.Rules) {
+			title = ""
+			if q.Rules == "" || compiles(q.Rules) {
 				questions = append(questions, q)
 			}
 		}

@@ -44,10 +44,12 @@ func (j job) document(ctx context.Context) (versions []version, err error) {
 				break // the store is damaged, as Err will say
 			}
 			v := version{Figure: figuresOf(pictures)[0]}
-			if v.Meaning, err = pictures[0].Draw(draw.Indented, 0); err != nil {
+			v.Meaning, err = pictures[0].Draw(draw.Indented, 0)
+			if err != nil {
 				return err
 			}
-			if heading, rest, _ := strings.Cut(v.Meaning, "\n"); strings.HasPrefix(heading, pictures[0].Name) {
+			heading, rest, _ := strings.Cut(v.Meaning, "\n")
+			if strings.HasPrefix(heading, pictures[0].Name) {
 				v.Meaning = rest // the figure has the name and the sentence
 			}
 			for _, field := range rows.At(i, 1).Items() {

@@ -64,7 +64,8 @@ func conceptNode(c *graph.Concept) node {
 	var labels, roles []string
 	for _, e := range c.Edges {
 		if e.Kind == graph.ToConcept && !slices.Contains(labels, e.Label) {
-			labels, roles = append(labels, e.Label), append(roles, fmt.Sprintf("role(X, %s, _)", datalog.Quote(e.Label)))
+			labels = append(labels, e.Label)
+			roles = append(roles, fmt.Sprintf("role(X, %s, _)", datalog.Quote(e.Label)))
 		}
 	}
 	if roles != nil {
@@ -87,7 +88,8 @@ func subtermNode(t *tree.Term) node {
 	same := fmt.Sprintf("node(X, _, %s)", functor(t))
 	offers := []question{{Title: "Every " + t.Name, Goal: same}}
 	if len(t.Args) > 0 {
-		goal, names := same, []string{}
+		goal := same
+		names := []string{}
 		for i := range t.Args {
 			goal += fmt.Sprintf(", child(X, %d, _Y%[1]d), node(_Y%[1]d, _, %s)", i, functor(t.Args[i]))
 			names = append(names, t.Args[i].Name)

@@ -49,7 +49,8 @@ func matches(q *datalog.Query, columns []string, row []graft.Value) string {
 	goal := strings.Join(w.goals, ", ")
 	// count(X) also counts solutions that differ only in a variable such as _Y, which an answer hides.
 	// Selecting those variables gives the user as many matches as the row has counted.
-	if names := boundBy(q.Body); counts(q) && slices.ContainsFunc(names, func(name string) bool { return name[0] == '_' }) {
+	names := boundBy(q.Body)
+	if counts(q) && slices.ContainsFunc(names, func(name string) bool { return name[0] == '_' }) {
 		goal += " select " + strings.Join(names, ", ")
 	}
 	return goal

@@ -94,7 +94,8 @@ func guard(next http.Handler) http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		w.Header().Set("Cache-Control", "no-cache")
-		host, origin := (&url.URL{Host: r.Host}).Hostname(), r.Header.Get("Origin")
+		host := (&url.URL{Host: r.Host}).Hostname()
+		origin := r.Header.Get("Origin")
 		switch {
 		case host != "127.0.0.1" && host != "localhost":
 			http.Error(w, "graft answers only at 127.0.0.1 and localhost", http.StatusForbidden)
@@ -121,7 +122,10 @@ func (s *server) admits(r *http.Request) bool {
 
 func (s *server) answer(w http.ResponseWriter, r *http.Request) {
 	if !s.admits(r) {
-		refuse(w, http.StatusForbidden, failure{Message: "this page lacks the server's token", Remedy: "open the whole address that graft serve printed when it started"})
+		refuse(w, http.StatusForbidden, failure{
+			Message: "this page lacks the server's token",
+			Remedy:  "open the whole address that graft serve printed when it started",
+		})
 		return
 	}
 	j := job{Config: s.Config, Action: r.PathValue("action")}
@@ -181,7 +185,10 @@ func (s *server) delegate(ctx context.Context, j job) ([]byte, *failure) {
 	case err == nil:
 		return reply.Bytes(), nil
 	case ctx.Err() != nil:
-		return nil, &failure{Message: fmt.Sprintf("the query was stopped after %v", s.Timeout), Remedy: "narrow it, or start graft serve with a longer --timeout"}
+		return nil, &failure{
+			Message: fmt.Sprintf("the query was stopped after %v", s.Timeout),
+			Remedy:  "narrow it, or start graft serve with a longer --timeout",
+		}
 	case json.Unmarshal(complaint.Bytes(), &told) == nil:
 		return nil, &told
 	}

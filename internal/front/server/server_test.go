@@ -159,7 +159,8 @@ func TestNoRequestReachesAFile(t *testing.T) {
 			{Rules: fmt.Sprintf(".input p/2 %q.", pairs)},
 			{Rules: fmt.Sprintf(".corpus own %q.", pairs)},
 		} {
-			r.Goal, r.Format = "X = 1", render.TSV
+			r.Goal = "X = 1"
+			r.Format = render.TSV
 			s.wantRefusal(action, r, "may not read files")
 		}
 	}

@@ -33,7 +33,8 @@ func (t *turnstile) enter() (leave func()) {
 	oldest, busy := t.oldest()
 	for busy && time.Since(t.busySince) > patience && time.Since(oldest) < patience {
 		time.Sleep(gap)
-		if oldest, busy = t.oldest(); !busy {
+		oldest, busy = t.oldest()
+		if !busy {
 			time.Sleep(gap)
 		}
 	}

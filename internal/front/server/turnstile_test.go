@@ -32,7 +32,8 @@ func TestARunawayHoldsNoQueryBack(t *testing.T) {
 		defer door.enter()()
 		for range 100 {
 			before := time.Now()
-			if door.enter()(); !time.Now().Equal(before) {
+			door.enter()()
+			if !time.Now().Equal(before) {
 				t.Fatal("a query was held back")
 			}
 			time.Sleep(100 * time.Millisecond)

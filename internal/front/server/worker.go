@@ -88,7 +88,8 @@ func Work(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) bool {
 func limited(w io.Writer) io.Writer {
 	written := 0
 	return render.Gate{To: w, Check: func(size int) error {
-		if written += size; written > maxReply {
+		written += size
+		if written > maxReply {
 			return fmt.Errorf("the result is larger than %d MiB: add a limit, or write it to a file with graft query", maxReply>>20)
 		}
 		return nil
