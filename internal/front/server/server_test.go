@@ -251,8 +251,8 @@ func TestABarHasAsManyMatchesAsItCounts(t *testing.T) {
 		"meaning(D, M) select M, count(D) as N",
 	} {
 		counts := inProcess(t, request{Goal: goal})
-		if counts.BarColumn != 1 {
-			t.Fatalf("%s: the bars are of column %d", goal, counts.BarColumn)
+		if counts.BarColumn != 1 || len(counts.Rows) == 0 {
+			t.Fatalf("%s: %d rows have bars of column %d", goal, len(counts.Rows), counts.BarColumn)
 		}
 		for _, row := range counts.Rows[:min(len(counts.Rows), 8)] {
 			if got := inProcess(t, request{Goal: row.Matches}).Total; strconv.Itoa(got) != row.Cells[1] {
@@ -272,7 +272,14 @@ func TestWhyExplainsJustItsRow(t *testing.T) {
 
 func TestEveryOfferOfANodeIsAQuery(t *testing.T) {
 	for _, goal := range []string{"node(N, _, stateid) limit 1", "concept(N, _, like, v, _) limit 1"} {
-		for _, node := range inProcess(t, request{Goal: goal}).Rows[0].Figures[0].Nodes {
+		nodes := inProcess(t, request{Goal: goal}).Rows[0].Figures[0].Nodes
+		if len(nodes) == 0 {
+			t.Errorf("%s: the figure has no nodes", goal)
+		}
+		for _, node := range nodes {
+			if len(node.Offers) == 0 {
+				t.Errorf("%s offers nothing", node.Label)
+			}
 			for i, offer := range node.Offers {
 				if inProcess(t, request{Goal: offer.Goal}).Total == 0 && i == 0 {
 					t.Errorf("%s does not find %s itself", offer.Goal, node.Label)
