@@ -91,7 +91,8 @@ var kindsOf = map[rune]uint{
 // generator returns a mode that may have many solutions. The planner expects the given number of rows.
 // It calls solve only if the arguments are of the kinds that the pattern names.
 func generator(pattern string, rows float64, solve func(*engine.Call) error) engine.Mode {
-	signs, wanted := []byte(pattern), make([]uint, len(pattern))
+	signs := []byte(pattern)
+	wanted := make([]uint, len(pattern))
 	for i, letter := range pattern {
 		if kinds, ok := kindsOf[letter]; ok {
 			signs[i], wanted[i] = '+', kinds

@@ -67,7 +67,8 @@ func TestGoals(t *testing.T) {
 					}
 				}
 				got := answerLines(t, cases[0], goal)
-				if part, fails := strings.CutPrefix(want[0], "error: "); fails && strings.HasPrefix(got[0], "error: ") && strings.Contains(got[0], part) {
+				part, fails := strings.CutPrefix(want[0], "error: ")
+				if fails && strings.HasPrefix(got[0], "error: ") && strings.Contains(got[0], part) {
 					continue
 				}
 				if !slices.Equal(got, want) {
@@ -99,7 +100,8 @@ func TestModesAgreeOnAnyArguments(t *testing.T) {
 				}
 				for _, other := range b.Modes {
 					goal := fmt.Sprintf("trial(%s), %s(%s), not (%s)", argumentsOf(mode, "_"), b.Name, argumentsOf(engine.Mode{Pattern: strings.Repeat("+", len(b.Params))}, ""), confirmation(b, other))
-					if got := answerLines(t, facts.String(), goal); got[0] != "no" && !strings.Contains(got[0], "regular expression") && !strings.Contains(got[0], "the result") {
+					got := answerLines(t, facts.String(), goal)
+					if got[0] != "no" && !strings.Contains(got[0], "regular expression") && !strings.Contains(got[0], "the result") {
 						t.Errorf("?- %s\n%.300q", goal, got)
 					}
 				}
@@ -112,7 +114,8 @@ func TestModesAgreeOnAnyArguments(t *testing.T) {
 func argumentsOf(mode engine.Mode, output string) string {
 	names := make([]string, len(mode.Pattern))
 	for i, sign := range mode.Pattern {
-		if names[i] = fmt.Sprint("X", i); sign == '-' {
+		names[i] = fmt.Sprint("X", i)
+		if sign == '-' {
 			names[i] = output + names[i]
 		}
 	}

@@ -125,7 +125,8 @@ func TestEllipsisCases(t *testing.T) {
 				for j, offset := range c.triggers {
 					want = append(want, fmt.Sprintf("at %d %s", offset, c.want[j]))
 				}
-				if got := found[fmt.Sprint(i+1)]; !slices.Equal(got, want) {
+				got := found[fmt.Sprint(i+1)]
+				if !slices.Equal(got, want) {
 					t.Errorf("%s\n got %q\nwant %q", c.text, got, want)
 				}
 			}
@@ -173,7 +174,8 @@ func TestEllipsisDescriptions(t *testing.T) {
 func TestEllipsisInPMB4(t *testing.T) {
 	ask := ellipsisIn(t, graft.Input{Path: "testdata/ellipsis/pmb4.sbn"})
 	got := ask("found(_, Offset, Site, Antecedent, Candidates)")
-	if want := [][]string{{"44", "8", "2", "2"}}; !slices.EqualFunc(got, want, slices.Equal) {
+	want := [][]string{{"44", "8", "2", "2"}}
+	if !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -216,7 +218,8 @@ func TestEllipsisLabels(t *testing.T) {
 		}
 		var got []string
 		for _, row := range ask(goal) {
-			if line := strings.Join(row, " "); covered.MatchString(line) {
+			line := strings.Join(row, " ")
+			if covered.MatchString(line) {
 				got = append(got, line)
 			}
 		}

@@ -165,7 +165,8 @@ func readUnresolvedCases(t *testing.T, path string) (cases []ellipsisCase) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(file)) {
-		if cells := append(strings.Split(strings.TrimSpace(line), "\t"), "right"); !strings.HasPrefix(line, "#") {
+		cells := append(strings.Split(strings.TrimSpace(line), "\t"), "right")
+		if !strings.HasPrefix(line, "#") {
 			text := strings.NewReplacer("[", "", "]", "").Replace(cells[0])
 			cases = append(cases, ellipsisCase{text: text, meaning: cells[2], triggers: []int{strings.Index(cells[0], "[")}, want: []string{cells[1], cells[3]}})
 		}

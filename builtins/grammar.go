@@ -103,7 +103,8 @@ func readProduction(c *engine.Call, item value.Value, categories numbering) (pro
 			return p, errors.New("a piece of the words is neither text nor hole(I, Category)")
 		}
 		category := value.SmallInt(categories.of(hole[1]))
-		switch i, ok := indexOf(c, hole[0]); {
+		i, ok := indexOf(c, hole[0])
+		switch {
 		case ok && i == len(p.holes):
 			p.holes = append(p.holes, category)
 		case !ok || i < 0 || i > len(p.holes) || p.holes[i] != category:
@@ -124,7 +125,8 @@ func ending(productions []production) []bool {
 		for _, category := range p.holes {
 			users[category] = append(users[category], i)
 		}
-		if open[i] = len(p.holes); open[i] == 0 {
+		open[i] = len(p.holes)
+		if open[i] == 0 {
 			ready = append(ready, i)
 		}
 	}
@@ -133,7 +135,8 @@ func ending(productions []production) []bool {
 		ends[ready[next]] = true
 		category := value.SmallInt(productions[ready[next]].category)
 		for _, user := range users[category] {
-			if open[user]--; open[user] == 0 {
+			open[user]--
+			if open[user] == 0 {
 				ready = append(ready, user)
 			}
 		}
@@ -160,7 +163,8 @@ func randomDerivation(c *engine.Call) error {
 	d := derivation{walk: walk{Call: c}, tables: items(c, c.Args[1])}
 	d.state = d.hash(0, c.Args[0])
 	c.Bytes, c.Values = c.Bytes[:0], c.Values[:0]
-	if term, ok := d.derive(value.SmallInt(0)); ok && d.err == nil {
+	term, ok := d.derive(value.SmallInt(0))
+	if ok && d.err == nil {
 		c.Yield(c.SymbolBytes(norm.NFC.Bytes(c.Bytes)), term)
 	}
 	return d.err
@@ -179,7 +183,8 @@ func (d *derivation) derive(category value.Value) (value.Value, bool) {
 	}
 	filled := make([]filling, 0, 4)
 	for _, piece := range items(d.Call, parts[0]) {
-		switch i, isHole := indexOf(d.Call, piece); {
+		i, isHole := indexOf(d.Call, piece)
+		switch {
 		case !isHole:
 			text, _ := d.AsSymbol(piece)
 			d.Bytes = append(d.Bytes, text...)
@@ -206,7 +211,8 @@ func (d *derivation) derive(category value.Value) (value.Value, bool) {
 // functor that is no symbol.
 func (d *derivation) fill(pattern value.Value, filled []filling) (value.Value, bool) {
 	functor, args, _ := d.AsTerm(pattern)
-	if hole := items(d.Call, pattern); len(hole) > 0 {
+	hole := items(d.Call, pattern)
+	if len(hole) > 0 {
 		i, ok := indexOf(d.Call, hole[0])
 		if !ok || i < 0 || i >= len(filled) {
 			return value.None, false

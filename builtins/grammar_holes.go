@@ -35,7 +35,8 @@ func cutHoles(c *engine.Call) error {
 		}
 		number := slices.Index(distinct, gap[3])
 		if number < 0 {
-			number, distinct = len(distinct), append(distinct, gap[3])
+			number = len(distinct)
+			distinct = append(distinct, gap[3])
 			if !cut.mark(gap[3], number) {
 				return nil
 			}
@@ -51,7 +52,8 @@ func cutHoles(c *engine.Call) error {
 func (c *cutter) mark(places value.Value, hole int) bool {
 	for _, place := range items(c.Call, places) {
 		holes := c.whole
-		if args := arguments(c.Call, place); len(args) == 1 {
+		args := arguments(c.Call, place)
+		if len(args) == 1 {
 			holes, place = c.head, args[0]
 		}
 		k, ok := indexOf(c.Call, place)

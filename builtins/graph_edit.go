@@ -43,7 +43,8 @@ func conceptSet(ids []value.Value) map[graphNode]bool {
 
 func numberConcept(c *engine.Call, all []graphItem) error {
 	concepts := slices.DeleteFunc(all, func(item graphItem) bool { return item.kind != conceptItem })
-	if n := slices.IndexFunc(concepts, func(item graphItem) bool { return item.id == c.Args[1] }); n >= 0 {
+	n := slices.IndexFunc(concepts, func(item graphItem) bool { return item.id == c.Args[1] })
+	if n >= 0 {
 		c.Yield(c.Int(int64(n)))
 	}
 	return nil
@@ -129,12 +130,14 @@ func replaceConcepts(c *engine.Call, all []graphItem) ([]graphItem, error) {
 	redefined := definedNodes(added)
 	edited := make([]graphItem, 0, len(all)+len(added))
 	for _, item := range all {
-		if other, refers := item.reference(); !old[item.source()] {
+		other, refers := item.reference()
+		if !old[item.source()] {
 			if !refers || !old[other] || redefined[other] {
 				edited = append(edited, item)
 			}
 		} else if item.kind == conceptItem {
-			edited, added = append(edited, added...), nil
+			edited = append(edited, added...)
+			added = nil
 		}
 	}
 	return edited, nil

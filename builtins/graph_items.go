@@ -82,7 +82,8 @@ func withItems(solve func(*engine.Call, []graphItem) error) func(*engine.Call) e
 	return func(c *engine.Call) error {
 		space := graphSpaceOf(c)
 		all, err := readItems(c, c.Args[0], space.items)
-		if space.items = all; err == nil {
+		space.items = all
+		if err == nil {
 			err = solve(c, all)
 		}
 		if errors.Is(err, errNoPieces) {
@@ -186,7 +187,8 @@ func appendGraphItems(c *engine.Call, all []graphItem, g *graph.Graph) []graphIt
 // senseValue and constantValue give a number only where it is written back as
 // it was read, so that editing one part of a graph never respells another.
 func senseValue(c *engine.Call, concept *graph.Concept) value.Value {
-	if n, err := strconv.ParseInt(cmp.Or(concept.Sense, "0"), 10, 64); err == nil && senseText(concept.Pos, strconv.FormatInt(n, 10)) == concept.Sense {
+	n, err := strconv.ParseInt(cmp.Or(concept.Sense, "0"), 10, 64)
+	if err == nil && senseText(concept.Pos, strconv.FormatInt(n, 10)) == concept.Sense {
 		return c.Int(n)
 	}
 	return c.Symbol(concept.Sense)
@@ -207,7 +209,8 @@ func constantValue(c *engine.Call, text string) value.Value {
 		return c.Symbol(text)
 	}
 	if number, ok := numberOf(c, text); ok {
-		if numeral, _ := textOf(c, number); numeral == text {
+		numeral, _ := textOf(c, number)
+		if numeral == text {
 			return number
 		}
 	}
@@ -230,7 +233,8 @@ func buildGraph(c *engine.Call, all []graphItem) error {
 		return n
 	}
 	g := &space.graph
-	g.Boxes, g.Concepts = append(g.Boxes[:0], graph.Box{}), g.Concepts[:0]
+	g.Boxes = append(g.Boxes[:0], graph.Box{})
+	g.Concepts = g.Concepts[:0]
 	space.numbers[graphNode{firstBox(), true}] = 0
 	for _, item := range all {
 		if item.kind == boxItem {

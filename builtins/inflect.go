@@ -54,7 +54,8 @@ func inflection(usualOnly bool, signature, doc, example string) engine.Builtin {
 		costing(1500, generator("s--", 9, eachForm(0, spellings, func(c *engine.Call, form, word value.Value) bool { return c.Yield(form, word) }))),
 		costing(15000, generator("--s", 4, eachForm(2, lemmas, func(c *engine.Call, form, lemma value.Value) bool { return c.Yield(lemma, form) }))))
 	b.Check = func(pool *value.Pool, args []value.Value) error {
-		if form, _ := pool.AsSymbol(args[1]); args[1] != value.None && !isForm(form) {
+		form, _ := pool.AsSymbol(args[1])
+		if args[1] != value.None && !isForm(form) {
 			return fmt.Errorf("the form must be one of %v", english.Forms)
 		}
 		return nil

@@ -37,12 +37,14 @@ func TestInflectAndEnglish(t *testing.T) {
 		for row := range rows.All() {
 			got = append(got, string(row[0].AppendText(nil)))
 		}
-		if got := strings.Join(got, " "); got != want {
-			t.Errorf("%s: got %q, want %q", goal, got, want)
+		joined := strings.Join(got, " ")
+		if joined != want {
+			t.Errorf("%s: got %q, want %q", goal, joined, want)
 		}
 		rows.Close()
 	}
-	if _, err := program.Prepare(`inflect(go, ing, W)`); err == nil || !strings.Contains(err.Error(), "gerund") {
+	_, err = program.Prepare(`inflect(go, ing, W)`)
+	if err == nil || !strings.Contains(err.Error(), "gerund") {
 		t.Errorf("an unknown form gave the error %v, want a list of the forms", err)
 	}
 }

@@ -64,7 +64,8 @@ func items(c *engine.Call, v value.Value) []value.Value {
 }
 
 func itemAt(c *engine.Call, list []value.Value, position value.Value) (value.Value, bool) {
-	if i, ok := indexOf(c, position); ok && 0 <= i && i < len(list) {
+	i, ok := indexOf(c, position)
+	if ok && 0 <= i && i < len(list) {
 		return list[i], true
 	}
 	return value.None, false
@@ -103,7 +104,8 @@ func eachMember(c *engine.Call) error {
 
 func chooseMember(choose func(c *engine.Call, list []value.Value) value.Value) func(*engine.Call) error {
 	return func(c *engine.Call) error {
-		if list := listArg(c, 1); len(list) > 0 {
+		list := listArg(c, 1)
+		if len(list) > 0 {
 			c.Yield(choose(c, list))
 		}
 		return nil
@@ -171,7 +173,8 @@ func appendAll(c *engine.Call) error {
 		if !ok {
 			return nil
 		}
-		if c.Values = append(c.Values, list...); len(c.Values) > maxItems {
+		c.Values = append(c.Values, list...)
+		if len(c.Values) > maxItems {
 			return errLongList
 		}
 	}
@@ -271,7 +274,8 @@ func sift(c *engine.Call, wanted bool) {
 	sorted := scratch(c, listArg(c, 1))
 	slices.Sort(sorted)
 	for _, item := range listArg(c, 0) {
-		if _, found := slices.BinarySearch(sorted, item); found == wanted {
+		_, found := slices.BinarySearch(sorted, item)
+		if found == wanted {
 			c.Values = append(c.Values, item)
 		}
 	}

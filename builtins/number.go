@@ -137,7 +137,8 @@ func logarithm(base, x float64) float64 {
 		return math.NaN()
 	}
 	y := math.Log2(x) / math.Log2(base)
-	if whole := math.Round(y); math.Pow(base, whole) == x {
+	whole := math.Round(y)
+	if math.Pow(base, whole) == x {
 		return whole
 	}
 	return y

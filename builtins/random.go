@@ -36,7 +36,8 @@ func fraction(hash uint64) float64 { return float64(hash>>11) / (1 << 53) }
 
 func randomMember(c *engine.Call) error {
 	w, list := walk{Call: c}, items(c, c.Args[1])
-	if i, _ := bits.Mul64(w.hash(0, c.Args[0]), uint64(len(list))); len(list) > 0 && w.err == nil {
+	i, _ := bits.Mul64(w.hash(0, c.Args[0]), uint64(len(list)))
+	if len(list) > 0 && w.err == nil {
 		c.Yield(list[i])
 	}
 	return w.err
@@ -51,10 +52,12 @@ type tableBuilder struct {
 }
 
 func (b *tableBuilder) add(c *engine.Call, weight float64, item value.Value) error {
-	if b.total += weight; math.IsInf(b.total, 0) {
+	b.total += weight
+	if math.IsInf(b.total, 0) {
 		return errHeavy
 	}
-	b.totals, b.items = append(b.totals, c.Float(b.total)), append(b.items, item)
+	b.totals = append(b.totals, c.Float(b.total))
+	b.items = append(b.items, item)
 	return nil
 }
 
@@ -82,7 +85,8 @@ func weightTable(c *engine.Call) error {
 
 func randomWeighted(c *engine.Call) error {
 	w := walk{Call: c}
-	if item, ok := pickWeighted(c, c.Args[1], w.hash(0, c.Args[0])); ok && w.err == nil {
+	item, ok := pickWeighted(c, c.Args[1], w.hash(0, c.Args[0]))
+	if ok && w.err == nil {
 		c.Yield(item)
 	}
 	return w.err
@@ -103,7 +107,8 @@ func pickWeighted(c *engine.Call, table value.Value, hash uint64) (value.Value, 
 		return sum
 	}
 	mark := fraction(hash) * total(len(totals)-1)
-	if i := sort.Search(len(totals), func(i int) bool { return total(i) > mark }); i < len(totals) {
+	i := sort.Search(len(totals), func(i int) bool { return total(i) > mark })
+	if i < len(totals) {
 		return chosen[i], true
 	}
 	return value.None, false

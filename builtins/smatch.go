@@ -68,7 +68,8 @@ func scoring(solve solver, report func(*engine.Call, scored) error) func(*engine
 		predictedText, _ := c.AsGraph(c.Args[1])
 		gold, _ := lang.OfGraph(goldText).ParseGraph(goldText) // a graph value is whatever parsed
 		s := scored{gold: smatch.TriplesOf(gold)}
-		if s.predicted, s.illFormed = smatch.ReadPrediction(c.Context(), lang.OfGraph(predictedText), s.gold, predictedText, smatch.DefaultEffort); s.illFormed == "" {
+		s.predicted, s.illFormed = smatch.ReadPrediction(c.Context(), lang.OfGraph(predictedText), s.gold, predictedText, smatch.DefaultEffort)
+		if s.illFormed == "" {
 			s.Result = solve(c.Context(), s.gold, s.predicted, smatch.DefaultEffort)
 		}
 		if err := c.Context().Err(); err != nil {
@@ -123,7 +124,8 @@ func yieldPairing(c *engine.Call) error {
 		side.Name, _ = textOf(c, c.Args[i])
 		if source, ok := c.Database().(recordSource); ok {
 			var err error
-			if side.Corpus, err = source.Records(c.Context(), side.Name); err != nil {
+			side.Corpus, err = source.Records(c.Context(), side.Name)
+			if err != nil {
 				return err
 			}
 		}
@@ -140,7 +142,8 @@ func yieldPairing(c *engine.Call) error {
 	}
 	positions := make([]value.Value, len(partners))
 	for i, j := range partners {
-		if gold := sides[0]; gold.Notation.Shape == lang.Graph {
+		gold := sides[0]
+		if gold.Notation.Shape == lang.Graph {
 			if _, err := gold.Notation.Parse(gold.Records[i].Meaning); err != nil {
 				return fmt.Errorf("%s: the gold meaning cannot be scored: %w", gold.Place(i), err)
 			}

@@ -60,7 +60,8 @@ type walk struct {
 
 // step reports whether the walk may visit one more part.
 func (w *walk) step() bool {
-	if w.steps++; w.steps > maxItems {
+	w.steps++
+	if w.steps > maxItems {
 		w.err = errLargeTerm
 	}
 	return w.err == nil
@@ -179,7 +180,8 @@ func (w *walk) replace(term, old, replacement value.Value) value.Value {
 		arg = w.replace(arg, old, replacement)
 		w.Values = append(w.Values, arg)
 	}
-	if changed := w.Values[base:]; !slices.Equal(changed, args) {
+	changed := w.Values[base:]
+	if !slices.Equal(changed, args) {
 		term = w.Term(functor, changed...)
 	}
 	w.Values = w.Values[:base]

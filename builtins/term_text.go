@@ -9,7 +9,8 @@ import (
 
 func spell(c *engine.Call) error {
 	w := walk{Call: c}
-	if size := w.nameBytes(c.Args[0]); w.err != nil {
+	size := w.nameBytes(c.Args[0])
+	if w.err != nil {
 		return w.err
 	} else if size > maxTextBytes {
 		return errLongText

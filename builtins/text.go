@@ -112,7 +112,8 @@ func mapCase(change func(rune) rune, n int) func(*engine.Call) error {
 			}
 			c.Bytes = utf8.AppendRune(c.Bytes, change(r))
 		}
-		if name, _ := c.AsSymbol(c.Args[0]); name == string(c.Bytes) {
+		name, _ := c.AsSymbol(c.Args[0])
+		if name == string(c.Bytes) {
 			return yield(c, c.Args[0]) // Nothing changed, so the symbol need not be looked up.
 		}
 		return yieldText(c)

@@ -54,7 +54,8 @@ func (d *Document) alignGraph() {
 	}
 	d.Extents = slices.Repeat([]Extent{Unaligned}, len(d.Graph.Concepts))
 	for _, span := range d.Spans {
-		if concept, err := strconv.Atoi(span.Type); err == nil && 0 <= concept && concept < len(d.Extents) && span.Within(len(d.Tokens)) {
+		concept, err := strconv.Atoi(span.Type)
+		if err == nil && 0 <= concept && concept < len(d.Extents) && span.Within(len(d.Tokens)) {
 			d.Extents[concept] = Extent{span.From, span.To}
 		}
 	}

@@ -52,7 +52,8 @@ func (s *Spelling) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return err
 	}
-	if s.Notation = lang.Named(stored.Notation); s.Notation == nil {
+	s.Notation = lang.Named(stored.Notation)
+	if s.Notation == nil {
 		return fmt.Errorf("its notation is %q, and this version of graft knows only %s", stored.Notation, lang.Names("and"))
 	}
 	return nil

@@ -21,7 +21,8 @@ func markedExtents(g *graph.Graph, tokens []lang.Token, counted []Extent) (own, 
 		numbers = appendMarks(numbers[:0], c.Words, counted)
 		own[i] = firstRun(numbers, tokens)
 		for j := range c.Edges {
-			if e := &c.Edges[j]; e.Kind != graph.ToConcept && own[i] == Unaligned {
+			e := &c.Edges[j]
+			if e.Kind != graph.ToConcept && own[i] == Unaligned {
 				numbers = appendMarks(numbers, e.Words, counted)
 			}
 		}

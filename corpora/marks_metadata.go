@@ -55,7 +55,8 @@ func (f Field) texts() []string {
 
 // countedTokens returns the tokens that the record's alignments count.
 func (r *Record) countedTokens() []string {
-	if tokens := strings.Fields(strings.Join(r.texts(TokensKey), " ")); len(tokens) > 0 {
+	tokens := strings.Fields(strings.Join(r.texts(TokensKey), " "))
+	if len(tokens) > 0 {
 		return tokens
 	}
 	return strings.Fields(r.Text)
@@ -67,7 +68,8 @@ func InlineAlignments(notation *lang.Notation, r Record) (_ Record, ok bool) {
 	if notation.AppendAligned == nil || len(r.texts(alignmentsKey))+len(r.texts(nodeKey)) == 0 {
 		return r, false
 	}
-	if g, err := notation.ParseGraph(r.Meaning); err == nil && !g.HasAnchors() && markFromFields(g, &r) {
+	g, err := notation.ParseGraph(r.Meaning)
+	if err == nil && !g.HasAnchors() && markFromFields(g, &r) {
 		r.Meaning = string(notation.AppendAligned(nil, g))
 	}
 	r.Fields = slices.DeleteFunc(slices.Clone(r.Fields), func(f Field) bool { return slices.Contains(layoutKeys, f.Key) })
@@ -132,7 +134,8 @@ func newMarker(g *graph.Graph, tokens int) *marker {
 	return m
 }
 
-// follow returns the place at the end of a path, or nil. ISI's paths start with 1, and JAMR's with 0. One that ends in .r leads to a role, which is no place.
+// follow returns the place at the end of a path, or nil. ISI's paths start with 1, and JAMR's with 0.
+// One that ends in .r leads to a role, which is no place.
 func (m *marker) follow(path string) *place {
 	steps := strings.Split(path, ".")
 	if steps[0] != "0" && steps[0] != "1" {

@@ -65,13 +65,15 @@ func TestRealAMRAlignment(t *testing.T) {
 		r.Meaning, r.Fields = marks.ReplaceAllString(r.Meaning, ""), nil
 		for i, found := range corpora.Analyze(lang.Penman, r).Leaves {
 			if found != corpora.Unaligned {
-				if tied++; found.From <= given[i].To && given[i].From <= found.To {
+				tied++
+				if found.From <= given[i].To && given[i].From <= found.To {
 					agreed++
 				}
 			}
 		}
 	}
-	if t.Logf("%d of %d agree", agreed, tied); tied < 5000 || agreed*100 < tied*85 {
+	t.Logf("%d of %d agree", agreed, tied)
+	if tied < 5000 || agreed*100 < tied*85 {
 		t.Fail()
 	}
 }

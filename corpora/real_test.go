@@ -32,7 +32,8 @@ func TestRealSCANLeaves(t *testing.T) {
 	for _, r := range readPaths(t, dataPath(t, "scan/dev_right_spans.json")).Records {
 		d := corpora.Analyze(lang.FunQL, r)
 		for i, node := range slices.Collect(d.Term.Preorder()) {
-			if leaf := d.Leaves[i]; leaf == corpora.Unaligned || leaf.From != leaf.To || "i_"+d.Tokens[leaf.From].Word != node.Name || d.Extents[i] == corpora.Unaligned {
+			leaf := d.Leaves[i]
+			if leaf == corpora.Unaligned || leaf.From != leaf.To || "i_"+d.Tokens[leaf.From].Word != node.Name || d.Extents[i] == corpora.Unaligned {
 				t.Fatalf("%q: %s has leaf %v and span %v", r.Text, node.Name, leaf, d.Extents[i])
 			}
 		}
@@ -72,7 +73,8 @@ func TestTemplate(t *testing.T) {
 		m, _ := notation.Parse(meaning)
 		return corpora.TemplateKey(m)
 	}
-	if got, want := template(lang.FunQL, "f(city(all), cityid(_, _), avoid(g(b)))"), "f(city(all), cityid(), avoid(g(b)))"; got != want {
+	got, want := template(lang.FunQL, "f(city(all), cityid(_, _), avoid(g(b)))"), "f(city(all), cityid(), avoid(g(b)))"
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	base := template(lang.SBN, `male.n.02 Name "Tom" run.v.01 Agent -1`)

@@ -42,7 +42,8 @@ func graphTemplate(g *graph.Graph) string {
 	for _, c := range g.Concepts {
 		buf = fmt.Append(buf, c.Pos, c.Box, " ")
 		for _, e := range c.Edges {
-			if buf = append(buf, e.Label...); e.Kind == graph.ToConcept || e.Kind == graph.ToBox {
+			buf = append(buf, e.Label...)
+			if e.Kind == graph.ToConcept || e.Kind == graph.ToBox {
 				buf = fmt.Append(buf, e.Kind, e.Target)
 			}
 			buf = append(buf, ' ')

@@ -80,7 +80,8 @@ func tie(program *tree.Term, spans []Span, induced bool) (extents, leaves []Exte
 	t := newTying(program, sortedSpans(spans))
 	// Looking for a faultless assignment first prunes far more.
 	for _, t.bestFaults = range []int{1, math.MaxInt} {
-		if t.search(0, 0); t.best != nil {
+		t.search(0, 0)
+		if t.best != nil {
 			break
 		}
 		t.effort = 0
@@ -110,7 +111,8 @@ func newTying(program *tree.Term, spans []Span) *tying {
 				candidates = append(candidates, i)
 			}
 		}
-		t.leaves, t.candidates = append(t.leaves, span), append(t.candidates, candidates)
+		t.leaves = append(t.leaves, span)
+		t.candidates = append(t.candidates, candidates)
 	}
 	t.wanted = make([]bool, len(t.nodes))
 	suitors := make([]int, len(t.nodes))
@@ -142,7 +144,8 @@ func (t *tying) search(leaf, faults int) {
 		return
 	}
 	if leaf == len(t.leaves) {
-		t.best, t.bestFaults = append(make([]int, 0, leaf), t.nodeOf...), faults
+		t.best = append(make([]int, 0, leaf), t.nodeOf...)
+		t.bestFaults = faults
 		return
 	}
 	t.effort += len(t.groups)
@@ -200,7 +203,8 @@ func (t *tying) connected(g group) bool {
 	for _, node := range t.nodeOf[g.first:g.end] {
 		for ; node >= top && node >= 0; node = t.nodes[node].parent {
 			t.effort++
-			if other := t.leafOf[node]; (other >= 0 || t.wanted[node]) && (other < g.first || other >= g.end) || t.passed[node] <= g.first {
+			other := t.leafOf[node]
+			if (other >= 0 || t.wanted[node]) && (other < g.first || other >= g.end) || t.passed[node] <= g.first {
 				return false
 			}
 			t.passed[node] = min(t.passed[node], g.end)
@@ -230,18 +234,23 @@ func (t *tying) extents(induced bool) []Extent {
 	for i, node := range slices.Backward(t.nodes) {
 		s, leaf := below[i], t.leafOf[i]
 		if leaf >= 0 {
-			s.first, s.end, s.count = min(s.first, leaf), max(s.end, leaf+1), s.count+1
+			s.first, s.end = min(s.first, leaf), max(s.end, leaf+1)
+			s.count++
 		}
 		if induced {
 			s.lacking = s.lacking && leaf >= 0
 		}
 		s.lacking = s.lacking || s.count == 0 && node.Kind == tree.Compound
-		if extent, ok := smallest[[2]int{s.first, s.end}]; ok && s.count == s.end-s.first && !s.lacking && (leaf >= 0 || s.branches > 1) {
+		extent, ok := smallest[[2]int{s.first, s.end}]
+		if ok && s.count == s.end-s.first && !s.lacking && (leaf >= 0 || s.branches > 1) {
 			extents[i] = extent
 		}
 		if i > 0 {
 			p := &below[node.parent]
-			*p = summary{min(p.first, s.first), max(p.end, s.end), p.count + s.count, p.branches + min(s.count, 1), p.lacking || s.lacking && (!induced || s.count == 0)}
+			p.first, p.end = min(p.first, s.first), max(p.end, s.end)
+			p.count += s.count
+			p.branches += min(s.count, 1)
+			p.lacking = p.lacking || s.lacking && (!induced || s.count == 0)
 		}
 	}
 	if len(t.groups) > 0 && t.groups[0].end-t.groups[0].first == len(t.leaves) {

@@ -17,7 +17,8 @@ func bracketed(tree, program string) Record {
 		open  []Span
 	)
 	for word := range strings.FieldsSeq(tree) {
-		switch category, isLeaf := strings.CutPrefix(word, "[:"); {
+		category, isLeaf := strings.CutPrefix(word, "[:")
+		switch {
 		case isLeaf:
 			open = append(open, Span{From: len(words), Type: category})
 		case word == "[":
@@ -78,8 +79,9 @@ func TestTie(t *testing.T) {
 		for i, node := range slices.Collect(d.Term.Preorder()) {
 			got = append(got, fmt.Sprintf("%s=%s/%s", node.Name, wordsOf(&d, d.Extents[i]), wordsOf(&d, d.Leaves[i])))
 		}
-		if got := strings.Join(got, ", "); got != test.want {
-			t.Errorf("%s:\ngot  %s\nwant %s", test.name, got, test.want)
+		joined := strings.Join(got, ", ")
+		if joined != test.want {
+			t.Errorf("%s:\ngot  %s\nwant %s", test.name, joined, test.want)
 		}
 	}
 }

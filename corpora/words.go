@@ -50,7 +50,8 @@ type placing struct {
 
 func (p *placing) runs() (runs []run) {
 	for i, node := range p.nodes {
-		switch last := len(runs) - 1; {
+		last := len(runs) - 1
+		switch {
 		case node.Kind == tree.Compound:
 		case last >= 0 && runs[last].end == i && p.nodes[i-1].parent == node.parent:
 			runs[last].end++
@@ -64,7 +65,8 @@ func (p *placing) runs() (runs []run) {
 // placeAll puts each run at the first free place where the utterance has its words
 // together. If the runs are in order, that place is after the one before.
 func (p *placing) placeAll(runs []run, inOrder bool) bool {
-	p.leaves, p.taken = slices.Repeat([]Extent{Unaligned}, len(p.nodes)), make([]bool, len(p.tokens))
+	p.leaves = slices.Repeat([]Extent{Unaligned}, len(p.nodes))
+	p.taken = make([]bool, len(p.tokens))
 	start := 0
 	for _, r := range runs {
 		for ; !p.placeRun(r, start); start++ {
@@ -122,7 +124,8 @@ func (p *placing) extents() []Extent {
 		if takenBefore[e.To+1]-takenBefore[e.From] > owned[i] {
 			extents[i] = Unaligned
 		}
-		if outer := extents[parent]; outer != Unaligned {
+		outer := extents[parent]
+		if outer != Unaligned {
 			e = Extent{min(e.From, outer.From), max(e.To, outer.To)}
 		}
 		extents[parent] = e

@@ -17,7 +17,8 @@ func TestWordsInAnyOrder(t *testing.T) {
 		{"a", "[IN:X [SL:A a ] [SL:B a ] ]", "[]"},
 	} {
 		d := Analyze(lang.TOP, Record{Text: c.text, Meaning: c.tree})
-		if got := fmt.Sprint(d.Extents); got != c.extents {
+		got := fmt.Sprint(d.Extents)
+		if got != c.extents {
 			t.Errorf("%s in %q: got %s, want %s", c.tree, c.text, got, c.extents)
 		}
 	}

@@ -47,7 +47,8 @@ func canonicalRole(role string) (label string, reversed bool) {
 	if role == "mod" {
 		return "domain", true
 	}
-	if base, inverse := strings.CutSuffix(role, "-of"); inverse && !slices.Contains(uninverted, role) {
+	base, inverse := strings.CutSuffix(role, "-of")
+	if inverse && !slices.Contains(uninverted, role) {
 		return fold(base), true
 	}
 	return fold(role), false

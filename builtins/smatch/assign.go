@@ -23,9 +23,13 @@ const free = -1
 // reset forgets the last solution and sets the size of the matrix.
 func (a *assignment) reset(rows, columns int) {
 	a.rows, a.columns = rows, columns
-	a.columnOf, a.rowOf = filled(a.columnOf, rows, free), filled(a.rowOf, columns, free)
-	a.rowPrice, a.columnPrice = filled(a.rowPrice, rows, 0), filled(a.columnPrice, columns, 0)
-	a.distance, a.via, a.todo = resized(a.distance, columns), resized(a.via, columns), resized(a.todo, columns)
+	a.columnOf = filled(a.columnOf, rows, free)
+	a.rowOf = filled(a.rowOf, columns, free)
+	a.rowPrice = filled(a.rowPrice, rows, 0)
+	a.columnPrice = filled(a.columnPrice, columns, 0)
+	a.distance = resized(a.distance, columns)
+	a.via = resized(a.via, columns)
+	a.todo = resized(a.todo, columns)
 }
 
 // solve returns the greatest sum and roughly how many cells it looked at. A
@@ -35,12 +39,14 @@ func (a *assignment) solve(cells []worth) (sum worth, steps int) {
 		row := cells[r*a.columns:][:a.columns]
 		best, price := 0, worth(math.MinInt64)
 		for c, columnPrice := range a.columnPrice[:len(row)] {
-			if surplus := row[c] - columnPrice; surplus > price {
+			surplus := row[c] - columnPrice
+			if surplus > price {
 				best, price = c, surplus
 			}
 		}
 		a.rowPrice[r] = price
-		if c := a.columnOf[r]; c != free {
+		c := a.columnOf[r]
+		if c != free {
 			if row[c]-a.columnPrice[c] == price {
 				continue
 			}
@@ -75,7 +81,8 @@ func (a *assignment) augment(cells []worth, start int) (steps int) {
 		reached = math.MaxInt64
 		for i, c := range todo {
 			d := distance[c]
-			if through := base + prices[c] - row[c]; through < d {
+			through := base + prices[c] - row[c]
+			if through < d {
 				d, distance[c], via[c] = through, through, r
 			}
 			if d < reached || d == reached && a.rowOf[c] == free {

@@ -14,7 +14,8 @@ type climber struct {
 
 // worthOf starts from a map, gives a column to each row that lacks one, and returns the worth.
 func (c *climber) worthOf(x *relaxation, image []int) (sum worth) {
-	c.image, c.taken = filled(c.image, x.columns, Unmapped), filled(c.taken, x.columns, false)
+	c.image = filled(c.image, x.columns, Unmapped)
+	c.taken = filled(c.taken, x.columns, false)
 	for p, g := range image {
 		if g != Unmapped {
 			c.image[p], c.taken[g] = g, true

@@ -22,7 +22,8 @@ func ReadPrediction(ctx context.Context, notation *lang.Notation, gold *Triples,
 		g.Boxes[b].From = max(g.Boxes[b].From, 0)
 	}
 	predicted := TriplesOf(g)
-	if err := notation.CheckGraph(g); err != nil && !isomorphic(ctx, gold, predicted, effort) {
+	err = notation.CheckGraph(g)
+	if err != nil && !isomorphic(ctx, gold, predicted, effort) {
 		return new(Triples), fault.ReasonOf(err)
 	}
 	return predicted, ""

@@ -125,7 +125,8 @@ func (x *relaxation) lean() {
 			continue
 		}
 		for e, limit := f.ends(); e < limit; e++ {
-			if end := x.ends[e]; x.own[end.pair] == 0 {
+			end := x.ends[e]
+			if x.own[end.pair] == 0 {
 				x.shares[e], x.shares[end.twin] = kept, triple-kept
 			}
 		}
@@ -167,7 +168,8 @@ func (x *relaxation) addLinks(gold, predicted []Edge) {
 	}
 	x.atSource = resized(x.atSource, len(gold)*len(predicted))
 	for _, byTarget := range [...]bool{false, true} {
-		x.goldSpokes, x.predictedSpokes = spokes(x.goldSpokes[:0], gold, byTarget), spokes(x.predictedSpokes[:0], predicted, byTarget)
+		x.goldSpokes = spokes(x.goldSpokes[:0], gold, byTarget)
+		x.predictedSpokes = spokes(x.predictedSpokes[:0], predicted, byTarget)
 		for rest := x.predictedSpokes; len(rest) > 0; {
 			var ps, gs []spoke
 			ps, rest = cutHub(rest)
@@ -181,7 +183,8 @@ func (x *relaxation) addLinks(gold, predicted []Edge) {
 							e = first + int32(j*len(ps)+i)
 						}
 						x.ends[e].pair = int32(p.rim*x.columns + g.rim)
-						if twin := &x.atSource[p.edge*len(gold)+g.edge]; byTarget {
+						twin := &x.atSource[p.edge*len(gold)+g.edge]
+						if byTarget {
 							x.ends[e].twin, x.ends[*twin].twin = *twin, e
 						} else {
 							*twin = e
@@ -249,7 +252,8 @@ func (x *relaxation) restart() {
 }
 
 func (x *relaxation) touch(i int32) {
-	if f := &x.fans[i]; !f.stale && !x.ruledOut[f.pair] {
+	f := &x.fans[i]
+	if !f.stale && !x.ruledOut[f.pair] {
 		f.stale = true
 		x.stale = append(x.stale, i)
 	}

@@ -45,7 +45,8 @@ func (s *search) run(ctx context.Context, image []int, upper worth) (best, bound
 // most upper. It returns a bound on those that it had to leave, or 0 if it finished.
 func (s *search) explore(ctx context.Context, upper worth, rounds int) (left worth) {
 	for {
-		if upper = s.tighten(ctx, upper, rounds); upper < s.goal() {
+		upper = s.tighten(ctx, upper, rounds)
+		if upper < s.goal() {
 			return 0
 		}
 		if s.mustStop(ctx) {
@@ -79,8 +80,11 @@ func (s *search) tighten(ctx context.Context, upper worth, rounds int) worth {
 		upper = min(upper, bound)
 		if bound < lowest {
 			lowest, stalled = bound, 0
-		} else if stalled++; stalled%patience == 0 {
-			pace *= slowing
+		} else {
+			stalled++
+			if stalled%patience == 0 {
+				pace *= slowing
+			}
 		}
 		if stalled == 0 {
 			s.offer(s.pairs.columnOf)
@@ -130,7 +134,8 @@ func (s *search) collects(e int32) bool {
 func (s *search) prune(room worth) {
 	for p, rowPrice := range s.pairs.rowPrice {
 		for g, columnPrice := range s.pairs.columnPrice {
-			if pair := p*s.columns + g; rowPrice+columnPrice-s.profit[pair] > room {
+			pair := p*s.columns + g
+			if rowPrice+columnPrice-s.profit[pair] > room {
 				s.ruleOut(pair)
 			}
 		}
@@ -140,9 +145,10 @@ func (s *search) prune(room worth) {
 
 // offer climbs from a map, and keeps the result if it is the best so far.
 func (s *search) offer(image []int) {
-	if image, sum := s.climber.climb(&s.relaxation, image); sum > s.best {
+	climbed, sum := s.climber.climb(&s.relaxation, image)
+	if sum > s.best {
 		s.best = sum
-		copy(s.bestImage, image)
+		copy(s.bestImage, climbed)
 	}
 }
 
@@ -161,11 +167,13 @@ func (s *search) branchPair() (chosen int, ok bool) {
 			inColumn[pair%s.columns]++
 		}
 	}
-	rounds, highest := slices.Max(s.times)+1, worth(-1)
+	rounds := slices.Max(s.times) + 1
+	highest := worth(-1)
 	for pair, times := range s.times {
 		if s.matters(pair) && inRow[pair/s.columns]+inColumn[pair%s.columns] > 2 {
 			stake := s.profit[pair] / (triple >> 10)
-			if doubt := worth(times*(rounds-times)) * stake * stake; doubt > highest {
+			doubt := worth(times*(rounds-times)) * stake * stake
+			if doubt > highest {
 				chosen, highest = pair, doubt
 			}
 		}

@@ -81,7 +81,8 @@ func Align(ctx context.Context, gold, predicted *Triples, effort int) Result {
 	}
 	r := Match(ctx, gold, predicted, effort)
 	ideal := slices.Equal(gold.Nodes, predicted.Nodes) && slices.Equal(r.Image, inOrder(gold, predicted))
-	if size := cells(gold, predicted); !ideal && size <= maxCells {
+	size := cells(gold, predicted)
+	if !ideal && size <= maxCells {
 		s := searches.Get().(*search)
 		defer searches.Put(s)
 		s.build(gold, predicted)

@@ -117,7 +117,8 @@ func checkResult(t *testing.T, gold, predicted *Triples, r Result) {
 			t.Fatalf("two variables share an image in %v", r.Image)
 		}
 	}
-	if n := count(gold, predicted, r.Image); n != r.Matched || r.AtMost < n || r.AtMost > min(gold.Len(), predicted.Len()) {
+	n := count(gold, predicted, r.Image)
+	if n != r.Matched || r.AtMost < n || r.AtMost > min(gold.Len(), predicted.Len()) {
 		t.Fatalf("%+v, but the map matches %d triples of %d and %d", r, n, predicted.Len(), gold.Len())
 	}
 }
@@ -162,10 +163,12 @@ func TestOptimumIgnoresNumberingAndDirection(t *testing.T) {
 		a, b := TriplesOf(randomGraph(rng, 1+rng.IntN(4), 8+rng.IntN(8))), TriplesOf(randomGraph(rng, 1+rng.IntN(4), 8+rng.IntN(8)))
 		want := Match(t.Context(), a, b, DefaultEffort)
 		checkResult(t, a, b, want)
-		if r := Match(t.Context(), renumber(rng, b), a, DefaultEffort); !r.Proved() || !want.Proved() || r.Matched != want.Matched {
+		r := Match(t.Context(), renumber(rng, b), a, DefaultEffort)
+		if !r.Proved() || !want.Proved() || r.Matched != want.Matched {
 			t.Fatalf("%+v one way and %+v the other", want, r)
 		}
-		if r := Match(t.Context(), a, renumber(rng, a), DefaultEffort); r.Matched != a.Len() {
+		r = Match(t.Context(), a, renumber(rng, a), DefaultEffort)
+		if r.Matched != a.Len() {
 			t.Fatalf("%+v against a renumbering of itself, which has %d triples", r, a.Len())
 		}
 		for _, effort := range []int{0, 5_000, 300_000} {
@@ -208,7 +211,8 @@ func TestAlignBreaksTies(t *testing.T) {
 		{"nothing in common", `a.n.01 b.n.01 NEGATION <1 c.n.01`, `a.n.01 NEGATION <1 d.n.01 c.n.01`, "[0 1 2 -1 4]"},
 	} {
 		r := Align(t.Context(), TriplesOf(parse(t, c.gold)), TriplesOf(parse(t, c.predicted)), DefaultEffort)
-		if got := fmt.Sprint(r.Image); got != c.image {
+		got := fmt.Sprint(r.Image)
+		if got != c.image {
 			t.Errorf("%s: got %s, want %s", c.why, got, c.image)
 		}
 	}
@@ -251,7 +255,8 @@ func perturb(rng *rand.Rand, original *graph.Graph) *graph.Graph {
 	g, _ := sbn.Parse(string(sbn.Append(nil, original)))
 	for i := range g.Concepts {
 		c := &g.Concepts[i]
-		if other := original.Concepts[rng.IntN(len(g.Concepts))]; rng.IntN(3) == 0 {
+		other := original.Concepts[rng.IntN(len(g.Concepts))]
+		if rng.IntN(3) == 0 {
 			c.Lemma, c.Pos, c.Sense = other.Lemma, other.Pos, other.Sense
 		}
 		for j := range c.Edges {

@@ -99,7 +99,8 @@ func (t *Triples) HasEdge(e Edge) bool {
 
 func attributeValue(e graph.Edge) string {
 	text := e.Text
-	if n := len(text); e.Kind == graph.ToConstant && n >= 2 && text[0] == '\'' && text[n-1] == '\'' {
+	n := len(text)
+	if e.Kind == graph.ToConstant && n >= 2 && text[0] == '\'' && text[n-1] == '\'' {
 		text = text[1 : n-1]
 	}
 	return strings.ToLower(text)
@@ -146,7 +147,8 @@ func runLength[T any](items []T, compare func(T, T) int) int {
 // commonRuns calls visit with each run of equal items that two sorted lists share.
 func commonRuns[T any](a, b []T, compare func(T, T) int, visit func(a, b []T)) {
 	for len(a) > 0 && len(b) > 0 {
-		switch order := compare(a[0], b[0]); {
+		order := compare(a[0], b[0])
+		switch {
 		case order < 0:
 			a = a[1:]
 		case order > 0:

@@ -48,7 +48,8 @@ func Concepts[Extent ~struct{ From, To int }](g *graph.Graph, words []string) []
 				it = a.target(e)
 			}
 		}
-		if extents[i] = (Extent{-1, -1}); it.from >= 0 {
+		extents[i] = (Extent{-1, -1})
+		if it.from >= 0 {
 			extents[i] = Extent{a.pieces[it.from].token, a.pieces[it.to].token}
 		}
 	}
@@ -58,8 +59,9 @@ func Concepts[Extent ~struct{ From, To int }](g *graph.Graph, words []string) []
 // dropFalseFriend unties a form of be, do or have that opens a text in which no other word
 // is known or found to be English. Such a word is more likely another language's, as in "Was ist er?".
 func (a *aligner) dropFalseFriend() {
-	if len(a.pieces) < 3 || !a.is(0, auxiliary) || slices.ContainsFunc(a.pieces[1:], func(p piece) bool { return p.class != 0 && p.end > p.start }) ||
-		slices.ContainsFunc(a.items, func(it item) bool { return it.concept >= 0 && it.from > 0 && !it.named }) {
+	isKnown := func(p piece) bool { return p.class != 0 && p.end > p.start }
+	isFound := func(it item) bool { return it.concept >= 0 && it.from > 0 && !it.named }
+	if len(a.pieces) < 3 || !a.is(0, auxiliary) || slices.ContainsFunc(a.pieces[1:], isKnown) || slices.ContainsFunc(a.items, isFound) {
 		return
 	}
 	for i := range a.items {
@@ -120,11 +122,14 @@ func (a *aligner) alignWindow(items []item, keep, start, n int) int {
 		return w + scores[(i+1)*width+min(j+m.pieces, n)]
 	}
 	for i := len(items) - 1; i >= 0; i-- {
-		it, row, below := &items[i], scores[i*width:][:width], scores[(i+1)*width:][:width]
+		it := &items[i]
+		row := scores[i*width:][:width]
+		below := scores[(i+1)*width:][:width]
 		row[n] = 0
 		for j := n - 1; j >= 0; j-- {
 			row[j] = max(row[j+1], below[j])
-			if m := a.match(it, start+j); m.pieces > 0 {
+			m := a.match(it, start+j)
+			if m.pieces > 0 {
 				row[j] = max(row[j], gain(i, j, m))
 			}
 		}
@@ -135,7 +140,10 @@ func (a *aligner) alignWindow(items []item, keep, start, n int) int {
 		score := scores[i*width+j]
 		if score == scores[(i+1)*width+j] {
 			i++
-		} else if m := a.match(&items[i], start+j); m.pieces > 0 && gain(i, j, m) == score {
+			continue
+		}
+		m := a.match(&items[i], start+j)
+		if m.pieces > 0 && gain(i, j, m) == score {
 			if !m.landmark {
 				a.tie(&items[i], start+j, m)
 			}
@@ -205,7 +213,8 @@ func (a *aligner) nearest(it *item, at, step int, separated bool, find finder) (
 		if p.taken {
 			continue
 		}
-		if m := find(it, at, far); m.pieces > 0 && !slices.ContainsFunc(a.pieces[at:at+m.pieces], isTaken) {
+		m := find(it, at, far)
+		if m.pieces > 0 && !slices.ContainsFunc(a.pieces[at:at+m.pieces], isTaken) {
 			return at, m
 		}
 	}
@@ -231,7 +240,8 @@ func (a *aligner) bestPlacedTwin(it *item, at int) *item {
 func (a *aligner) argumentDistance(it *item, at int) int {
 	least := len(a.pieces)
 	for _, e := range a.graph.Concepts[it.concept].Edges {
-		if argument := a.target(e); argument != nil && argument.from >= 0 {
+		argument := a.target(e)
+		if argument != nil && argument.from >= 0 {
 			least = min(least, max(argument.from-at, at-argument.to))
 		}
 	}

@@ -40,7 +40,8 @@ func TestCases(t *testing.T) {
 				found = append(found, fmt.Sprint(concept, " ", strings.Join(words(d.Tokens[e.From:e.To+1]), " ")))
 			}
 		}
-		if got := strings.Join(found, " | "); got != lines[2] || d.IllFormed != "" {
+		got := strings.Join(found, " | ")
+		if got != lines[2] || d.IllFormed != "" {
 			t.Errorf("%s %s\n got %s\nwant %s", d.Text, d.IllFormed, got, lines[2])
 		}
 	}
@@ -54,7 +55,8 @@ func TestLongDocumentKeepsItsPlace(t *testing.T) {
 	)
 	d := analyze(strings.Repeat(sentence, repeats), meaning+strings.Repeat(" CONTINUATION <1 "+meaning, repeats-1))
 	for i := range repeats {
-		if spoken, copied := d.Leaves[4*i+1], d.Leaves[4*i+2]; spoken.From != 8*i+1 || copied != corpora.Unaligned {
+		spoken, copied := d.Leaves[4*i+1], d.Leaves[4*i+2]
+		if spoken.From != 8*i+1 || copied != corpora.Unaligned {
 			t.Fatalf("sentence %d: the verb is at %v and its copy at %v", i, spoken, copied)
 		}
 	}
@@ -81,7 +83,8 @@ func TestAgreesWithPMB4(t *testing.T) {
 				continue
 			}
 			given++
-			if ours := d.Leaves[i]; ours != corpora.Unaligned {
+			ours := d.Leaves[i]
+			if ours != corpora.Unaligned {
 				found++
 				if ours.From <= theirs.To && theirs.From <= ours.To {
 					agreed++

@@ -83,7 +83,8 @@ func (a *aligner) describeConcept(it *item, c *graph.Concept) {
 		it.landmarks, it.landmarkWeight = auxiliary|modal|infinitive, standInWeight
 	}
 	for i := range c.Edges {
-		switch e := &c.Edges[i]; {
+		e := &c.Edges[i]
+		switch {
 		case e.Kind == graph.ToName && e.Text != "?" && c.Pos == "n":
 			phrase, it.named, it.pronouns = e.Text, true, 0
 		case e.Kind == graph.ToConstant && c.Pos == "n":
@@ -100,7 +101,8 @@ func (a *aligner) describeConcept(it *item, c *graph.Concept) {
 			it.pronouns, it.pronounWeight = group, hintWeight
 		case e.Label == "Time" && 0 <= e.Target && e.Target < it.concept:
 			// A tense is written before its predicate when an auxiliary carries it.
-			if tense := &a.items[a.itemOf[e.Target]]; tense.phrase == nil && tense.pronouns == 0 {
+			tense := &a.items[a.itemOf[e.Target]]
+			if tense.phrase == nil && tense.pronouns == 0 {
 				tense.pronouns, tense.pronounWeight = auxiliary|modal, hintWeight
 			}
 		}
@@ -116,7 +118,8 @@ func (it *item) describeConstant(e *graph.Edge, phrase string) string {
 		if e.Label != "EQU" && e.Label != "Sub" {
 			return phrase
 		}
-		if it.pronouns = hearer; e.Text == "speaker" {
+		it.pronouns = hearer
+		if e.Text == "speaker" {
 			it.pronouns = speaker
 		}
 		return ""
@@ -128,7 +131,8 @@ func (it *item) describeConstant(e *graph.Edge, phrase string) string {
 	default:
 		if phrase == "time" || phrase == "quantity" || phrase == "measure" || phrase == "entity" || phrase == "number" {
 			hour, _ := strings.CutSuffix(e.Text, ":00")
-			if n, err := strconv.Atoi(hour); err == nil && n >= 0 {
+			n, err := strconv.Atoi(hour)
+			if err == nil && n >= 0 {
 				it.number = n
 			}
 			it.pronouns = 0
@@ -173,16 +177,19 @@ type match struct {
 func (t *text) match(it *item, at int) match {
 	p := &t.pieces[at]
 	if it.phrase != nil && (p.initial == it.phrase[0] || p.lemmas != nil) {
-		if n := t.says(it, at); n > 0 {
+		n := t.says(it, at)
+		if n > 0 {
 			return match{weight: t.weigh(at) + weight(n-1), pieces: n, landmark: n == 1 && t.strandsTo(at)}
 		}
 	}
 	if p.class&numeral != 0 && it.number >= 0 {
-		if n := t.counts(at, it.number); n > 0 {
+		n := t.counts(at, it.number)
+		if n > 0 {
 			return match{weight: lightWeight, pieces: n}
 		}
 	}
-	switch shared := p.class & it.pronouns; {
+	shared := p.class & it.pronouns
+	switch {
 	case shared == vague:
 		return match{weight: vagueWeight, pieces: 1}
 	case shared != 0:
@@ -199,14 +206,16 @@ func (t *text) match(it *item, at int) match {
 // separated from its particle is expressed by the verb alone.
 func (t *text) says(it *item, at int) int {
 	compound := it.head < len(it.phrase)
-	if n := t.spells(at, it.phrase, compound || it.named); n > 0 || !compound || it.head == 0 {
+	n := t.spells(at, it.phrase, compound || it.named)
+	if n > 0 || !compound || it.head == 0 {
 		return n
 	}
 	if t.spells(at, it.phrase[:it.head], false) != 1 {
 		return 0
 	}
 	if at+1 < len(t.pieces) {
-		if n := t.spells(at+1, it.phrase[it.head:], true); n > 0 {
+		n := t.spells(at+1, it.phrase[it.head:], true)
+		if n > 0 {
 			return 1 + n
 		}
 	}

@@ -39,7 +39,8 @@ const (
 )
 
 // classNames is in the order of the constants.
-var classNames = strings.Fields("speaker hearer male female people thing vague place group connective negation auxiliary modal infinitive preposition semi-auxiliary additive")
+var classNames = strings.Fields(`speaker hearer male female people thing vague place group
+	connective negation auxiliary modal infinitive preposition semi-auxiliary additive`)
 
 // An entry is what is known of a word.
 type entry struct {
@@ -101,10 +102,12 @@ func (l lexicon) add(fields []string) {
 		e := l[word]
 		switch kind {
 		case "=":
-			e.class, e.lemmas = e.class|irregular, append(e.lemmas, fields[1])
+			e.class |= irregular
+			e.lemmas = append(e.lemmas, fields[1])
 		case "+":
 			first, _ := strconv.Atoi(fields[1]) // The file is embedded, and its numbers are tested.
-			e.class, e.number = e.class|numeral, first+i
+			e.class |= numeral
+			e.number = first + i
 		default:
 			e.class |= 1 << slices.Index(classNames, kind)
 		}

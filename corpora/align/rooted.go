@@ -57,7 +57,8 @@ func Rooted[Extent ~struct{ From, To int }](g *graph.Graph, words []string) (own
 	a.candidates, a.first = a.candidates[:0], a.first[:0]
 	a.claims = append(a.claims[:0], make([]int, len(a.pieces))...)
 	for i := range g.Concepts {
-		if a.first = append(a.first, len(a.candidates)); i*len(a.pieces) < maxComparisons {
+		a.first = append(a.first, len(a.candidates))
+		if i*len(a.pieces) < maxComparisons {
 			a.propose(g, i)
 		}
 	}
@@ -66,7 +67,8 @@ func Rooted[Extent ~struct{ From, To int }](g *graph.Graph, words []string) (own
 	both := slices.Repeat([]Extent{{-1, -1}}, 2*len(g.Concepts))
 	own, whole = both[:len(g.Concepts):len(g.Concepts)], both[len(g.Concepts):]
 	take := func(c candidate) {
-		if whole[c.concept] = (Extent{a.pieces[c.at].token, a.pieces[c.at+c.pieces-1].token}); !c.constant {
+		whole[c.concept] = (Extent{a.pieces[c.at].token, a.pieces[c.at+c.pieces-1].token})
+		if !c.constant {
 			own[c.concept] = whole[c.concept]
 		}
 		a.take(c)
@@ -97,8 +99,10 @@ func (a *rootedAligner) link(g *graph.Graph) {
 	}
 	for i := range g.Concepts {
 		for j := range g.Concepts[i].Edges {
-			if e := &g.Concepts[i].Edges[j]; e.Kind == graph.ToConcept {
-				a.neighbours[i], a.neighbours[e.Target] = append(a.neighbours[i], e.Target), append(a.neighbours[e.Target], i)
+			e := &g.Concepts[i].Edges[j]
+			if e.Kind == graph.ToConcept {
+				a.neighbours[i] = append(a.neighbours[i], e.Target)
+				a.neighbours[e.Target] = append(a.neighbours[e.Target], i)
 			}
 		}
 	}
@@ -129,7 +133,8 @@ func (a *rootedAligner) take(c candidate) {
 	}
 	const hub = 32 // the neighbours of a concept with more edges than this are not near each other
 	for _, neighbour := range a.neighbours[c.concept] {
-		if attract(neighbour, neighbourPull); len(a.neighbours[neighbour]) <= hub {
+		attract(neighbour, neighbourPull)
+		if len(a.neighbours[neighbour]) <= hub {
 			for _, second := range a.neighbours[neighbour] {
 				attract(second, secondPull)
 			}
@@ -155,7 +160,8 @@ func (a *rootedAligner) propose(g *graph.Graph, concept int) {
 	head, rest, _ := strings.Cut(c.Lemma, "-")
 	a.phrase = fold(a.phrase[:0], head)
 	it := item{head: len(a.phrase), verb: c.Sense != "" && c.Sense != "91"}
-	if a.phrase = fold(a.phrase, rest); len(a.phrase) == 0 {
+	a.phrase = fold(a.phrase, rest)
+	if len(a.phrase) == 0 {
 		return
 	}
 	it.phrase = a.phrase
@@ -164,9 +170,13 @@ func (a *rootedAligner) propose(g *graph.Graph, concept int) {
 		p := &a.pieces[at]
 		if synonyms != nil && slices.Contains(synonyms, string(a.word(at))) {
 			a.add(candidate{concept: concept, at: at, pieces: 1})
-		} else if p.initial != it.phrase[0] && p.lemmas == nil {
 			continue
-		} else if n := a.says(&it, at); n > 0 {
+		}
+		if p.initial != it.phrase[0] && p.lemmas == nil {
+			continue
+		}
+		n := a.says(&it, at)
+		if n > 0 {
 			a.add(candidate{concept: concept, at: at, pieces: n})
 		} else if p.class&^openClass == 0 && sharesStem(a.word(at), it.phrase) {
 			a.add(candidate{concept: concept, at: at, pieces: 1, derived: true, score: derivedScore})
@@ -185,7 +195,8 @@ func (a *rootedAligner) proposeConstants(c *graph.Concept, concept int) {
 	}
 	for at := range a.pieces {
 		n := 0
-		if p := &a.pieces[at]; p.initial == a.phrase[0] || p.lemmas != nil {
+		p := &a.pieces[at]
+		if p.initial == a.phrase[0] || p.lemmas != nil {
 			n = a.spells(at, a.phrase, true)
 		} else if p.class&numeral != 0 && a.phrase[0] <= '9' {
 			if number, err := strconv.Atoi(string(a.phrase)); err == nil {

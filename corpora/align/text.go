@@ -30,10 +30,12 @@ func (t *text) read(words []string) {
 	for token, word := range words {
 		host, clitic := cutClitic(word)
 		before := len(t.pieces)
-		if p := t.add(token, host); p != nil {
+		p := t.add(token, host)
+		if p != nil {
 			p.entry = known[string(t.letters[p.start:])]
 		}
-		if p := t.add(token, clitic); p != nil {
+		p = t.add(token, clitic)
+		if p != nil {
 			p.entry = known[clitic]
 		}
 		if len(t.pieces) == before && token < len(words)-1 && strings.ContainsAny(word, ",;:.!?—–") && !t.abbreviates(words, token) {
@@ -42,7 +44,8 @@ func (t *text) read(words []string) {
 				mark.class |= fullStop
 			}
 			// The answer "No," is a clause of its own, and negates nothing in the next.
-			if last := len(t.pieces) - 1; last >= 0 && string(t.word(last)) == "no" && (last == 0 || t.is(last-1, connective)) {
+			last := len(t.pieces) - 1
+			if last >= 0 && string(t.word(last)) == "no" && (last == 0 || t.is(last-1, connective)) {
 				t.pieces[last].class = connective
 			}
 			t.pieces = append(t.pieces, mark)
@@ -77,13 +80,15 @@ var clitics = expand("n't @clitic")
 func cutClitic(word string) (host, clitic string) {
 	at, width := strings.LastIndexByte(word, '\''), 1
 	if at < 0 {
-		if at, width = strings.Index(word, "’"), len("’"); at < 0 {
+		at, width = strings.Index(word, "’"), len("’")
+		if at < 0 {
 			return word, ""
 		}
 	}
 	for _, clitic := range clitics {
 		before, after, _ := strings.Cut(clitic, "'")
-		if start := at - len(before); start >= 0 && strings.EqualFold(word[at+width:], after) && strings.EqualFold(word[start:at], before) {
+		start := at - len(before)
+		if start >= 0 && strings.EqualFold(word[at+width:], after) && strings.EqualFold(word[start:at], before) {
 			return word[:start], clitic
 		}
 	}
@@ -184,7 +189,8 @@ func (t *text) counts(at, number int) int {
 	const longest = 12
 	total, small := 0, 0
 	for last := at; last < min(at+longest, len(t.pieces)); last++ {
-		switch p := &t.pieces[last]; {
+		p := &t.pieces[last]
+		switch {
 		case p.class&group != 0 && last > at:
 			continue
 		case p.class&numeral == 0:

@@ -86,7 +86,8 @@ func Irregular() iter.Seq2[string, []string] { return maps.All(exceptions().lemm
 // inflectedPart returns the offsets of the word that inflects, in a phrase whose words are separated by joint.
 func inflectedPart(phrase string, joint byte, form Form) (start, end int) {
 	if form == Third || form == Past || form == Participle || form == Gerund {
-		if i := strings.IndexByte(phrase, joint); i >= 0 {
+		i := strings.IndexByte(phrase, joint)
+		if i >= 0 {
 			return 0, i
 		}
 	}

@@ -41,13 +41,15 @@ func TestParadigms(t *testing.T) {
 			spellings := Spellings(c.lemma, form)
 			got = append(got, strings.Join(spellings, "/"))
 			for _, word := range spellings {
-				if lemmas := Lemmas(word, form); !slices.Contains(lemmas, c.lemma) {
+				lemmas := Lemmas(word, form)
+				if !slices.Contains(lemmas, c.lemma) {
 					t.Errorf("%s as the %s has the lemmas %v, without %s", word, form, lemmas, c.lemma)
 				}
 			}
 		}
-		if got := strings.Join(got, ", "); got != c.want {
-			t.Errorf("%s: got %s, want %s", c.lemma, got, c.want)
+		joined := strings.Join(got, ", ")
+		if joined != c.want {
+			t.Errorf("%s: got %s, want %s", c.lemma, joined, c.want)
 		}
 	}
 }

@@ -42,14 +42,16 @@ func (v *vocabulary) spelledAnchors(e *example) []anchor {
 			for from := range e.words {
 				var whole outline
 				for to := from; to < min(from+s.longest, len(e.words)) && v.letters[e.words[to]] != ""; to++ {
-					if whole = whole.plus(v.outlines[e.words[to]]); !s.mayResemble(whole) {
+					whole = whole.plus(v.outlines[e.words[to]])
+					if !s.mayResemble(whole) {
 						continue
 					}
 					letters := ""
 					for _, w := range e.words[from : to+1] {
 						letters += v.letters[w]
 					}
-					if score := similarity(s.letters, letters); score >= minSimilarity {
+					score := similarity(s.letters, letters)
+					if score >= minSimilarity {
 						found = append(found, anchor{u, window{from, to + 1}, weight * score})
 					}
 				}
@@ -161,7 +163,8 @@ func countSegments(names iter.Seq[string]) segmentCounts {
 // likely to be written as "denver", and en.person.alice as "alice".
 func (counts segmentCounts) spellings(name string, isName bool) []spelling {
 	spellings := []spelling{newSpelling(name, isName)}
-	if segments := segment.FindAllString(name, -1); len(segments) > 1 {
+	segments := segment.FindAllString(name, -1)
+	if len(segments) > 1 {
 		rarest := slices.MinFunc(segments, func(a, b string) int { return cmp.Or(counts[a]-counts[b], len(b)-len(a)) })
 		spellings = append(spellings, newSpelling(rarest, isName))
 	}

@@ -30,7 +30,8 @@ func Concepts(ctx context.Context, corpus *corpora.Corpus, options Options) (*Re
 		if refusal(d) != "" {
 			return
 		}
-		if texts++; len(d.Spans) > 0 || !d.Graph.Ordered || d.Graph.HasAnchors() || len(d.Graph.Concepts)+len(d.Graph.Boxes) > maxUnits {
+		texts++
+		if len(d.Spans) > 0 || !d.Graph.Ordered || d.Graph.HasAnchors() || len(d.Graph.Concepts)+len(d.Graph.Boxes) > maxUnits {
 			return
 		}
 		found, missed := countEnglish(d)
@@ -65,7 +66,8 @@ func Concepts(ctx context.Context, corpus *corpora.Corpus, options Options) (*Re
 func countEnglish(d *corpora.Document) (found, missed int) {
 	for i := range d.Graph.Concepts {
 		c := &d.Graph.Concepts[i]
-		switch key := keyOf(c); {
+		key := keyOf(c)
+		switch {
 		case key.isName, key.constant != "" && d.Leaves[i] == corpora.Unaligned:
 		case d.Leaves[i] == corpora.Unaligned:
 			missed++
@@ -117,7 +119,8 @@ func holdersOf(g *graph.Graph) (holders []holder) {
 // carries is written before.
 func isInflection(g *graph.Graph, concept int) bool {
 	c := &g.Concepts[concept]
-	return c.Lemma == "time" && strings.HasSuffix(keyOf(c).constant, " now") && slices.ContainsFunc(g.Concepts[:concept], func(earlier graph.Concept) bool {
+	isTense := c.Lemma == "time" && strings.HasSuffix(keyOf(c).constant, " now")
+	return isTense && slices.ContainsFunc(g.Concepts[:concept], func(earlier graph.Concept) bool {
 		return slices.ContainsFunc(earlier.Edges, func(e graph.Edge) bool { return e.Kind == graph.ToConcept && e.Target == concept })
 	})
 }
@@ -159,7 +162,8 @@ func (c chainer) symbol(key conceptKey) *symbol {
 		if key.isName {
 			s.name, s.nameWords = key.stem, countWords(key.stem)
 		}
-		if _, value, _ := strings.Cut(key.constant, " "); strings.ContainsAny(value, "0123456789") {
+		_, value, _ := strings.Cut(key.constant, " ")
+		if strings.ContainsAny(value, "0123456789") {
 			s.spellings = []spelling{newSpelling(value, true)}
 		} else if key.constant == "" {
 			s.spellings = []spelling{newSpelling(s.name, key.isName)}

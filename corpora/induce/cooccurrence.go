@@ -34,20 +34,24 @@ func pairUp(examples []*example, v *vocabulary) *pairing {
 	}
 	p := &pairing{}
 	// These hold the latest pair of each word and stem, which is the current sense's unless it is below that sense's first.
-	ofWord, ofStem := slices.Repeat([]pair{none}, len(v.letters)), slices.Repeat([]pair{none}, len(v.stems.texts))
+	ofWord := slices.Repeat([]pair{none}, len(v.letters))
+	ofStem := slices.Repeat([]pair{none}, len(v.stems.texts))
 	for s, uses := range uses {
 		first, firstOfStems := pair(len(p.wordOf)), pair(p.stemPairs)
 		for _, use := range uses {
 			e := examples[use.example]
 			row := e.pairsOf(int(use.unit))
 			for at, w := range e.words {
-				if stem := v.stemOf[w]; ofWord[w] < first {
+				stem := v.stemOf[w]
+				if ofWord[w] < first {
 					if ofStem[stem] < firstOfStems {
 						ofStem[stem] = pair(p.stemPairs)
 						p.stemPairs++
 					}
 					ofWord[w] = pair(len(p.wordOf))
-					p.senseOf, p.wordOf, p.stemPair = append(p.senseOf, sense(s)), append(p.wordOf, w), append(p.stemPair, ofStem[stem])
+					p.senseOf = append(p.senseOf, sense(s))
+					p.wordOf = append(p.wordOf, w)
+					p.stemPair = append(p.stemPair, ofStem[stem])
 				}
 				row[at] = ofWord[w]
 			}
@@ -165,7 +169,9 @@ func (a *aligner) reestimate() {
 	}
 	for i := range a.links {
 		l := &a.links[i]
-		l.givenSense, l.givenForm, l.count = float32(l.count/(senseTotals[l.sense]+1)), float32(l.count/(a.occurrences[l.form]+1)), 0
+		l.givenSense = float32(l.count / (senseTotals[l.sense] + 1))
+		l.givenForm = float32(l.count / (a.occurrences[l.form] + 1))
+		l.count = 0
 	}
 	idle, idleTotal := a.idle, 1.0
 	for _, n := range idle {

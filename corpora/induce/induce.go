@@ -97,7 +97,8 @@ func Trees(ctx context.Context, corpus *corpora.Corpus, options Options) (*Resul
 	l := learner{vocabulary: v, known: newKnownPhrases(options.Lexicon, v), seed: options.Seed, freedom: treeFreedom}
 	signature := newSignature(sources, corpus.Notation, l, options.Wordless)
 	result.Absent = slices.DeleteFunc(slices.Clone(options.Wordless), signature.has)
-	if result.Wordless, err = l.findWordless(ctx, signature, sources); err != nil {
+	result.Wordless, err = l.findWordless(ctx, signature, sources)
+	if err != nil {
 		return nil, err
 	}
 
@@ -123,13 +124,16 @@ func Trees(ctx context.Context, corpus *corpora.Corpus, options Options) (*Resul
 // trees which are kept and why others are refused.
 func readSources(ctx context.Context, corpus *corpora.Corpus, v *vocabulary, keep func(*corpora.Document) bool, trees []Tree) ([]source, error) {
 	var sources []source
-	holdsWords, holding := make([]bool, len(trees)), 0
+	holdsWords := make([]bool, len(trees))
+	holding := 0
 	err := analyze(ctx, corpus, func(i int, d *corpora.Document) {
-		if holdsWords[i] = d.HoldsWords; d.HoldsWords {
+		holdsWords[i] = d.HoldsWords
+		if d.HoldsWords {
 			holding++
 		}
 		s, failure := source{record: i, program: d.Term}, refusal(d)
-		if trees[i].Kept = keep != nil && keep(d); trees[i].Kept {
+		trees[i].Kept = keep != nil && keep(d)
+		if trees[i].Kept {
 			s.given = d.Leaves
 		} else {
 			trees[i].Failure = failure

@@ -60,7 +60,8 @@ func TestShapes(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			tree := learn(t, []corpora.Record{{Text: c.text, Meaning: c.program}}, induce.Options{Lexicon: lexicon}).Trees[0]
-			if got := bracketed(c.text, tree.Spans); got != c.want {
+			got := bracketed(c.text, tree.Spans)
+			if got != c.want {
 				t.Errorf("got  %s %s\nwant %s", got, tree.Failure, c.want)
 			}
 		})
@@ -98,7 +99,9 @@ func randomRecord(random *rand.Rand, n, kinds, arity, idle int) corpora.Record {
 				size = 1 + random.IntN(n)
 			}
 			words, arg := build(size)
-			parts, args, n = append(parts, words), append(args, arg), n-size
+			parts = append(parts, words)
+			args = append(args, arg)
+			n = n - size
 		}
 		random.Shuffle(len(parts), reflect.Swapper(parts))
 		return slices.Concat(parts...), fmt.Sprintf("p%d(%s)", kind, strings.Join(args, ","))
@@ -157,7 +160,8 @@ func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	corpus := &corpora.Corpus{Spelling: corpora.Spelling{Notation: lang.FunQL}, Records: sample(t)}
-	if _, err := induce.Trees(ctx, corpus, induce.Options{}); !errors.Is(err, context.Canceled) {
+	_, err := induce.Trees(ctx, corpus, induce.Options{})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -169,7 +173,8 @@ func BenchmarkLongRecord(b *testing.B) {
 				random := rand.New(rand.NewPCG(5, 6))
 				records := append(sample(b), randomRecord(random, size[0], 6, arity, size[1]-size[0]))
 				for b.Loop() {
-					if failure := learn(b, records, induce.Options{}).Trees[len(records)-1].Failure; failure != "" {
+					failure := learn(b, records, induce.Options{}).Trees[len(records)-1].Failure
+					if failure != "" {
 						b.Fatal(failure)
 					}
 				}

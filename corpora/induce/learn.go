@@ -100,7 +100,8 @@ func (l learner) learn(ctx context.Context, examples []*example, rounds int, pro
 				return
 			}
 			m.score(e, &s.scores)
-			if leaves := s.best(e); !slices.Equal(leaves, e.leaves) {
+			leaves := s.best(e)
+			if !slices.Equal(leaves, e.leaves) {
 				e.leaves = append(e.leaves[:0], leaves...)
 				changes.Add(1)
 			}

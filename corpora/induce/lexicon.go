@@ -48,7 +48,9 @@ func newKnownPhrases(lexicon []corpora.LexiconEntry, v *vocabulary) *knownPhrase
 			words = append(words, v.word(token))
 		}
 		key := corpora.LexiconEntry{Phrase: v.phrase(words), Category: unquoted(entry.Category)}
-		k.keys, k.listed[key], k.categories[key.Category] = append(k.keys, key), true, true
+		k.keys = append(k.keys, key)
+		k.listed[key] = true
+		k.categories[key.Category] = true
 		k.phrases.add(words, key.Phrase)
 	}
 	return k
@@ -137,7 +139,8 @@ func lexiconOf(examples []*example, v *vocabulary) []corpora.LexiconEntry {
 	phrases := newPhraseSet()
 	for _, e := range examples {
 		for u, leaf := range e.leaves {
-			if words := e.words[leaf.from:leaf.to]; len(words) > 0 {
+			words := e.words[leaf.from:leaf.to]
+			if len(words) > 0 {
 				phrase := v.phrase(words)
 				uses[corpora.LexiconEntry{Phrase: phrase, Category: e.units[u].category}]++
 				phrases.add(words, phrase)

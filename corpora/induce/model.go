@@ -133,7 +133,8 @@ func (m *model) count(examples []*example) {
 			m.countUnit(e, u, owners)
 			pairs := e.pairsOf(u)
 			for right := max(leaf.from, 1); leaf.hasWords() && right <= min(leaf.to, len(e.words)-1); right++ {
-				if a, b := owners[right-1], owners[right]; a == b || a == none || b == none {
+				a, b := owners[right-1], owners[right]
+				if a == b || a == none || b == none {
 					neighbours[bond{pairs[right-1], pairs[right]}]++
 				}
 			}

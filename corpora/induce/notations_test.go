@@ -77,7 +77,8 @@ func orders() *corpora.Corpus {
 func TestStructureGetsNoWords(t *testing.T) {
 	corpus := orders()
 	result := treesOf(t, corpus, induce.Options{})
-	if got := fmt.Sprint(result.Wordless, len(result.Lexicon)); got != "[and box] 9" {
+	got := fmt.Sprint(result.Wordless, len(result.Lexicon))
+	if got != "[and box] 9" {
 		t.Errorf("got %v, with the lexicon %v", result.Wordless, result.Lexicon)
 	}
 	// Boxes repeat each other's items, and yet each must be tied to its own.
@@ -130,7 +131,8 @@ func TestRealNotations(t *testing.T) {
 			}
 			likely := map[string]bool{}
 			for _, e := range result.Lexicon {
-				if likely[e.Phrase+"="+e.Category] = e.Probability >= 0.5; slices.Contains(strings.Fields(c.wordless), e.Category) {
+				likely[e.Phrase+"="+e.Category] = e.Probability >= 0.5
+				if slices.Contains(strings.Fields(c.wordless), e.Category) {
 					t.Errorf("%s has the words %q", e.Category, e.Phrase)
 				}
 			}
@@ -156,7 +158,8 @@ func TestEveryCOGSWordFindsItsNode(t *testing.T) {
 				want = slices.Concat([]string{strings.TrimPrefix(node.Name, "nmod.")}, english.Spellings(node.Name, english.Past), english.Spellings(node.Name, english.Participle))
 			}
 			// The subject of an infinitive is said only once.
-			if got := phraseAt(d, d.Leaves[n]); !slices.Contains(want, got) && (got != "" || !seen[node.Name] || !seen["xcomp"]) {
+			got := phraseAt(d, d.Leaves[n])
+			if !slices.Contains(want, got) && (got != "" || !seen[node.Name] || !seen["xcomp"]) {
 				t.Fatalf("%s: %s has the words %q", d.Text, node.Name, got)
 			}
 			seen[node.Name] = true
@@ -180,10 +183,12 @@ func TestConceptsOfOtherLanguages(t *testing.T) {
 					continue
 				}
 				verbs++
-				if leaf := d.Leaves[n]; leaf != corpora.Unaligned {
+				leaf := d.Leaves[n]
+				if leaf != corpora.Unaligned {
 					found++
 					// A capital inside a sentence marks a name or a German noun.
-					if word := d.Tokens[leaf.From].Word; leaf.From > 0 && word != strings.ToLower(word) {
+					word := d.Tokens[leaf.From].Word
+					if leaf.From > 0 && word != strings.ToLower(word) {
 						capitals++
 					}
 				}

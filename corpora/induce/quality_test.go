@@ -237,7 +237,8 @@ func TestEverySCANWordFindsItsNode(t *testing.T) {
 		english[i].Spans = tree.Spans
 		d := corpora.Analyze(lang.FunQL, english[i])
 		for n, node := range slices.Collect(d.Term.Preorder()) {
-			if leaf := d.Leaves[n]; leaf.From < 0 || leaf.From != leaf.To || "i_"+d.Tokens[leaf.From].Word != node.Name {
+			leaf := d.Leaves[n]
+			if leaf.From < 0 || leaf.From != leaf.To || "i_"+d.Tokens[leaf.From].Word != node.Name {
 				t.Fatalf("%s: %s has the words %v", d.Text, node.Name, leaf)
 			}
 		}
@@ -257,7 +258,8 @@ func TestConfidenceSortsTrees(t *testing.T) {
 		}
 	}
 	t.Logf("every leaf agrees in %d of %d trees below 0.5, and in %d of %d others", right[0], trees[0], right[1], trees[1])
-	if wrong := func(half int) float64 { return 1 - float64(right[half])/float64(trees[half]) }; wrong(0) < 7*wrong(1) || wrong(1) > 0.03 {
+	wrong := func(half int) float64 { return 1 - float64(right[half])/float64(trees[half]) }
+	if wrong(0) < 7*wrong(1) || wrong(1) > 0.03 {
 		t.Error("confidence does not tell good trees from bad")
 	}
 }

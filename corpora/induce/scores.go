@@ -78,8 +78,9 @@ func (m *model) appendPhrases(choices []choice, e *example, u int, words []float
 		room := m.nameAround(e, unit, core, spelled)
 		for from := core.from; from >= room.from; from-- {
 			for to := core.to; to <= room.to; to++ {
-				if score := score + lengthScore*float64(to-from-1); score > silent {
-					choices = append(choices, choice{window{from, to}, wordsIn(window{from, to}), float32(score)})
+				total := score + lengthScore*float64(to-from-1)
+				if total > silent {
+					choices = append(choices, choice{window{from, to}, wordsIn(window{from, to}), float32(total)})
 				}
 			}
 		}
@@ -204,7 +205,8 @@ func (m *model) jitter(s sense, w word) float64 {
 }
 
 func (m *model) scoreSides(e *example, u int) (scores [2]float32) {
-	if parent := e.units[u].parent; parent == none || e.units[parent].wordless {
+	parent := e.units[u].parent
+	if parent == none || e.units[parent].wordless {
 		return scores
 	}
 	sides := m.sides[e.argument(u)]

@@ -49,12 +49,17 @@ const (
 // best returns the best leaves, which are valid until the next call.
 func (s *search) best(e *example) []window {
 	n := len(e.units)
-	s.leaves, s.hulls, s.grown, s.extended = zeroed(s.leaves, n), zeroed(s.hulls, n), zeroed(s.grown, n), zeroed(s.extended, n+1)
-	s.hypotheses, s.queue = append(s.hypotheses[:0], hypothesis{previous: none, unit: n}), s.queue[:0]
+	s.leaves = zeroed(s.leaves, n)
+	s.hulls = zeroed(s.hulls, n)
+	s.grown = zeroed(s.grown, n)
+	s.extended = zeroed(s.extended, n+1)
+	s.hypotheses = append(s.hypotheses[:0], hypothesis{previous: none, unit: n})
+	s.queue = s.queue[:0]
 	width := min(maxWidth, 1+maxEffort/(n*n+1))
 	for next := 0; ; next = heap.Pop(&s.queue).(int) {
 		unit := s.hypotheses[next].unit
-		if s.extended[unit]++; s.extended[unit] > width {
+		s.extended[unit]++
+		if s.extended[unit] > width {
 			continue
 		}
 		for h := &s.hypotheses[next]; h.previous != none; h = &s.hypotheses[h.previous] {
@@ -105,10 +110,12 @@ func (s *search) fit(e *example, h *hypothesis) {
 		if !argument.hasWords() {
 			continue
 		}
-		h.hull, branches = h.hull.hull(argument), branches+1
+		h.hull = h.hull.hull(argument)
+		branches++
 		if h.leaf.hasWords() {
 			side := after
-			if head := s.leaves[child]; head.hasWords() && head.from < h.leaf.from || argument.to <= h.leaf.from {
+			head := s.leaves[child]
+			if head.hasWords() && head.from < h.leaf.from || argument.to <= h.leaf.from {
 				side = before
 			}
 			h.score += s.scores.units[child].sides[side] - gapCost*float32(max(0, argument.from-h.leaf.to, h.leaf.from-argument.to))

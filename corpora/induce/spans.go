@@ -79,7 +79,8 @@ func (s *spanner) attachment(pieces []piece, whole bool) (i, top int) {
 		return (argument.whole || !whole) && above != none && head.overlaps(s.leaves[above])
 	}
 	for i := len(pieces) - 2; i >= 0; i-- {
-		if a, b := pieces[i], pieces[i+1]; takes(a, b) || takes(b, a) {
+		a, b := pieces[i], pieces[i+1]
+		if takes(a, b) || takes(b, a) {
 			return i, min(a.top, b.top)
 		}
 	}

@@ -56,7 +56,8 @@ func (s *signature) symbol(t *tree.Term) *symbol {
 	if isEntity {
 		key = symbolKey{t.Name, t.Args[0].Name, true, len(t.Args) > 1 && lettersOf(t.Args[1].Name) != ""}
 	}
-	if known := s.symbols[key]; known != nil {
+	known := s.symbols[key]
+	if known != nil {
 		return known
 	}
 	made := &symbol{category: key.name, name: key.name, nameWords: 1, isName: key.isName, qualified: key.qualified}
@@ -82,14 +83,17 @@ func (s *signature) examples(sources []source) []*example {
 	for _, source := range sources {
 		c.units, c.node, c.maxCopies = c.units[:0], 0, max(2, mostRepeats(source.words))
 		clear(c.copies)
-		if c.cut(source.program, none, 0); len(c.units) > maxUnits {
+		c.cut(source.program, none, 0)
+		if len(c.units) > maxUnits {
 			continue
 		}
 		e := &example{record: source.record, words: source.words, units: slices.Clone(c.units)}
 		if source.given != nil {
-			e.given, e.leaves = true, make([]window, len(e.units))
+			e.given = true
+			e.leaves = make([]window, len(e.units))
 			for u, unit := range e.units {
-				if leaf := source.given[unit.node]; leaf != corpora.Unaligned {
+				leaf := source.given[unit.node]
+				if leaf != corpora.Unaligned {
 					e.leaves[u] = window{leaf.From, leaf.To + 1}
 				}
 			}
@@ -158,7 +162,8 @@ func (c *cutter) dissolve(self int32) {
 	c.units = slices.Delete(c.units, int(self), int(self)+1)
 	for i := range c.units[self:] {
 		u := &c.units[int(self)+i]
-		if u.parent, u.end = u.parent-1, u.end-1; i == 0 {
+		u.parent, u.end = u.parent-1, u.end-1
+		if i == 0 {
 			u.parent, u.slot = removed.parent, removed.slot
 		}
 	}

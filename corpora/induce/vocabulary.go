@@ -64,7 +64,8 @@ func (v *vocabulary) wordsOf(tokens []lang.Token) []word {
 
 func (v *vocabulary) word(token string) word {
 	text := strings.ToLower(token)
-	if bare := strings.TrimFunc(text, unicode.IsPunct); bare != "" {
+	bare := strings.TrimFunc(text, unicode.IsPunct)
+	if bare != "" {
 		text = bare
 	}
 	w := v.words.number(text)

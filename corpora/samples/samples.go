@@ -21,7 +21,8 @@ func Read(name string) (*corpora.Corpus, error) {
 	var names []string
 	entries, _ := fs.ReadDir(files, ".")
 	for _, entry := range entries {
-		if stem, _, _ := strings.Cut(entry.Name(), "."); stem != name {
+		stem, _, _ := strings.Cut(entry.Name(), ".")
+		if stem != name {
 			names = append(names, stem)
 			continue
 		}

@@ -45,7 +45,8 @@ type Synset struct {
 // Find opens the folder WNSEARCHDIR, which WordNet's own tools use. If that is not set, it
 // tries Debian's folder, and then what NLTK has downloaded into NLTK_DATA or its default folder.
 func Find() (*Database, error) {
-	if folder := os.Getenv("WNSEARCHDIR"); folder != "" {
+	folder := os.Getenv("WNSEARCHDIR")
+	if folder != "" {
 		return findIn(folder)
 	}
 	home, _ := os.UserHomeDir() // without one, NLTK's default folder is simply not found
@@ -167,7 +168,8 @@ func (p *part) synset(offset, pos string) (*Synset, error) {
 		lemma := firstLemma(fields)
 		s.Satellite = senseName(lemma, "s", slices.Index(p.satellites(p.senses(lemma)), offset))
 	}
-	if n, err := strconv.Atoi(fields[fileField]); err == nil && 0 <= n && n < len(supersenses) {
+	n, err := strconv.Atoi(fields[fileField])
+	if err == nil && 0 <= n && n < len(supersenses) {
 		s.Supersense = supersenses[n]
 	}
 	for i, field := range fields[:len(fields)-1] {

@@ -49,7 +49,8 @@ func TestFindsWhatNLTKHasDownloaded(t *testing.T) {
 			}
 			root := t.TempDir()
 			t.Setenv(c.variable, filepath.Join(root, c.path))
-			if _, err := Find(); !errors.Is(err, ErrMissing) {
+			_, err := Find()
+			if !errors.Is(err, ErrMissing) {
 				t.Fatalf("before the download: got %v", err)
 			}
 			corpora := filepath.Join(root, "nltk_data", "corpora")
@@ -61,7 +62,8 @@ func TestFindsWhatNLTKHasDownloaded(t *testing.T) {
 				t.Fatal(err)
 			}
 			got, err := db.Lookup("hound.n.01")
-			if want := (&Synset{Name: "dog.n.01", Supersense: "noun.animal", Hypernyms: []string{"animal.n.01"}}); err != nil || !reflect.DeepEqual(got, want) {
+			want := (&Synset{Name: "dog.n.01", Supersense: "noun.animal", Hypernyms: []string{"animal.n.01"}})
+			if err != nil || !reflect.DeepEqual(got, want) {
 				t.Errorf("got %v, %v, want %v", got, err, want)
 			}
 		})

@@ -57,7 +57,8 @@ func widenClasses(expression string) string {
 		if inside, isSet := strings.CutPrefix(part, "["); isSet {
 			return "[" + setPart().ReplaceAllStringFunc(inside, widenMember)
 		}
-		if members := widenMember(part); members != part {
+		members := widenMember(part)
+		if members != part {
 			return "[" + members + "]"
 		}
 		return part
@@ -66,7 +67,8 @@ func widenClasses(expression string) string {
 
 // widenMember returns what stands between brackets for a part such as \w or [:^alpha:].
 func widenMember(part string) string {
-	switch class, negated := classOf(part); {
+	class, negated := classOf(part)
+	switch {
 	case class == "":
 		return part
 	case negated:

@@ -83,7 +83,8 @@ func (m *machine) follow(threads []thread, pc uint32, at int, captures Match) []
 		return threads
 	}
 	m.reached[pc] = m.step
-	switch instruction := &m.program.Inst[pc]; instruction.Op {
+	instruction := &m.program.Inst[pc]
+	switch instruction.Op {
 	case syntax.InstFail:
 		return threads
 	case syntax.InstNop:

@@ -53,12 +53,14 @@ func needleOf(tree *syntax.Regexp) (longest string) {
 	switch tree.Op {
 	case syntax.OpLiteral:
 		// The replacement character also matches any byte that is not UTF-8.
-		if text := string(tree.Rune); tree.Flags&syntax.FoldCase == 0 && !strings.ContainsRune(text, utf8.RuneError) {
+		text := string(tree.Rune)
+		if tree.Flags&syntax.FoldCase == 0 && !strings.ContainsRune(text, utf8.RuneError) {
 			return text
 		}
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
 		for _, part := range tree.Sub {
-			if needle := needleOf(part); len(needle) > len(longest) {
+			needle := needleOf(part)
+			if len(needle) > len(longest) {
 				longest = needle
 			}
 		}
@@ -79,7 +81,8 @@ func (re *Regexp) Matches(text string) bool {
 	if !strings.Contains(text, re.needle) {
 		return false
 	}
-	if m := re.machineFor(text); m != nil {
+	m := re.machineFor(text)
+	if m != nil {
 		return m.find(0) != nil
 	}
 	return re.standard.MatchString(text)
@@ -93,7 +96,8 @@ func (re *Regexp) FindAll(text string) []Match {
 	if !strings.Contains(text, re.needle) {
 		return nil
 	}
-	if m := re.machineFor(text); m != nil {
+	m := re.machineFor(text)
+	if m != nil {
 		return m.findAll()
 	}
 	return re.standard.FindAllStringSubmatchIndex(text, -1)

@@ -45,7 +45,8 @@ func TestEveryScriptHasWords(t *testing.T) {
 		for _, match := range re.FindAll(c.text) {
 			found = append(found, c.text[match[0]:match[1]])
 		}
-		if got := strings.Join(found, "|"); got != c.want || re.Matches(c.text) != (c.want != "") {
+		got := strings.Join(found, "|")
+		if got != c.want || re.Matches(c.text) != (c.want != "") {
 			t.Errorf("%s in %q: got %q, want %q", c.pattern, c.text, got, c.want)
 		}
 	}
@@ -107,15 +108,17 @@ func TestMatchesAreThoseOfRegexpWithoutAccents(t *testing.T) {
 					}
 				}
 			}
-			if want := standard.FindAllStringSubmatchIndex(plain(text), -1); !reflect.DeepEqual(matches, want) {
+			want := standard.FindAllStringSubmatchIndex(plain(text), -1)
+			if !reflect.DeepEqual(matches, want) {
 				t.Fatalf("%s in %q: got %v, want %v", pattern, text, matches, want)
 			}
 			parts := re.Split(text)
 			for i, part := range parts {
 				parts[i] = plain(part)
 			}
-			if want := standard.Split(plain(text), -1); !slices.Equal(parts, want) {
-				t.Fatalf("%s splits %q into %q, want %q", pattern, text, parts, want)
+			wantParts := standard.Split(plain(text), -1)
+			if !slices.Equal(parts, wantParts) {
+				t.Fatalf("%s splits %q into %q, want %q", pattern, text, parts, wantParts)
 			}
 		}
 	}
