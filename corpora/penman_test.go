@@ -73,8 +73,8 @@ func TestRealAMRAlignment(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d agree", agreed, tied)
-	if tied < 5000 || agreed*100 < tied*85 {
-		t.Fail()
+	if tied < 5594 || 1000*agreed < 915*tied {
+		t.Error("the manual says that 5,594 are tied, and that 92% of those agree")
 	}
 }
 

@@ -93,8 +93,8 @@ func TestAgreesWithPMB4(t *testing.T) {
 		}
 	}
 	t.Logf("the file aligns %d concepts other than times; %d are found, and %d of those agree", given, found, agreed)
-	if 100*found < 95*given || 100*agreed < 95*found {
-		t.Error("coverage or agreement is under 95%")
+	if found < 3653 || 100*agreed < 98*found {
+		t.Error("the manual says that 3,653 are found, and that 98% of those agree")
 	}
 }
 

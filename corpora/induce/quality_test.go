@@ -55,8 +55,10 @@ func (a *agreement) add(gold, induced []corpora.Span) {
 	}
 }
 
-func (a agreement) f1() float64       { return 2 * float64(a.agreed) / float64(a.gold+a.induced) }
-func (a agreement) coverage() float64 { return float64(a.trees) / float64(a.records) }
+func (a agreement) f1() float64 { return 2 * float64(a.agreed) / float64(a.gold+a.induced) }
+
+// reaches reports whether every record has a tree, and F1 is at least a figure that is rounded as in the manual.
+func (a agreement) reaches(f1 float64) bool { return a.trees == a.records && a.f1() >= f1-0.0005 }
 
 func (a agreement) String() string {
 	return fmt.Sprintf("%d of %d trees, precision %.3f, recall %.3f, F1 %.3f",
@@ -187,26 +189,26 @@ func TestAgreesWithGoldLeaves(t *testing.T) {
 		records []corpora.Record
 		least   float64
 	}{
-		{"query-split train", train, 0.95},
-		{"100 records", train[:100], 0.94},
-		{"unquoted", translate(train), 0.95},
-		{"ciphered", translate(train, ciphered), 0.95},
-		{"ciphered, 100 records", translate(train[:100], ciphered), 0.94},
-		{"respelled", translate(train, respelled), 0.95},
-		{"head-final", translate(train, ciphered, headFinal), 0.95},
-		{"scrambled", translate(train, ciphered, scrambled), 0.94},
-		{"suffixed", translate(train, suffixed), 0.95},
-		{"suffixed, ciphered", translate(train, suffixed, ciphered), 0.95},
-		{"prefixed, ciphered", translate(train, prefixed, ciphered), 0.94},
-		{"terse", translate(train, terse, ciphered), 0.94},
-		{"terse, suffixed, head-final", translate(train, terse, suffixed, ciphered, headFinal), 0.94},
+		{"query-split train", train, 0.992},
+		{"100 records", train[:100], 0.972},
+		{"unquoted", translate(train), 0.992},
+		{"ciphered", translate(train, ciphered), 0.985},
+		{"ciphered, 100 records", translate(train[:100], ciphered), 0.965},
+		{"respelled", translate(train, respelled), 0.992},
+		{"head-final", translate(train, ciphered, headFinal), 0.983},
+		{"scrambled", translate(train, ciphered, scrambled), 0.970},
+		{"suffixed", translate(train, suffixed), 0.984},
+		{"suffixed, ciphered", translate(train, suffixed, ciphered), 0.984},
+		{"prefixed, ciphered", translate(train, prefixed, ciphered), 0.959},
+		{"terse", translate(train, terse, ciphered), 0.986},
+		{"terse, suffixed, head-final", translate(train, terse, suffixed, ciphered, headFinal), 0.979},
 		{"SCAN", read(t, "scan/dev_right_spans.json"), 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			a := withheld(t, c.records)
 			t.Log(a)
-			if a.f1() < c.least || a.coverage() < 0.98 {
-				t.Errorf("want F1 of %.2f and trees for 98%%", c.least)
+			if !a.reaches(c.least) {
+				t.Errorf("want F1 of %.3f and a tree for every record", c.least)
 			}
 		})
 	}
@@ -216,8 +218,8 @@ func TestAgreesWithGoldLeaves(t *testing.T) {
 func TestAgreesOnHeldOutQuestions(t *testing.T) {
 	a := withheld(t, read(t, "geoquery/question-split/test.json"))
 	t.Log(a)
-	if a.f1() < 0.95 || a.coverage() < 0.98 {
-		t.Error("want F1 of 0.95 and trees for 98%")
+	if !a.reaches(0.990) {
+		t.Error("want F1 of 0.990 and a tree for every record")
 	}
 }
 
