@@ -184,8 +184,8 @@ func appendGraphItems(c *engine.Call, all []graphItem, g *graph.Graph) []graphIt
 	return all
 }
 
-// senseValue and constantValue give a number only where it is written back as
-// it was read, so that editing one part of a graph never respells another.
+// senseValue and constantValue give a number only if it would be written back as it was read. So the constant 7 is
+// a number, while 007 stays a symbol. Otherwise an edit of one part of a graph would respell another.
 func senseValue(c *engine.Call, concept *graph.Concept) value.Value {
 	n, err := strconv.ParseInt(cmp.Or(concept.Sense, "0"), 10, 64)
 	if err == nil && senseText(concept.Pos, strconv.FormatInt(n, 10)) == concept.Sense {

@@ -20,7 +20,7 @@ func textBuiltins() []engine.Builtin {
 	return []engine.Builtin{
 		define("string_length(Text, Length)", "Text has Length characters (code points).",
 			`string_length("naïve", N)`,
-			function("+-", measureText(countCharacters))),
+			function("t-", measureText(countCharacters))),
 		define("string_lower(Text, Lower)", "Lower is Text in lower case.",
 			`string_lower("New York", Lower)`,
 			function("t-", mapCase(unicode.ToLower, math.MaxInt))),
@@ -82,12 +82,7 @@ func textBuiltins() []engine.Builtin {
 }
 
 func measureText(measure func(string) int) func(*engine.Call) error {
-	return func(c *engine.Call) error {
-		if s, ok := textOf(c, c.Args[0]); ok {
-			c.Yield(value.SmallInt(measure(s)))
-		}
-		return nil
-	}
+	return func(c *engine.Call) error { return yield(c, value.SmallInt(measure(textArg(c, 0)))) }
 }
 
 // countCharacters is [utf8.RuneCountInString], but passes over ASCII eight bytes at a time.
@@ -120,26 +115,11 @@ func mapCase(change func(rune) rune, n int) func(*engine.Call) error {
 	}
 }
 
-type namedValue struct {
-	value  value.Value
-	text   string
-	isText bool
-}
-
 func relateTexts(holds func(a, b string) bool) func(*engine.Call) bool {
 	return func(c *engine.Call) bool {
-		// The second is nearly always a constant, whose text is then looked up once.
-		second, _ := c.Memo.(*namedValue)
-		if second == nil {
-			second = new(namedValue)
-			c.Memo = second
-		}
-		if second.value != c.Args[1] {
-			second.value = c.Args[1]
-			second.text, second.isText = textOf(c, second.value)
-		}
-		first, ok := textOf(c, c.Args[0])
-		return ok && second.isText && holds(first, second.text)
+		a, okA := textOf(c, c.Args[0])
+		b, okB := textOf(c, c.Args[1])
+		return okA && okB && holds(a, b)
 	}
 }
 

@@ -19,7 +19,7 @@ func wordBuiltins() []engine.Builtin {
 			costing(150, function("l-", func(c *engine.Call) error { return join(c, " ", true) }))),
 		define("count_words(Text, Count)", "White space separates Text into Count words.",
 			`count_words("name the rivers .", N)`,
-			function("+-", measureText(countWords))),
+			function("t-", measureText(countWords))),
 		define("word_range(Text, From, To, Phrase)", `Phrase has the words of Text from From to To, both included. It is "" if To is From - 1.`,
 			`word_range("name the longest river .", 2, 3, Phrase)`,
 			costing(200, function("tii-", wordRange))),

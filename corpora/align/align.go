@@ -41,7 +41,7 @@ func Concepts[Extent ~struct{ From, To int }](g *graph.Graph, words []string) []
 	for i := range g.Concepts {
 		it := &a.items[a.itemOf[i]]
 		if it.from >= 0 && it.pronounWeight == hintWeight && a.pieces[it.from].taken {
-			it.from = -1 // a tense yields its word to the verb be
+			it.from = -1 // In "is a pilot", the word belongs to the verb be, and not to its tense.
 		}
 		for _, e := range g.Concepts[i].Edges {
 			if it.from < 0 && e.Label == "Role" && a.target(e) != nil {

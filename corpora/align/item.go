@@ -17,8 +17,8 @@ const (
 	pronounWeight weight = 10
 	lightWeight   weight = 12 // be, do or have
 	wordWeight    weight = 16
-	// A clause boundary outweighs a word, or else an adverb out of order would
-	// pull its verb's word over to the copy in the next clause.
+	// A clause boundary outweighs a word. Otherwise, where an adverb is out of order, the aligner could gain
+	// its word by giving the spoken verb to the elided copy in the next clause.
 	boundaryWeight weight = 24
 )
 

@@ -157,7 +157,7 @@ func (c chainer) symbol(key conceptKey) *symbol {
 	if c.symbols[key] == nil {
 		s := &symbol{sense: c.senses.number(key.stem + " " + key.constant), category: key.category, nameWords: 1, isName: key.isName, optional: true}
 		s.name, _, _ = strings.Cut(key.stem, ".")
-		// The words that keep beside a verb are articles and the like, as in "is a".
+		// A verb gets one word only. Its regular neighbours are articles and the like, and "is a" is no phrase for be.
 		s.single = strings.HasSuffix(key.stem, ".v")
 		if key.isName {
 			s.name, s.nameWords = key.stem, countWords(key.stem)

@@ -101,7 +101,7 @@ func (m *model) contrast(examples []*example) {
 		}
 	}
 	for p, s := range m.senseOf {
-		// Where few records lack the sense, they prove little.
+		// The rate without the sense is smoothed towards the rate with it, since a few records that lack it prove little.
 		with, doubt := float64(meetings[p])/tokens[s], tokens[s]*(2/m.records[s]+0.02)
 		without := (m.occurrences[m.wordOf[p]] - float64(meetings[p]) + doubt*with) / (m.tokens - tokens[s] + doubt)
 		m.owed[p] = float32(max(0, 1-without/with))

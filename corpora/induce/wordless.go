@@ -54,7 +54,7 @@ func (l learner) findWordless(ctx context.Context, s *signature, sources []sourc
 		if worst == 0 {
 			break
 		}
-		// The early trials condemn only the worst.
+		// An early trial silences only the worst symbols, since the others may regain the words that those had taken.
 		for symbol, shortfall := range shortfalls {
 			if shortfall > 0 && (shortfall > worst/2 || trial >= maxTrials/2) {
 				s.silence(symbol.category)
