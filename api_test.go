@@ -50,7 +50,8 @@ func TestAnotherModuleEmbedsGraft(t *testing.T) {
 		return string(output)
 	}
 	goTool("work", "init", ".", root)
-	if got, want := goTool("run", "."), block("text"); got != want {
+	got, want := goTool("run", "."), block("text")
+	if got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }
@@ -121,7 +122,8 @@ func TestConcurrentQueries(t *testing.T) {
 						return
 					}
 					defer rows.Close()
-					if got, want := fmt.Sprint(solutions(rows)), fmt.Sprint(solutions(first)); got != want {
+					got, want := fmt.Sprint(solutions(rows)), fmt.Sprint(solutions(first))
+					if got != want {
 						t.Errorf("%s: got %s, want %s", goal, got, want)
 					}
 				})
@@ -141,7 +143,8 @@ func TestValuesComeBackAsTheyWereSet(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := rows.At(0, 0); !got.Equal(v) || got.Equal(graft.Term("f", v)) || got.Kind() != v.Kind() || got.String() != v.String() || len(got.Items()) != len(v.Items()) {
+		got := rows.At(0, 0)
+		if !got.Equal(v) || got.Equal(graft.Term("f", v)) || got.Kind() != v.Kind() || got.String() != v.String() || len(got.Items()) != len(v.Items()) {
 			t.Errorf("got the %v %v, want the %v %v", got.Kind(), got, v.Kind(), v)
 		}
 		rows.Close()
@@ -171,7 +174,8 @@ func TestMisuseIsAnError(t *testing.T) {
 		"must be finite":            yielding(graft.Float(math.NaN())),
 		"yielded 2 values":          yielding(graft.Int(1), graft.Int(2)),
 	} {
-		if got, err := answer(t.Context(), db, "p(X)", []graft.Source{source}); err == nil || !strings.Contains(err.Error(), want) {
+		got, err := answer(t.Context(), db, "p(X)", []graft.Source{source})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %q, %v; want an error with %q", got, err, want)
 		}
 	}
@@ -180,7 +184,8 @@ func TestMisuseIsAnError(t *testing.T) {
 func TestErrorOfFuncEndsTheQuery(t *testing.T) {
 	failure := errors.New("no dictionary")
 	broken := graft.Func("p", "+", func([]graft.Value, func(...graft.Value) bool) error { return failure })
-	if _, err := answer(t.Context(), graft.Memory(), "p(1)", []graft.Source{broken}); !errors.Is(err, failure) {
+	_, err := answer(t.Context(), graft.Memory(), "p(1)", []graft.Source{broken})
+	if !errors.Is(err, failure) {
 		t.Errorf("got %v, want %v", err, failure)
 	}
 }
@@ -193,7 +198,8 @@ func TestCellsOfClosedRowsReportAnError(t *testing.T) {
 	if err := rows.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if text := rows.At(0, 0).String(); text != "" || rows.Err() == nil {
+	text := rows.At(0, 0).String()
+	if text != "" || rows.Err() == nil {
 		t.Errorf("got %q, %v; want no text and an error", text, rows.Err())
 	}
 }
@@ -209,7 +215,8 @@ func TestSessionOutlivesCancellation(t *testing.T) {
 	}
 	defer session.Close()
 	q := mustPrepare(t, program, "n(X)")
-	if _, err := session.Run(ctx, q); !errors.Is(err, context.Canceled) {
+	_, err = session.Run(ctx, q)
+	if !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v, want cancellation", err)
 	}
 	rows, err := session.Run(t.Context(), q)
@@ -233,7 +240,8 @@ func TestRecordsNeedSomewhereToGo(t *testing.T) {
 }
 
 func TestNoLimitOnCoresIsAll(t *testing.T) {
-	db, subs := samples(t), mustCompile(t, graft.RuleFile("subs"))
+	db := samples(t)
+	subs := mustCompile(t, graft.RuleFile("subs"))
 	summary, err := db.Augment(t.Context(), subs, graft.AugmentOptions{Writer: io.Discard, Sample: 3}, graft.In("geo"), graft.Cores(-1))
 	if err != nil || summary.New != 3 {
 		t.Errorf("got %+v, %v", summary, err)
@@ -248,7 +256,8 @@ func TestColumnsAreTheCallers(t *testing.T) {
 	}
 	defer rows.Close()
 	rows.Columns()[0] = "renamed"
-	if got := q.Columns()[0]; got != "X" {
+	got := q.Columns()[0]
+	if got != "X" {
 		t.Errorf("the query's column is now %s", got)
 	}
 }

@@ -48,7 +48,8 @@ func checkAgainstQuery(t *testing.T, db *graft.DB, rules, where string, sizes ..
 	textsOf := func(lines []string) (texts []string) {
 		for _, line := range lines {
 			var r struct{ Question, Program, Text, Meaning string }
-			if err := json.Unmarshal([]byte(line), &r); err != nil || !slices.Contains(held[r.Question+r.Text], bare.Replace(r.Program+r.Meaning)) {
+			err := json.Unmarshal([]byte(line), &r)
+			if err != nil || !slices.Contains(held[r.Question+r.Text], bare.Replace(r.Program+r.Meaning)) {
 				t.Fatalf("the query does not have %s (%v)", line, err)
 			}
 			texts = append(texts, r.Question+r.Text)
@@ -62,7 +63,8 @@ func checkAgainstQuery(t *testing.T, db *graft.DB, rules, where string, sizes ..
 		if !slices.Equal(textsOf(sample), texts[:size]) {
 			t.Errorf("a sample of %d is not the start of the whole", size)
 		}
-		if summary.Warnings = nil; size == len(lines) && (!slices.Equal(sample, lines) || !reflect.DeepEqual(summary, whole)) {
+		summary.Warnings = nil
+		if size == len(lines) && (!slices.Equal(sample, lines) || !reflect.DeepEqual(summary, whole)) {
 			t.Errorf("a sample of everything differs from the whole; its summary is\n%+v, and the whole's\n%+v", summary, whole)
 		}
 	}
@@ -127,12 +129,14 @@ func TestRivalsAcrossBatches(t *testing.T) {
 	slices.Sort(best)
 	for _, size := range []int{0, len(best), 10_000} {
 		lines, summary := augmentedLines(t, db, rules, graft.AugmentOptions{Sample: size})
-		if slices.Sort(lines); !slices.Equal(lines, best) || summary.Conflicting != 1500-len(best) {
+		slices.Sort(lines)
+		if !slices.Equal(lines, best) || summary.Conflicting != 1500-len(best) {
 			t.Errorf("a sample of %d does not have the best meaning of each text, or counts %d conflicts", size, summary.Conflicting)
 		}
 	}
 	small, _ := augmentedLines(t, db, rules, graft.AugmentOptions{Sample: 60})
-	if large, _ := augmentedLines(t, db, rules, graft.AugmentOptions{Sample: 180}); !slices.Equal(small, large[:60]) {
+	large, _ := augmentedLines(t, db, rules, graft.AugmentOptions{Sample: 180})
+	if !slices.Equal(small, large[:60]) {
 		t.Error("a small sample is not the start of a large one")
 	}
 }
@@ -144,21 +148,25 @@ const vast = `.use draws. .extend choices/2.
 	`
 
 func TestSampleOfAVastMethod(t *testing.T) {
-	db, rules := wordStore(t, 1500), writeRules(t, vast)
+	db := wordStore(t, 1500)
+	rules := writeRules(t, vast)
 	lines, _ := augmentedLines(t, db, rules, graft.AugmentOptions{Sample: 15_600, Seed: 3})
 	drawn := map[string]int{}
 	for _, line := range lines {
 		drawn[line[strings.Index(line, "\t")+1:]]++
 	}
 	for group := range 40 {
-		if n, want := drawn[fmt.Sprintf("f(g%d)", group)], float64(20*group); math.Abs(float64(n)-want) > 4*math.Sqrt(want) {
+		n, want := drawn[fmt.Sprintf("f(g%d)", group)], float64(20*group)
+		if math.Abs(float64(n)-want) > 4*math.Sqrt(want) {
 			t.Errorf("group %d was drawn %d times, where %v is expected", group, n, want)
 		}
 	}
-	if small, _ := augmentedLines(t, db, rules, graft.AugmentOptions{Sample: 5000, Seed: 3}, graft.Cores(1)); !slices.Equal(small, lines[:5000]) {
+	small, _ := augmentedLines(t, db, rules, graft.AugmentOptions{Sample: 5000, Seed: 3}, graft.Cores(1))
+	if !slices.Equal(small, lines[:5000]) {
 		t.Error("a small sample on one core is not the start of a large one")
 	}
-	if other, _ := augmentedLines(t, db, rules, graft.AugmentOptions{Sample: 1, Seed: 4}); slices.Contains(lines, other[0]) {
+	other, _ := augmentedLines(t, db, rules, graft.AugmentOptions{Sample: 1, Seed: 4})
+	if slices.Contains(lines, other[0]) {
 		t.Error("another seed draws the same")
 	}
 }
@@ -199,7 +207,8 @@ func TestEndlessDrawsRunDry(t *testing.T) {
 
 func TestShippedMethodsAgreeWithQuery(t *testing.T) {
 	t.Parallel()
-	db, folder := graft.Memory(), filepath.Join(testenv.Data(t), "geoquery/query-split")
+	db := graft.Memory()
+	folder := filepath.Join(testenv.Data(t), "geoquery/query-split")
 	inputs := []graft.Input{{Path: filepath.Join(folder, "train.json")}, {Path: filepath.Join(folder, "test.json")}}
 	if _, err := db.Load(t.Context(), "train", inputs, graft.LoadOptions{}); err != nil {
 		t.Fatal(err)

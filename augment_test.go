@@ -61,10 +61,12 @@ func checkQuestions(t *testing.T, lines []string) {
 	texts, parsed := map[string]bool{}, map[string]bool{}
 	for _, line := range lines {
 		text, program, _ := strings.Cut(line, "\t")
-		if mark := strings.IndexAny(text, "?."); mark != len(text)-1 || text[mark-1] != ' ' || texts[text] {
+		mark := strings.IndexAny(text, "?.")
+		if mark != len(text)-1 || text[mark-1] != ' ' || texts[text] {
 			t.Fatalf("a stray or missing mark, or a repeated utterance: %s", line)
 		}
-		if texts[text] = true; !parsed[program] {
+		texts[text] = true
+		if !parsed[program] {
 			if _, err := funql.Parse(program); err != nil {
 				t.Fatalf("%s: %v", line, err)
 			}
@@ -78,7 +80,8 @@ func TestSubsCoversTheReleasedSet(t *testing.T) {
 	db := realStore(t, "train", "geoquery/query-split/train.json", "test", "geoquery/query-split/test.json")
 	lines, summary := augmentedLines(t, db, "subs", graft.AugmentOptions{WithOriginal: true, Against: "test"})
 	checkQuestions(t, lines[summary.Originals:])
-	if reach := summary.Coverage.Templates; reach.Records < 144 || reach.AllRecords != 253 || reach.AllDistinct != 110 {
+	reach := summary.Coverage.Templates
+	if reach.Records < 144 || reach.AllRecords != 253 || reach.AllDistinct != 110 {
 		t.Errorf("templates: %+v", reach)
 	}
 
@@ -97,11 +100,13 @@ func TestSubsCoversTheReleasedSet(t *testing.T) {
 			covered++
 		}
 	}
-	if share := float64(covered) / float64(len(released)); share < 0.98 {
+	share := float64(covered) / float64(len(released))
+	if share < 0.98 {
 		t.Errorf("covers %.3f of the released pairs", share)
 	}
 
-	if again, _ := augmentedLines(t, db, "subs", graft.AugmentOptions{WithOriginal: true}, graft.Cores(1)); !slices.Equal(lines, again) {
+	again, _ := augmentedLines(t, db, "subs", graft.AugmentOptions{WithOriginal: true}, graft.Cores(1))
+	if !slices.Equal(lines, again) {
 		t.Error("a second run, on one core, differs")
 	}
 }
@@ -138,7 +143,8 @@ func TestSubsOnInducedTrees(t *testing.T) {
 	}
 	lines, summary := augmentedLines(t, db, "subs", graft.AugmentOptions{Against: "test"})
 	checkQuestions(t, lines)
-	if reach := summary.Coverage.Templates; reach.Records < 137 {
+	reach := summary.Coverage.Templates
+	if reach.Records < 137 {
 		t.Errorf("templates: %+v", reach)
 	}
 }
@@ -175,15 +181,18 @@ func TestSubsScanSwapsOneDirection(t *testing.T) {
 	} {
 		t.Run(filepath.Base(c.train), func(t *testing.T) {
 			t.Parallel()
-			db, options := realStore(t, "train", c.train), graft.AugmentOptions{}
+			db := realStore(t, "train", c.train)
+			options := graft.AugmentOptions{}
 			if c.test != "" {
-				db, options.Against = realStore(t, "train", c.train, "test", c.test), "test"
+				db = realStore(t, "train", c.train, "test", c.test)
+				options.Against = "test"
 				if _, err := db.Induce(t.Context(), "train", graft.InduceOptions{}); err != nil {
 					t.Fatal(err)
 				}
 			}
 			lines, summary := augmentedLines(t, db, "subs_scan", options)
-			if slices.Sort(lines); len(lines) != c.pairs || !slices.Equal(lines, turned(t, c.train)) {
+			slices.Sort(lines)
+			if len(lines) != c.pairs || !slices.Equal(lines, turned(t, c.train)) {
 				t.Errorf("%d pairs, want the %d that swapping gives", len(lines), c.pairs)
 			}
 			if c.test != "" && summary.Coverage.Pairs.Distinct != 3351 {
@@ -212,7 +221,8 @@ func TestGraftedTreesFitTheirPrograms(t *testing.T) {
 				if d.Leaves == nil || hasWords && d.Leaves[i] == corpora.Unaligned {
 					t.Fatalf("%s has no leaf in %v", node.Name, record)
 				}
-				if name := node.Name; name == "stateid" && !strings.HasPrefix(node.Args[0].Name, d.Tokens[d.Leaves[i].From].Word) {
+				name := node.Name
+				if name == "stateid" && !strings.HasPrefix(node.Args[0].Name, d.Tokens[d.Leaves[i].From].Word) {
 					t.Fatalf("%s has the wrong words in %v", node.Name, record)
 				}
 			}
@@ -242,7 +252,8 @@ func TestSamplesAreNestedAndUniform(t *testing.T) {
 		t.Fatalf("%d pairs, %d conflicts: %q...", len(all), summary.Conflicting, all[:5])
 	}
 	for _, size := range []int{1, 300, 1200, 5000} {
-		if sample, _ := augmentedLines(t, db, rules, graft.AugmentOptions{Seed: 5, Sample: size}); !slices.Equal(sample, all[:min(size, len(all))]) {
+		sample, _ := augmentedLines(t, db, rules, graft.AugmentOptions{Seed: 5, Sample: size})
+		if !slices.Equal(sample, all[:min(size, len(all))]) {
 			t.Errorf("a sample of %d is not the start of the whole", size)
 		}
 	}
@@ -254,7 +265,8 @@ func TestSamplesAreNestedAndUniform(t *testing.T) {
 		}
 	}
 	for letter := byte('a'); letter <= 'l'; letter++ {
-		if n := drawn[letter]; n < 150 || n > 250 {
+		n := drawn[letter]
+		if n < 150 || n > 250 {
 			t.Errorf("words in %c were drawn %d times, where 200 is expected", letter, n)
 		}
 	}

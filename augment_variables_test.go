@@ -20,12 +20,14 @@ var (
 
 // isWellScoped reports whether each variable of t is bound once and used. It counts the uses of those bound outside.
 func isWellScoped(t *tree.Term, uses map[string]int) bool {
-	if name := lambdaVariable.FindString(t.Name); name != "" {
+	name := lambdaVariable.FindString(t.Name)
+	if name != "" {
 		_, bound := uses[name]
 		uses[name]++
 		return bound
 	}
-	args, binds := t.Args, ""
+	args := t.Args
+	binds := ""
 	if len(args) > 1 && binderName.MatchString(t.Name) {
 		binds = lambdaVariable.FindString(args[0].Name)
 	}
@@ -33,7 +35,8 @@ func isWellScoped(t *tree.Term, uses map[string]int) bool {
 		if _, shadows := uses[binds]; shadows {
 			return false
 		}
-		args, uses[binds] = args[1:], 0
+		args = args[1:]
+		uses[binds] = 0
 		defer delete(uses, binds)
 	}
 	for _, arg := range args {
@@ -60,7 +63,8 @@ func isSoundProlog(meaning string) bool {
 		if prologVariable.MatchString(node.Name) {
 			uses[node.Name]++
 		}
-		if a := node.Args; len(a) == 2 && prologVariable.MatchString(a[0].Name) && a[0].Name == a[1].Name {
+		a := node.Args
+		if len(a) == 2 && prologVariable.MatchString(a[0].Name) && a[0].Name == a[1].Name {
 			return false
 		}
 	}
@@ -75,7 +79,8 @@ func TestSubsKeepsVariablesSound(t *testing.T) {
 		t.Run(file, func(t *testing.T) {
 			var sources strings.Builder
 			for _, line := range dataLines(t, "logic/"+file+".tsv") {
-				if _, meaning, _ := strings.Cut(line, "\t"); isSound(meaning) {
+				_, meaning, _ := strings.Cut(line, "\t")
+				if isSound(meaning) {
 					sources.WriteString(line + "\n")
 				}
 			}
@@ -91,7 +96,8 @@ func TestSubsKeepsVariablesSound(t *testing.T) {
 				t.Errorf("only %d pairs from %d records", summary.New, summary.Sources)
 			}
 			for _, line := range lines {
-				if _, meaning, _ := strings.Cut(line, "\t"); !isSound(meaning) {
+				_, meaning, _ := strings.Cut(line, "\t")
+				if !isSound(meaning) {
 					t.Fatalf("a variable is free, captured or unused in %s", line)
 				}
 			}

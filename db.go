@@ -122,7 +122,8 @@ func (db *DB) Corpora(ctx context.Context) ([]Corpus, error) {
 	defer s.close()
 	list := make([]Corpus, len(s.corpora))
 	for i, c := range s.corpora {
-		if list[i], err = describe(c); err != nil {
+		list[i], err = describe(c)
+		if err != nil {
 			return nil, err
 		}
 	}

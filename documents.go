@@ -18,7 +18,8 @@ func (db *DB) Documents(ctx context.Context, corpus, id string) ([]*corpora.Docu
 	if err != nil || len(found) > 0 {
 		return found, err
 	}
-	if tilde := strings.LastIndexByte(id, '~'); tilde >= 0 {
+	tilde := strings.LastIndexByte(id, '~')
+	if tilde >= 0 {
 		found, err = db.documentsWithID(ctx, corpus, id[:tilde])
 		n, _ := strconv.Atoi(id[tilde+1:])
 		if 1 <= n && n <= len(found) {

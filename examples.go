@@ -15,7 +15,8 @@ var examples string
 
 // openRules is [rulefile.Open], but an installed binary finds the tour in any folder.
 func openRules(from *engine.File, name string) (*engine.File, error) {
-	if _, err := os.Stat(name); err != nil && from == nil && name == "examples.dl" {
+	_, err := os.Stat(name)
+	if err != nil && from == nil && name == "examples.dl" {
 		return &engine.File{Source: datalog.Source{Name: name, Text: textfile.WithLF(examples)}, Key: name}, nil
 	}
 	return rulefile.Open(from, name)

@@ -17,7 +17,8 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	rows := map[string]int{}
 	for i, line := range strings.Split(string(page), "\n") {
-		if cells := strings.Split(line, "|"); strings.HasPrefix(line, "| `") {
+		cells := strings.Split(line, "|")
+		if strings.HasPrefix(line, "| `") {
 			for name := range strings.SplitSeq(cells[1], ",") {
 				rows[path.Join(module, strings.Trim(name, " `"))] = i
 			}

@@ -33,7 +33,8 @@ func TestInduceLeavesAChangedCorpusAlone(t *testing.T) {
 
 func TestLoadLearnsTheWordsOfAnotherLanguage(t *testing.T) {
 	var rows strings.Builder
-	verbs, nouns := map[string]string{"see": "näkee", "eat": "syö", "want": "haluaa"}, map[string]string{"dog": "koira", "fish": "kala", "bird": "lintu"}
+	verbs := map[string]string{"see": "näkee", "eat": "syö", "want": "haluaa"}
+	nouns := map[string]string{"dog": "koira", "fish": "kala", "bird": "lintu"}
 	for range 10 {
 		for verb, word := range verbs {
 			for agent, subject := range nouns {

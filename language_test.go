@@ -42,7 +42,8 @@ func runCases(t *testing.T, path string) {
 			c = languageCase{}
 			continue
 		}
-		number, line := i+1, lines[i]
+		number := i + 1
+		line := lines[i]
 		var want []string
 		for ; i+1 < len(lines) && strings.HasPrefix(lines[i+1], "\t"); i++ {
 			want = append(want, lines[i+1][1:])
@@ -51,7 +52,8 @@ func runCases(t *testing.T, path string) {
 		if !c.add(verb, rest, line) && want == nil {
 			continue
 		}
-		if got := c.output(t.Context(), db, verb, rest); !slices.EqualFunc(want, got, lineMatches) {
+		got := c.output(t.Context(), db, verb, rest)
+		if !slices.EqualFunc(want, got, lineMatches) {
 			t.Errorf("%s:%d: %s\ngot:\n\t%s\nwant:\n\t%s", path, number, line, strings.Join(got, "\n\t"), strings.Join(want, "\n\t"))
 		}
 	}
@@ -199,7 +201,8 @@ func TestGeobaseIsARuleFile(t *testing.T) {
 		"river(R, _Length, _) select R order by _Length desc limit 2":        "R = missouri\nR = mississippi",
 		"highlow(S, _, _, _, _, Low), Low < 0 select S order by Low limit 1": "S = california",
 	} {
-		if got, err := answer(t.Context(), graft.Memory(), goal, geobase); got != want || err != nil {
+		got, err := answer(t.Context(), graft.Memory(), goal, geobase)
+		if got != want || err != nil {
 			t.Errorf("%s: got %s, %v; want %s", goal, got, err, want)
 		}
 	}
@@ -236,8 +239,9 @@ func TestStatedLimits(t *testing.T) {
 		}},
 	} {
 		t.Run(limit.name, func(t *testing.T) {
-			if got, err := answer(t.Context(), graft.Memory(), "ok", ruleText(limit.rules(limit.within))); got != "yes" {
-				t.Errorf("at %d: got %s, %v", limit.within, got, err)
+			within, err := answer(t.Context(), graft.Memory(), "ok", ruleText(limit.rules(limit.within)))
+			if within != "yes" {
+				t.Errorf("at %d: got %s, %v", limit.within, within, err)
 			}
 			got, err := answer(t.Context(), graft.Memory(), "ok", ruleText(limit.rules(limit.past)))
 			if err == nil || !strings.Contains(err.Error(), limit.refusal) {

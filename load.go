@@ -127,7 +127,8 @@ func (db *DB) admit(ctx context.Context, replace bool, name string) error {
 		return err
 	}
 	defer view.Close()
-	if _, err := view.Corpus(name); err == nil && !replace {
+	_, err = view.Corpus(name)
+	if err == nil && !replace {
 		return storage.ExistsError(name)
 	}
 	return nil

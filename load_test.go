@@ -40,17 +40,20 @@ func TestLoadSummarisesAndReportsProgress(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if c := summary.Corpus; c.Notation != "sbn" || c.Documents != 2102 || c.Tokens != 4204 || c.Nodes != 2102 || c.IllFormed != 2 ||
+	c := summary.Corpus
+	if c.Notation != "sbn" || c.Documents != 2102 || c.Tokens != 4204 || c.Nodes != 2102 || c.IllFormed != 2 ||
 		!reflect.DeepEqual(c.Reasons, map[string]int{"dangling": 1, "syntax": 1}) {
 		t.Errorf("the summary is %+v", c)
 	}
 	if !slices.Equal(steps, []int{1078, 54, 0}) {
 		t.Errorf("the records left were %v", steps)
 	}
-	if list, err := db.Corpora(t.Context()); err != nil || !reflect.DeepEqual(list, []Corpus{summary.Corpus}) {
+	list, err := db.Corpora(t.Context())
+	if err != nil || !reflect.DeepEqual(list, []Corpus{summary.Corpus}) {
 		t.Errorf("the store lists %+v, %v", list, err)
 	}
-	if _, err := db.Load(t.Context(), "c", inputText(text), LoadOptions{}); !errors.Is(err, ErrExists) {
+	_, err = db.Load(t.Context(), "c", inputText(text), LoadOptions{})
+	if !errors.Is(err, ErrExists) {
 		t.Errorf("a second load gives %v", err)
 	}
 }
@@ -59,19 +62,22 @@ func TestFailedLoadCreatesNothing(t *testing.T) {
 	db := tempStore(t)
 	const sound = "rivers\triver(all)\n"
 	for _, name := range []string{"", "a,b", "data/train.json", "-x", "a\x1b", "a:b", strings.Repeat("a", 101)} {
-		if _, err := db.Load(t.Context(), name, inputText(sound), LoadOptions{}); err == nil {
+		_, err := db.Load(t.Context(), name, inputText(sound), LoadOptions{})
+		if err == nil {
 			t.Errorf("%q named a corpus", name)
 		}
 	}
-	if _, err := db.Load(t.Context(), "c", inputText("Dear sir, (\n"), LoadOptions{}); err == nil {
+	_, err := db.Load(t.Context(), "c", inputText("Dear sir, (\n"), LoadOptions{})
+	if err == nil {
 		t.Error("a letter was loaded")
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err := db.Load(ctx, "c", inputText(strings.Repeat(sound, 5000)), LoadOptions{Progress: func(int, int) { cancel() }})
+	_, err = db.Load(ctx, "c", inputText(strings.Repeat(sound, 5000)), LoadOptions{Progress: func(int, int) { cancel() }})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("a cancelled load gives %v", err)
 	}
-	if _, err := db.Corpora(t.Context()); db.Exists() || !errors.Is(err, ErrNoStore) {
+	_, err = db.Corpora(t.Context())
+	if db.Exists() || !errors.Is(err, ErrNoStore) {
 		t.Errorf("there is a store: %v", err)
 	}
 }
@@ -147,7 +153,8 @@ func TestQueriesDuringLoadsSeeWholeCorpora(t *testing.T) {
 					return
 				}
 				got := fmt.Sprint(rows.Len(), rows.Row(0))
-				if err := rows.Close(); err != nil || got != "1 [rain 1500]" && got != "1 [snow 2500]" {
+				err = rows.Close()
+				if err != nil || got != "1 [rain 1500]" && got != "1 [snow 2500]" {
 					t.Errorf("a query gave %s, %v", got, err)
 				}
 			}
@@ -171,7 +178,8 @@ func TestExamplesOfStoredRelationsHaveAnswers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := rows.Close(); err != nil || rows.Len() == 0 {
+		err = rows.Close()
+		if err != nil || rows.Len() == 0 {
 			t.Errorf("%s has no answer: %v", relation.Example, err)
 		}
 	}
@@ -191,7 +199,8 @@ func TestLoadThroughDiskAndPastItsMemory(t *testing.T) {
 	}
 	runtime.GC()
 	runtime.GC() // the second empties the pools, so that no garbage makes room for the load
-	if err := load("refused", 1); !errors.Is(err, ErrNoMemory) || db.Exists() {
+	err := load("refused", 1)
+	if !errors.Is(err, ErrNoMemory) || db.Exists() {
 		t.Errorf("with no memory, a load gives %v", err)
 	}
 	if err := errors.Join(load("c", 1<<30), db.Check(t.Context())); err != nil {

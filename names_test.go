@@ -74,7 +74,8 @@ func TestNamesAreLearned(t *testing.T) {
 			if !c.areNames {
 				want *= len(symbols)
 			}
-			if got := templatesIn(t, "c.tsv", corpus.String()); got != want {
+			got := templatesIn(t, "c.tsv", corpus.String())
+			if got != want {
 				t.Errorf("%d templates, want %d", got, want)
 			}
 		})
@@ -90,7 +91,8 @@ func TestNamesAreLearnedFromTheWholeCorpus(t *testing.T) {
 			fmt.Fprintf(&corpus, "\t%s\n", []string{"f(g(a))", "g(f(a))", "g(g(a))"}[i%3])
 		}
 	}
-	if got := templatesIn(t, "c.tsv", "text\tmeaning\n"+corpus.String()); got != 4 {
+	got := templatesIn(t, "c.tsv", "text\tmeaning\n"+corpus.String())
+	if got != 4 {
 		t.Errorf("%d templates, want 4", got)
 	}
 }
@@ -123,13 +125,15 @@ func TestRealTemplatesAreInOnePart(t *testing.T) {
 		{"logic/overnight_calendar_test.tsv", `en\.\w+\.\w+|-?\b[0-9]+\b`},
 	} {
 		t.Run(c[0], func(t *testing.T) {
-			db, names := graft.Memory(), regexp.MustCompile(c[1])
+			db := graft.Memory()
+			names := regexp.MustCompile(c[1])
 			found := splitByTemplate(t, db, graft.Input{Path: filepath.Join(data, c[0])})
 			read := map[string]string{}
 			for _, part := range []string{"c_train", "c_test"} {
 				for _, meaning := range writtenMeanings(t, db, part) {
 					template := names.ReplaceAllString(meaning, "_")
-					if other, ok := read[template]; ok && other != part {
+					other, ok := read[template]
+					if ok && other != part {
 						t.Errorf("%s is in both parts", template)
 					}
 					read[template] = part

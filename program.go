@@ -38,7 +38,9 @@ func Compile(sources ...Source) (*Program, error) {
 	c := &compilation{Config: engine.Config{Schema: bank.Schema(), Builtins: slices.Clip(builtins.All()), Libraries: rulefile.Shipped}}
 	c.Use, c.Input = c.useFile, c.readTable
 	if slices.ContainsFunc(sources, func(s Source) bool { return s.forbidsFiles }) {
-		c.Use, c.Input, c.forbidsFiles = useShipped, refuseTable, true
+		c.Use = useShipped
+		c.Input = refuseTable
+		c.forbidsFiles = true
 	}
 	for _, s := range sources {
 		if s.add == nil {
@@ -99,7 +101,8 @@ func (c *compilation) readTable(from *engine.File, path string, arity int, heade
 var errNoFiles = errors.New("these rules may not read files")
 
 func useShipped(_ *engine.File, name string) (*engine.File, error) {
-	if shipped := rulefile.Shipped(); !slices.Contains(shipped, name) {
+	shipped := rulefile.Shipped()
+	if !slices.Contains(shipped, name) {
 		return nil, fmt.Errorf("%w, and the shipped rules are %s", errNoFiles, strings.Join(shipped, ", "))
 	}
 	return rulefile.Open(nil, name)

@@ -31,7 +31,8 @@ func TestNoFilesRefusesEveryWayToAFile(t *testing.T) {
 		if _, err := graft.Compile(source); err != nil {
 			t.Errorf("%s, with files: %v", name, err)
 		}
-		if _, err := graft.Compile(source, graft.NoFiles()); err == nil || !strings.Contains(err.Error(), "may not read files") {
+		_, err := graft.Compile(source, graft.NoFiles())
+		if err == nil || !strings.Contains(err.Error(), "may not read files") {
 			t.Errorf("%s, without files: got %v", name, err)
 		}
 	}
@@ -61,7 +62,8 @@ func TestNoFilesRefusesEveryWayToAFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer rows.Close()
-	if got := slices.Collect(rows.All()); len(got) != 1 || got[0][0].String() != "public.n.01" {
+	got := slices.Collect(rows.All())
+	if len(got) != 1 || got[0][0].String() != "public.n.01" {
 		t.Errorf("WordNet, without files: got %v", got)
 	}
 }

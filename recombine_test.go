@@ -110,7 +110,8 @@ func TestRecombineSpreadsRareWordsAndNestsDeeply(t *testing.T) {
 		"ten clauses":                 `( that .*){10}\t`,
 		"ten modifiers":               `(nmod \. \w+ = [^,)]*){10}`,
 	} {
-		if n := count(pattern); n < 10 {
+		n := count(pattern)
+		if n < 10 {
 			t.Errorf("%s: only %d pairs", what, n)
 		}
 	}
@@ -120,7 +121,8 @@ func TestRecombineSpreadsRareWordsAndNestsDeeply(t *testing.T) {
 		"a wrong participle":     `was (ate|gave|saw|drew) `,
 		"a wrong intransitive":   `\tshatter \( agent = \w+ \)$`,
 	} {
-		if n := count(pattern); n > 0 {
+		n := count(pattern)
+		if n > 0 {
 			t.Errorf("%s: %d pairs", what, n)
 		}
 	}
@@ -136,7 +138,8 @@ func TestRecombineKeepsVariablesBound(t *testing.T) {
 	for _, program := range slices.Sorted(maps.Values(pairs)) {
 		var scopes []string // the variable that each open bracket binds, if any
 		for _, token := range tokens.FindAllString(program, -1) {
-			switch name, _, binds := strings.Cut(token, ":"); {
+			name, _, binds := strings.Cut(token, ":")
+			switch {
 			case token == "(":
 				scopes = append(scopes, "")
 			case token == ")":

@@ -71,7 +71,8 @@ func TestMemoryLimitNamesTheRunaway(t *testing.T) {
 }
 
 func TestCoresDoNotChangeTheOutput(t *testing.T) {
-	db, dir := graft.Memory(), filepath.Join(testenv.Data(t), "pmb", "5.1.0")
+	db := graft.Memory()
+	dir := filepath.Join(testenv.Data(t), "pmb", "5.1.0")
 	for _, language := range []string{"en", "nl"} {
 		if _, err := db.Load(t.Context(), language, []graft.Input{{Path: filepath.Join(dir, language)}}, graft.LoadOptions{}); err != nil {
 			t.Fatal(err)
@@ -93,7 +94,8 @@ func TestCoresDoNotChangeTheOutput(t *testing.T) {
 			t.Fatalf("%s: got %s, %v; want several rows", goal, want, err)
 		}
 		for _, cores := range []int{2, 7} {
-			if got, err := answer(t.Context(), db, goal, rules, graft.Cores(cores)); got != want {
+			got, err := answer(t.Context(), db, goal, rules, graft.Cores(cores))
+			if got != want {
 				t.Errorf("%s: %d cores give other output than 1 (error: %v)", goal, cores, err)
 			}
 		}
@@ -157,9 +159,11 @@ func closure(edges []tuple) (pairs []tuple) {
 	for from := range next {
 		seen := map[int64]bool{}
 		for queue := slices.Clone(next[from]); len(queue) > 0; queue = queue[1:] {
-			if to := queue[0]; !seen[to] {
+			to := queue[0]
+			if !seen[to] {
 				seen[to] = true
-				pairs, queue = append(pairs, tuple{from, to}), append(queue, next[to]...)
+				pairs = append(pairs, tuple{from, to})
+				queue = append(queue, next[to]...)
 			}
 		}
 	}

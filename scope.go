@@ -119,7 +119,8 @@ func (p *Program) ownCorpora(ctx context.Context) ([]*storage.Corpus, error) {
 		if err != nil {
 			return nil, &Error{Pos: line.Pos, Message: err.Error(), Cause: err}
 		}
-		p.own, p.warnings = append(p.own, built), append(p.warnings, warnings...)
+		p.own = append(p.own, built)
+		p.warnings = append(p.warnings, warnings...)
 	}
 	return p.own, nil
 }

@@ -150,7 +150,9 @@ func (o ScoreOptions) comparison() (c *score.Comparison, err error) {
 }
 
 // readSide returns the stored corpus that an input names, or else what its file has, and the records that a filter picks.
-func (db *DB) readSide(ctx context.Context, input Input, options ReadOptions, filter Filter, warnings *ask.Warnings) (side pairing.Side, selection ask.Selection, err error) {
+func (db *DB) readSide(
+	ctx context.Context, input Input, options ReadOptions, filter Filter, warnings *ask.Warnings,
+) (side pairing.Side, selection ask.Selection, err error) {
 	side.Name = input.Path
 	stored, err := db.isStored(ctx, input, warnings)
 	switch {

@@ -30,7 +30,8 @@ func TestWhichTreesAreEquivalent(t *testing.T) {
 			t.Errorf("%s: %v", row, err)
 			continue
 		}
-		parser, want := scores.Parsers[0], cells[2] == "1"
+		parser := scores.Parsers[0]
+		want := cells[2] == "1"
 		pair := parser.Pairs[0]
 		if pair.IllFormed != "" || (pair.Equivalent.Low == 1) != want || (len(parser.Errors) == 0) != want || pair.Matched == 1 && !want {
 			t.Errorf("%s: got %+v, with %d errors", row, pair, len(parser.Errors))

@@ -48,7 +48,8 @@ func TestAMRBreakdownAgreesWithAmrlib(t *testing.T) {
 			got[kind.Name] = kind.F1()
 		}
 		for aspect, want := range figures {
-			if gap := got[aspect] - want; !(-0.0001 < gap && gap < 0.002) {
+			gap := got[aspect] - want
+			if !(-0.0001 < gap && gap < 0.002) {
 				t.Errorf("%s has %.4f for %s, and amrlib %.4f", name, got[aspect], aspect, want)
 			}
 		}

@@ -47,14 +47,17 @@ func TestScoreReproducesProvedOptima(t *testing.T) {
 			t.Fatal(err)
 		}
 		rows := slices.Collect(strings.Lines(string(expected)))[1:]
-		if got := fmt.Sprintf("%.6f", parser.Score.Low); got != c.smatch || !parser.Score.Exact() || len(rows) != len(parser.Pairs) {
+		got := fmt.Sprintf("%.6f", parser.Score.Low)
+		if got != c.smatch || !parser.Score.Exact() || len(rows) != len(parser.Pairs) {
 			t.Fatalf("%s: %v on %d pairs, want %s on %d", c.name, parser.Score, len(parser.Pairs), c.smatch, len(rows))
 		}
 		for i, p := range parser.Pairs {
-			if got := fmt.Sprintf("%d\t%d\t%d\t%d\t%s\n", p.Number, p.Matched, p.Predicted, p.Gold, p.IllFormed); got != rows[i] {
+			got := fmt.Sprintf("%d\t%d\t%d\t%d\t%s\n", p.Number, p.Matched, p.Predicted, p.Gold, p.IllFormed)
+			if got != rows[i] {
 				t.Errorf("%s: got %q, want %q", c.name, got, rows[i])
 			}
-			if f1 := p.F1(); f1.Low < 0 || f1.High > 1 {
+			f1 := p.F1()
+			if f1.Low < 0 || f1.High > 1 {
 				t.Errorf("%s: pair %d scores %v", c.name, p.Number, f1)
 			}
 		}
@@ -115,7 +118,8 @@ func reorder(g *graph.Graph, order []int) {
 	for i, old := range order {
 		c := g.Concepts[old]
 		for j := range c.Edges {
-			if e := &c.Edges[j]; e.Kind == graph.ToConcept {
+			e := &c.Edges[j]
+			if e.Kind == graph.ToConcept {
 				e.Target = slices.Index(order, e.Target)
 			}
 		}
@@ -233,7 +237,8 @@ func TestPlantedErrorsGetTheirClassAlone(t *testing.T) {
 	for _, e := range parser.Errors {
 		found[e.Pair.Number-1] = append(found[e.Pair.Number-1], e.Class)
 	}
-	golds, predictions := strings.Split(gold.String(), "\n"), strings.Split(predicted.String(), "\n")
+	golds := strings.Split(gold.String(), "\n")
+	predictions := strings.Split(predicted.String(), "\n")
 	for i, class := range planted {
 		// A change may happen to give the same graph, numbered differently.
 		if parser.Pairs[i].F1().Low < 1 && !slices.Equal(found[i], []string{class}) {

@@ -39,7 +39,8 @@ func (db *DB) Session(ctx context.Context, p *Program, options ...Option) (*Sess
 	scope, err := db.scope(ctx, p, settings.in)
 	switch {
 	case errors.Is(err, ErrNoStore) && settings.in == nil:
-		scope, missing = new(snapshot), err
+		scope = new(snapshot)
+		missing = err
 	case err != nil:
 		return nil, err
 	case len(scope.corpora) == 0 && settings.in == nil:

@@ -81,7 +81,8 @@ func TestLongSessionKeepsItsSize(t *testing.T) {
 					early = testenv.LiveHeap()
 				} else if i%1000 == 0 {
 					grown := testenv.LiveHeap() - early
-					if t.Logf("after %d queries: %+d kB", i, grown/1000); grown > 30e6 {
+					t.Logf("after %d queries: %+d kB", i, grown/1000)
+					if grown > 30e6 {
 						t.Fatalf("the heap has grown by %d MB after %d queries", grown/1e6, i)
 					}
 				}
@@ -102,21 +103,25 @@ func TestRowsLastAsLongAsTheirSession(t *testing.T) {
 	}
 	late := ask("tagged(D, S, T)")
 	for _, rows := range []*graft.Rows{early, late} {
-		if got := fmt.Sprint(rows.Row(0)); got != want || !strings.Contains(got, "!!") || rows.Err() != nil {
+		got := fmt.Sprint(rows.Row(0))
+		if got != want || !strings.Contains(got, "!!") || rows.Err() != nil {
 			t.Errorf("got %s and %v, want %s", got, rows.Err(), want)
 		}
 	}
 	for a := range 3 {
 		for b := range 3 {
-			if x, y := early.At(0, a), late.At(0, b); x.Equal(y) != (a == b) || y.Equal(x) != (a == b) {
+			x, y := early.At(0, a), late.At(0, b)
+			if x.Equal(y) != (a == b) || y.Equal(x) != (a == b) {
 				t.Errorf("Equal is wrong about %s and %s", x, y)
 			}
 		}
 	}
-	if rules := len(session.Profile()); rules < 10 {
+	rules := len(session.Profile())
+	if rules < 10 {
 		t.Errorf("the profile has %d rules after 10 queries", rules)
 	}
-	if err := session.Close(); err != nil || early.At(0, 0).String() != "" || early.Err() == nil {
+	err := session.Close()
+	if err != nil || early.At(0, 0).String() != "" || early.Err() == nil {
 		t.Errorf("rows can be read after their session was closed with %v", err)
 	}
 }
@@ -137,7 +142,8 @@ func TestInOfNoCorporaSeesNone(t *testing.T) {
 		{".corpus own sample(geo).", []graft.Option{graft.In()}, 0},
 	} {
 		_, ask := asker(t, db, mustCompile(t, graft.RuleText("rules.dl", c.rules)), c.options...)
-		if got, _ := ask("N = count { C : doc(_, C, _) }").At(0, 0).Int(); got != c.corpora {
+		got, _ := ask("N = count { C : doc(_, C, _) }").At(0, 0).Int()
+		if got != c.corpora {
 			t.Errorf("%q with %d options sees %d corpora, want %d", c.rules, len(c.options), got, c.corpora)
 		}
 	}
@@ -157,7 +163,8 @@ func TestMemoryLimitCountsFromTheStart(t *testing.T) {
 		t.Fatal(err)
 	}
 	runtime.GC()
-	if _, err := graft.Memory().Run(t.Context(), query, graft.MaxMemory(40<<20)); !errors.Is(err, graft.ErrMemoryLimit) {
+	_, err = graft.Memory().Run(t.Context(), query, graft.MaxMemory(40<<20))
+	if !errors.Is(err, graft.ErrMemoryLimit) {
 		t.Errorf("got %v after taking %d bytes", err, len(block))
 	}
 }

@@ -59,7 +59,8 @@ func TestNoTemplateIsInTwoParts(t *testing.T) {
 		{"tokens", `SELECT <f> WHERE <g> = "<name><more>" ;`},
 	} {
 		ask := splitAndAsk(t, c[0], c[1], graft.SplitOptions{By: "template"})
-		if all, shared := ask("N = count { T : template(_, T) }"), ask(sharedTemplates); all != 36 || shared != 0 {
+		all, shared := ask("N = count { T : template(_, T) }"), ask(sharedTemplates)
+		if all != 36 || shared != 0 {
 			t.Errorf("%s has %v templates, and %v are in two parts", c[1], all, shared)
 		}
 	}
@@ -74,7 +75,8 @@ func TestSplitHeedsAnOverriddenEntity(t *testing.T) {
 	const shared = "N = count { F, G : doc(A, c_train, _), meaning(A, pair(F, G, _)), doc(B, c_test, _), meaning(B, pair(F, G, _)) }"
 	for p, leaks := range map[*graft.Program]bool{nil: true, program: false} {
 		ask := splitAndAsk(t, "funql", "pair(<f>, <g>, called(<name>))", graft.SplitOptions{By: "template", Filter: graft.Filter{Program: p}})
-		if n := ask(shared); (n > 0) != leaks {
+		n := ask(shared)
+		if (n > 0) != leaks {
 			t.Errorf("with the override %v, %v frames are in two parts", !leaks, n)
 		}
 	}
@@ -87,13 +89,16 @@ func TestTMCD(t *testing.T) {
 	)
 	ask := splitAndAsk(t, "funql", pattern, graft.SplitOptions{By: "tmcd"})
 	random := splitAndAsk(t, "funql", pattern, graft.SplitOptions{})
-	if got, chance := ask(divergence), random(divergence); got < 3*chance || chance == 0 {
+	got, chance := ask(divergence), random(divergence)
+	if got < 3*chance || chance == 0 {
 		t.Errorf("the divergence is %v, and %v at random", got, chance)
 	}
-	if n := ask("N = count { A : doc(D, c_test, _), atom_at(D, _, A), not (doc(E, c_train, _), atom_at(E, _, A)) }"); n != 0 {
-		t.Errorf("training lacks %v atoms", n)
+	unseen := ask("N = count { A : doc(D, c_test, _), atom_at(D, _, A), not (doc(E, c_train, _), atom_at(E, _, A)) }")
+	if unseen != 0 {
+		t.Errorf("training lacks %v atoms", unseen)
 	}
-	if n := ask("N = count { D : doc(D, c_test, _) }"); n != 72 {
+	n := ask("N = count { D : doc(D, c_test, _) }")
+	if n != 72 {
 		t.Errorf("the test part has %v records", n)
 	}
 }

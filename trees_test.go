@@ -52,7 +52,8 @@ func TestNumeralsKeepTheirSpellingInNames(t *testing.T) {
 	for _, goal := range []string{
 		"meaning(_, f('2.50'))", `constant(N, "Name", '007'), constant(N, "Quantity", 4)`, "constant(N, op1, '007'), constant(N, op2, 7)",
 	} {
-		if got := answersOf(t, db, goal); len(got) != 1 {
+		got := answersOf(t, db, goal)
+		if len(got) != 1 {
 			t.Errorf("%s gives %q", goal, got)
 		}
 	}
@@ -65,7 +66,8 @@ func TestEachCorpusSpellsItsOwnTerms(t *testing.T) {
 		"subterm(N, g(_, 7))":                          {"a:1#2:( g 2.50 7 )"},
 		"subterm(_, _T), _T = g(_, 7), P = pair([_T])": {"pair([( g 2.50 7 )])"},
 	} {
-		if got := answersOf(t, db, goal); !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
+		got := answersOf(t, db, goal)
+		if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(want))) {
 			t.Errorf("%s gives %q, want %q", goal, got, want)
 		}
 	}
@@ -77,7 +79,8 @@ func TestTreesThatHoldTheirWordsAreAligned(t *testing.T) {
 		"node(_N, _, F), span(_N, From, To) order by From, To": {"IN:A | 0 | 6", "to | 2 | 2", "SL:B | 2 | 6", "6 | 3 | 3", "o'clock | 4 | 6"},
 		"node(_N, _, F), leaf(_N, From, _) order by From":      {"to | 2", "6 | 3", "o'clock | 4"},
 	} {
-		if got := answersOf(t, db, goal); !slices.Equal(got, want) {
+		got := answersOf(t, db, goal)
+		if !slices.Equal(got, want) {
 			t.Errorf("%s gives %q, want %q", goal, got, want)
 		}
 	}
@@ -96,14 +99,16 @@ func TestRealTreesPrintFromTheirStoredTerms(t *testing.T) {
 		}
 		for _, path := range paths {
 			for _, options := range choices {
-				db, written := graft.Memory(), new(bytes.Buffer)
+				db := graft.Memory()
+				written := new(bytes.Buffer)
 				loadTrees(t, db, "c", graft.Input{Path: path}, options)
 				if _, err := db.Export(t.Context(), "c", graft.ExportOptions{Writer: written, Format: "lines"}); err != nil {
 					t.Fatal(err)
 				}
 				printed := answersOf(t, db, "meaning(D, M) order by D")
 				for i, want := range strings.Split(strings.TrimSpace(written.String()), "\n") {
-					if _, got, _ := strings.Cut(printed[i], " | "); strings.ReplaceAll(got, " ", "") != strings.ReplaceAll(want, " ", "") {
+					_, got, _ := strings.Cut(printed[i], " | ")
+					if strings.ReplaceAll(got, " ", "") != strings.ReplaceAll(want, " ", "") {
 						t.Fatalf("%s: %s is printed as %s", path, want, got)
 					}
 				}

@@ -88,7 +88,8 @@ func (v Value) Kind() Kind {
 // Equal reports whether v and w are the same value. Documents, nodes and boxes of different sessions never are.
 func (v Value) Equal(w Value) bool {
 	v = v.placed()
-	if to, from := v.space, w.space; from != nil && from != to && from.closed != nil && from.closed == to.closed {
+	to, from := v.space, w.space
+	if from != nil && from != to && from.closed != nil && from.closed == to.closed {
 		equal := false
 		to.read(func() error {
 			equal = to.pool.Import(from.pool, w.word) == v.word
@@ -126,7 +127,8 @@ func (v Value) Items() []Value {
 	v = v.placed()
 	items, ok := v.space.pool.AsList(v.word)
 	if !ok {
-		if _, items, ok = v.space.pool.AsTerm(v.word); !ok {
+		_, items, ok = v.space.pool.AsTerm(v.word)
+		if !ok {
 			return nil
 		}
 	}
@@ -156,9 +158,11 @@ func (v Value) AppendText(buf []byte) []byte {
 // Notation returns the name of the notation in which [Value.String] spells a term. It is
 // "" if v is no term, or is like no corpus's and so is spelled as a query would write it.
 func (v Value) Notation() (name string) {
-	if s := v.space; s != nil && s.bank != nil {
+	s := v.space
+	if s != nil && s.bank != nil {
 		s.read(func() error {
-			if spelling := s.bank.SpellingOf(v.word); spelling != nil {
+			spelling := s.bank.SpellingOf(v.word)
+			if spelling != nil {
 				name = spelling.Notation.Name
 			}
 			return nil
@@ -187,7 +191,8 @@ func (v Value) Place() (place Place, ok bool) {
 	ok = v.space.read(func() (err error) {
 		at := v.space.bank.Locate(v.word)
 		place = Place{Corpus: at.Corpus.Name, Number: at.Number, Words: corpora.Unaligned}
-		if place.Document, err = v.space.bank.Document(v.word); err == nil && kind == value.Node {
+		place.Document, err = v.space.bank.Document(v.word)
+		if err == nil && kind == value.Node {
 			for _, extents := range [][]corpora.Extent{place.Document.Leaves, place.Document.Extents} {
 				if at.Number < len(extents) && extents[at.Number] != corpora.Unaligned {
 					place.Words = extents[at.Number]

@@ -35,7 +35,8 @@ type Side struct {
 // Place names a record, numbered from 0, in a message.
 // A stored record has no line, so it goes by its number.
 func (s Side) Place(record int) string {
-	if r := &s.Records[record]; r.Line > 0 {
+	r := &s.Records[record]
+	if r.Line > 0 {
 		return fmt.Sprintf("%s:%d", r.File, r.Line)
 	}
 	return fmt.Sprintf("%s: document %d", s.Name, record+1)
@@ -77,7 +78,8 @@ func Pair(gold, predicted Side, method Method) ([]int, error) {
 func (s Side) trimmed(least int) Side {
 	corpus := *s.Corpus
 	for n := len(corpus.Records); n > least; n-- {
-		if last := &corpus.Records[n-1]; last.Meaning != "" || last.Text != "" || last.ID != strconv.Itoa(n) {
+		last := &corpus.Records[n-1]
+		if last.Meaning != "" || last.Text != "" || last.ID != strconv.Itoa(n) {
 			break
 		}
 		corpus.Records = corpus.Records[:n-1]
@@ -90,7 +92,8 @@ func byEvidence(gold, predicted Side) (partners []int, err error) {
 	method := ByID
 	if slices.Contains(goldIDs, "") || slices.Contains(predictedIDs, "") {
 		method = ByPosition
-		if partners, err = byPosition(gold, predicted); err == nil {
+		partners, err = byPosition(gold, predicted)
+		if err == nil {
 			err = checkOrder(gold, predicted, goldIDs, predictedIDs)
 		}
 	} else {
@@ -169,11 +172,13 @@ func (s Side) indexByID() (map[string]int, error) {
 // difference. So a record's number counts as its own id only if the corpus has
 // ids, and all of them are numerals.
 func (s Side) ownIDs() []string {
-	hasIDs, numeric := s.Keys.ID != "", true
+	hasIDs := s.Keys.ID != ""
+	numeric := true
 	ids := make([]string, len(s.Records))
 	for i, r := range s.Records {
 		if r.ID != strconv.Itoa(i+1) {
-			ids[i], hasIDs = r.ID, true
+			ids[i] = r.ID
+			hasIDs = true
 			numeric = numeric && strings.Trim(r.ID, "0123456789") == ""
 		}
 	}
@@ -205,12 +210,14 @@ func checkOrder(gold, predicted Side, goldIDs, predictedIDs []string) error {
 		}
 	}
 	// Where both sides have texts, those settle what the numbers mean.
-	if j, shuffled := firstShuffled(predictedIDs); shuffled && len(goldIndex) == 0 && (!gold.hasTexts() || !predicted.hasTexts()) {
+	j, shuffled := firstShuffled(predictedIDs)
+	if shuffled && len(goldIndex) == 0 && (!gold.hasTexts() || !predicted.hasTexts()) {
 		override := ByID
 		if slices.Contains(predictedIDs, "0") {
 			override = ByPosition // the gold's numbers start at 1
 		}
-		return conflict(override, "%s: the ids number the documents, but %s is out of order, and %s has no ids to pair them with", predicted.Place(j), predictedIDs[j], gold.Name)
+		return conflict(override, "%s: the ids number the documents, but %s is out of order, and %s has no ids to pair them with",
+			predicted.Place(j), predictedIDs[j], gold.Name)
 	}
 	return nil
 }
@@ -232,7 +239,8 @@ func firstShuffled(ids []string) (record int, shuffled bool) {
 			return 0, false
 		}
 		if !shuffled && numbers[i] != n {
-			record, shuffled = i, true
+			record = i
+			shuffled = true
 		}
 	}
 	return record, shuffled

@@ -38,9 +38,12 @@ func TestEvidenceNeverGivesAWrongPair(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 5000 {
-		n, scheme := 1+random.IntN(4), schemes[random.IntN(len(schemes))]
+		n := 1 + random.IntN(4)
+		scheme := schemes[random.IntN(len(schemes))]
 		goldOrder, predictedOrder := random.Perm(n), random.Perm(n)
-		goldID, predictedID, texts := scheme, scheme, true
+		goldID := scheme
+		predictedID := scheme
+		texts := true
 		sharedIDs := false
 		switch random.IntN(4) {
 		case 0:
@@ -50,11 +53,14 @@ func TestEvidenceNeverGivesAWrongPair(t *testing.T) {
 		case 2:
 			goldID, predictedID = none, none
 		default:
-			sharedIDs, texts = true, random.IntN(2) == 0
+			sharedIDs = true
+			texts = random.IntN(2) == 0
 		}
-		gold, predicted := sideOf(goldOrder, goldID, texts), sideOf(predictedOrder, predictedID, texts)
+		gold := sideOf(goldOrder, goldID, texts)
+		predicted := sideOf(predictedOrder, predictedID, texts)
 		partners, err := Pair(gold, predicted, Auto)
-		if pairable := sharedIDs || slices.Equal(goldOrder, predictedOrder); pairable != (err == nil) || pairable && len(partners) != n {
+		pairable := sharedIDs || slices.Equal(goldOrder, predictedOrder)
+		if pairable != (err == nil) || pairable && len(partners) != n {
 			t.Fatalf("%v and %v: got %v, %v", gold.Records, predicted.Records, partners, err)
 		} else if err != nil {
 			continue

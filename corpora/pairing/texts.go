@@ -22,7 +22,8 @@ func checkTexts(gold, predicted Side, partners []int, method Method) error {
 		if key == spelling(g.Text) {
 			continue
 		}
-		if other := slices.IndexFunc(gold.Records, func(r corpora.Record) bool { return spelling(r.Text) == key }); other >= 0 {
+		other := slices.IndexFunc(gold.Records, func(r corpora.Record) bool { return spelling(r.Text) == key })
+		if other >= 0 {
 			return conflict(method, "%s: the text %.80q is that of %s, but by %s its gold is %s, %.80q",
 				predicted.Place(j), p.Text, gold.Place(other), method, gold.Place(i), g.Text)
 		}
@@ -55,10 +56,12 @@ func (s Side) withTextsAsIDs(gold Side) Side {
 		return s
 	}
 	corpus := *s.Corpus
-	corpus.Keys.ID, corpus.Records = "id", slices.Clone(s.Records)
+	corpus.Keys.ID = "id"
+	corpus.Records = slices.Clone(s.Records)
 	for i := range corpus.Records {
 		r := &corpus.Records[i]
-		r.ID, r.Text = cmp.Or(r.Text, r.ID), ""
+		r.ID = cmp.Or(r.Text, r.ID)
+		r.Text = ""
 	}
 	return Side{s.Name, &corpus}
 }

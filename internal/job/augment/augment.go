@@ -91,7 +91,8 @@ func Run(ctx context.Context, job Job) (*Output, error) {
 		return nil, err
 	}
 	pairs, losers := merged(r.Sample, samples).winners()
-	r.pairs, r.Conflicting = pairs, r.Conflicting+losers
+	r.pairs = pairs
+	r.Conflicting = r.Conflicting + losers
 	if len(r.rejected)+len(r.pairs) == 0 && r.Unaligned == r.Sources {
 		return nil, r.errNoSpans()
 	}
@@ -135,9 +136,11 @@ func (r *run) readSources(ctx context.Context) error {
 			return fmt.Errorf("%s is in %s and %s in %s; augment one notation at a time", r.Corpora[0].Name, r.Notation, stored.Name, c.Notation)
 		}
 		all := len(c.Records)
-		if c.Records = slices.DeleteFunc(c.Records, func(record corpora.Record) bool { return r.Banned.Has(record.Text) }); len(c.Records) < all {
+		c.Records = slices.DeleteFunc(c.Records, func(record corpora.Record) bool { return r.Banned.Has(record.Text) })
+		if len(c.Records) < all {
 			r.Withheld += all - len(c.Records)
-			if stored, err = facts.Build(ctx, stored.Name, c, nil); err != nil {
+			stored, err = facts.Build(ctx, stored.Name, c, nil)
+			if err != nil {
 				return err
 			}
 		}
@@ -169,17 +172,21 @@ func holdsWords(notation *lang.Notation, record corpora.Record) bool {
 func (r *run) rounds(ctx context.Context) ([]*sample, error) {
 	var samples []*sample
 	for round := 1; ; round++ {
-		last, size := round >= r.Rounds, r.Sample
+		last := round >= r.Rounds
+		size := r.Sample
 		if !last && r.Sample > 0 {
-			if size = max(r.Sample, r.Feed); r.Feed == 0 {
+			size = max(r.Sample, r.Feed)
+			if r.Feed == 0 {
 				size = 0
 			}
 		}
 		samples = append(samples, newSample(size))
-		if err := r.draw(ctx, round, samples[round-1], r.Detailed || !last); err != nil || last {
+		err := r.draw(ctx, round, samples[round-1], r.Detailed || !last)
+		if err != nil || last {
 			return samples, err
 		}
-		if fed, err := r.feedBack(ctx, round, samples[round-1]); err != nil || fed == 0 {
+		fed, err := r.feedBack(ctx, round, samples[round-1])
+		if err != nil || fed == 0 {
 			return samples, err
 		}
 	}

@@ -25,7 +25,8 @@ func (t *targets) add(key string) {
 		t.unreached = map[string]int{}
 	}
 	t.unreached[key]++
-	t.AllRecords, t.AllDistinct = t.AllRecords+1, len(t.unreached)
+	t.AllRecords = t.AllRecords + 1
+	t.AllDistinct = len(t.unreached)
 }
 
 func (t *targets) reach(key string) {
@@ -92,7 +93,8 @@ func (o *Output) keysOf(ctx context.Context, learned structure.Structure, record
 
 // canonical spells a meaning so that equal meanings are equal strings. One that does not parse stays as it is.
 func canonical(notation *lang.Notation, meaning string) string {
-	if m, err := notation.Parse(meaning); err == nil {
+	m, err := notation.Parse(meaning)
+	if err == nil {
 		return notation.Format(m)
 	}
 	return meaning

@@ -30,17 +30,21 @@ func (e *evaluation) newDeck(ctx context.Context) (*deck, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, endless := &deck{rows: result.Values}, e.Symbol("endless")
+	d := &deck{rows: result.Values}
+	endless := e.Symbol("endless")
 	for row := range slices.Chunk(d.rows, 2) {
 		count, isCount := e.AsInt(row[1])
 		if items, isList := e.AsList(row[1]); isList {
 			count = int64(len(items))
 		} else if row[1] == endless {
-			count, d.endless = endlessCount, true
+			count = endlessCount
+			d.endless = true
 		} else if !isCount {
-			return nil, fmt.Errorf("choices gives the key %.200s the choices %.200s, which are no list, no whole number and not endless", e.literal(row[0]), e.literal(row[1]))
+			return nil, fmt.Errorf("choices gives the key %.200s the choices %.200s, which are no list, no whole number and not endless",
+				e.literal(row[0]), e.literal(row[1]))
 		}
-		if d.total += uint64(max(count, 0)); d.total > maxChoices {
+		d.total += uint64(max(count, 0))
+		if d.total > maxChoices {
 			return nil, errors.New("the rules have more than 2^62 choices")
 		}
 		d.ends = append(d.ends, d.total)
@@ -59,7 +63,8 @@ func (d *deck) deal(pool *value.Pool, b batch, seed uint64) []value.Value {
 	}
 	slices.Sort(numbers)
 	rows := make([]value.Value, 0, 2*len(numbers))
-	key, start := 0, uint64(0)
+	key := 0
+	start := uint64(0)
 	for _, n := range numbers {
 		for ; d.ends[key] <= n; key++ {
 			start = d.ends[key]
@@ -84,7 +89,8 @@ func shuffled(position, total, seed uint64) uint64 {
 		for round := range uint64(rounds) {
 			left, right = right, left^hashOf(right*rounds+round, seed)&mask
 		}
-		if n = left<<half | right; n < total {
+		n = left<<half | right
+		if n < total {
 			return n
 		}
 	}

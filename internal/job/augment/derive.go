@@ -55,7 +55,8 @@ func (e *evaluation) take(ctx context.Context, b batch) error {
 		if c.text != candidates[first].text {
 			first = i
 		} else if precedence(c.pair, candidates[first].pair) < 0 {
-			candidates[i], candidates[first] = candidates[first], c
+			candidates[i] = candidates[first]
+			candidates[first] = c
 		}
 	}
 	kept := candidates[:0]
@@ -144,7 +145,8 @@ func (e *evaluation) refuse(c candidate, text string) error {
 	}
 	e.rejected[key] = true
 	same := func(own string) bool { return canonical(e.Notation, own) == canonical(e.Notation, key[1]) }
-	switch own := e.taken[text]; {
+	own := e.taken[text]
+	switch {
 	case own == nil:
 		e.Excluded++
 	case slices.Contains(own, key[1]) || slices.ContainsFunc(own, same):

@@ -82,7 +82,8 @@ func (e *evaluation) addFields(p *pair, rows []answer) error {
 
 func (e *evaluation) addSpans(p *pair, rows []answer) error {
 	p.spans = make([]corpora.Span, len(rows))
-	inner, buf := e.Symbol(corpora.Inner), make([]byte, 0, 64)
+	inner := e.Symbol(corpora.Inner)
+	buf := make([]byte, 0, 64)
 	for i, row := range rows {
 		from, okFrom := e.AsInt(row[0])
 		to, okTo := e.AsInt(row[1])
@@ -106,7 +107,8 @@ func (e *evaluation) literal(v value.Value) []byte {
 
 // appendMeaning spells a program as the corpus does. A symbol is taken for a meaning already spelled out.
 func (e *evaluation) appendMeaning(buf []byte, c candidate) ([]byte, error) {
-	want, ok := value.Term, false
+	want := value.Term
+	ok := false
 	if e.Notation.Shape == lang.Graph {
 		want = value.Graph
 	}
@@ -115,7 +117,8 @@ func (e *evaluation) appendMeaning(buf []byte, c candidate) ([]byte, error) {
 		buf, ok = e.appendSpelled(buf, c.meaning)
 	case value.Symbol:
 		spelled, _ := e.AsSymbol(c.meaning)
-		buf, ok = append(buf, spelled...), !strings.ContainsAny(spelled, "\t\r\n") && parses(e.Notation, spelled)
+		buf = append(buf, spelled...)
+		ok = !strings.ContainsAny(spelled, "\t\r\n") && parses(e.Notation, spelled)
 	}
 	if !ok {
 		return buf, fmt.Errorf("the rules give %s the meaning %.200s, which is not in the corpus's notation, %s", e.literal(c.text), e.literal(c.meaning), e.Notation)

@@ -71,7 +71,8 @@ func NewMethod(program *engine.Program, where string) (*Method, error) {
 		return nil, err
 	}
 	all := slices.DeleteFunc([]*engine.Query{m.augmented, m.priorities, m.segments, m.fields, m.spans}, func(q *engine.Query) bool { return q == nil })
-	if m.batching = program.Batching("draws", engine.Signature{Name: "drawn", Arity: 2}, all...); m.batching != nil {
+	m.batching = program.Batching("draws", engine.Signature{Name: "drawn", Arity: 2}, all...)
+	if m.batching != nil {
 		m.choices, err = program.PrepareIn("draws", "choices(Key, Choices)")
 	}
 	return m, err

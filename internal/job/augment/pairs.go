@@ -60,8 +60,10 @@ func newSample(size int) *sample { return &sample{size: size, places: map[string
 func (s *sample) add(p *pair) (kept bool) {
 	at, seen := s.places[p.text]
 	if !seen {
-		if s.overflowed = len(s.pairs) == s.size && s.size > 0; !s.overflowed {
-			s.places[p.text], s.pairs = len(s.pairs), append(s.pairs, p)
+		s.overflowed = len(s.pairs) == s.size && s.size > 0
+		if !s.overflowed {
+			s.places[p.text] = len(s.pairs)
+			s.pairs = append(s.pairs, p)
 		}
 		return !s.overflowed
 	}
@@ -74,8 +76,10 @@ func (s *sample) add(p *pair) (kept bool) {
 			kept = kept && p.priority > known.priority
 		}
 	}
-	if first := s.pairs[at]; kept {
-		p.rival, first.rival = first.rival, p
+	first := s.pairs[at]
+	if kept {
+		p.rival = first.rival
+		first.rival = p
 	}
 	return kept
 }
@@ -103,7 +107,8 @@ func (s *sample) winners() (pairs []*pair, losers int) {
 	pairs = make([]*pair, len(s.pairs))
 	var meanings []string
 	for i, first := range s.pairs {
-		pairs[i], meanings = s.winner(first), meanings[:0]
+		pairs[i] = s.winner(first)
+		meanings = meanings[:0]
 		for p := range first.withRivals {
 			if !slices.Contains(meanings, p.meaning) {
 				meanings = append(meanings, p.meaning)
@@ -119,7 +124,8 @@ func merged(size int, rounds []*sample) *sample {
 	if len(rounds) == 1 {
 		return rounds[0]
 	}
-	all, overflowed := newSample(size), false
+	all := newSample(size)
+	overflowed := false
 	var pairs []*pair
 	for _, s := range rounds {
 		for _, first := range s.pairs {
@@ -130,7 +136,8 @@ func merged(size int, rounds []*sample) *sample {
 	slices.SortStableFunc(pairs, func(a, b *pair) int { return cmp.Or(cmp.Compare(a.lot, b.lot), precedence(a, b)) })
 	for _, p := range pairs {
 		p.rival = nil
-		if all.add(p); all.overflowed {
+		all.add(p)
+		if all.overflowed {
 			break
 		}
 	}

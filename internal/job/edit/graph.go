@@ -143,9 +143,12 @@ func (c *draftConcept) editName(e Edit) error {
 	case !c.removed:
 		return fmt.Errorf("it conflicts with the name %s, which is not removed", c.String())
 	default:
-		c.Lemma, c.Pos, c.Sense = lemma.Text, pos.Text, fmt.Sprintf("%02s", sense.Text)
+		c.Lemma = lemma.Text
+		c.Pos = pos.Text
+		c.Sense = fmt.Sprintf("%02s", sense.Text)
 		if c.Pos == none {
-			if c.Pos = ""; sense.Text == "0" {
+			c.Pos = ""
+			if sense.Text == "0" {
 				c.Sense = ""
 			}
 		}
@@ -164,7 +167,8 @@ func (d *draft) editPlace(c *draftConcept, e Edit) error {
 	case e.Action == Added && !c.unboxed && c.Box != b:
 		return errors.New("the concept is in another box, from which it is not removed")
 	}
-	c.Box, c.unboxed = b, e.Action == Removed
+	c.Box = b
+	c.unboxed = e.Action == Removed
 	return nil
 }
 
@@ -177,7 +181,8 @@ func (d *draft) editLink(e Edit) error {
 	if err != nil {
 		return err
 	}
-	box, separator := &d.boxes[n], e.Args[1].Text
+	box := &d.boxes[n]
+	separator := e.Args[1].Text
 	same := !box.removed && n > 0 && max(box.From, 0) == from && box.Separator == separator
 	switch {
 	case e.Action == Removed && !same:
@@ -185,19 +190,23 @@ func (d *draft) editLink(e Edit) error {
 	case e.Action == Added && !same && !box.removed:
 		return errors.New("the box is the first, or has a separator that is not removed")
 	}
-	box.From, box.Separator, box.removed = from, separator, e.Action == Removed
+	box.From = from
+	box.Separator = separator
+	box.removed = e.Action == Removed
 	return nil
 }
 
 func (d *draft) editEdge(c *draftConcept, kind graph.ArgumentKind, e Edit) (err error) {
-	edge, argument := graph.Edge{Label: e.Args[1].Text, Kind: kind}, e.Args[2]
+	edge := graph.Edge{Label: e.Args[1].Text, Kind: kind}
+	argument := e.Args[2]
 	switch kind {
 	case graph.ToConcept:
 		edge.Target, err = d.concept(argument)
 	case graph.ToBox:
 		edge.Target, err = d.box(argument)
 	case graph.ToConstant, graph.ToName:
-		if edge.Text = argument.Text; !argument.isAtom() {
+		edge.Text = argument.Text
+		if !argument.isAtom() {
 			err = errors.New("a constant is a symbol or a number")
 		}
 	}
@@ -213,7 +222,8 @@ func (d *draft) editEdge(c *draftConcept, kind graph.ArgumentKind, e Edit) (err 
 	found := false
 	for i, other := range c.edges {
 		if other.Label == edge.Label && sameArgument(other) {
-			c.edges[i].removed, found = e.Action == Removed, true
+			c.edges[i].removed = e.Action == Removed
+			found = true
 		}
 	}
 	if found {
@@ -226,9 +236,11 @@ func (d *draft) editEdge(c *draftConcept, kind graph.ArgumentKind, e Edit) (err 
 		edge.Kind = graph.ToName
 	}
 	// A changed edge is written where the old one was, and has its words.
-	if i := slices.IndexFunc(c.edges, func(o draftEdge) bool { return o.removed && (o.Label == edge.Label || sameArgument(o)) }); i >= 0 {
+	i := slices.IndexFunc(c.edges, func(o draftEdge) bool { return o.removed && (o.Label == edge.Label || sameArgument(o)) })
+	if i >= 0 {
 		old := c.edges[i]
-		edge.Nested, edge.LabelWords = old.Nested && sameArgument(old), old.LabelWords
+		edge.Nested = old.Nested && sameArgument(old)
+		edge.LabelWords = old.LabelWords
 		if sameArgument(old) || isConstant(old.Edge) && isConstant(edge) {
 			edge.Words = old.Words
 		}

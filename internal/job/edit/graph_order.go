@@ -21,7 +21,8 @@ func (d *draft) finish() (*graph.Graph, map[int]int, error) {
 		if c.removed {
 			continue
 		}
-		if _, hasBox := boxes[c.Box]; len(d.boxes) > 0 && (c.unboxed || !hasBox) {
+		_, hasBox := boxes[c.Box]
+		if len(d.boxes) > 0 && (c.unboxed || !hasBox) {
 			return nil, nil, fmt.Errorf("%s is left in no box: add in_box(N, B) for it", c.String())
 		}
 		order = append(order, n)
@@ -31,17 +32,20 @@ func (d *draft) finish() (*graph.Graph, map[int]int, error) {
 	g.Concepts = nil
 	for _, n := range order {
 		c := d.concepts[n].Concept
-		c.Box, c.Edges = boxes[c.Box], nil
+		c.Box = boxes[c.Box]
+		c.Edges = nil
 		for _, e := range d.concepts[n].edges {
 			if e.removed {
 				continue
 			}
 			if !isConstant(e.Edge) {
-				numbers, remains := concepts, false
+				numbers := concepts
+				remains := false
 				if e.Kind == graph.ToBox {
 					numbers = boxes
 				}
-				if e.Target, remains = numbers[e.Target]; !remains {
+				e.Target, remains = numbers[e.Target]
+				if !remains {
 					return nil, nil, fmt.Errorf("the edge %s of %s would lead nowhere: remove it too", e.Label, c.String())
 				}
 			}

@@ -71,7 +71,8 @@ func Apply(spelling corpora.Spelling, record corpora.Record, edits []Edit) (corp
 	case whole >= 0 && len(edits) > 1:
 		err = edits[whole].errorf("it conflicts with %s", edits[(whole+1)%len(edits)].Text)
 	case whole >= 0:
-		if edited, err = meaningOf(notation, edits[whole]); edited.Term != nil && syntaxErr == nil {
+		edited, err = meaningOf(notation, edits[whole])
+		if edited.Term != nil && syntaxErr == nil {
 			heirs.inherit(old.Term, edited.Term)
 		}
 	case syntaxErr != nil:
@@ -101,12 +102,15 @@ func Apply(spelling corpora.Spelling, record corpora.Record, edits []Edit) (corp
 	} else if len(record.Spans) > 0 {
 		record.Spans = heirs.spanTree(old.Term, corpora.Analyze(notation, record).Leaves, record.Spans)
 	}
-	record.Meaning, record.Induced, record.Confidence = text, record.Induced && len(record.Spans) > 0, 0
+	record.Meaning = text
+	record.Induced = record.Induced && len(record.Spans) > 0
+	record.Confidence = 0
 	return record, nil
 }
 
 func meaningOf(notation *lang.Notation, e Edit) (lang.Meaning, error) {
-	switch arg := e.Args[0]; {
+	arg := e.Args[0]
+	switch {
 	case notation.Shape == lang.Tree && arg.Term != nil:
 		return lang.Meaning{Term: arg.Term}, nil
 	case notation.Shape == lang.Graph && (arg.Kind == value.Graph || arg.Kind == value.Symbol):
@@ -136,8 +140,10 @@ func check(notation *lang.Notation, before, after string, edited lang.Meaning) e
 		err = errors.New("it does not read back as it was built")
 	}
 	if err == nil && notation.Shape == lang.Graph {
-		if err = notation.CheckGraph(read.Graph); err != nil {
-			if _, earlier := notation.ParseChecked(before); earlier != nil && fault.ReasonOf(earlier) == fault.ReasonOf(err) {
+		err = notation.CheckGraph(read.Graph)
+		if err != nil {
+			_, earlier := notation.ParseChecked(before)
+			if earlier != nil && fault.ReasonOf(earlier) == fault.ReasonOf(err) {
 				return nil
 			}
 		}

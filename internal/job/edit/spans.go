@@ -13,7 +13,8 @@ import (
 func renumbered(spans []corpora.Span, numbers map[int]int) (kept []corpora.Span) {
 	for _, span := range spans {
 		old, err := strconv.Atoi(span.Type)
-		if n, remains := numbers[old]; err == nil && remains {
+		n, remains := numbers[old]
+		if err == nil && remains {
 			span.Type = strconv.Itoa(n)
 			kept = append(kept, span)
 		}
@@ -32,8 +33,10 @@ func (h heirs) inherit(old, replacement *tree.Term) {
 		unpaired[node.Name] = append(unpaired[node.Name], node)
 	}
 	for node := range old.Preorder() {
-		if namesakes := unpaired[node.Name]; len(namesakes) > 0 {
-			h[node], unpaired[node.Name] = namesakes[0], namesakes[1:]
+		namesakes := unpaired[node.Name]
+		if len(namesakes) > 0 {
+			h[node] = namesakes[0]
+			unpaired[node.Name] = namesakes[1:]
 		}
 	}
 	if h[old] == nil && slices.Contains(unpaired[replacement.Name], replacement) {
@@ -74,7 +77,8 @@ func categoryLike(model string, node *tree.Term) string {
 		return node.Name
 	}
 	quote := ""
-	if written := strings.TrimPrefix(model, functor+"#"); written != name {
+	written := strings.TrimPrefix(model, functor+"#")
+	if written != name {
 		quote = written[:1]
 	}
 	return node.Name + "#" + quote + node.Args[0].Name + quote

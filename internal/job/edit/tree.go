@@ -34,7 +34,8 @@ func editTree(root *tree.Term, edits []Edit, heirs heirs) (*tree.Term, error) {
 		}
 		node := nodes[e.Args[0].Number]
 		change := changes[node]
-		if other := change.edit(); other != nil && (other.Relation != e.Relation || e.Action == Added && change.added != nil) {
+		other := change.edit()
+		if other != nil && (other.Relation != e.Relation || e.Action == Added && change.added != nil) {
 			return nil, e.errorf("it conflicts with %s", other.Text)
 		}
 		switch {
@@ -56,14 +57,17 @@ func editTree(root *tree.Term, edits []Edit, heirs heirs) (*tree.Term, error) {
 
 // rebuild returns t as it is changed, or nil if it is removed.
 func rebuild(t *tree.Term, changes map[*tree.Term]nodeChange, heirs heirs) (*tree.Term, error) {
-	change, rebuilt := changes[t], *t
-	switch e := change.edit(); {
+	change := changes[t]
+	rebuilt := *t
+	e := change.edit()
+	switch {
 	case e == nil:
 	case change.removed == nil:
 		return nil, e.errorf("the node has one already, which must be removed")
 	case e.Relation == "subterm":
 		for part := range t.Preorder() {
-			if inner := changes[part].edit(); inner != nil && part != t {
+			inner := changes[part].edit()
+			if inner != nil && part != t {
 				return nil, inner.errorf("it conflicts with %s", e.Text)
 			}
 		}
@@ -79,7 +83,8 @@ func rebuild(t *tree.Term, changes map[*tree.Term]nodeChange, heirs heirs) (*tre
 	default:
 		rebuilt = *e.Args[2].Term
 	}
-	heirs[t], rebuilt.Args = &rebuilt, nil
+	heirs[t] = &rebuilt
+	rebuilt.Args = nil
 	for _, arg := range t.Args {
 		arg, err := rebuild(arg, changes, heirs)
 		if err != nil {

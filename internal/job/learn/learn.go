@@ -47,7 +47,8 @@ func (j Job) learn(ctx context.Context, name string, corpus *corpora.Corpus) (*r
 	for i := range corpus.Records {
 		r := &corpus.Records[i]
 		if j.Replace || isGraph && r.Induced {
-			r.Spans, r.Induced = nil, false
+			r.Spans = nil
+			r.Induced = false
 		}
 	}
 	find := induce.Trees

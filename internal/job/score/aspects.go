@@ -84,7 +84,8 @@ func sortedSet(labels []string) []string {
 func withoutSenses(t *smatch.Triples) view {
 	u := &smatch.Triples{Nodes: slices.Clone(t.Nodes), Attributes: t.Attributes, Edges: t.Edges}
 	for v, concept := range u.Nodes {
-		if stem := strings.TrimRight(concept, "0123456789"); strings.HasSuffix(stem, "-") {
+		stem := strings.TrimRight(concept, "0123456789")
+		if strings.HasSuffix(stem, "-") {
 			u.Nodes[v] = stem
 		}
 	}

@@ -22,9 +22,11 @@ func withoutRoles(t *smatch.Triples) view {
 		concepts[v].Edges = slices.Clone(concepts[v].Edges)
 		for i := range concepts[v].Edges {
 			e := &concepts[v].Edges[i]
-			r, suffix := role{v, e.Target, e.Text}, ""
+			r := role{v, e.Target, e.Text}
+			suffix := ""
 			if strings.HasSuffix(e.Label, "-of") {
-				r.from, r.to, suffix = r.to, r.from, "-of"
+				r.from, r.to = r.to, r.from
+				suffix = "-of"
 			}
 			e.Label = strconv.Itoa(seen[r]) + suffix
 			seen[r]++

@@ -25,7 +25,8 @@ func (c *Comparison) find(id string) (records []int, err error) {
 	if records != nil || id == "" {
 		return records, nil
 	}
-	if n, err := strconv.Atoi(id); err == nil && 1 <= n && n <= len(s.Records) {
+	n, err := strconv.Atoi(id)
+	if err == nil && 1 <= n && n <= len(s.Records) {
 		return []int{n - 1}, nil
 	}
 	return nil, fmt.Errorf("%s has no document %q: give an id, or a number from 1 to %d", s.Name, id, len(s.Records))
@@ -64,14 +65,16 @@ func (c *Comparison) judgeGold(faults []error) error {
 		if cause == nil {
 			continue
 		}
-		switch place, reason := describe(c.Gold, c.chosen[i]), fault.ReasonOf(cause); reason {
+		place, reason := describe(c.Gold, c.chosen[i]), fault.ReasonOf(cause)
+		switch reason {
 		case fault.Empty, fault.Syntax:
 			return fmt.Errorf("%s: the gold meaning cannot be scored: %w", place, cause)
 		default:
 			warnings = append(warnings, fmt.Sprintf("%s: the gold graph is ill-formed (%s: %v), and is scored as it stands", place, reason, cause))
 		}
 	}
-	if more := len(warnings) - maxWarnings; more > 1 {
+	more := len(warnings) - maxWarnings
+	if more > 1 {
 		warnings = append(warnings[:maxWarnings], fmt.Sprintf("%s: and so are %d more", c.Gold.Name, more))
 	}
 	c.Warnings = append(c.Warnings, warnings...)
@@ -80,7 +83,8 @@ func (c *Comparison) judgeGold(faults []error) error {
 
 // describe gives a record's place, and its id unless that is only its number.
 func describe(s pairing.Side, record int) string {
-	if id := s.Records[record].ID; id != strconv.Itoa(record+1) {
+	id := s.Records[record].ID
+	if id != strconv.Itoa(record+1) {
 		return s.Place(record) + ": id " + id
 	}
 	return s.Place(record)
@@ -96,7 +100,9 @@ func (c *Comparison) compare(ctx context.Context, record int, pairOf func(predic
 	judge, err := read(gold.Meaning)
 	for k, predictions := range c.predictions {
 		pair := pairOf(k)
-		pair.Number, pair.ID, pair.Text = record+1, gold.ID, gold.Text
+		pair.Number = record + 1
+		pair.ID = gold.ID
+		pair.Text = gold.Text
 		judge(pair, predictions.Records[record].Meaning)
 	}
 	return err
@@ -113,12 +119,16 @@ func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) 
 		goldItems = itemsOf(gold)
 	}
 	return func(pair *Pair, predicted string) {
-		triples, reason := gold, fault.Reason("")
+		triples := gold
+		reason := fault.Reason("")
 		if predicted != text {
 			triples, reason = smatch.ReadPrediction(ctx, c.Gold.Notation, gold, predicted, c.Effort)
 		}
 		r := smatch.Match(ctx, gold, triples, c.Effort)
-		pair.Matched, pair.AtMost, pair.Predicted, pair.Gold = r.Matched, r.AtMost, triples.Len(), gold.Len()
+		pair.Matched = r.Matched
+		pair.AtMost = r.AtMost
+		pair.Predicted = triples.Len()
+		pair.Gold = gold.Len()
 		pair.IllFormed = string(reason)
 		switch {
 		case c.Rooted:
@@ -135,7 +145,8 @@ func (c *Comparison) readTree(text string) (judge, error) {
 	gold, goldErr := c.Gold.Notation.ParseTree(text)
 	return func(pair *Pair, predicted string) {
 		pair.Gold = 1
-		switch program, err := c.Gold.Notation.ParseTree(predicted); {
+		program, err := c.Gold.Notation.ParseTree(predicted)
+		switch {
 		case err != nil:
 			pair.IllFormed = string(fault.ReasonOf(err))
 		case goldErr == nil && tree.Equal(gold, program):

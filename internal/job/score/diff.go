@@ -16,7 +16,8 @@ func (c *Comparison) diff(ctx context.Context, k int, pair *Pair) []Line {
 	if c.Gold.Notation.Shape == lang.Tree {
 		return c.diffTrees(k, pair).lines
 	}
-	gold, predicted := c.Gold.Records[pair.Number-1].Meaning, c.predictions[k].Records[pair.Number-1].Meaning
+	gold := c.Gold.Records[pair.Number-1].Meaning
+	predicted := c.predictions[k].Records[pair.Number-1].Meaning
 	return diffGraphs(ctx, c.newListing(gold), c.newListing(predicted), c.Effort)
 }
 
@@ -29,7 +30,8 @@ func diffGraphs(ctx context.Context, gold, predicted *listing, effort int) []Lin
 	extra := map[int][]Line{}
 	previous := smatch.Unmapped
 	for _, p := range predicted.order {
-		if g := predicted.image[p]; g != smatch.Unmapped {
+		g := predicted.image[p]
+		if g != smatch.Unmapped {
 			previous = g
 		} else {
 			extra[previous] = append(extra[previous], Line{Predicted: predicted.text(p)})
@@ -38,7 +40,8 @@ func diffGraphs(ctx context.Context, gold, predicted *listing, effort int) []Lin
 	lines := extra[smatch.Unmapped]
 	for _, g := range gold.order {
 		line := Line{Gold: gold.text(g)}
-		if p := gold.image[g]; p != smatch.Unmapped {
+		p := gold.image[g]
+		if p != smatch.Unmapped {
 			line.Predicted = predicted.text(p)
 			for _, name := range append(missed[g], spurious[p]...) {
 				if !slices.Contains(line.Unmatched, name) {
@@ -102,7 +105,8 @@ func (l *listing) text(v int) string {
 func (l *listing) unmatched(other *listing) [][]string {
 	names := make([][]string, len(l.Nodes))
 	for v, label := range l.Nodes {
-		if w := l.image[v]; w == smatch.Unmapped || other.Nodes[w] != label {
+		w := l.image[v]
+		if w == smatch.Unmapped || other.Nodes[w] != label {
 			names[v] = append(names[v], "concept")
 		}
 	}
@@ -129,9 +133,11 @@ func (l *listing) written(e smatch.Edge) (v int, name string) {
 		return e.To, e.Label
 	}
 	for _, v := range []int{e.From, e.To} {
-		if i := v - l.Boxes; i >= 0 {
+		i := v - l.Boxes
+		if i >= 0 {
 			for _, w := range l.graph.Concepts[i].Edges {
-				if edge, ok := smatch.EdgeOf(l.graph, i, w); ok && edge == e {
+				edge, ok := smatch.EdgeOf(l.graph, i, w)
+				if ok && edge == e {
 					return v, w.Label
 				}
 			}

@@ -65,7 +65,8 @@ func (d *treeDiff) align(g, p *node) {
 func (d *treeDiff) alignNodes(g, p *node) {
 	inGold, goldLikeness := closest(g.args, p)
 	inPredicted, predictedLikeness := closest(p.args, g)
-	switch own := likeness(g, p); {
+	own := likeness(g, p)
+	switch {
 	case goldLikeness > own && goldLikeness >= predictedLikeness:
 		d.report("node", g, nil)
 		d.lines = append(d.lines, Line{Gold: headOf(g.term)})
@@ -110,7 +111,8 @@ func likeness(a, b *node) int {
 // closest returns the first of the nodes that are most like n.
 func closest(nodes []*node, n *node) (best *node, most int) {
 	for _, candidate := range nodes {
-		if l := likeness(candidate, n); l > most {
+		l := likeness(candidate, n)
+		if l > most {
 			best, most = candidate, l
 		}
 	}
@@ -174,8 +176,10 @@ func pairInAnyOrder(gold, predicted []*node) (partners []int, permuted bool) {
 			}
 		}
 		for i, g := range gold {
-			if queue := waiting[key(g)]; partners[i] == smatch.Unmapped && len(queue) > 0 {
-				partners[i], waiting[key(g)] = queue[0], queue[1:]
+			queue := waiting[key(g)]
+			if partners[i] == smatch.Unmapped && len(queue) > 0 {
+				partners[i] = queue[0]
+				waiting[key(g)] = queue[1:]
 			}
 		}
 	}

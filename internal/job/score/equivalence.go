@@ -106,7 +106,8 @@ func (r *programReader) read(t *tree.Term) *node {
 	mark := r.marks[r.visited]
 	r.visited++
 	n := &node{term: t, number: r.visited - 1, unordered: mark.unordered, grouping: mark.grouping}
-	if bound := r.marks[r.visited].variable; mark.binder && len(t.Args) > 0 && bound != "" {
+	bound := r.marks[r.visited].variable
+	if mark.binder && len(t.Args) > 0 && bound != "" {
 		outer := r.scope[bound]
 		defer func() { r.scope[bound] = outer }()
 		r.scope[bound] = 0
@@ -117,7 +118,8 @@ func (r *programReader) read(t *tree.Term) *node {
 			r.variables++
 			r.scope[mark.variable] = r.variables
 		}
-		n.variable, n.open = r.scope[mark.variable], true
+		n.variable = r.scope[mark.variable]
+		n.open = true
 		label = strings.Replace(label, mark.variable, "", 1) // what is left is a type, as in $0:e
 	}
 	isQuotedNumber := t.Quoted && tree.Atom(t.Name).Kind == tree.Number
@@ -207,7 +209,8 @@ func refine(t *smatch.Triples) (order []int) {
 	}
 	colours := make([]uint64, len(t.Nodes))
 	for v, label := range t.Nodes {
-		colours[v], order = xxhash.Sum64String(label), append(order, v)
+		colours[v] = xxhash.Sum64String(label)
+		order = append(order, v)
 	}
 	for classes, rounds := 0, maxVisits/t.Len(); rounds > 0; rounds-- {
 		next := make([]uint64, len(colours))

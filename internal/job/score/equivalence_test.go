@@ -60,17 +60,22 @@ func someRenaming(a, b *tree.Term, chosen string) bool {
 }
 
 func TestEquivalenceAgreesWithTryingEveryRenaming(t *testing.T) {
-	rng, equivalent := rand.New(rand.NewPCG(1, 2)), 0
+	rng := rand.New(rand.NewPCG(1, 2))
+	equivalent := 0
 	for range 5000 {
-		n, numbers := 1+rng.IntN(4), numbering{}
+		n := 1 + rng.IntN(4)
+		numbers := numbering{}
 		a, b := conjunction(rng, n), conjunction(rng, n)
-		gold, predicted := readProgram(a, marksOf(a), numbers), readProgram(b, marksOf(b), numbers)
-		got, want := equivalence(t.Context(), gold, predicted, smatch.DefaultEffort), someRenaming(a, b, "")
+		gold := readProgram(a, marksOf(a), numbers)
+		predicted := readProgram(b, marksOf(b), numbers)
+		got := equivalence(t.Context(), gold, predicted, smatch.DefaultEffort)
+		want := someRenaming(a, b, "")
 		if !got.Exact() || (got.Low == 1) != want {
 			t.Fatalf("%s and %s: got %v, want %v", sorted(a, "ABCD"), sorted(b, "ABCD"), got, want)
 		}
 		d := &treeDiff{pair: &Pair{Equivalent: got}, predictedOf: map[int]int{}, goldOf: map[int]int{}}
-		if d.align(gold.root, predicted.root); (len(d.differences) == 0) != want {
+		d.align(gold.root, predicted.root)
+		if (len(d.differences) == 0) != want {
 			t.Fatalf("%s and %s have the errors %v", sorted(a, "ABCD"), sorted(b, "ABCD"), d.differences)
 		}
 		equivalent += int(got.Low)
@@ -81,13 +86,15 @@ func TestEquivalenceAgreesWithTryingEveryRenaming(t *testing.T) {
 }
 
 func TestALongShuffledChainIsProvedEquivalent(t *testing.T) {
-	chain, numbers := &tree.Term{Kind: tree.Compound, Name: "and"}, numbering{}
+	chain := &tree.Term{Kind: tree.Compound, Name: "and"}
+	numbers := numbering{}
 	for i := range 500 {
 		chain.Args = append(chain.Args, &tree.Term{Kind: tree.Compound, Name: "r", Args: []*tree.Term{{Name: strconv.Itoa(i)}, {Name: strconv.Itoa(i + 1)}}})
 	}
 	gold := readProgram(chain, marksOf(chain), numbers)
 	rand.New(rand.NewPCG(1, 2)).Shuffle(len(chain.Args), reflect.Swapper(chain.Args))
-	if got := equivalence(t.Context(), gold, readProgram(chain, marksOf(chain), numbers), 1); got.Low != 1 {
+	got := equivalence(t.Context(), gold, readProgram(chain, marksOf(chain), numbers), 1)
+	if got.Low != 1 {
 		t.Errorf("got %v", got)
 	}
 }

@@ -53,12 +53,14 @@ func (c *Comparison) Groups(parsers []Summary, key string) (groups []Group) {
 	for _, record := range c.chosen {
 		values[record] = fieldOf(&c.Gold.Records[record], key)
 	}
-	pairs, errors := map[string][][]Pair{}, map[string][][]Error{}
+	pairs := map[string][][]Pair{}
+	errors := map[string][][]Error{}
 	for k, parser := range parsers {
 		for _, pair := range parser.Pairs {
 			value := values[pair.Number-1]
 			if pairs[value] == nil {
-				pairs[value], errors[value] = make([][]Pair, len(parsers)), make([][]Error, len(parsers))
+				pairs[value] = make([][]Pair, len(parsers))
+				errors[value] = make([][]Error, len(parsers))
 			}
 			pairs[value][k] = append(pairs[value][k], pair)
 		}

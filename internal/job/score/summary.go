@@ -110,7 +110,8 @@ func mean(values []ratio) Bounds { return total(values).value() }
 func (s Statistics) estimate(values, baseline []ratio) Estimate {
 	e := Estimate{Bounds: mean(values), Interval: s.bootstrap(values), Gain: math.NaN(), P: math.NaN()}
 	if len(baseline) > 0 && e.Exact() && mean(baseline).Exact() {
-		e.Gain, e.P = e.Low-mean(baseline).Low, s.pairedTest(values, baseline)
+		e.Gain = e.Low - mean(baseline).Low
+		e.P = s.pairedTest(values, baseline)
 	}
 	return e
 }
@@ -118,7 +119,8 @@ func (s Statistics) estimate(values, baseline []ratio) Estimate {
 // bootstrap returns the 2.5th and 97.5th percentiles of the means of samples
 // drawn with replacement: the first of lower bounds, the second of upper bounds.
 func (s Statistics) bootstrap(values []ratio) Bounds {
-	source, n := rand.NewPCG(s.Seed, 0), uint64(len(values))
+	source := rand.NewPCG(s.Seed, 0)
+	n := uint64(len(values))
 	lows, highs := make([]float64, s.Resamples), make([]float64, s.Resamples)
 	for r := range lows {
 		var sum ratio
@@ -147,7 +149,9 @@ func (s Statistics) pairedTest(values, baseline []ratio) float64 {
 	}
 	both := total(values).plus(total(baseline))
 	observed := math.Abs(mean(values).Low - mean(baseline).Low)
-	source, trials, extreme := rand.NewPCG(s.Seed, 1), 10*s.Resamples, 0
+	source := rand.NewPCG(s.Seed, 1)
+	trials := 10 * s.Resamples
+	extreme := 0
 	for range trials {
 		var numerator, weight float64
 		for chunk := range slices.Chunk(differences, 64) {
@@ -157,7 +161,8 @@ func (s Statistics) pairedTest(values, baseline []ratio) float64 {
 				weight += math.Float64frombits(math.Float64bits(d.weight) ^ signs>>i<<63)
 			}
 		}
-		if gap := (both.Low+numerator)/(both.weight+weight) - (both.Low-numerator)/(both.weight-weight); math.Abs(gap) >= observed-rounding {
+		gap := (both.Low+numerator)/(both.weight+weight) - (both.Low-numerator)/(both.weight-weight)
+		if math.Abs(gap) >= observed-rounding {
 			extreme++
 		}
 	}

@@ -11,12 +11,15 @@ func outcomes(right, wrong int) []ratio {
 }
 
 func TestBootstrapIsNearTheNormalInterval(t *testing.T) {
-	values, statistics := outcomes(700, 300), Statistics{Resamples: 2000}
-	got, margin := statistics.bootstrap(values), 1.96*math.Sqrt(0.7*0.3/1000)
+	values := outcomes(700, 300)
+	statistics := Statistics{Resamples: 2000}
+	got := statistics.bootstrap(values)
+	margin := 1.96 * math.Sqrt(0.7*0.3/1000)
 	if math.Abs(got.Low-(0.7-margin)) > 0.003 || math.Abs(got.High-(0.7+margin)) > 0.003 {
 		t.Errorf("got %v, want 0.7 ± %.4f", got, margin)
 	}
-	if again := statistics.bootstrap(values); again != got {
+	again := statistics.bootstrap(values)
+	if again != got {
 		t.Errorf("one seed gave %v and %v", got, again)
 	}
 }
@@ -30,7 +33,8 @@ func TestPairedTestIsNearTheSignTest(t *testing.T) {
 		values := append(outcomes(c.wins, c.losses), outcomes(30, 30)...)
 		baseline := slices.Concat(outcomes(0, c.wins), outcomes(c.losses, 0), outcomes(30, 30))
 		e := Statistics{Resamples: 2000}.estimate(values, baseline)
-		if gain := float64(c.wins-c.losses) / float64(len(values)); math.Abs(e.P-c.p) > 0.008 || math.Abs(e.Gain-gain) > 1e-12 {
+		gain := float64(c.wins-c.losses) / float64(len(values))
+		if math.Abs(e.P-c.p) > 0.008 || math.Abs(e.Gain-gain) > 1e-12 {
 			t.Errorf("%d wins and %d losses: gain %v, p %v; want %v, %v", c.wins, c.losses, e.Gain, e.P, gain, c.p)
 		}
 	}
@@ -39,9 +43,11 @@ func TestPairedTestIsNearTheSignTest(t *testing.T) {
 func TestPairedTestOfMicroAveragesIsNearTheExactTest(t *testing.T) {
 	var values, baseline []ratio
 	for _, c := range [][4]float64{{30, 40, 20, 35}, {2, 3, 3, 3}, {9, 12, 0, 6}, {5, 9, 6, 8}, {11, 12, 8, 15}, {1, 4, 2, 5}} {
-		values, baseline = append(values, ratio{Bounds{Low: c[0], High: c[0]}, c[1]}), append(baseline, ratio{Bounds{Low: c[2], High: c[2]}, c[3]})
+		values = append(values, ratio{Bounds{Low: c[0], High: c[0]}, c[1]})
+		baseline = append(baseline, ratio{Bounds{Low: c[2], High: c[2]}, c[3]})
 	}
-	gain, extreme := mean(values).Low-mean(baseline).Low, 0.0
+	gain := mean(values).Low - mean(baseline).Low
+	extreme := 0.0
 	for exchanged := range 1 << len(values) {
 		a, b := slices.Clone(values), slices.Clone(baseline)
 		for i := range a {
@@ -54,14 +60,16 @@ func TestPairedTestOfMicroAveragesIsNearTheExactTest(t *testing.T) {
 		}
 	}
 	e := Statistics{Resamples: 2000}.estimate(values, baseline)
-	if p := extreme / float64(int(1)<<len(values)); e.Low != 58.0/80 || math.Abs(e.P-p) > 0.01 {
+	p := extreme / float64(int(1)<<len(values))
+	if e.Low != 58.0/80 || math.Abs(e.P-p) > 0.01 {
 		t.Errorf("got %+v, want a mean of 58/80 and p %v", e, p)
 	}
 }
 
 func TestUnprovedScoresAreNotTested(t *testing.T) {
 	e := Statistics{Resamples: 100}.estimate(slices.Repeat([]ratio{{Bounds{Low: 0.25, High: 0.75}, 1}}, 2), outcomes(1, 1))
-	if want := (Bounds{Low: 0.25, High: 0.75}); e.Bounds != want || e.Interval != want || !math.IsNaN(e.P) {
+	want := (Bounds{Low: 0.25, High: 0.75})
+	if e.Bounds != want || e.Interval != want || !math.IsNaN(e.P) {
 		t.Errorf("got %+v", e)
 	}
 }

@@ -165,7 +165,8 @@ func newDivision(groups []*group, traits []trait) *division {
 	for _, g := range groups {
 		var all trait
 		for _, record := range g.records {
-			all.atoms, all.compounds = append(all.atoms, traits[record].atoms...), append(all.compounds, traits[record].compounds...)
+			all.atoms = append(all.atoms, traits[record].atoms...)
+			all.compounds = append(all.compounds, traits[record].compounds...)
 		}
 		slices.Sort(all.compounds) // so that sums over them do not depend on the order of the records
 		g.atoms, g.compounds = atoms.of(all.atoms), compounds.of(all.compounds)
@@ -202,7 +203,8 @@ func (d *division) fill(part Part, size int, strict bool) (filled int) {
 			}
 			fits := filled+len(g.records) <= size || strict && 2*filled+len(g.records) <= 2*size || oversize && filled == 0
 			if fits && d.release(g) {
-				g.part, filled = part, filled+len(g.records)
+				g.part = part
+				filled = filled + len(g.records)
 			} else if strict {
 				break
 			}
@@ -275,9 +277,11 @@ func structuresOf(ctx context.Context, c *corpora.Corpus, plan Plan) ([]trait, e
 // lengthsOf measures the records. Those with one text must stay together, and would chain
 // all lengths into one group if theirs differed, so each counts as long as the longest of them.
 func lengthsOf(ctx context.Context, records []corpora.Record, measure func(corpora.Record) int) ([]trait, error) {
-	traits, texts := make([]trait, len(records)), make([]string, len(records))
+	traits := make([]trait, len(records))
+	texts := make([]string, len(records))
 	err := parallel.For(ctx, len(records), func(i int) error {
-		traits[i].length, texts[i] = measure(records[i]), corpora.TextKey(records[i].Text)
+		traits[i].length = measure(records[i])
+		texts[i] = corpora.TextKey(records[i].Text)
 		return nil
 	})
 	longest := map[string]int{}
@@ -338,7 +342,8 @@ func groupsOf(records []corpora.Record, traits []trait, seed uint64) []*group {
 		}
 		return i
 	}
-	byKind, byText := map[string]int{}, make(map[string]int, len(records))
+	byKind := map[string]int{}
+	byText := make(map[string]int, len(records))
 	join := func(first map[string]int, key string, i int) {
 		if other, seen := first[key]; seen {
 			leader[find(i)] = find(other)
@@ -357,7 +362,8 @@ func groupsOf(records []corpora.Record, traits []trait, seed uint64) []*group {
 		g := groupOf[find(i)]
 		if g == nil {
 			g = &group{length: traits[i].length, rank: math.MaxUint64}
-			groups, groupOf[find(i)] = append(groups, g), g
+			groups = append(groups, g)
+			groupOf[find(i)] = g
 		}
 		g.records = append(g.records, i)
 		g.rank = min(g.rank, rank(seed, "part", cmp.Or(traits[i].kind, corpora.TextKey(r.Text), r.Meaning)))
@@ -376,9 +382,11 @@ func Shots(records []corpora.Record, n int, seed uint64) ([]corpora.Record, erro
 	if n < 1 || n > len(records) {
 		return nil, fmt.Errorf("cannot take %d shots from %d training records", n, len(records))
 	}
-	order, ranks := make([]int, len(records)), make([]uint64, len(records))
+	order := make([]int, len(records))
+	ranks := make([]uint64, len(records))
 	for i, r := range records {
-		order[i], ranks[i] = i, rank(seed, "shot", r.ID, r.Text, r.Meaning)
+		order[i] = i
+		ranks[i] = rank(seed, "shot", r.ID, r.Text, r.Meaning)
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(cmp.Compare(ranks[a], ranks[b]), a-b) })
 	slices.Sort(order[:n])

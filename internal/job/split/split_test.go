@@ -40,7 +40,8 @@ func together(t *testing.T, c *corpora.Corpus, parts []Part, key func(corpora.Re
 	t.Helper()
 	seen := map[string]Part{}
 	for i, r := range c.Records {
-		if part, ok := seen[key(r)]; ok && part != parts[i] {
+		part, ok := seen[key(r)]
+		if ok && part != parts[i] {
 			t.Fatalf("%s is in %s and in %s", key(r), part, parts[i])
 		}
 		seen[key(r)] = parts[i]
@@ -56,12 +57,14 @@ func TestRandom(t *testing.T) {
 		t.Errorf("the sizes are %v", sizes)
 	}
 	together(t, c, parts, textOf)
-	if other, _ := divide(t, c, Random, 2); slices.Equal(parts, other) {
+	other, _ := divide(t, c, Random, 2)
+	if slices.Equal(parts, other) {
 		t.Error("the seed makes no difference")
 	}
 	slices.Reverse(c.Records)
 	reversed, _ := divide(t, c, Random, 1)
-	if slices.Reverse(reversed); !slices.Equal(parts, reversed) {
+	slices.Reverse(reversed)
+	if !slices.Equal(parts, reversed) {
 		t.Error("the order of the records makes a difference")
 	}
 }
@@ -98,7 +101,8 @@ func TestTooAlike(t *testing.T) {
 	c := madeCorpus()
 	c.Records = []corpora.Record{c.Records[0], c.Records[30], c.Records[60]}
 	for _, method := range []Method{Length, MeaningLength} {
-		if _, err := Divide(t.Context(), c, Plan{Method: method, Test: 1}); err == nil || !strings.Contains(err.Error(), "too alike") {
+		_, err := Divide(t.Context(), c, Plan{Method: method, Test: 1})
+		if err == nil || !strings.Contains(err.Error(), "too alike") {
 			t.Errorf("%s: got %v", method, err)
 		}
 	}
@@ -111,13 +115,15 @@ func TestShotsAreNestedAndUniform(t *testing.T) {
 		few, _ := Shots(records, 5, seed)
 		more, _ := Shots(records, 9, seed)
 		for _, r := range few {
-			if chosen[r.Text]++; !slices.ContainsFunc(more, func(m corpora.Record) bool { return m.Text == r.Text }) {
+			chosen[r.Text]++
+			if !slices.ContainsFunc(more, func(m corpora.Record) bool { return m.Text == r.Text }) {
 				t.Fatalf("seed %d: %s is among 5 shots but not among 9", seed, r.Text)
 			}
 		}
 	}
 	for _, r := range records {
-		if n := chosen[r.Text]; n < 200 || n > 300 {
+		n := chosen[r.Text]
+		if n < 200 || n > 300 {
 			t.Errorf("%s was chosen %d times, not about 250", r.Text, n)
 		}
 	}

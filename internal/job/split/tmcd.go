@@ -53,7 +53,8 @@ func newChernoff(groups []*group) *chernoff {
 	for _, g := range groups {
 		for _, i := range g.compounds {
 			for i >= len(c.trained) {
-				c.trained, c.held = append(c.trained, 0), append(c.held, 0)
+				c.trained = append(c.trained, 0)
+				c.held = append(c.held, 0)
 			}
 			c.trained[i]++
 			c.allTrained++
@@ -82,7 +83,8 @@ func (d *division) diverge(ctx context.Context, seed uint64) error {
 			held = append(held, g)
 		}
 	}
-	c, random := newChernoff(d.groups), rand.New(rand.NewPCG(seed, 0))
+	c := newChernoff(d.groups)
+	random := rand.New(rand.NewPCG(seed, 0))
 	swaps := max(swapsPerGroup*len(d.groups), minSwaps)
 	for swap := range swaps {
 		if swap%4096 == 0 && ctx.Err() != nil {
@@ -108,8 +110,10 @@ func (d *division) trySwap(c *chernoff, out, back *group, slack float64) bool {
 	c.hold(out.compounds, 1)
 	c.hold(back.compounds, -1)
 	if c.coefficient() < before+slack {
-		if d.adjust(back, +1); d.release(out) {
-			out.part, back.part = back.part, Train
+		d.adjust(back, +1)
+		if d.release(out) {
+			out.part = back.part
+			back.part = Train
 			return true
 		}
 		d.adjust(back, -1)
