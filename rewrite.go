@@ -107,7 +107,8 @@ func (db *DB) deliver(ctx context.Context, corpus *corpora.Corpus, out format.Ou
 	}
 	out.Commit = store
 	err := writeCorpus(ctx, out, options.Format, corpus)
-	if errors.Is(err, syscall.EPIPE) { // which would pass for a reader that has had enough, and so for success
+	// A broken pipe usually counts as success, as with head. Here it has kept the corpus from being stored.
+	if errors.Is(err, syscall.EPIPE) {
 		return fmt.Errorf("the output was closed before its end, so %s was not stored", options.Into)
 	}
 	if err == nil && options.Path == "" {

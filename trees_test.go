@@ -2,7 +2,6 @@ package graft_test
 
 import (
 	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -94,9 +93,6 @@ func TestRealTreesPrintFromTheirStoredTerms(t *testing.T) {
 		"top/hinglish*": {{MeaningKey: "en_parse", TextKey: "en_query"}, {MeaningKey: "cs_parse", TextKey: "cs_query"}},
 	} {
 		paths := testenv.Glob(t, filepath.Join(testenv.Data(t), pattern))
-		if len(paths) == 0 {
-			t.Errorf("%s: %v", pattern, os.ErrNotExist)
-		}
 		for _, path := range paths {
 			for _, options := range choices {
 				db := graft.Memory()

@@ -34,8 +34,8 @@ const (
 	BoxKind    = value.Box
 )
 
-// A space gives meaning to words. A long session goes through several, which
-// number their documents, nodes and boxes alike, but not their other values.
+// A space has the pool and bank that are needed to read a word, which is only a number. A long session goes
+// through several, to free memory. They number their documents, nodes and boxes alike, but not their other values.
 type space struct {
 	pool *value.Pool
 	bank *bank.Bank

@@ -41,8 +41,11 @@ func (r Rules) After(files ...*engine.File) (_ Rules, err error) {
 	return r, err
 }
 
-// Set returns the rules with a parameter set to the value that of makes.
+// Set returns the rules with a parameter set to the value that of makes. Rules that lack the parameter stay as they are.
 func (r Rules) Set(param string, of func(*value.Pool) value.Value) Rules {
+	if r.CheckParam(param) != nil {
+		return r
+	}
 	others := r.Options
 	r.Options = func(pool *value.Pool) (engine.Options, error) {
 		options, err := others(pool)
@@ -50,11 +53,6 @@ func (r Rules) Set(param string, of func(*value.Pool) value.Value) Rules {
 		return options, err
 	}
 	return r
-}
-
-// SetSymbol returns the rules with a parameter set to a symbol.
-func (r Rules) SetSymbol(param, name string) Rules {
-	return r.Set(param, func(pool *value.Pool) value.Value { return pool.Symbol(name) })
 }
 
 // A Session answers queries about corpora that its caller keeps open.

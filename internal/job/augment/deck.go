@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// endlessCount is the number of choices that endless stands for: all the integers that take no memory.
+	// endlessCount is the number of choices that endless stands for. A smaller integer fits in a value, and so takes no room in the pool.
 	endlessCount = 1 << 28
 	maxChoices   = 1 << 62
 )

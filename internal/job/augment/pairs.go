@@ -26,8 +26,8 @@ type pair struct {
 	rival *pair
 }
 
-// lotOf depends on nothing but the text and the seed. So of any texts, those with
-// the N least lots are a uniform sample, which lies inside every larger one.
+// lotOf returns a text's lot: a hash that puts texts in a random order. It depends only on the text and
+// the seed, so the N texts with the least lots are a uniform sample, which lies inside every larger one.
 func lotOf(text string, seed uint64) uint64 { return hashOf(xxhash.Sum64String(text), seed) }
 
 func hashOf(n, seed uint64) uint64 {
@@ -90,8 +90,8 @@ func (p *pair) withRivals(yield func(*pair) bool) {
 	}
 }
 
-// winner returns the pair to write for the text of first. That is the best of all, if all
-// were drawn. Otherwise it is first itself, so that a larger sample does not change its mind.
+// winner returns the pair to write for the text of first. If all pairs were drawn, that is the best of them.
+// Otherwise it is first itself. A larger sample may draw a better meaning later, and must still start with the smaller one.
 func (s *sample) winner(first *pair) *pair {
 	best := first
 	for p := range first.rival.withRivals {

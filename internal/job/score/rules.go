@@ -19,13 +19,29 @@ import (
 //go:embed denotations.dl
 var denotationRules string
 
-// rulesFor returns the user's rules if they define a predicate of a shipped file, and so use
-// or replace that file. Otherwise it returns the shipped file.
-func (c *Comparison) rulesFor(file, predicate string, arity int) (ask.Rules, error) {
-	if c.User.Defines(predicate, arity) {
-		return c.User, nil
+// rulesFor returns the user's rules if they take the place of a shipped file, and otherwise that file.
+func (c *Comparison) rulesFor(file string) (rules ask.Rules, err error) {
+	rules = c.User
+	if !c.userReplaces(file) {
+		rules, err = c.compile(file)
+		if err != nil {
+			return rules, err
+		}
 	}
-	return c.compile(file)
+	// The user may have set the last three for a goal about stored corpora.
+	for param, symbol := range map[string]string{"notation": c.Gold.Notation.Name, "gold": "gold", "predicted": "predicted", "pair_by": "auto"} {
+		rules = rules.Set(param, func(pool *value.Pool) value.Value { return pool.Symbol(symbol) })
+	}
+	return rules, nil
+}
+
+// userReplaces reports whether the user's rules define what a shipped file is asked for, as they do if they use it.
+func (c *Comparison) userReplaces(file string) bool {
+	if file == "equivalence" {
+		return c.User.Defines("unordered_node", 1)
+	}
+	isForTrees := c.User.Defines("tree_difference", 5)
+	return c.User.Defines("parser_error", 5) && isForTrees == (file == "tree_errors")
 }
 
 // compile returns rules that have a named file and some others, and nothing of the user's.
@@ -40,9 +56,9 @@ func (c *Comparison) compile(name string, first ...*engine.File) (ask.Rules, err
 // HeedsUser reports whether the user's rules say how to compare meanings or to classify errors.
 func (c *Comparison) HeedsUser() bool {
 	if c.Gold.Notation.Shape == lang.Graph {
-		return c.Errors && c.User.Defines("parser_error", 5)
+		return c.Errors && c.userReplaces("errors")
 	}
-	return c.User.Defines("unordered_node", 1) || c.Errors && c.User.Defines("tree_difference", 5)
+	return c.userReplaces("equivalence") || c.Errors && c.userReplaces("tree_errors")
 }
 
 // A question is a goal whose first column is a document or node of a pair, and what to do with each row.
@@ -108,11 +124,10 @@ var markers = []struct {
 
 // loosen compares again the kth parser's trees that are no exact match, ignoring what the rule file equivalence says to ignore.
 func (c *Comparison) loosen(ctx context.Context, k int, pairs []Pair) error {
-	rules, err := c.rulesFor("equivalence", "unordered_node", 1)
+	rules, err := c.rulesFor("equivalence")
 	if err != nil {
 		return err
 	}
-	rules = rules.SetSymbol("notation", c.Gold.Notation.Name)
 	var questions []question
 	for _, m := range markers {
 		if !rules.Defines(m.predicate, m.arity) {
@@ -176,27 +191,22 @@ func (c *Comparison) denote(ctx context.Context, k int, pairs []Pair) error {
 
 // classify asks the rule file errors, or for trees tree_errors, about the kth parser's imperfect pairs.
 func (c *Comparison) classify(ctx context.Context, k int, pairs []Pair) (found []Error, err error) {
-	isTree := c.Gold.Notation.Shape == lang.Tree
+	file := "tree_errors"
 	isFlawed := func(p *Pair) bool { return p.Equivalent.Low < 1 }
-	var rules ask.Rules
-	if isTree {
-		rules, err = c.rulesFor("tree_errors", "tree_difference", 5)
-	} else {
-		rules, err = c.rulesFor("errors", "parser_error", 5)
+	if c.Gold.Notation.Shape == lang.Graph {
+		file = "errors"
 		isFlawed = func(p *Pair) bool { return p.F1().Low < 1 || c.constantsDiffer(k, p) }
 	}
+	rules, err := c.rulesFor(file)
 	if err != nil {
 		return nil, err
-	}
-	if rules.Defines("paired", 2) { // The user may have set these for a goal about stored corpora.
-		rules = rules.SetSymbol("gold", "gold").SetSymbol("predicted", "predicted").SetSymbol("pair_by", "auto")
 	}
 	errors := question{"parser_error(Doc, Class, At, Expected, Found) order by Doc, At", func(pair *Pair, s *ask.Session, row []value.Value) {
 		found = append(found, Error{Pair: pair, Class: s.Text(row[1]), Expected: s.Text(row[3]), Found: s.Text(row[4])})
 	}}
 	for _, batch := range batchesOf(pairs, isFlawed) {
 		informed := rules
-		if isTree {
+		if file == "tree_errors" {
 			informed = rules.Set("differences", func(pool *value.Pool) value.Value { return c.differences(pool, k, batch) })
 		}
 		if err := c.ask(ctx, informed, k, batch, errors); err != nil {
