@@ -66,8 +66,12 @@ type Scores struct {
 
 // Reasons lists the ways in which a prediction can be ill-formed, in the order in which they are tested.
 func (s *Scores) Reasons() []string {
+	notation := lang.Named(s.Notation)
+	if notation == nil {
+		return nil
+	}
 	var reasons []string
-	for _, reason := range cmp.Or(lang.Named(s.Notation), lang.With(lang.SpellsQueries)).Reasons {
+	for _, reason := range notation.Reasons {
 		reasons = append(reasons, string(reason))
 	}
 	return reasons
