@@ -5,18 +5,16 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/internal/base/pattern"
 )
-
-var scanLine = pattern.Lazy(`^\s*IN:(.*?[ \t])OUT:`)
 
 // cutSCAN divides a line such as "IN: jump twice OUT: I_JUMP I_JUMP".
 func cutSCAN(line string) (text, meaning string, ok bool) {
-	start := scanLine().FindStringSubmatch(line)
-	if start == nil {
+	rest, ok := strings.CutPrefix(strings.TrimSpace(line), "IN:")
+	end := strings.Index(strings.ReplaceAll(rest, "\t", " "), " OUT:")
+	if !ok || end < 0 {
 		return "", "", false
 	}
-	return start[1], line[len(start[0]):], true
+	return rest[:end], rest[end+len(" OUT:"):], true
 }
 
 func isSCAN(line string) bool {
