@@ -205,27 +205,16 @@ func (b batcher) advance(m *matcher, i, end int, bound []ir.Arg) {
 			m.binds = append(m.binds, link{column, b.vectors[a.Variable]})
 		}
 	}
-	if b.origin >= 0 {
-		m.next = b.stages(end)
+	if b.origin < 0 && (b.leadsIn(b.BoundBy(i, end)) || end < b.limit && b.Steps[end-1].Dedupe) {
+		choose := chooseEach(b.inputs(), b.filtered(i, end, b.limit, found), nil)
+		filter := &matcher{space: b.newSpace(), width: 1, inPlace: true, next: b.stages(end)}
+		for _, input := range b.inputs() {
+			filter.carried = append(filter.carried, move{input.column, input.column})
+		}
+		m.next = filter.filter(choose)
 		return
 	}
-	filter := func() *matcher {
-		f := &matcher{space: b.newSpace(), width: 1, inPlace: true, next: m.next}
-		for _, vector := range b.vectors {
-			if vector >= 0 {
-				f.carried = append(f.carried, move{vector, vector})
-			}
-		}
-		return f
-	}
-	if m.next = b.stages(end); end < b.limit {
-		if slot, variables := b.newDedupe(end - 1); variables != nil {
-			m.next = filter().unseen(slot, b.vectorsOf(variables))
-		}
-	}
-	if b.leadsIn(b.BoundBy(i, end)) {
-		m.next = filter().beforeCutoff(b.pool, b.vectorOf(b.Head[b.lead.Column]), b.lead.Descending)
-	}
+	m.next = b.stages(end)
 }
 
 // passing compiles a stage for the steps from i up to end, which have at most one solution, and then the rest.
@@ -323,19 +312,7 @@ func (b batcher) searchByOperator(i, end int) stage {
 func (b batcher) searchEach(i, end int, outputs []ir.Arg) chooser {
 	inner := *b.compiler
 	inner.lead = nil
-	search := inner.chain(i, end, found, true)
-	inputs, registers := b.inputs(), b.registersOf(outputs)
-	return func(f *frame, space *stageSpace, n int) (count int) {
-		for place := range n {
-			f.load(inputs, place)
-			if !search(f) {
-				tuples.Project(space.table[place*len(registers):], f.registers, registers)
-				space.Places[count&vector.Mask] = uint32(place)
-				count++
-			}
-		}
-		return count
-	}
+	return chooseEach(b.inputs(), inner.chain(i, end, found, true), b.registersOf(outputs))
 }
 
 // isSum reports whether s computes a sum or a difference from its operands.

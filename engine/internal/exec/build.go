@@ -260,7 +260,7 @@ func (b *builder) saturateByPivot(w *worker, base []*tuples.SharedSet) [][][]val
 		}
 	}
 	slices.Sort(pivots.Rows)
-	results, morsels := make([]tuples.Collector, len(b.members)), w.morsels([][]value.Value{pivots.Rows}, 1, -1)
+	results, morsels := make([]tuples.Collector, len(b.members)), tuples.Morsels(w, [][]value.Value{pivots.Rows}, 1, -1)
 	w.parallel(len(morsels), func(w *worker, i int) {
 		state := w.fixpointOf(b)
 		for n, pivot := range morsels[i] {
@@ -309,7 +309,7 @@ func (b *builder) saturateTogether(w *worker, sets []*tuples.SharedSet) [][][]va
 		for _, p := range b.sharedRounds {
 			p.checkRound(w, round)
 			from := &p.Steps[0]
-			morsels := w.morsels(deltas[from.Member], from.Width(), -1)
+			morsels := tuples.Morsels(w, deltas[from.Member], from.Width(), -1)
 			w.parallel(len(morsels), func(w *worker, i int) { p.runMorsel(w, morsels[i], state, sets[p.Owner.Member].Take) })
 		}
 	}

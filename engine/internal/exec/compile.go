@@ -81,7 +81,7 @@ func (c *compiler) chain(i, limit int, last operator, inSemijoin bool) operator 
 		return c.batches(i, last)
 	}
 	if end, key := c.CachedSteps(i, limit, c.Before[i]); end > i {
-		next := c.rest(i, end, limit, last)
+		next := c.filtered(i, end, limit, c.chain(end, limit, last, false))
 		return c.cached(c.newCacheSite(i, end, key), next)
 	}
 	if s.Negated {
@@ -90,19 +90,24 @@ func (c *compiler) chain(i, limit int, last operator, inSemijoin bool) operator 
 	if c.isTailCall(i) && !inSemijoin {
 		return c.tailCall(s)
 	}
-	return c.step(i, c.rest(i, i+1, limit, last))
+	return c.step(i, c.filtered(i, i+1, limit, c.chain(i+1, limit, last, false)))
 }
 
-// rest compiles what follows the steps from i up to end: the filters that the plan puts there, and then the steps up to limit.
-func (c *compiler) rest(i, end, limit int, last operator) operator {
-	next := c.chain(end, limit, last, false)
+// filtered runs next for the bindings that are worth going on with after the steps from i up to end. It drops those
+// that sort too late to come within the query's limit, and repeats if the plan says so and more steps follow.
+func (c *compiler) filtered(i, end, limit int, next operator) operator {
 	if end < limit {
 		next = c.deduped(end-1, next)
 	}
 	if !c.leadsIn(c.BoundBy(i, end)) {
 		return next
 	}
-	return ifBeforeCutoff(c.pool, c.registerOf(c.Head[c.lead.Column]), c.lead.Descending, next)
+	register, descending := c.registerOf(c.Head[c.lead.Column]), c.lead.Descending
+	return func(f *frame) bool {
+		v, cutoff := f.registers[register], f.worker.cutoff
+		late := cutoff != value.None && v != cutoff && f.worker.pool.Compare(v, cutoff) > 0 != descending
+		return late || next(f)
+	}
 }
 
 // leadsIn reports whether the query has a limit, and its first sort key is one of the variables.
@@ -111,28 +116,20 @@ func (c *compiler) leadsIn(variables ir.Set) bool {
 }
 
 // deduped drops the repeated bindings after step i, if the plan says so.
-func (c *compiler) deduped(i int, next operator) operator {
-	slot, live := c.newDedupe(i)
-	if live == nil {
-		return next
-	}
-	return ifUnseen(slot, c.registersOf(live), next)
-}
-
-// newDedupe returns the slot for the bindings that have been seen after step i, and their
-// variables. There are no variables unless the plan says to drop repeats there.
 //
 // What has been seen is usually forgotten after each morsel. It lasts if the remaining steps do not depend on
 // the segment and their rows are made distinct later, since a repeat in another segment then adds nothing.
-func (c *compiler) newDedupe(i int) (slot int, variables []ir.Arg) {
+func (c *compiler) deduped(i int, next operator) operator {
 	live := c.Before[i+1].Common(c.After[i+1])
 	if !c.Steps[i].Dedupe || live.Empty() || live.Count() > ir.MaxArity {
-		return 0, nil
+		return next
 	}
-	variables = ir.ArgsOf(live)
 	lasting := c.streams && c.Before[i+1].Meets(c.Home) && !c.After[i+1].Meets(c.Home)
-	c.function.dedupes = append(c.function.dedupes, dedupe{len(variables), lasting})
-	return len(c.function.dedupes) - 1, variables
+	slot, registers := len(c.function.dedupes), c.registersOf(ir.ArgsOf(live))
+	c.function.dedupes = append(c.function.dedupes, dedupe{len(registers), lasting})
+	return func(f *frame) bool {
+		return !f.seen[slot].Add(tuples.Project(f.tuple[:], f.registers, registers)) || next(f)
+	}
 }
 
 // scanOf returns the scan of rows that have the given columns of step i, and the columns that it reads.

@@ -109,23 +109,6 @@ func compareValues(pool *value.Pool, a, b value.Value) ir.Ordering {
 	return 0
 }
 
-// ifBeforeCutoff drops the bindings that sort too late to come within a query's limit.
-func ifBeforeCutoff(pool *value.Pool, register int, descending bool, next operator) operator {
-	return func(f *frame) bool {
-		return !withinCutoff(pool, f.registers[register], f.worker.cutoff, descending) || next(f)
-	}
-}
-
-func withinCutoff(pool *value.Pool, v, cutoff value.Value, descending bool) bool {
-	return cutoff == value.None || v == cutoff || pool.Compare(v, cutoff) > 0 == descending
-}
-
-func ifUnseen(slot int, registers []int, next operator) operator {
-	return func(f *frame) bool {
-		return !f.seen[slot].Add(tuples.Project(f.tuple[:], f.registers, registers)) || next(f)
-	}
-}
-
 // emit adds a row to the frame's output, unless distinct is set and it is there already.
 func emit(registers []int, distinct bool) operator {
 	switch {

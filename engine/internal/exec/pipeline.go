@@ -23,12 +23,6 @@ type pipeline struct {
 	groupBy int
 }
 
-// These sizes are guesses.
-const (
-	maxMorselRows  = 4096
-	morselsPerCore = 32
-)
-
 // compilePipeline compiles p to run on all cores. If wantDistinct is set, and no row can come from two
 // morsels, each morsel drops its own duplicates. The lead is the first sort key of a query that has a limit.
 func (m *Machine) compilePipeline(p *plan.Plan, wantDistinct bool, lead *ir.SortKey) *pipeline {
@@ -124,28 +118,9 @@ func (p *pipeline) split(w *worker) [][]value.Value {
 		}
 	}
 	if p.groupBy < 0 {
-		return w.morsels(w.wholeChunks(p.source, needed), p.source.Width(), -1)
+		return tuples.Morsels(w, w.wholeChunks(p.source, needed), p.source.Width(), -1)
 	}
-	return w.morsels([][]value.Value{w.wholeIndex(p.source, 1<<p.groupBy, needed).Rows}, p.source.Width(), p.groupBy)
-}
-
-// morsels cuts rows into enough pieces to keep the cores busy, never between rows that agree on the column groupBy.
-func (w *worker) morsels(chunks [][]value.Value, width, groupBy int) (morsels [][]value.Value) {
-	total := 0
-	for _, rows := range chunks {
-		total += len(rows) / width
-	}
-	size := width * min(maxMorselRows, 1+total/(morselsPerCore*w.cores))
-	for _, rows := range chunks {
-		for len(rows) > 0 {
-			end := min(size, len(rows))
-			if groupBy >= 0 {
-				end = tuples.GroupEnd(rows, width, groupBy, end)
-			}
-			morsels, rows = append(morsels, rows[:end]), rows[end:]
-		}
-	}
-	return morsels
+	return tuples.Morsels(w, [][]value.Value{w.wholeIndex(p.source, 1<<p.groupBy, needed).Rows}, p.source.Width(), p.groupBy)
 }
 
 // first returns the first rows in order, and keeps no more than it must. If the order

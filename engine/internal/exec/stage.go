@@ -212,40 +212,25 @@ func (m *matcher) cached(site *cacheSite, keys int, inputs []link) stage {
 	})
 }
 
-// beforeCutoff drops the bindings that sort too late to come within a query's limit.
-func (m *matcher) beforeCutoff(pool *value.Pool, lead int, descending bool) stage {
-	return m.filter(func(f *frame, space *stageSpace, n int) (count int) {
-		cutoff := f.worker.cutoff
-		for i, v := range f.vectors[lead][:n] {
-			if space.Places[count&vector.Mask] = uint32(i); value.OrderedByWord(v, cutoff) {
-				count += vector.OneIf(v == cutoff) | vector.OneIf(v > cutoff == descending)
-			} else {
-				count += vector.OneIf(withinCutoff(pool, v, cutoff, descending))
-			}
-		}
-		return count
-	})
-}
-
-// unseen drops the bindings in which some vectors have values that they have had before.
-func (m *matcher) unseen(slot int, vectors []int) stage {
-	return m.filter(func(f *frame, space *stageSpace, n int) (count int) {
-		seen, tuple := &f.seen[slot], f.tuple[:len(vectors)]
-		for i := range n {
-			for c, v := range vectors {
-				tuple[c] = f.vectors[v][i]
-			}
-			space.Places[count&vector.Mask] = uint32(i)
-			count += vector.OneIf(seen.Add(tuple))
-		}
-		return count
-	})
-}
-
 // load copies one binding from the vectors, which are the columns of the links, to the registers.
 func (f *frame) load(links []link, place int) {
 	for _, l := range links {
 		f.registers[l.register] = f.vectors[l.column][place&vector.Mask]
+	}
+}
+
+// chooseEach chooses the bindings for which search, which ends in [found], has a solution. The table gets the output registers.
+func chooseEach(inputs []link, search operator, outputs []int) chooser {
+	return func(f *frame, space *stageSpace, n int) (count int) {
+		for place := range n {
+			f.load(inputs, place)
+			if !search(f) {
+				tuples.Project(space.table[place*len(outputs):], f.registers, outputs)
+				space.Places[count&vector.Mask] = uint32(place)
+				count++
+			}
+		}
+		return count
 	}
 }
 

@@ -72,13 +72,8 @@ func (s *SharedSet) Take(w Worker, rows []value.Value) {
 		// Rows that differ little go to one shard, so that the next round finds them together.
 		last := uint64(row[len(row)-1] >> 14)
 		shard := (value.Hash(row[:len(row)-1]) + last) * Fibonacci >> 32 % uint64(len(s.shards))
-		buffer := waiting[shard]
-		if len(row) == 2 { // the usual width, which is not worth a call to copy
-			buffer = append(buffer, row[0], row[1])
-		} else {
-			buffer = append(buffer, row...)
-		}
-		if waiting[shard] = buffer; len(buffer) >= batch {
+		waiting[shard] = append(waiting[shard], row...)
+		if len(waiting[shard]) >= batch {
 			s.flush(w.Slot(), int(shard))
 		}
 	}
@@ -194,4 +189,25 @@ func (b *Buffer) All(w Worker) [][]value.Value {
 		return b.Collector.All()
 	}
 	return append(b.Collector.All(), b.set.NewRows(w)...)
+}
+
+// Morsels cuts rows into enough pieces to keep the cores busy, never between rows that agree on the column groupBy.
+// If that is -1, any cut will do.
+func Morsels(w Worker, chunks [][]value.Value, width, groupBy int) (morsels [][]value.Value) {
+	const maxMorselRows, morselsPerCore = 4096, 32 // guesses
+	total := 0
+	for _, rows := range chunks {
+		total += len(rows) / width
+	}
+	size := width * min(maxMorselRows, 1+total/(morselsPerCore*w.Cores()))
+	for _, rows := range chunks {
+		for len(rows) > 0 {
+			end := min(size, len(rows))
+			if groupBy >= 0 {
+				end = GroupEnd(rows, width, groupBy, end)
+			}
+			morsels, rows = append(morsels, rows[:end]), rows[end:]
+		}
+	}
+	return morsels
 }

@@ -84,12 +84,9 @@ func (s Sorter) Sorted(w Worker, chunks ...[]value.Value) []value.Value {
 		}
 	})
 	n := s.Width
-	for i := n; i < len(result); i += s.Width {
-		if row := result[i:][:s.Width]; !slices.Equal(row, result[n-s.Width:n]) {
-			if n < i {
-				copy(result[n:], row)
-			}
-			n += s.Width
+	for row := range slices.Chunk(result[n:], s.Width) {
+		if !slices.Equal(row, result[n-s.Width:n]) {
+			n += copy(result[n:], row)
 		}
 	}
 	return result[:n]
@@ -185,9 +182,10 @@ func rank(w Worker, values []value.Value) []uint32 {
 			}
 		}
 	})
-	if comparisons, pool := 0, w.Pool(); !others.Load() {
+	if !others.Load() {
 		sortNames(w, names, items, 0)
 	} else {
+		comparisons, pool := 0, w.Pool()
 		slices.SortFunc(items, func(a, b item) int {
 			comparisons++
 			pollAt(w, comparisons)
@@ -211,11 +209,7 @@ func sortNames(w Worker, names []string, items []item, agreed int) {
 	for i, it := range items {
 		var key [4]byte
 		name := names[it.row()]
-		if name = name[min(agreed, len(name)):]; len(name) >= len(key) {
-			key = [4]byte([]byte(name[:4]))
-		} else {
-			copy(key[:], name)
-		}
+		copy(key[:], name[min(agreed, len(name)):])
 		items[i] = item(binary.BigEndian.Uint32(key[:]))<<32 | item(it.row())
 	}
 	w.Poll()
