@@ -61,7 +61,9 @@ func writeData(dir string) (err error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	f, names, load := files{}, []string{"first.sbn", "second.sbn", "funql.tsv", "cogs.tsv", "amr.amr", "load.sql"}, ""
+	f := files{}
+	names := []string{"first.sbn", "second.sbn", "funql.tsv", "cogs.tsv", "amr.amr", "load.sql"}
+	load := ""
 	for _, table := range tables {
 		name, _, _ := strings.Cut(table, "(")
 		names = append(names, name+".tsv")
@@ -108,9 +110,12 @@ func (f files) writePMB() error {
 	concepts, boxes := 0, 0
 	total := len(documents) * *repeat
 	for d := range total {
-		record, round, corpus := documents[d%len(documents)].Record, d/len(documents), []string{"first", "second"}[2*d/total]
+		record := documents[d%len(documents)].Record
+		round := d / len(documents)
+		corpus := []string{"first", "second"}[2*d/total]
 		record.ID = fmt.Sprintf("p%02d/d%04d", d/10_000, d%10_000)
-		record.Text, record.Meaning = respell(record.Text, round, ""), respell(record.Meaning, round, ".")
+		record.Text = respell(record.Text, round, "")
+		record.Meaning = respell(record.Meaning, round, ".")
 		document := corpora.Analyze(documents[0].Notation, record)
 		fmt.Fprintf(f[corpus+".sbn"], "%s\n%s\n%s\n\n", document.ID, document.Text, document.Meaning)
 		f.row("doc", number(d), corpus, document.ID, document.Text)
@@ -139,7 +144,8 @@ func (f files) writePMB() error {
 				f.row("link", number(boxes+from), box.Separator, number(boxes+b))
 			}
 		}
-		concepts, boxes = concepts+len(g.Concepts), boxes+len(g.Boxes)
+		concepts = concepts + len(g.Concepts)
+		boxes = boxes + len(g.Boxes)
 	}
 	return err
 }

@@ -67,7 +67,8 @@ func bench(names []string) error {
 		groups = [][]string{workloads("*.dl"), workloads("unseen/*.dl")}
 	}
 	for _, group := range groups {
-		if err = tabulate(out, dir, group); err != nil {
+		err = tabulate(out, dir, group)
+		if err != nil {
 			break
 		}
 	}

@@ -86,7 +86,8 @@ func compare(dir, name string) (c comparison, err error) {
 			return c, fmt.Errorf("%w, as rewritten:\n%s", err, variant)
 		}
 		if ratio := m.time.Seconds() / c.graft.time.Seconds(); ratio > slowest {
-			slowest, c.slowest = ratio, fmt.Sprintf("%.2f", ratio)
+			slowest = ratio
+			c.slowest = fmt.Sprintf("%.2f", ratio)
 			if err := os.WriteFile(filepath.Join(dir, path.Base(name)+"-slowest.dl"), []byte(variant), 0o666); err != nil {
 				return c, err
 			}
@@ -125,7 +126,8 @@ func (m *measurement) improve(dir string, header int, name string, args ...strin
 	for n := 0; lines.Scan(); n++ {
 		if n >= header {
 			// Only graft quotes a cell that has a quotation mark, so those marks are left out of the comparison.
-			m.rows, m.hash = m.rows+1, m.hash+xxhash.Sum64String(strings.ReplaceAll(lines.Text(), `"`, ""))
+			m.rows = m.rows + 1
+			m.hash = m.hash + xxhash.Sum64String(strings.ReplaceAll(lines.Text(), `"`, ""))
 			m.first = cmp.Or(m.first, lines.Text())
 		}
 	}

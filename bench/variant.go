@@ -34,7 +34,8 @@ func rewrite(rules string, seed uint64) (string, error) {
 
 // extract replaces the first n goals of c by a call of the rule that it returns.
 func extract(c *datalog.Clause, n int, name string) *datalog.Clause {
-	head, rest := &datalog.Atom{Name: name}, slices.Concat(datalog.Body{c.Head}, c.Body[n:])
+	head := &datalog.Atom{Name: name}
+	rest := slices.Concat(datalog.Body{c.Head}, c.Body[n:])
 	for _, v := range variables(c.Body[:n], true) {
 		if slices.Contains(variables(rest, true), v) && slices.Contains(variables(slices.Concat(rest, c.Body), false), v) {
 			head.Args = append(head.Args, &datalog.Variable{Name: v})

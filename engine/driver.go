@@ -19,7 +19,9 @@ func (s *Session) restart() {
 	s.rewriter = rewrite.New(s.pool, s.options.Params, s.tabled)
 	s.planner = plan.New(s.database)
 	s.machine = exec.New(s.database, s.pool, s.options.Workers, s.profile)
-	s.planning, s.wear.relations, s.wear.numbers = false, 0, 0
+	s.planning = false
+	s.wear.relations = 0
+	s.wear.numbers = 0
 }
 
 // begin locks s for the work on q. The function that it returns unlocks s, and drops
@@ -80,7 +82,8 @@ func (s *Session) limitOf(q *Query) int {
 	limit := int64(math.MaxInt)
 	if q.MaxRows != nil {
 		var ok bool
-		if limit, ok = s.pool.AsInt(s.rewriter.Constant(q.Answer.Rules[0].Origin, *q.MaxRows)); !ok || limit < 0 {
+		limit, ok = s.pool.AsInt(s.rewriter.Constant(q.Answer.Rules[0].Origin, *q.MaxRows))
+		if !ok || limit < 0 {
 			ir.Check(q.Limit.Position().Errorf("%s is not a whole number", q.Limit))
 		}
 	}
@@ -186,7 +189,8 @@ func (i inquiry) Answer(q *Query) (rows []value.Value) {
 func (i inquiry) Table(p *ir.Predicate) (rows []value.Value) {
 	ir.Check(i.s.evaluate(i.Context(), func(run *exec.Run) {
 		r := i.Relation(p)
-		if rows = r.Rows; r.IsDerived() {
+		rows = r.Rows
+		if r.IsDerived() {
 			rows = i.s.table(run, r, math.Inf(1))
 		}
 	}))

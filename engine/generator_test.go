@@ -97,7 +97,8 @@ func (g *generator) link(bound *[]string) string {
 		s := pick(g, g.shapes...)
 		column := g.IntN(len(s.sorts))
 		args := slices.Repeat([]string{"_"}, len(s.sorts))
-		if args[column] = g.old(*bound, s.sorts[column]); args[column] == "" {
+		args[column] = g.old(*bound, s.sorts[column])
+		if args[column] == "" {
 			continue
 		}
 		if other := g.IntN(len(args)); other != column && g.IntN(2) == 0 {
@@ -205,7 +206,8 @@ func (g *generator) aggregate(bound *[]string, size int) string {
 		body += ", " + g.cached(&inner, v)
 	}
 	tuple := []string{pick(g, inner...), inner[len(inner)-1]}[g.IntN(2):]
-	name, sort := pick(g, "count", "count", "count", "sum", "mean", "min", "max", "list"), byte('V')
+	name := pick(g, "count", "count", "count", "sum", "mean", "min", "max", "list")
+	sort := byte('V')
 	switch name {
 	case "min", "max":
 		sort = tuple[0][0]
@@ -250,7 +252,8 @@ func (g *generator) clause(s shape, positive bool) string {
 			case head[i] == "" && (sort == 'V' || try > 4):
 				head[i] = g.constant()
 			case head[i] == "" || try < 2 && slices.Contains(head[:i], head[i]):
-				body, head[i] = body+", "+g.atom(&bound, g.shapes), ""
+				body = body + ", " + g.atom(&bound, g.shapes)
+				head[i] = ""
 			}
 		}
 	}
@@ -273,7 +276,8 @@ func (g *generator) stratum() (text string) {
 	case roll < 4: // a closure, in one of its usual forms
 		sort, edge, _ := strings.Cut(pick(g, g.edges...), " ")
 		s.sorts = sort + sort
-		e, p := func(a, b string) string { return fmt.Sprintf(edge, a, b) }, func(a, b string) string { return s.name + "(" + a + ", " + b + ")" }
+		e := func(a, b string) string { return fmt.Sprintf(edge, a, b) }
+		p := func(a, b string) string { return s.name + "(" + a + ", " + b + ")" }
 		text = p("A", "B") + " :- " + e("A", "B") + ".\n" + p("A", "B") + " :- " + pick(g,
 			p("A", "C")+", "+e("C", "B"), e("A", "C")+", "+p("C", "B"), p("A", "C")+", "+p("C", "B"),
 			p("C", "D")+", "+e("C", "A")+", "+e("D", "B"), p("B", "A")) + ".\n"
@@ -292,7 +296,8 @@ func (g *generator) stratum() (text string) {
 				text += g.clause(member, true)
 			}
 		}
-		g.settled, g.growing = append(g.settled, g.growing[1:]...), nil
+		g.settled = append(g.settled, g.growing[1:]...)
+		g.growing = nil
 	}
 	g.settled = append(g.settled, s)
 	return text

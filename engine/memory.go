@@ -37,13 +37,15 @@ func watchMemory(ctx context.Context, baseline int64, limitOf func() int64, canc
 		case <-ticker.C:
 		}
 		if limit == 0 {
-			if limit = limitOf(); baseline > limit {
+			limit = limitOf()
+			if baseline > limit {
 				runtime.GC() // or the garbage of earlier queries would add much to the allowance
 			}
 		}
 		// A heap below the baseline shows that the baseline counted garbage.
 		heap := memlimit.HeapBytes()
-		if baseline = min(baseline, heap); heap-baseline <= limit || heap <= collectAt {
+		baseline = min(baseline, heap)
+		if heap-baseline <= limit || heap <= collectAt {
 			continue
 		}
 		runtime.GC() // some of it may be garbage
@@ -104,6 +106,9 @@ func (s *Session) Renew(database Database, pool *value.Pool) {
 	for name, v := range s.options.Params {
 		params[name] = pool.Import(s.pool, v)
 	}
-	s.database, s.pool, s.options.Params, s.wear = database, pool, params, wear{}
+	s.database = database
+	s.pool = pool
+	s.options.Params = params
+	s.wear = wear{}
 	s.restart()
 }

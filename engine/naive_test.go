@@ -33,7 +33,8 @@ func (n *naive) saturate(stratum []*datalog.Clause) {
 		for _, c := range stratum {
 			for _, row := range n.rows(c.Head.Args, c.Body, bindings{}) {
 				if !containsRow(n.tables[c.Head.Name], row) {
-					n.tables[c.Head.Name], grew = append(n.tables[c.Head.Name], row), true
+					n.tables[c.Head.Name] = append(n.tables[c.Head.Name], row)
+					grew = true
 				}
 			}
 		}
@@ -107,7 +108,8 @@ func (n *naive) solveGoal(g datalog.Goal, b bindings) (solutions []bindings) {
 }
 
 func (n *naive) matchAll(patterns []datalog.Term, rows [][]value.Value, b bindings) (solutions []bindings) {
-	if n.steps -= 1 + len(rows); n.steps < 0 {
+	n.steps -= 1 + len(rows)
+	if n.steps < 0 {
 		panic(errTooSlow)
 	}
 	known := n.evaluateAll(patterns, b)
@@ -207,7 +209,8 @@ func (n *naive) fold(name string, tuples [][]value.Value) value.Value {
 			if !isNumber { // the engine must refuse the query, unless the answer does not depend on this group
 				return n.pool.Symbol("undefined")
 			}
-			sum, whole = sum.Add(sum, new(big.Rat).SetFloat64(x)), whole && n.pool.Kind(tuple[0]) == value.Int
+			sum = sum.Add(sum, new(big.Rat).SetFloat64(x))
+			whole = whole && n.pool.Kind(tuple[0]) == value.Int
 		}
 	}
 	if name == "mean" && firsts != nil {
@@ -253,7 +256,8 @@ func (n *naive) answer(q *datalog.Query, named []string) (rows [][]value.Value) 
 	}
 	for i, call := range folds {
 		before := rows
-		if rows = n.grouped(q.Body, keys, call, named); i == 0 {
+		rows = n.grouped(q.Body, keys, call, named)
+		if i == 0 {
 			continue
 		}
 		for j, row := range rows { // only the last fold may lack a result
@@ -274,7 +278,8 @@ func (n *naive) answer(q *datalog.Query, named []string) (rows [][]value.Value) 
 func (n *naive) grouped(body datalog.Body, keys []datalog.Term, call *datalog.Compound, named []string) (rows [][]value.Value) {
 	tuple := slices.Concat(keys, call.Args)
 	if distinct, ok := call.Args[0].(*datalog.Compound); ok {
-		tuple, named = slices.Concat(keys, distinct.Args), nil
+		tuple = slices.Concat(keys, distinct.Args)
+		named = nil
 	}
 	for _, name := range named {
 		tuple = append(tuple, &datalog.Variable{Name: name})
@@ -284,7 +289,8 @@ func (n *naive) grouped(body datalog.Body, keys []datalog.Term, call *datalog.Co
 		var group [][]value.Value
 		var key []value.Value
 		for ; len(all) > 0 && (group == nil || slices.Equal(key, all[0][:len(keys)])); all = all[1:] {
-			key, group = slices.Clone(all[0][:len(keys)]), append(group, all[0][len(keys):])
+			key = slices.Clone(all[0][:len(keys)])
+			group = append(group, all[0][len(keys):])
 		}
 		if result := n.fold(call.Functor, group); result != value.None {
 			rows = append(rows, append(key, result))

@@ -47,11 +47,13 @@ func TestPlansOfWorkloads(t *testing.T) {
 // checkPlans takes the plans of the rules in one file. It leaves out line
 // numbers, estimates and repeats, so that only a change of order or method shows.
 func checkPlans(t *testing.T, path, file string, plans []string) {
-	noise, gap := regexp.MustCompile(`(?m) at \S+:\d+| +(a row or so|about [\d,]+ rows)$`), regexp.MustCompile(`(\S)  +`)
+	noise := regexp.MustCompile(`(?m) at \S+:\d+| +(a row or so|about [\d,]+ rows)$`)
+	gap := regexp.MustCompile(`(\S)  +`)
 	got, seen := "", map[string]bool{}
 	for rule := range strings.SplitSeq(strings.Join(plans, "\n"), "\n\n") {
 		own := strings.Contains(rule, " at "+file+":") || strings.Contains(rule, " at "+file+".dl:") || strings.Contains(rule, " at query:")
-		if rule = strings.TrimSpace(gap.ReplaceAllString(noise.ReplaceAllString(rule, ""), "$1: ")); own && !seen[rule] {
+		rule = strings.TrimSpace(gap.ReplaceAllString(noise.ReplaceAllString(rule, ""), "$1: "))
+		if own && !seen[rule] {
 			got, seen[rule] = got+rule+"\n\n", true
 		}
 	}

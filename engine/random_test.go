@@ -113,7 +113,9 @@ func judgeMany(t *testing.T, worldOf func(seed uint64, r *rand.Rand) world) {
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		judged, queries, answered = judged+1, queries+n, answered+nonEmpty
+		judged = judged + 1
+		queries = queries + n
+		answered = answered + nonEmpty
 	}
 	t.Logf("%d programs from %d seeds; %d queries, %d of them with rows", *programs, seed-*firstSeed, queries, answered)
 	if 4*answered < queries {
@@ -184,7 +186,8 @@ const refused = "would lose rows"
 func (g *generator) expected() (text string, answers []string, err error) {
 	defer func() {
 		if failure := recover(); failure != nil {
-			if err, _ = failure.(error); !errors.Is(err, errTooSlow) {
+			err, _ = failure.(error)
+			if !errors.Is(err, errTooSlow) {
 				panic(failure)
 			}
 		}
@@ -195,7 +198,8 @@ func (g *generator) expected() (text string, answers []string, err error) {
 		var clauses []*datalog.Clause
 		for _, s := range mustParse(g.stratum()) {
 			c := s.(*datalog.Clause)
-			if all = append(all, c); c.Head.Name[0] == 'h' {
+			all = append(all, c)
+			if c.Head.Name[0] == 'h' {
 				n.helpers[c.Head.Name] = append(n.helpers[c.Head.Name], c)
 			} else {
 				clauses = append(clauses, c)

@@ -42,7 +42,8 @@ func TestRandomProgramsOverTheStoredSchema(t *testing.T) {
 
 // The random stores are too small for workers to share what a built-in has computed for a stored symbol.
 func TestSharedCacheKeepsEveryOutput(t *testing.T) {
-	r, c := rand.New(rand.NewPCG(1, 1)), &corpora.Corpus{Spelling: corpora.Spelling{Notation: lang.FunQL}}
+	r := rand.New(rand.NewPCG(1, 1))
+	c := &corpora.Corpus{Spelling: corpora.Spelling{Notation: lang.FunQL}}
 	for range 3 * corpusfacts.SegmentSize {
 		var words []string
 		for range 8 {
@@ -152,8 +153,12 @@ func randomCorpus(g *generator, notation *lang.Notation) *corpora.Corpus {
 		}
 		if notation == lang.SBN {
 			record.Meaning = randomGraph(g)
-		} else if record.Meaning = randomTree(g, 2); g.IntN(2) == 0 {
-			record.Induced, record.Confidence = true, pick(g, 0.25, 0.5)
+		} else {
+			record.Meaning = randomTree(g, 2)
+		}
+		if notation != lang.SBN && g.IntN(2) == 0 {
+			record.Induced = true
+			record.Confidence = pick(g, 0.25, 0.5)
 			record.Spans = []corpora.Span{{Type: pick(g, "a", "b", "f")}, {Type: pick(g, "a", corpora.Inner)}}
 			c.Lexicon = append(c.Lexicon, corpora.LexiconEntry{Phrase: pick(g, "a", "b"), Category: pick(g, "a", "f"), Probability: pick(g, 0.25, 0.5)})
 		}

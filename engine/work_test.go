@@ -35,7 +35,8 @@ func work(t *testing.T, rules, verb, goal string) int64 {
 	var text string
 	switch verb {
 	case "why":
-		if text, err = session.Why(t.Context(), q, nil); strings.Contains(text, "too many steps") || !strings.Contains(text, "a fact of") {
+		text, err = session.Why(t.Context(), q, nil)
+		if strings.Contains(text, "too many steps") || !strings.Contains(text, "a fact of") {
 			t.Errorf("why %s gives no proof:\n%s", goal, text)
 		}
 	case "whynot":

@@ -77,9 +77,12 @@ func (b *Builder) SetRows(table string, segment, columns int, rows []uint32) {
 		low, high := rows[i], rows[i]
 		for row := range words {
 			w := rows[row*columns+i]
-			words[row], low, high = w, min(low, w), max(high, w)
+			words[row] = w
+			low = min(low, w)
+			high = max(high, w)
 		}
-		chunks[i], ranges[i] = b.space.Put(encodeColumn(words, low, high)), [2]uint32{low, high}
+		chunks[i] = b.space.Put(encodeColumn(words, low, high))
+		ranges[i] = [2]uint32{low, high}
 	}
 
 	b.mu.Lock()
@@ -154,7 +157,8 @@ func (b *Builder) packTable(name string, t *tableBuilder) error {
 // Those in a space are put together only when they are wanted.
 func (b *Builder) pack(series string, chunks []scratch.Piece) error {
 	for first := 0; first < len(chunks); first += packSize {
-		key, part := packKey(series, first/packSize), chunks[first:min(first+packSize, len(chunks))]
+		key := packKey(series, first/packSize)
+		part := chunks[first:min(first+packSize, len(chunks))]
 		size := int64(8 * len(part))
 		for _, chunk := range part {
 			size += chunk.Len()

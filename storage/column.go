@@ -91,7 +91,8 @@ func steps(words []uint32) (least, most uint32) {
 	}
 	least = ^uint32(0)
 	for i, w := range words[1:] {
-		least, most = min(least, w-words[i]), max(most, w-words[i])
+		least = min(least, w-words[i])
+		most = max(most, w-words[i])
 	}
 	return least, most
 }
@@ -130,7 +131,8 @@ func appendFields(chunk []byte, fields []uint32, width uint) []byte {
 	var filled uint
 	for _, f := range fields {
 		pending |= uint64(f) << filled
-		if filled += width; filled >= 32 {
+		filled += width
+		if filled >= 32 {
 			chunk = binary.LittleEndian.AppendUint32(chunk, uint32(pending))
 			pending, filled = pending>>32, filled-32
 		}

@@ -54,10 +54,13 @@ func gatherColumn(chunk []byte, rows int, picks Picks, dst []uint32, shift uint3
 	if !ok {
 		return false
 	}
-	body, dst, first := chunk[headerSize:], dst[:len(picks.Offsets)], uintptr(picks.First)
+	body := chunk[headerSize:]
+	dst = dst[:len(picks.Offsets)]
+	first := uintptr(picks.First)
 	// Consecutive rows from a multiple of four start at a whole byte, and so can be decoded like a chunk.
 	run := picks.Consecutive && first%4 == 0 && len(dst) > 0 && first <= uintptr(rows) && len(dst) <= rows-picks.First
-	out, skipped := strided{unsafe.Pointer(unsafe.SliceData(dst)), 4, uintptr(len(dst))}, picks.First*int(h.width)/8
+	out := strided{unsafe.Pointer(unsafe.SliceData(dst)), 4, uintptr(len(dst))}
+	skipped := picks.First * int(h.width) / 8
 	switch {
 	case h.width == 0 && h.scheme <= schemeDelta:
 		step := h.extra // which is 0 in the first scheme
@@ -70,7 +73,8 @@ func gatherColumn(chunk []byte, rows int, picks Picks, dst []uint32, shift uint3
 		fieldsOf(body, h.width).gather(first, uintptr(rows), picks.Offsets, dst, h.base+shift)
 	case h.scheme == schemeDictionary && h.width > 0 && h.width <= 8 && h.extra <= maxEntries:
 		var entries [maxEntries]uint32
-		if h.readEntries(body, &entries, shift); run {
+		h.readEntries(body, &entries, shift)
+		if run {
 			out.lookUp(fieldsOf(body[4*int(h.extra)+skipped:], h.width), &entries)
 			break
 		}
@@ -160,7 +164,8 @@ func (s strided) addFours(f fields, base uint32) {
 		x, p := load(f.first, from), unsafe.Add(s.first, to)
 		store(p, 0, base+uint32(x)&f.mask)
 		store(p, s.step, base+uint32(x>>width)&f.mask)
-		x, p = load(f.first, from)>>width>>width, unsafe.Add(p, 2*s.step)
+		x = load(f.first, from) >> width >> width
+		p = unsafe.Add(p, 2*s.step)
 		store(p, 0, base+uint32(x)&f.mask)
 		store(p, s.step, base+uint32(x>>width)&f.mask)
 	}
@@ -182,7 +187,8 @@ func (s strided) accumulateFours(f fields, w, step uint32) uint32 {
 		store(p, 0, w)
 		w += step + uint32(x>>width)&f.mask
 		store(p, s.step, w)
-		x, p = load(f.first, from)>>width>>width, unsafe.Add(p, 2*s.step)
+		x = load(f.first, from) >> width >> width
+		p = unsafe.Add(p, 2*s.step)
 		w += step + uint32(x)&f.mask
 		store(p, 0, w)
 		w += step + uint32(x>>width)&f.mask
@@ -199,12 +205,16 @@ func (s strided) lookUp(f fields, entries *[maxEntries]uint32) {
 }
 
 func (s strided) lookUpFours(f fields, entries *[maxEntries]uint32) {
-	width, group, size, mask := f.width&63, f.width/2, s.rows/4*f.width/2, uint8(f.mask)
+	width := f.width & 63
+	group := f.width / 2
+	size := s.rows / 4 * f.width / 2
+	mask := uint8(f.mask)
 	for from, to := uintptr(0), uintptr(0); from < size; from, to = from+group, to+4*s.step {
 		x, p := load(f.first, from), unsafe.Add(s.first, to)
 		store(p, 0, entries[uint8(x)&mask])
 		store(p, s.step, entries[uint8(x>>width)&mask])
-		x, p = load(f.first, from)>>width>>width, unsafe.Add(p, 2*s.step)
+		x = load(f.first, from) >> width >> width
+		p = unsafe.Add(p, 2*s.step)
 		store(p, 0, entries[uint8(x)&mask])
 		store(p, s.step, entries[uint8(x>>width)&mask])
 	}

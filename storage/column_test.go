@@ -53,7 +53,8 @@ func checkGather(t *testing.T, words []uint32, picks Picks, step int, shift uint
 	t.Helper()
 	var want []uint32
 	for row := picks.First; row < len(words); row += step {
-		picks.Offsets, want = append(picks.Offsets, uint32(row-picks.First)), append(want, words[row]+shift)
+		picks.Offsets = append(picks.Offsets, uint32(row-picks.First))
+		want = append(want, words[row]+shift)
 	}
 	chunk, got := encoded(words), make([]uint32, len(want))
 	if ok := gatherColumn(chunk, len(words), picks, got, shift); ok && !slices.Equal(got, want) || !ok && chunk[0] != schemeDelta {
@@ -120,7 +121,8 @@ func BenchmarkDecode(b *testing.B) {
 	const rows, stride = 6000, 3
 	for _, shape := range sortedKeys(columnShapes) {
 		b.Run(shape, func(b *testing.B) {
-			chunk, dst := encoded(randomColumn(rand.New(rand.NewPCG(1, 4)), shape, rows)), make([]uint32, rows*stride)
+			chunk := encoded(randomColumn(rand.New(rand.NewPCG(1, 4)), shape, rows))
+			dst := make([]uint32, rows*stride)
 			for b.Loop() {
 				decodeColumn(chunk, rows, dst, stride, 1)
 			}

@@ -72,7 +72,9 @@ func TestKillLeavesOldOrNew(t *testing.T) {
 	for kill := range *kills {
 		delay := time.Duration(r.IntN(20_000)) * time.Microsecond
 		if kill%5 == 0 {
-			path, next, delay = tempPath(t), 0, delay/10
+			path = tempPath(t)
+			next = 0
+			delay = delay / 10
 		}
 		writer := play(t, "writer", path, next)
 		out, err := writer.StdoutPipe()
@@ -83,7 +85,8 @@ func TestKillLeavesOldOrNew(t *testing.T) {
 			if begun < 0 {
 				time.AfterFunc(delay, func() { _ = writer.Process.Kill() })
 			}
-			if begun, err = strconv.Atoi(lines.Text()); err != nil {
+			begun, err = strconv.Atoi(lines.Text())
+			if err != nil {
 				t.Fatalf("the writer says: %s", lines.Text())
 			}
 		}

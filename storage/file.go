@@ -69,10 +69,12 @@ func (f *file) view(ctx context.Context) (*View, error) {
 	h := &handle{origin: origin(f.path), db: db}
 	v := &View{file: h}
 	err = h.guard(func() (err error) {
-		if h.tx, err = db.Begin(false); err != nil {
+		h.tx, err = db.Begin(false)
+		if err != nil {
 			return err
 		}
-		if h.pages, err = newPages(h.origin, raw, h.tx); err != nil {
+		h.pages, err = newPages(h.origin, raw, h.tx)
+		if err != nil {
 			return err
 		}
 		if err := h.pages.checkHead(h.tx); err != nil {

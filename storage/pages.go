@@ -58,7 +58,8 @@ type page struct {
 }
 
 func parsePage(data []byte) page {
-	flags, elements := binary.NativeEndian.Uint16(data[8:]), binary.NativeEndian.Uint16(data[10:])
+	flags := binary.NativeEndian.Uint16(data[8:])
+	elements := binary.NativeEndian.Uint16(data[10:])
 	return page{native64(data, 0), uint64(flags), uint64(elements), 1 + native32(data, 12)}
 }
 
@@ -214,7 +215,8 @@ func (w *walk) tree(id uint64, first []byte) error {
 			if e.keySize > bolt.MaxKeySize || e.key+e.keySize+e.valueSize > pg.span*w.size {
 				return w.unsound(id)
 			}
-			if key, err = w.part(pg, e.key, e.keySize); err != nil {
+			key, err = w.part(pg, e.key, e.keySize)
+			if err != nil {
 				return err
 			}
 			if bytes.Compare(previous, key) >= 0 || at == 0 && first != nil && !bytes.Equal(first, key) {
@@ -291,7 +293,8 @@ func (w *walk) freelist(id uint64) error {
 	}
 	count := pg.elements
 	if count == 0xFFFF { // the true count comes first
-		count, list = native64(list, 0), list[8:]
+		count = native64(list, 0)
+		list = list[8:]
 	}
 	if pg.flags != freelistPage || count > uint64(len(list)/8) {
 		return w.unsound(id)

@@ -109,7 +109,8 @@ func (c *counter) add(words []uint32) {
 		number := w / blockSize
 		b := c.recent[uint8(number)]
 		if b == nil || b.number != number {
-			if b = c.blocks[number]; b == nil {
+			b = c.blocks[number]
+			if b == nil {
 				b = &block{number: number}
 				c.blocks[number] = b
 			}

@@ -97,7 +97,8 @@ func (c *Corpus) FindAll(names []string, ids []int) error {
 			if ids[i] == -1 {
 				continue
 			}
-			if ids[i], err = c.find(name, hashes[i]); err != nil {
+			ids[i], err = c.find(name, hashes[i])
+			if err != nil {
 				return err
 			}
 		}
@@ -206,7 +207,8 @@ func (s *Symbols) append(name string) {
 
 func (s *Symbols) reindex(capacity int) {
 	s.slots = nil // so that the old slots can be collected to make room for the new
-	s.slots, s.capacity = make([]uint32, slotsFor(capacity)), capacity
+	s.slots = make([]uint32, slotsFor(capacity))
+	s.capacity = capacity
 	for id := range uint32(s.length) {
 		i, _, mark := probe(xxhash.Sum64String(s.name(id)), capacity)
 		for s.slots[i] != 0 {

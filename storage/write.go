@@ -22,7 +22,8 @@ func (f *file) Put(ctx context.Context, replace bool, corpora ...*Corpus) error 
 	add := func(c catalogue) (catalogue, error) { return c.with(corpora, replace) }
 	err := f.apply(ctx, add)
 	if errors.Is(err, ErrNoStore) {
-		if err = f.create(ctx, add); errors.Is(err, fs.ErrExist) { // another process was quicker
+		err = f.create(ctx, add)
+		if errors.Is(err, fs.ErrExist) { // another process was quicker
 			err = f.apply(ctx, add)
 		}
 	}
@@ -181,7 +182,8 @@ func (f *file) create(ctx context.Context, change change) error {
 	if err != nil {
 		return f.failed(err)
 	}
-	if err = f.write(ctx, db, nil, corpora); err == nil {
+	err = f.write(ctx, db, nil, corpora)
+	if err == nil {
 		err = db.Sync()
 	}
 	if err := errors.Join(err, db.Close()); err != nil {

@@ -68,7 +68,8 @@ func (job Job) Run(ctx context.Context, read func(add corpora.Sink) (corpora.Spe
 	group.Go(func() error {
 		defer close(b.segments)
 		spelling, err := read(b.take)
-		if b.notes.Spelling = spelling; err != nil || len(b.next.records) == 0 {
+		b.notes.Spelling = spelling
+		if err != nil || len(b.next.records) == 0 {
 			return err
 		}
 		return b.dispatch()
@@ -121,7 +122,8 @@ func (b *builder) take(notation *lang.Notation, records []corpora.Record) error 
 		} else {
 			b.next.records = append(b.next.records, records[:n]...)
 		}
-		if records = records[n:]; len(b.next.records) == SegmentSize {
+		records = records[n:]
+		if len(b.next.records) == SegmentSize {
 			if err := b.dispatch(); err != nil {
 				return err
 			}
@@ -202,7 +204,10 @@ func (w *worker) build(s segment) error {
 
 func (w *worker) analyze(s segment) error {
 	w.reset()
-	w.blob.data, w.broken, w.aligned, w.induced = w.blob.data[:0], w.broken[:0], 0, 0
+	w.blob.data = w.blob.data[:0]
+	w.broken = w.broken[:0]
+	w.aligned = 0
+	w.induced = 0
 	w.ids.data, w.texts.data = w.ids.data[:0], w.texts.data[:0]
 	corpus := w.symbol(w.Name)
 	unchecked := 0 // bytes of records since memory was last checked
@@ -225,7 +230,8 @@ func (w *worker) analyze(s segment) error {
 		if d.Induced {
 			w.induced++
 		}
-		if unchecked += len(record.Text) + len(record.Meaning); unchecked > 1<<20 {
+		unchecked += len(record.Text) + len(record.Meaning)
+		if unchecked > 1<<20 {
 			// The longest table may be about to move.
 			longest := slices.MaxFunc(w.rows, func(a, b []Word) int { return len(a) - len(b) })
 			if err := w.Space.Check(8 * len(longest)); err != nil {
@@ -254,7 +260,8 @@ func (w *worker) takeTurn(documents int) error {
 	b.ids = append(b.ids, b.Space.Put(slices.Clone(w.ids.data)))
 	b.texts = append(b.texts, b.Space.Put(slices.Clone(w.texts.data)))
 	for i, d := range w.broken {
-		if b.notes.IllFormed[d.IllFormed]++; b.IllFormed != nil {
+		b.notes.IllFormed[d.IllFormed]++
+		if b.IllFormed != nil {
 			b.IllFormed(&w.broken[i])
 		}
 	}
@@ -288,11 +295,14 @@ func (b *builder) addOwnSymbols(ctx context.Context) error {
 			return err
 		}
 		uses = append(uses, make([]uint32, b.Symbols.Len()-len(uses))...)
-		corpus, rows, repeats := b.Symbols.Intern(b.Name), make([]uint32, 0, 3*len(ids)), []uint32(nil)
+		corpus := b.Symbols.Intern(b.Name)
+		rows := make([]uint32, 0, 3*len(ids))
+		repeats := []uint32(nil)
 		for i, id := range ids {
 			doc := uint32(DocTag.Word(number*SegmentSize + i))
 			rows = append(rows, doc, corpus, id)
-			if uses[id]++; uses[id] > 1 {
+			uses[id]++
+			if uses[id] > 1 {
 				repeats = append(repeats, doc, uint32(integer(int(uses[id]))))
 			}
 		}

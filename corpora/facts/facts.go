@@ -66,7 +66,8 @@ type conceptWords struct{ lemma, pos, sense, name Word }
 func (f *collector) reset() {
 	if f.rows == nil {
 		f.concepts = map[string]conceptWords{}
-		f.rows, f.pending = make([][]Word, len(Relations)), make([][][3]Word, len(Relations))
+		f.rows = make([][]Word, len(Relations))
+		f.pending = make([][][3]Word, len(Relations))
 	}
 	f.symbols.Reset()
 	clear(f.concepts)

@@ -38,7 +38,8 @@ func (w *recordWriter) add(notation *lang.Notation, d *corpora.Document) {
 	w.text(d.Meaning)
 	w.printed = w.printed[:0]
 	if hasGraph(d) {
-		if w.printed = notation.AppendGraph(w.printed, d.Graph); string(w.printed) == d.Meaning {
+		w.printed = notation.AppendGraph(w.printed, d.Graph)
+		if string(w.printed) == d.Meaning {
 			w.printed = w.printed[:0]
 		}
 	}
@@ -97,7 +98,8 @@ func (r *recordReader) text() string {
 
 func (r *recordReader) read(record *corpora.Record) (printed string) {
 	record.Meaning = r.text()
-	if printed = r.text(); printed == "" {
+	printed = r.text()
+	if printed == "" {
 		printed = record.Meaning
 	}
 	if n := r.length(); n > 0 {
@@ -156,7 +158,8 @@ func Records(c *storage.Corpus, segment int) (records []corpora.Record, err erro
 	}
 	records = make([]corpora.Record, 0, len(ids))
 	err = readBlob(c, segment, func(record corpora.Record, _ string) {
-		record.ID, record.Text = ids[len(records)], texts[len(records)]
+		record.ID = ids[len(records)]
+		record.Text = texts[len(records)]
 		records = append(records, record)
 	})
 	return records, err
@@ -209,7 +212,8 @@ func Restore(ctx context.Context, c *storage.Corpus) (*corpora.Corpus, error) {
 func restoreLexicon(c *storage.Corpus) (lexicon []corpora.LexiconEntry, err error) {
 	var columns [3][]string
 	for i := range columns {
-		if columns[i], err = spellings(c, LexiconRelation, 0, 1+i); err != nil {
+		columns[i], err = spellings(c, LexiconRelation, 0, 1+i)
+		if err != nil {
 			return nil, err
 		}
 	}

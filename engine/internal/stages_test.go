@@ -65,7 +65,8 @@ func TestRewrite(t *testing.T) {
 			r := queue[i]
 			text += fmt.Sprintf("%% %s%s\n", r.Signature, properties(r))
 			for _, clause := range r.Clauses {
-				if text += ruleText(r.Predicate, clause.Rule, c.pool); clause.Outlined != nil {
+				text += ruleText(r.Predicate, clause.Rule, c.pool)
+				if clause.Outlined != nil {
 					clause = clause.Outlined
 					text += "  or " + ruleText(r.Predicate, clause.Rule, c.pool)
 				}

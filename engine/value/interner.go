@@ -95,7 +95,8 @@ func (in *interner[T]) write(w *writer[T], seq []T) uint32 {
 	defer in.mu.Unlock()
 	into := &in.common
 	if w.private {
-		if w.written++; w.written > borrowed {
+		w.written++
+		if w.written > borrowed {
 			into = &w.block
 		}
 	}

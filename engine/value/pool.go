@@ -51,7 +51,9 @@ func NewPool(d Dictionary) *Pool {
 // one goroutine at a time. Cores that add many values are faster with a fork each.
 func (p *Pool) Fork() *Pool {
 	fork := &Pool{contents: p.contents}
-	fork.newSymbols.private, fork.newGraphs.private, fork.newObjects.private = true, true, true
+	fork.newSymbols.private = true
+	fork.newGraphs.private = true
+	fork.newObjects.private = true
 	return fork
 }
 
@@ -225,7 +227,8 @@ func (p *Pool) object(k Kind, first, rest []Value) Value {
 	for _, part := range seq[headerLength:] {
 		if k >= Term && part.tag() == tagObject {
 			header := p.objects.at(uint32(part.Ordinal()))
-			depth, parts = max(depth, header[0]>>kindBits), parts+int(header[1])
+			depth = max(depth, header[0]>>kindBits)
+			parts = parts + int(header[1])
 		}
 	}
 	if depth >= maxDepth || parts > maxParts {

@@ -34,7 +34,9 @@ func randomValue(r *rand.Rand, p *Pool, depth int) Value {
 }
 
 func TestCompareIsATotalOrderThatNoPoolChanges(t *testing.T) {
-	r, p, other := rand.New(rand.NewPCG(1, 2)), NewPool(nil), NewPool(nil)
+	r := rand.New(rand.NewPCG(1, 2))
+	p := NewPool(nil)
+	other := NewPool(nil)
 	values := make([]Value, 400)
 	for i := range values {
 		values[i] = randomValue(r, p, 3)

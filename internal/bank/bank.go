@@ -199,7 +199,7 @@ func (b *Bank) Gather(relation, segment, column int, rows engine.Picks, dst []va
 	if err != nil {
 		return false, err
 	}
-	ok, err := storage.Gather(table, s.number, column, storage.Picks{First: rows.First, Offsets: rows.Offsets, Consecutive: rows.Consecutive}, dst, shift)
+	ok, err := storage.Gather(table, s.number, column, storage.Picks(rows), dst, shift)
 	if !ok || shift != value.None {
 		return ok, err
 	}
@@ -226,15 +226,18 @@ func (b *Bank) translateAll(p *part, column []value.Value, stride int) (err erro
 	for i := 0; i < len(column); {
 		n := 0
 		for ; n < translationBatch; i += stride {
-			if i = translateKnown(column, i, stride, known); i >= len(column) {
+			i = translateKnown(column, i, stride, known)
+			if i >= len(column) {
 				break
 			}
 			if w := facts.Word(column[i]); uint(w) < uint(len(known)) {
-				places[n], ids[n] = i, int(w)
+				places[n] = i
+				ids[n] = int(w)
 				n++
-			} else if shift := p.shifts[w.Tag()]; shift != value.None {
-				column[i] += shift
-			} else if column[i], err = b.translate(p, w); err != nil {
+				continue
+			}
+			column[i], err = b.value(p, facts.Word(column[i]))
+			if err != nil {
 				return err
 			}
 		}

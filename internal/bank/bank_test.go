@@ -136,7 +136,8 @@ func checkColumn(t *testing.T, b *Bank, relation, segment, column int, rows [][]
 			sound = sound && b.pool.Symbol(name) == v
 		}
 		if declared.Anchor != value.Invalid {
-			first, end := b.Bounds(declared.Anchor)[segment], b.Bounds(declared.Anchor)[segment+1]
+			first := b.Bounds(declared.Anchor)[segment]
+			end := b.Bounds(declared.Anchor)[segment+1]
 			sound = sound && first <= v.Ordinal() && v.Ordinal() < end && b.Locate(v).Record == b.Locate(row[0]).Record &&
 				(declared.Order == engine.Unordered || rows[max(0, i-1)][column] <= v) &&
 				(declared.Order != engine.Dense || v.Ordinal() == first+i && len(rows) == end-first)

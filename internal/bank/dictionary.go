@@ -69,7 +69,8 @@ func (d *dictionary) translate(pool *value.Pool, p *part, ids []int) (err error)
 	var found [translationBatch]int
 	known := p.symbols.all(p.Symbols)
 	for i, id := range ids {
-		if names[i], err = p.Symbol(id); err != nil {
+		names[i], err = p.Symbol(id)
+		if err != nil {
 			return err
 		}
 	}

@@ -71,7 +71,8 @@ func (b *Bank) locate(anchor value.Value) (at Location, s *segment, row int) {
 	kind := anchor.AnchorKind()
 	bounds := b.Bounds(kind)
 	next, _ := slices.BinarySearch(bounds, anchor.Ordinal()+1)
-	s, row = &b.segments[next-1], anchor.Ordinal()-bounds[next-1]
+	s = &b.segments[next-1]
+	row = anchor.Ordinal() - bounds[next-1]
 	at = Location{Corpus: s.Corpus, Notation: s.notation, Record: s.number*facts.SegmentSize + row}
 	if kind != value.Doc {
 		p := s.placesOf(kind)

@@ -27,8 +27,11 @@ func (b *Bank) appendLiteral(buf []byte, v value.Value) []byte {
 	brackets := "[]"
 	functor, items, ok := b.pool.AsTerm(v)
 	if ok {
-		buf, brackets = b.pool.AppendLiteral(buf, functor, b.AppendName), "()"
-	} else if items, ok = b.pool.AsList(v); !ok {
+		buf = b.pool.AppendLiteral(buf, functor, b.AppendName)
+		brackets = "()"
+	} else if list, isList := b.pool.AsList(v); isList {
+		items = list
+	} else {
 		return b.pool.AppendLiteral(buf, v, b.AppendName)
 	}
 	buf = append(buf, brackets[0])
@@ -151,7 +154,8 @@ func (a *arena) termOf(pool *value.Pool, v value.Value) *tree.Term {
 	// A term that shares its parts can be vast.
 	if functor, args, isTerm := pool.AsTerm(v); isTerm && len(a.terms) <= tree.MaxNodes {
 		a.args = append(a.args, make([]*tree.Term, len(args))...)
-		t.Kind, t.Args = tree.Compound, a.args[len(a.args)-len(args):]
+		t.Kind = tree.Compound
+		t.Args = a.args[len(a.args)-len(args):]
 		t.Name, _ = pool.AsSymbol(functor)
 		for i, arg := range args {
 			t.Args[i] = a.termOf(pool, arg)
@@ -159,7 +163,8 @@ func (a *arena) termOf(pool *value.Pool, v value.Value) *tree.Term {
 	} else if name, isSymbol := pool.AsSymbol(v); isSymbol {
 		t.Name = name
 	} else if _, isNumber := pool.AsFloat(v); isNumber {
-		t.Kind, t.Name = tree.Number, string(pool.AppendLiteral(nil, v, nil))
+		t.Kind = tree.Number
+		t.Name = string(pool.AppendLiteral(nil, v, nil))
 	} else {
 		a.failed = true
 	}

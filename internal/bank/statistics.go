@@ -53,7 +53,8 @@ func (b *Bank) addStatistics(total *engine.ColumnStatistics, p *part, relation, 
 	}
 	// Corpora share most of their words, but few of their ids and texts.
 	if r := facts.Relation(relation); r == facts.DocRelation || r == facts.TextRelation {
-		if total.Distinct += s.Distinct; s.Distinct > facts.SegmentSize { // their commonest values are rare too, and slow to translate
+		total.Distinct += s.Distinct
+		if s.Distinct > facts.SegmentSize { // their commonest values are rare too, and slow to translate
 			return nil
 		}
 	} else {

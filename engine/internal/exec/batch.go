@@ -183,7 +183,8 @@ func (b batcher) cached(i, end int, key ir.Arg) stage {
 func (b batcher) advance(m *matcher, i, end int, bound []ir.Arg) {
 	live := b.live(end)
 	carry := func(from int) (to int) {
-		if to = from; !m.inPlace {
+		to = from
+		if !m.inPlace {
 			to = b.newVector()
 		}
 		m.carried = append(m.carried, move{from, to})
@@ -192,7 +193,8 @@ func (b batcher) advance(m *matcher, i, end int, bound []ir.Arg) {
 	b.vectors = slices.Clone(b.vectors)
 	m.space = b.newSpace()
 	for v, vector := range b.vectors {
-		if b.vectors[v] = -1; vector >= 0 && live.Has(v) {
+		b.vectors[v] = -1
+		if vector >= 0 && live.Has(v) {
 			b.vectors[v] = carry(vector)
 		}
 	}
@@ -224,7 +226,8 @@ func (b batcher) passing(i, end int, bound, checked []ir.Arg, compile func(*matc
 	for k, a := range checked {
 		m.checks = append(m.checks, link{len(bound) + k, b.vectorOf(a)})
 	}
-	if b.advance(m, i, end, bound); m.next == nil {
+	b.advance(m, i, end, bound)
+	if m.next == nil {
 		return nil
 	}
 	return compile(m)
@@ -250,7 +253,8 @@ func (b batcher) match(i int, columns ir.Mask, inPlace, resident bool) (m *match
 			m.stored = b.relation(s.Relation)
 		}
 	}
-	if b.advance(m, i, i+1, bound); m.stored != nil {
+	b.advance(m, i, i+1, bound)
+	if m.stored != nil {
 		return m, 0
 	}
 	for _, l := range slices.Concat(m.checks, m.binds) {
@@ -288,14 +292,17 @@ func (b batcher) join(i int) stage {
 	}
 	b.expanded = b.expanded || !j.once && s.MayRepeat()
 	var needed ir.Mask
-	if j.matcher, needed = b.match(i, s.Columns(), j.once, b.isResident(s)); j.next == nil {
+	j.matcher, needed = b.match(i, s.Columns(), j.once, b.isResident(s))
+	if j.next == nil {
 		return nil
 	}
 	if j.ordinal >= 0 {
 		needed |= 1 << 1
 	}
-	if j.lookup = b.newLookup(s, needed); b.isResident(s) {
-		j.access, j.anchor = plan.ReadHome, b.function.newRegister(value.None)
+	j.lookup = b.newLookup(s, needed)
+	if b.isResident(s) {
+		j.access = plan.ReadHome
+		j.anchor = b.function.newRegister(value.None)
 	}
 	return j.run
 }
@@ -324,7 +331,9 @@ func isSum(s *plan.Step) bool {
 // batch of small integers is added at once. Any other takes the same way as other built-ins.
 func (b batcher) sum(i int) stage {
 	s := &b.Steps[i]
-	left, right, result := b.vectorOf(s.Args[0]), b.vectorOf(s.Args[1]), s.Args[2:]
+	left := b.vectorOf(s.Args[0])
+	right := b.vectorOf(s.Args[1])
+	result := s.Args[2:]
 	bound, checked := result, []ir.Arg(nil)
 	if s.Bound.Has(2) {
 		bound, checked = nil, result

@@ -51,7 +51,8 @@ func (m *Machine) compileTable(t *plan.Table) {
 	if m.relation(t.Members[0]).builder != nil {
 		return
 	}
-	b, partitioned := &builder{keys: make([][]ir.Mask, len(t.Members)), pivot: t.Pivot()}, t.Members[0].Partitioned()
+	b := &builder{keys: make([][]ir.Mask, len(t.Members)), pivot: t.Pivot()}
+	partitioned := t.Members[0].Partitioned()
 	for _, r := range t.Members {
 		m.relation(r).builder, b.members = b, append(b.members, m.relation(r))
 	}
@@ -59,14 +60,16 @@ func (m *Machine) compileTable(t *plan.Table) {
 		b.parts = make([]once, m.segments)
 	}
 	for _, p := range t.Base {
-		if alone := len(t.Base) == 1 && !t.Recursive; partitioned && !alone {
+		alone := len(t.Base) == 1 && !t.Recursive
+		if partitioned && !alone {
 			b.base = append(b.base, m.compilePlain(p, true))
 		} else {
 			b.base = append(b.base, m.compilePipeline(p, alone, nil))
 		}
 	}
 	for _, p := range t.Rounds {
-		if b.rounds = append(b.rounds, m.compilePlain(p, true)); !partitioned && b.pivot < 0 {
+		b.rounds = append(b.rounds, m.compilePlain(p, true))
+		if !partitioned && b.pivot < 0 {
 			b.sharedRounds = append(b.sharedRounds, m.compilePlain(p, false))
 		}
 	}
@@ -122,7 +125,10 @@ func (w *worker) fixpointOf(b *builder) fixpoint {
 // addTo runs a plan that was compiled for a set.
 func (p *pipeline) addTo(w *worker, state fixpoint, driver []value.Value) {
 	f, outer := w.acquire(p.function), w.rule
-	f.out, f.driver, f.fixpoint, w.rule = &state[p.Owner.Member].set, driver, state, p.Origin
+	f.out = &state[p.Owner.Member].set
+	f.driver = driver
+	f.fixpoint = state
+	w.rule = p.Origin
 	p.function.run(f)
 	w.rule = outer
 	f.retire()
@@ -140,7 +146,8 @@ func (b *builder) saturate(w *worker, state fixpoint, limit int) bool {
 		added := 0
 		for i := range state {
 			m := &state[i]
-			m.delta, m.read = m.set.Rows[m.read:], len(m.set.Rows)
+			m.delta = m.set.Rows[m.read:]
+			m.read = len(m.set.Rows)
 			for _, x := range m.indexes {
 				x.AddAll(m.delta, m.set.Width)
 			}
@@ -260,7 +267,8 @@ func (b *builder) saturateByPivot(w *worker, base []*tuples.SharedSet) [][][]val
 		}
 	}
 	slices.Sort(pivots.Rows)
-	results, morsels := make([]tuples.Collector, len(b.members)), tuples.Morsels(w, [][]value.Value{pivots.Rows}, 1, -1)
+	results := make([]tuples.Collector, len(b.members))
+	morsels := tuples.Morsels(w, [][]value.Value{pivots.Rows}, 1, -1)
 	w.parallel(len(morsels), func(w *worker, i int) {
 		state := w.fixpointOf(b)
 		for n, pivot := range morsels[i] {
@@ -293,7 +301,8 @@ func (b *builder) saturateTogether(w *worker, sets []*tuples.SharedSet) [][][]va
 	for round := 0; ; round++ {
 		size := 0
 		for i, set := range sets {
-			if deltas[i] = set.NewRows(w); round == 0 {
+			deltas[i] = set.NewRows(w)
+			if round == 0 {
 				deltas[i] = set.AllRows()
 			}
 			for _, rows := range deltas[i] {
@@ -336,7 +345,8 @@ func (b *builder) saturateAlone(w *worker, sets []*tuples.SharedSet, result [][]
 	}
 	done := b.saturate(w, state, limit)
 	for i, set := range sets {
-		if result[i] = [][]value.Value{state[i].set.Rows}; !done {
+		result[i] = [][]value.Value{state[i].set.Rows}
+		if !done {
 			set.Take(w, state[i].set.Rows)
 		}
 	}

@@ -68,12 +68,14 @@ func (c *compiler) newCacheSite(i, end int, key ir.Arg) *cacheSite {
 	}
 	c.postponed = checks
 	site.compute = c.solveAll(i, end, site.compute)
-	if c.postponed = nil; slices.ContainsFunc(c.Steps[i:end], isRequired) {
+	c.postponed = nil
+	if slices.ContainsFunc(c.Steps[i:end], isRequired) {
 		site.verify = c.solveAll(i, end, func(*frame) bool { return true })
 	}
 	site.variables = ir.ArgsOf(c.BoundBy(i, end).Common(c.After[end]).Minus(c.unread))
 	site.outputs = c.registersOf(site.variables)
-	if site.outputs = append(site.outputs, checks.computed...); len(site.outputs) == 0 {
+	site.outputs = append(site.outputs, checks.computed...)
+	if len(site.outputs) == 0 {
 		site.outputs = []int{site.input}
 	}
 	site.width = len(site.outputs)

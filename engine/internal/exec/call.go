@@ -18,8 +18,10 @@ type functionKey struct {
 // call compiles the call at step i, whose answers have the returned columns.
 func (c *compiler) call(i int, each consumer) operator {
 	s := &c.Steps[i]
-	callee, inputs := c.functionOf(s.Procedure, c.Returned(i)), c.registersOf(s.InputArgs())
-	if once := s.Inputs == 0 && s.Drives && !s.Recursive; once || !s.Procedure.Memoised() {
+	callee := c.functionOf(s.Procedure, c.Returned(i))
+	inputs := c.registersOf(s.InputArgs())
+	once := s.Inputs == 0 && s.Drives && !s.Recursive
+	if once || !s.Procedure.Memoised() {
 		return func(f *frame) bool {
 			inner := f.worker.acquire(callee)
 			tuples.Project(inner.registers, f.registers, inputs)
@@ -34,7 +36,8 @@ func (c *compiler) call(i int, each consumer) operator {
 			return each(f, rows)
 		}
 		for done := 0; done < len(open.Rows); { // this very loop may add answers
-			rows, done = open.Rows[done:], len(open.Rows)
+			rows = open.Rows[done:]
+			done = len(open.Rows)
 			if !each(f, rows) {
 				return false
 			}
@@ -50,7 +53,9 @@ func (m *Machine) functionOf(p *plan.Procedure, returned ir.Mask) *function {
 		return fn
 	}
 	fn := m.newFunction(returned.Count())
-	fn.procedure, fn.component, fn.registers = p, m.relation(p.Members[0]).id, make([]value.Value, p.Inputs.Count())
+	fn.procedure = p
+	fn.component = m.relation(p.Members[0]).id
+	fn.registers = make([]value.Value, p.Inputs.Count())
 	functions[key] = fn
 	for _, rule := range p.Plans {
 		var outputs []ir.Arg
@@ -97,7 +102,8 @@ func (fn *function) answer(f *frame) []value.Value {
 		f.pending.Reset()
 		f.pending.Add(inputs)
 		for i := 0; i < f.pending.Count; i++ {
-			if copy(inputs, f.pending.Row(i)); !fn.run(f) {
+			copy(inputs, f.pending.Row(i))
+			if !fn.run(f) {
 				break
 			}
 		}

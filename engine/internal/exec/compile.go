@@ -60,7 +60,8 @@ func (c *compiler) registersOf(args []ir.Arg) (registers []int) {
 func (c *compiler) body(distinct bool) operator {
 	registers := c.registersOf(ir.OrUnit(c.Outputs)[:c.function.width])
 	last := emit(registers, distinct)
-	if add := last; len(c.Outputs) == 0 { // the first solution is enough
+	if len(c.Outputs) == 0 { // the first solution is enough
+		add := last
 		last = func(f *frame) bool { return !add(f) }
 	}
 	c.distinct = distinct
@@ -146,7 +147,8 @@ func (c *compiler) scanOf(i int, columns ir.Mask, next operator) (sc *scan, read
 			sc.checks = append(sc.checks, link{at, c.registerOf(a)})
 		case slices.Contains(s.Args[:column], a):
 			again := c.function.newRegister(value.None)
-			sc.binds, sc.next = append(sc.binds, link{at, again}), ifEqual(c.registerOf(a), again, sc.next)
+			sc.binds = append(sc.binds, link{at, again})
+			sc.next = ifEqual(c.registerOf(a), again, sc.next)
 		case c.After[i+1].Has(a.Variable) && !c.unread.Has(a.Variable) || slices.Contains(s.Args[column+1:], a):
 			sc.binds = append(sc.binds, link{at, c.registerOf(a)})
 		default:
@@ -197,7 +199,8 @@ func (c *compiler) read(s *plan.Step, needed ir.Mask, each consumer) operator {
 	case s.Access == plan.ReadDelta || s.Drives && s.Access == plan.ReadWhole:
 		return func(f *frame) bool { return each(f, f.driver) }
 	case s.Access == plan.ReadPartial:
-		member, slot := s.Member, c.relation(s.Relation).builder.indexSlot(s.Member, s.Inputs)
+		member := s.Member
+		slot := c.relation(s.Relation).builder.indexSlot(s.Member, s.Inputs)
 		return func(f *frame) bool {
 			return each(f, f.fixpoint[member].indexes[slot].Find(tuples.Project(f.tuple[:], f.registers, key)))
 		}

@@ -98,7 +98,8 @@ type frame struct {
 func (w *worker) acquire(fn *function) (f *frame) {
 	state := w.functions.at(fn.id)
 	if spare := state.spare; len(spare) > 0 {
-		f, state.spare = spare[len(spare)-1], spare[:len(spare)-1]
+		f = spare[len(spare)-1]
+		state.spare = spare[:len(spare)-1]
 		f.own.Reset()
 	} else {
 		if state.cursors == nil {
@@ -124,7 +125,8 @@ const pollInterval = 1 << 14
 
 // spend counts work, so that every loop notices in time that its run has ended.
 func (f *frame) spend(work int) {
-	if f.untilPoll -= work + 1; f.untilPoll < 0 {
+	f.untilPoll -= work + 1
+	if f.untilPoll < 0 {
 		f.poll()
 	}
 }

@@ -48,7 +48,8 @@ func (c *compiler) newLookup(s *plan.Step, needed ir.Mask) *lookup {
 	c.lookupIDs++
 	c.function.cursors++
 	if s.Access == plan.ReadAnchored {
-		l.anchor, l.kind = c.registerOf(s.Args[s.LeadAnchor()]), s.Anchors[s.LeadAnchor()]
+		l.anchor = c.registerOf(s.Args[s.LeadAnchor()])
+		l.kind = s.Anchors[s.LeadAnchor()]
 	} else {
 		l.anchor = c.function.newRegister(value.None)
 	}
@@ -133,7 +134,8 @@ func (l *lookup) ruledOut(database ir.Database, segment int) bool {
 	for c, a := range l.args {
 		if l.Stored != nil && a.Constant != value.None {
 			may, err := database.MayHold(l.Number, segment, c, a.Constant)
-			if ir.Check(err); !may {
+			ir.Check(err)
+			if !may {
 				return true
 			}
 		}

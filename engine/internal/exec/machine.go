@@ -94,7 +94,8 @@ func (m *Machine) relation(of *rewrite.Relation) *relation {
 	} else if r.Facts != nil {
 		r.whole.hold(r.Width(), r.Rows)
 	}
-	if m.relations[of] = r; of.Local {
+	m.relations[of] = r
+	if of.Local {
 		m.local = append(m.local, of)
 	}
 	m.relationIDs++
@@ -153,7 +154,8 @@ func (r *Run) Sample(t *plan.Table, segments []int) (rows [][]value.Value, ok bo
 	r.trial.budget.Store(sampleBudget)
 	first, w := r.relation(t.Members[0]), r.trial.borrow()
 	w.guard(func() {
-		if w.Poll(); !first.Partitioned() {
+		w.Poll()
+		if !first.Partitioned() {
 			w.fillWhole(first, 0)
 			return
 		}
@@ -162,7 +164,8 @@ func (r *Run) Sample(t *plan.Table, segments []int) (rows [][]value.Value, ok bo
 			w.part(first, segment)
 		}
 	})
-	if r.trial.release(w); r.trial.failed() != nil { // if the query needs this table, it will meet the error itself
+	r.trial.release(w)
+	if r.trial.failed() != nil { // if the query needs this table, it will meet the error itself
 		r.trial = nil
 		return nil, false
 	}

@@ -21,7 +21,8 @@ func nest(inner batcher, i int) stage {
 	inner.vectors, inner.origin, inner.expanded = slices.Clone(inner.vectors), inner.newVector(), false
 	live := inner.live(i)
 	for v, from := range inner.vectors {
-		if inner.vectors[v] = -1; from >= 0 && live.Has(v) {
+		inner.vectors[v] = -1
+		if from >= 0 && live.Has(v) {
 			inner.vectors[v] = inner.newVector()
 			copies = append(copies, move{from, inner.vectors[v]})
 		}
@@ -59,7 +60,8 @@ func (b batcher) callee(s *plan.Step, rule *plan.Plan, outputs []ir.Arg) (inner 
 	}
 	for column := range s.Inputs.All() {
 		v := rule.Head[column].Variable
-		if inner.vectors[v] = b.vectorOf(s.Args[column]); ir.VariablesAt(s.Args, 1<<column).Meets(b.resident) {
+		inner.vectors[v] = b.vectorOf(s.Args[column])
+		if ir.VariablesAt(s.Args, 1<<column).Meets(b.resident) {
 			inner.resident.Add(v)
 		}
 	}
@@ -110,7 +112,9 @@ func (b batcher) search(i, end int) stage {
 // searchPlans returns the nested plans of a search, or nil if it cannot have any.
 func (b batcher) searchPlans(i, end, space int) (plans []stage) {
 	try := func(inner batcher, from int) bool {
-		inner.searching, inner.kept, inner.finish = true, ir.Set{}, countOrigins(space)
+		inner.searching = true
+		inner.kept = ir.Set{}
+		inner.finish = countOrigins(space)
 		plans = append(plans, nest(inner, from))
 		return plans[len(plans)-1] != nil
 	}
@@ -127,8 +131,10 @@ func (b batcher) searchPlans(i, end, space int) (plans []stage) {
 		return nil
 	}
 	inner := b
-	if inner.limit = end; s.Negated {
-		inner.compiler, s.Goal = new(*b.compiler), new(*s.Goal)
+	inner.limit = end
+	if s.Negated {
+		inner.compiler = new(*b.compiler)
+		s.Goal = new(*s.Goal)
 		s.Goal.Goal = new(*s.Goal.Goal)
 		s.Negated = false
 		inner.Plan = &plan.Plan{Clause: b.Clause, Owner: b.Owner, Steps: slices.Clone(b.Steps)}
@@ -154,7 +160,8 @@ func (b batcher) fold(i int) stage {
 	}
 	unique := inner.Unique()
 	counts := unique && len(a.Folds) == 1 && a.Folds[0].Kind == ir.FoldCount && !a.Folds[0].Distinct
-	if inner.finish = countOrigins(space); !counts {
+	inner.finish = countOrigins(space)
+	if !counts {
 		inner.kept = ir.VariablesOf(tuple)
 		inner.finish = func(b batcher) stage {
 			vectors := append([]int{b.origin}, b.vectorsOf(tuple)...)
@@ -187,7 +194,8 @@ func countEach(space int, body stage, total bool) chooser {
 	plans := []stage{body}
 	return func(f *frame, own *stageSpace, n int) (kept int) {
 		for place, count := range f.spaces[space].count(f, plans, n) {
-			own.table[place], own.Places[kept&vector.Mask] = f.worker.pool.Int(count), uint32(place)
+			own.table[place] = f.worker.pool.Int(count)
+			own.Places[kept&vector.Mask] = uint32(place)
 			kept += vector.OneIf(total || count > 0)
 		}
 		return kept

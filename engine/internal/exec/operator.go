@@ -33,7 +33,8 @@ func (s *scan) each(f *frame, rows []value.Value) bool {
 	if len(s.checks) == 0 && len(s.binds) == 1 {
 		into, next := &registers[s.binds[0].register], s.next
 		for i := s.binds[0].column; i < len(rows); i += width {
-			if *into = rows[i]; !next(f) {
+			*into = rows[i]
+			if !next(f) {
 				return false
 			}
 		}
@@ -71,7 +72,8 @@ func eachGroup(each consumer, width, column, least int, grouped bool) consumer {
 			if !each(f, rows[:end]) {
 				return false
 			}
-			if rows = rows[end:]; len(f.out.Rows) > tuples.SpillAt/2 && f.spill != nil {
+			rows = rows[end:]
+			if len(f.out.Rows) > tuples.SpillAt/2 && f.spill != nil {
 				f.spill()
 			}
 		}

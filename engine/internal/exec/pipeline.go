@@ -97,12 +97,15 @@ func (p *pipeline) runUntil(w *worker, enough *atomic.Bool, sink tuples.Sink) {
 
 func (p *pipeline) runMorsel(w *worker, driver []value.Value, state fixpoint, sink tuples.Sink) {
 	f, outer := w.acquire(p.function), w.rule
-	f.driver, f.fixpoint, w.rule = driver, state, p.Origin
+	f.driver = driver
+	f.fixpoint = state
+	w.rule = p.Origin
 	f.spill = func() {
 		sink(w, f.own.Rows)
 		f.own.Reset()
 	}
-	if p.function.run(f); len(f.own.Rows) > 0 {
+	p.function.run(f)
+	if len(f.own.Rows) > 0 {
 		f.spill()
 	}
 	w.rule = outer
@@ -132,7 +135,8 @@ func (p *pipeline) first(w *worker, order tuples.Sorter, limit int) []value.Valu
 	var enough atomic.Bool
 	p.runUntil(w, &enough, func(w tuples.Worker, rows []value.Value) {
 		list := &lists[w.Slot()]
-		if list.Take(w, rows, early); list.Last != nil {
+		list.Take(w, rows, early)
+		if list.Last != nil {
 			w.(*worker).cutoff = list.Last[lead.Column]
 			enough.Store(early)
 		}

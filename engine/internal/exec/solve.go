@@ -66,7 +66,8 @@ func (c *compiler) unsolved(i int) operator {
 			rest.Steps = append(rest.Steps, later)
 		}
 	}
-	search, inputs := c.newCompiler(rest, c.function, c.Before[i], nil), c.registersOf(s.InputArgs())
+	search := c.newCompiler(rest, c.function, c.Before[i], nil)
+	inputs := c.registersOf(s.InputArgs())
 	search.registers = c.registers
 	return search.chain(0, len(rest.Steps), func(f *frame) bool {
 		panic(value.Fault{Err: s.Required(f.worker.pool, tuples.Project(f.tuple[:], f.registers, inputs))})
@@ -96,7 +97,8 @@ func (b *builtinSite) run(f *frame) bool {
 func (b *builtinSite) newSolver(f *frame) *solver {
 	s := new(solver)
 	s.Call = ir.NewCall(f.worker.pool, f.worker, len(b.Args), func(outputs []value.Value) bool {
-		switch s.solutions++; {
+		s.solutions++
+		switch {
 		case s.stopped:
 		case len(outputs) != len(b.Args)-len(b.inputs):
 			b.fail(fmt.Errorf("mode %s yielded %d values", b.mode.Pattern, len(outputs)))

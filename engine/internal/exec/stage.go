@@ -90,7 +90,8 @@ func (m *matcher) fetch(f *frame, c *candidates, column int, to *vector.Values) 
 func (m *matcher) drive(size int, uniforms []link) consumer {
 	return func(f *frame, rows []value.Value) bool {
 		if len(rows) > 0 && f.vectors == nil {
-			f.vectors, f.spaces = make([]vector.Values, f.function.vectors), make([]stageSpace, f.function.spaces)
+			f.vectors = make([]vector.Values, f.function.vectors)
+			f.spaces = make([]stageSpace, f.function.spaces)
 		}
 		for _, u := range uniforms {
 			if v := f.registers[u.register]; len(rows) > 0 && f.vectors[u.column][0] != v {
@@ -152,7 +153,8 @@ func (j *batchJoin) run(f *frame, n int) bool {
 	}
 	for place := 0; place < n; {
 		var count int
-		if count, place = space.MatchAll(ranges, place, j.size); !j.pass(f, candidates{table, 0, n, count, &space.Places, &space.Rows}) {
+		count, place = space.MatchAll(ranges, place, j.size)
+		if !j.pass(f, candidates{table, 0, n, count, &space.Places, &space.Rows}) {
 			return false
 		}
 	}
@@ -238,7 +240,8 @@ func chooseEach(inputs []link, search operator, outputs []int) chooser {
 func oneByOne(inputs []link, next operator) stage {
 	return func(f *frame, n int) bool {
 		for i := range n {
-			if f.load(inputs, i); !next(f) {
+			f.load(inputs, i)
+			if !next(f) {
 				return false
 			}
 		}
@@ -267,7 +270,8 @@ func (f *frame) addRows(out *tuples.Set, vectors []int, n int, distinct bool) {
 // emitBatch is [emit] for a batch.
 func emitBatch(vectors []int, distinct bool) stage {
 	return func(f *frame, n int) bool {
-		if f.addRows(f.out, vectors, n, distinct); !distinct && len(f.out.Rows) >= tuples.SpillAt && f.spill != nil {
+		f.addRows(f.out, vectors, n, distinct)
+		if !distinct && len(f.out.Rows) >= tuples.SpillAt && f.spill != nil {
 			f.spill()
 		}
 		return true

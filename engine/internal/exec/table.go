@@ -31,7 +31,10 @@ type table struct {
 
 // hold makes t a complete table.
 func (t *table) hold(width int, chunks ...[]value.Value) {
-	t.width, t.valid, t.chunks, t.built = width, ir.FirstColumns(width), chunks, 0
+	t.width = width
+	t.valid = ir.FirstColumns(width)
+	t.chunks = chunks
+	t.built = 0
 }
 
 func (t *table) flat() []value.Value {
@@ -67,7 +70,8 @@ func (t *table) decode(database ir.Database, p *relation, segment int, needed ir
 		n, err := database.Rows(p.Number, segment)
 		ir.Check(err)
 		t.buffer = tuples.Sized(t.buffer, n*p.Width())
-		t.width, t.chunks = p.Width(), append(t.chunks[:0], t.buffer)
+		t.width = p.Width()
+		t.chunks = append(t.chunks[:0], t.buffer)
 	}
 	p.read(database, segment, needed&^t.valid, t.buffer)
 	t.valid |= needed
@@ -86,9 +90,13 @@ func (p *relation) read(database ir.Database, segment int, columns ir.Mask, rows
 func (w *worker) homeIndex(p *relation, key, needed ir.Mask) *tuples.Index {
 	t := &w.relations.at(p.id).table
 	if t.visit != w.visit {
-		t.valid, t.built, t.picked = 0, 0, 0
+		t.valid = 0
+		t.built = 0
+		t.picked = 0
 		if p.Stored == nil {
-			t.width, t.valid, t.chunks = p.Width(), p.Columns(), append(t.chunks[:0], w.part(p, w.segment))
+			t.width = p.Width()
+			t.valid = p.Columns()
+			t.chunks = append(t.chunks[:0], w.part(p, w.segment))
 		}
 		t.visit = w.visit
 	}
@@ -103,9 +111,11 @@ func (w *worker) homeIndex(p *relation, key, needed ir.Mask) *tuples.Index {
 func (w *worker) gather(p *relation, column int, rows ir.Picks, to *vector.Values) {
 	t := &w.relations.at(p.id).table
 	if !t.valid.Has(column) {
-		if t.picked += len(rows.Offsets); t.picked <= len(t.buffer) {
+		t.picked += len(rows.Offsets)
+		if t.picked <= len(t.buffer) {
 			done, err := w.database.Gather(p.Number, w.segment, column, rows, to[:])
-			if ir.Check(err); done {
+			ir.Check(err)
+			if done {
 				return
 			}
 		}
@@ -186,7 +196,8 @@ func (w *worker) decodeWhole(p *relation, needed ir.Mask) {
 		starts[segment+1] = starts[segment] + n*p.Width()
 	}
 	if t.valid == 0 {
-		t.width, t.chunks = p.Width(), [][]value.Value{make([]value.Value, starts[w.segments])}
+		t.width = p.Width()
+		t.chunks = [][]value.Value{make([]value.Value, starts[w.segments])}
 	}
 	w.parallel(w.segments, func(_ *worker, segment int) {
 		p.read(w.database, segment, needed&^t.valid, t.chunks[0][starts[segment]:starts[segment+1]])

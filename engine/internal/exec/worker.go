@@ -181,7 +181,8 @@ func (w *worker) parallelUntil(n int, enough *atomic.Bool, work func(w *worker, 
 		other.guard(func() {
 			other.slot, other.rule = slot, w.rule
 			for !enough.Load() {
-				if other.morsel = int(next.Add(1) - 1); other.morsel >= n {
+				other.morsel = int(next.Add(1) - 1)
+				if other.morsel >= n {
 					break
 				}
 				other.Poll()
@@ -205,7 +206,8 @@ func (r *Run) borrow() (w *worker) {
 	if len(r.idle) == 0 {
 		return r.newWorker()
 	}
-	w, r.idle = r.idle[len(r.idle)-1], r.idle[:len(r.idle)-1]
+	w = r.idle[len(r.idle)-1]
+	r.idle = r.idle[:len(r.idle)-1]
 	return w
 }
 

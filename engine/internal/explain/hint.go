@@ -38,7 +38,8 @@ func (h hinter) storedHints(r *ir.Rule) (hints []*datalog.Error) {
 			continue
 		}
 		statistics, err := h.Database().Statistics(g.Pred.Number)
-		if ir.Check(err); statistics.Rows == 0 {
+		ir.Check(err)
+		if statistics.Rows == 0 {
 			continue
 		}
 		for c, a := range g.Args {
@@ -129,7 +130,8 @@ func (c storedColumn) holds(v value.Value) bool {
 	}
 	for segment := range c.Database().Segments() {
 		may, err := c.Database().MayHold(c.of.Number, segment, c.number, v)
-		if ir.Check(err); may && slices.Contains(c.read(c.of, segment, c.number), v) {
+		ir.Check(err)
+		if may && slices.Contains(c.read(c.of, segment, c.number), v) {
 			return true
 		}
 	}

@@ -78,11 +78,14 @@ func binderOf(r *ir.Rule, a ir.Arg) (*ir.Goal, int) {
 func clash(pool *value.Pool, a, b domain) (number, symbol value.Value, ok bool) {
 	isNumber := func(v value.Value) bool { return pool.Kind(v) == value.Int || pool.Kind(v) == value.Float }
 	isSymbol := func(v value.Value) bool { return pool.Kind(v) == value.Symbol }
-	if number = firstOf(a); !isNumber(number) && !isSymbol(number) {
+	number = firstOf(a)
+	if !isNumber(number) && !isSymbol(number) {
 		return number, symbol, false
 	}
-	if symbol = firstOf(b); isSymbol(number) {
-		a, b, number, symbol = b, a, symbol, number
+	symbol = firstOf(b)
+	if isSymbol(number) {
+		a, b = b, a
+		number, symbol = symbol, number
 	}
 	return number, symbol, isNumber(number) && isSymbol(symbol) && every(a, isNumber) && every(b, isSymbol)
 }

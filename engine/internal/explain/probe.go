@@ -50,7 +50,9 @@ func (p *prober) solutions(r *ir.Rule, goals []ir.Goal, fact []value.Value, limi
 	probe.Head = append(probe.Head, ir.ArgsOf(ir.VariablesIn(probe.Body).Minus(ir.VariablesOf(leading)))...)
 	shown := min(len(probe.Head), ir.MaxArity)
 	q := &ir.Query{Columns: make([]string, shown), Answer: scratch(shown, r.Origin.Pos), MaxRows: &ir.Arg{Constant: value.SmallInt(limit)}}
-	probe.Head, q.Answer.Rules, q.Answer.Repeated = ir.OrUnit(probe.Head[:shown]), []*ir.Rule{probe}, len(values) > 0
+	probe.Head = ir.OrUnit(probe.Head[:shown])
+	q.Answer.Rules = []*ir.Rule{probe}
+	q.Answer.Repeated = len(values) > 0
 	for row := range slices.Chunk(p.Answer(q), len(probe.Head)) {
 		a := make(assignment, len(r.Variables))
 		for c, v := range row[:shown] {
@@ -65,7 +67,8 @@ func (p *prober) solutions(r *ir.Rule, goals []ir.Goal, fact []value.Value, limi
 func (p *prober) valuesOf(r *ir.Rule, g ir.Goal, a assignment) []value.Value {
 	values := make([]value.Value, len(g.Args))
 	for i, arg := range g.Args {
-		if values[i] = p.Constant(r.Origin, arg); arg.IsVariable() {
+		values[i] = p.Constant(r.Origin, arg)
+		if arg.IsVariable() {
 			values[i] = a[arg.Variable]
 		}
 	}

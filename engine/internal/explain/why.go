@@ -22,7 +22,8 @@ func Why(s Session, q *ir.Query, name value.Namer) string {
 			t.components[p] = members
 		}
 	}
-	if t.showBody(r, solutions[0], 0); len(solutions) > 1 {
+	t.showBody(r, solutions[0], 0)
+	if len(solutions) > 1 {
 		t.line(0, "% This is the first of several solutions.", "")
 	}
 	return t.String()
@@ -129,7 +130,8 @@ func (t *prover) derive(f *fact, c component, r *ir.Rule) {
 	for i, g := range r.Body {
 		if c.isPremise(g) {
 			rank := probe.NewVariable(ir.Variable{})
-			probe.Body[i], ranks = ir.Goal{Pred: f.order, Args: append(c.tagged(g.Pred, g.Args), rank)}, append(ranks, rank)
+			probe.Body[i] = ir.Goal{Pred: f.order, Args: append(c.tagged(g.Pred, g.Args), rank)}
+			ranks = append(ranks, rank)
 			probe.Body = append(probe.Body, ir.Goal{Pred: ir.Comparison("<"), Args: []ir.Arg{rank, {Constant: f.rank}}})
 		}
 	}
@@ -174,9 +176,12 @@ func (c component) tagged(p *ir.Predicate, args []ir.Arg) []ir.Arg {
 // fail, but if the rule is p(X, Z) :- p(X, Y), p(Y, Z) it saves trying every way to divide a path.
 func (t *prover) rank(root *fact, c component, linear bool) {
 	width := c.width()
-	row := slices.Concat([]value.Value{value.SmallInt(slices.Index(c, root.Predicate))}, root.values, slices.Repeat([]value.Value{ir.Unit}, width))[:width]
+	tag := value.SmallInt(slices.Index(c, root.Predicate))
+	row := slices.Concat([]value.Value{tag}, root.values, slices.Repeat([]value.Value{ir.Unit}, width))[:width]
 	needed, proved := scratch(width, root.Pos), scratch(width, root.Pos)
-	needed.Tabled, proved.Tabled, proved.Ordered = true, true, true
+	needed.Tabled = true
+	proved.Tabled = true
+	proved.Ordered = true
 	needed.Include(table(width, row))
 	settled := map[*ir.Predicate]*ir.Predicate{}
 	for _, p := range c {
@@ -185,12 +190,15 @@ func (t *prover) rank(root *fact, c component, linear bool) {
 	}
 	for _, p := range c {
 		for _, r := range p.Rules {
-			wanted, forward, backward := ir.Goal{Pred: needed, Args: c.tagged(p, r.Head)}, r.Clone(), r.Clone()
+			wanted := ir.Goal{Pred: needed, Args: c.tagged(p, r.Head)}
+			forward := r.Clone()
+			backward := r.Clone()
 			var premises [][]ir.Arg
 			for i, g := range r.Body {
 				if c.isPremise(g) {
 					forward.Body[i] = ir.Goal{Pred: proved, Args: c.tagged(g.Pred, g.Args)}
-					if premises = append(premises, forward.Body[i].Args); linear && len(premises) > 1 {
+					premises = append(premises, forward.Body[i].Args)
+					if linear && len(premises) > 1 {
 						backward.Body[i].Pred = settled[g.Pred]
 					}
 				}
@@ -206,7 +214,8 @@ func (t *prover) rank(root *fact, c component, linear bool) {
 	for derived := range slices.Chunk(t.Table(proved), width) {
 		rank := value.SmallInt(len(ranked) / (width + 1))
 		if slices.Equal(derived, row) {
-			root.order, root.rank = table(width+1, ranked), rank
+			root.order = table(width+1, ranked)
+			root.rank = rank
 			return
 		}
 		ranked = append(append(ranked, derived...), rank)

@@ -50,10 +50,12 @@ func (p *prober) whyNot(r *ir.Rule, fact []value.Value, depth int) bool {
 			next = slices.IndexFunc(groups, ready)
 		}
 		if next < 0 { // they need each other
-			groups, next = [][]ir.Goal{slices.Concat(groups...)}, 0
+			groups = [][]ir.Goal{slices.Concat(groups...)}
+			next = 0
 		}
 		group := groups[next]
-		groups, done = slices.Delete(groups, next, next+1), append(done, group...)
+		groups = slices.Delete(groups, next, next+1)
+		done = append(done, group...)
 		bound, _ = safety.Closure(group, bound)
 		after := p.solutions(r, done, fact, 2)
 		if len(after) == 0 && (group[0].Source != nil || !r.Origin.Written) {

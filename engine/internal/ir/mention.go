@@ -32,7 +32,8 @@ func (f flows) find(n flowNode) flowNode {
 }
 
 func (f flows) join(a, b flowNode) {
-	a, b = f.find(a), f.find(b)
+	a = f.find(a)
+	b = f.find(b)
 	if a != b {
 		f[a] = b
 	}

@@ -39,7 +39,8 @@ func Comparison(op string) *Predicate {
 		return Unify
 	}
 	p := primitive(Auxiliary, op, Mode{Pattern: "++", Rows: 0.4, Cost: 3}) // the shares that pass are guesses
-	if p.Compare = outcomes[op]; p.Compare == Differs {
+	p.Compare = outcomes[op]
+	if p.Compare == Differs {
 		p.Builtin.Modes[0].Rows = 0.9
 	}
 	return p
@@ -95,7 +96,8 @@ func Operator(op string, constantLeft, constantRight bool) *Predicate {
 	solveFor := func(unknown int, inverse string, left, right int) {
 		modes = append(modes, Mode{Pattern: []string{"-++", "+-+"}[unknown], Cost: 15, backwards: true, Solve: func(c *Call) error {
 			operands := [2]value.Value(c.Args)
-			if operands[unknown], _ = calculate(c.Pool, inverse, c.Args[left], c.Args[right]); operands[unknown] == value.None {
+			operands[unknown], _ = calculate(c.Pool, inverse, c.Args[left], c.Args[right])
+			if operands[unknown] == value.None {
 				return nil
 			}
 			if result, _ := calculate(c.Pool, op, operands[0], operands[1]); result == c.Args[2] {
@@ -151,7 +153,8 @@ func calculate(pool *value.Pool, op string, a, b value.Value) (value.Value, erro
 	case op == "mod":
 		_, x = divideFloats(x, y)
 	default:
-		if x, _ = divideFloats(x, y); math.Abs(x) < 1<<63 {
+		x, _ = divideFloats(x, y)
+		if math.Abs(x) < 1<<63 {
 			return pool.Int(int64(x)), nil
 		}
 	}

@@ -381,7 +381,9 @@ func Components(roots []*Predicate, skip func(*Predicate) bool) (components [][]
 			return finished
 		}
 		own := len(stack)
-		depth[p], stack, low = own, append(stack, p), own
+		depth[p] = own
+		stack = append(stack, p)
+		low = own
 		for _, r := range p.Rules {
 			for _, g := range r.Body {
 				low = min(low, visit(g.Pred))

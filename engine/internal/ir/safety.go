@@ -37,7 +37,8 @@ func (s *Safety) Callable(p *Predicate, bound Mask) bool {
 		s.known = map[Binding]bool{}
 	}
 	mark := len(s.hopeful)
-	s.known[b], s.hopeful = true, append(s.hopeful, b)
+	s.known[b] = true
+	s.hopeful = append(s.hopeful, b)
 	if s.UnsafeRule(b) != nil {
 		for _, assumed := range s.hopeful[mark:] {
 			delete(s.known, assumed)

@@ -129,7 +129,8 @@ func (s *Stack) newSet(width int) (set *tuples.Set) {
 	if len(s.spare) == 0 {
 		return &tuples.Set{Width: width}
 	}
-	set, s.spare = s.spare[len(s.spare)-1], s.spare[:len(s.spare)-1]
+	set = s.spare[len(s.spare)-1]
+	s.spare = s.spare[:len(s.spare)-1]
 	set.Reset()
 	set.Width = width
 	return set

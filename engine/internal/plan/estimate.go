@@ -106,7 +106,8 @@ func (s *distribution) within(rows float64) *distribution {
 	}
 	narrowed := *s
 	narrowed.distinct = max(rows, 1)
-	narrowed.collision, narrowed.rare = max(s.collision, 1/narrowed.distinct), max(s.rare, 1/narrowed.distinct)
+	narrowed.collision = max(s.collision, 1/narrowed.distinct)
+	narrowed.rare = max(s.rare, 1/narrowed.distinct)
 	return &narrowed
 }
 
@@ -161,7 +162,8 @@ func measure(p *rewrite.Relation, rows []value.Value, share float64) *estimate {
 		}
 		// The more values were seen only once, the more the sample is likely to have missed.
 		// Anchors never recur in other segments, so their number grows with the corpus.
-		distinct, rarity := float64(len(counts)), float64(once)/float64(max(len(counts), 1))
+		distinct := float64(len(counts))
+		rarity := float64(once) / float64(max(len(counts), 1))
 		distinct += float64(once*(stride-1)) * rarity
 		if p.Anchored.Has(c) || n == 0 {
 			distinct = (distinct + 1 - share) / share

@@ -209,14 +209,17 @@ func (pl *Planner) Forget() {
 	for _, r := range pl.local {
 		delete(pl.known, r)
 	}
-	pl.local, pl.safety, pl.sampler = nil, ir.Safety{}, nil
+	pl.local = nil
+	pl.safety = ir.Safety{}
+	pl.sampler = nil
 }
 
 func (pl *Planner) about(r *rewrite.Relation) *knowledge {
 	k := pl.known[r]
 	if k == nil {
 		k = &knowledge{procedures: map[callKind]*Procedure{}}
-		if pl.known[r] = k; r.Local {
+		pl.known[r] = k
+		if r.Local {
 			pl.local = append(pl.local, r)
 		}
 	}
@@ -243,7 +246,8 @@ func (pl *Planner) planClause(c *rewrite.Clause, q request) (best *Plan) {
 	forms, least := []*rewrite.Clause{c}, 0.0
 	if c.Outlined != nil {
 		// A flat join on values multiplies duplicates, which estimates miss. It pays only if anchors are given.
-		if forms = append(forms, c.Outlined); !slices.ContainsFunc(c.Documents, ir.VariablesAt(c.Head, q.inputs).Meets) {
+		forms = append(forms, c.Outlined)
+		if !slices.ContainsFunc(c.Documents, ir.VariablesAt(c.Head, q.inputs).Meets) {
 			forms = forms[1:]
 		}
 	}
@@ -263,7 +267,8 @@ func (pl *Planner) planClause(c *rewrite.Clause, q request) (best *Plan) {
 			if q.parallel && (!home.Empty() && pl.segments > 1 || home.Empty() && p.Driver() >= 0) {
 				cost /= assumedCores
 			}
-			if cost += p.setup; best == nil || cost < least {
+			cost += p.setup
+			if best == nil || cost < least {
 				best, least = p, cost
 			}
 		}
@@ -282,7 +287,8 @@ func (pl *Planner) planTable(c *rewrite.Component) {
 		for _, clause := range r.Clauses {
 			if !clause.RecursesIn(c) {
 				p := pl.planClause(clause, request{owner: r, runs: 1, home: r.Partitioned(), parallel: !r.Partitioned()})
-				t.Base, cost = append(t.Base, p), cost+(p.setup+p.cost+insertCost*p.Rows)
+				t.Base = append(t.Base, p)
+				cost = cost + (p.setup + p.cost + insertCost*p.Rows)
 			}
 		}
 		pl.about(r).table, pl.about(r).estimate = t, unionOf(r, t.Base[first:])
@@ -322,7 +328,8 @@ func (pl *Planner) planRounds(t *Table) (cost float64) {
 			for i, g := range clause.Goals {
 				if g.Component == t.Component {
 					p := pl.planClause(clause, request{owner: r, runs: 1, delta: &clause.Goals[i], home: r.Partitioned()})
-					t.Rounds, cost = append(t.Rounds, p), cost+p.setup+p.cost
+					t.Rounds = append(t.Rounds, p)
+					cost = cost + p.setup + p.cost
 				}
 			}
 		}
@@ -346,14 +353,19 @@ func (pl *Planner) procedureOf(r *rewrite.Relation, kind callKind) *Procedure {
 	cost := 0.0
 	for _, clause := range r.Clauses {
 		p := pl.planClause(clause, request{owner: r, inputs: kind.Inputs, runs: kind.calls, caller: result, home: kind.Home})
-		result.Plans, result.setup, cost = append(result.Plans, p), result.setup+p.setup, cost+ruleCost+p.cost
+		result.Plans = append(result.Plans, p)
+		result.setup = result.setup + p.setup
+		cost = cost + ruleCost + p.cost
 	}
-	result.answers, result.cost = unionOf(r, result.Plans), cost
+	result.answers = unionOf(r, result.Plans)
+	result.cost = cost
 	switch {
 	case r.Aggregation != nil:
-		result.answers.rows, result.cost = min(result.answers.rows, 1), cost+foldCost
+		result.answers.rows = min(result.answers.rows, 1)
+		result.cost = cost + foldCost
 	case r.TopDown:
-		result.answers.rows, result.cost = min(result.answers.rows, topDownAnswers), topDownDepth*cost
+		result.answers.rows = min(result.answers.rows, topDownAnswers)
+		result.cost = topDownDepth * cost
 	case r.Recursive:
 		table := pl.estimateOf(r)
 		keys := max(1, min(table.rows, table.combinations(r, kind.Inputs&-kind.Inputs)))

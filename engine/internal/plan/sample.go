@@ -56,7 +56,8 @@ func (pl *Planner) restsOnMeasured(plans []*Plan, seen map[*Procedure]bool) bool
 			switch {
 			case s.Access == Solve || s.Access == ReadDelta || s.Access == ReadPartial || seen[s.Procedure]:
 			case s.Access == Call:
-				if seen[s.Procedure] = true; !pl.restsOnMeasured(s.Procedure.Plans, seen) {
+				seen[s.Procedure] = true
+				if !pl.restsOnMeasured(s.Procedure.Plans, seen) {
 					return false
 				}
 			case s.Table != nil && !s.Table.measured:

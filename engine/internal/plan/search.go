@@ -77,7 +77,8 @@ func (pl *Planner) search(c *rewrite.Clause, q request, home ir.Set) *Plan {
 				s.extend(&s.longer[len(s.longer)-1], at, &steps[i])
 			}
 		}
-		if beam = s.prune(beam[:0]); len(beam) == 0 {
+		beam = s.prune(beam[:0])
+		if len(beam) == 0 {
 			return nil
 		}
 	}
@@ -163,9 +164,12 @@ func (s *search) extend(next, at *partial, step *Step) {
 	next.previous, next.length = at, at.length+1
 	next.done.Add(step.number)
 	if fresh := step.Variables.Minus(at.bound); fresh.Empty() || !fresh.Meets(s.live(next.done)) { // one match is enough
-		step.fanout, step.many, step.Drives = min(step.fanout, 1), false, false
+		step.fanout = min(step.fanout, 1)
+		step.many = false
+		step.Drives = false
 	}
-	next.bound, next.single = at.bound.Union(step.Variables), at.single && !step.many
+	next.bound = at.bound.Union(step.Variables)
+	next.single = at.single && !step.many
 	if step.Tied.Meets(s.homeVariables) {
 		next.resident = at.resident.Union(step.Tied)
 	}

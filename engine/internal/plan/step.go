@@ -24,16 +24,20 @@ func (s *search) bestStep(at *partial, i int) (step Step, ok bool) {
 	case g.IsBuiltin():
 		step, ok = s.solve(at, step, runs)
 	case s.delta != nil && g.Component == s.owner.Component:
-		step, ok = s.readFixpoint(at, step), true
+		step = s.readFixpoint(at, step)
+		ok = true
 	case g.IsDerived():
 		step, ok = s.readOrCall(at, step, runs)
 	default:
-		step, ok = s.read(at, step, runs), true
+		step = s.read(at, step, runs)
+		ok = true
 	}
 	if g.Negated {
-		step.fanout, step.many = max(leastNegationShare, 1-step.fanout/2), false
+		step.fanout = max(leastNegationShare, 1-step.fanout/2)
+		step.many = false
 	} else if g.IsTotal() {
-		if step.fanout, step.many = 1, false; step.Bound.Has(g.Width() - 1) {
+		step.fanout, step.many = 1, false
+		if step.Bound.Has(g.Width() - 1) {
 			step.fanout = aggregateShare
 		}
 	}
@@ -55,7 +59,9 @@ func (s *search) solve(at *partial, step Step, runs float64) (Step, bool) {
 	if m == nil {
 		return step, false
 	}
-	step.Inputs, step.many, step.fanout = m.Inputs(), m.Rows > 1, cmp.Or(m.Rows, 1)
+	step.Inputs = m.Inputs()
+	step.many = m.Rows > 1
+	step.fanout = cmp.Or(m.Rows, 1)
 	if step.Inputs == step.Columns() {
 		step.fanout = cmp.Or(m.Rows, testShare)
 	} else if step.Bound != step.Inputs {
@@ -90,7 +96,8 @@ func (p *Plan) CachedSteps(i, limit int, bound ir.Set) (end int, key ir.Arg) {
 		if inputs.Count() != 1 || compared && s.Negated {
 			break
 		}
-		if keys, end = inputs, end+1; compared || s.Dedupe {
+		keys, end = inputs, end+1
+		if compared || s.Dedupe {
 			break
 		}
 	}
@@ -103,7 +110,11 @@ func (p *Plan) CachedSteps(i, limit int, bound ir.Set) (end int, key ir.Arg) {
 // readFixpoint returns the step that reads a table which is still being computed.
 func (s *search) readFixpoint(at *partial, step Step) Step {
 	k := s.about(step.Relation)
-	step.Access, step.Inputs, step.Table, step.columns, step.many = ReadPartial, step.Bound, k.table, k.estimate.columns, true
+	step.Access = ReadPartial
+	step.Inputs = step.Bound
+	step.Table = k.table
+	step.columns = k.estimate.columns
+	step.many = true
 	step.fanout = k.estimate.rows * k.estimate.selectivity(step.Goal, step.Bound, at.sources)
 	step.cost = at.rows * (partialLookupCost + matchCost*step.fanout)
 	if step.Goal == s.delta {
@@ -120,7 +131,8 @@ func (s *search) readOrCall(at *partial, step Step, runs float64) (Step, bool) {
 	var read Step
 	tableFirst := step.BottomUp && !step.TopDown && step.Role == ir.Named && !s.recursesInto(step.Goal)
 	if tableFirst {
-		if read = s.read(at, step, runs); read.cost+read.setup < planningCost*float64(len(step.Clauses))+leastCallCost*runs {
+		read = s.read(at, step, runs)
+		if read.cost+read.setup < planningCost*float64(len(step.Clauses))+leastCallCost*runs {
 			return read, true
 		}
 	}
@@ -182,14 +194,18 @@ func (s *search) call(at *partial, step Step, runs float64) (Step, bool) {
 		kind.calls = manyCalls
 	}
 	callee := s.procedureOf(step.Relation, kind)
-	step.Access, step.Inputs, step.Procedure, step.columns = Call, kind.Inputs, callee, callee.answers.columns
+	step.Access = Call
+	step.Inputs = kind.Inputs
+	step.Procedure = callee
+	step.columns = callee.answers.columns
 	step.setFanout(callee.answers.rows * callee.answers.selectivity(step.Goal, step.Bound&^kind.Inputs, at.sources))
 	step.Drives = kind.Home && at.single && step.many
 	evaluations := runs
 	if callee.Memoised() {
 		evaluations = min(runs, at.distinctInputs(&step, 1))
 	}
-	if step.cost = evaluations*callee.cost + runs*(callCost+answerCost*callee.answers.rows); kind.Home {
+	step.cost = evaluations*callee.cost + runs*(callCost+answerCost*callee.answers.rows)
+	if kind.Home {
 		step.cost += runs * callCost * float64(s.segments)
 	}
 	if !inner {
@@ -203,7 +219,8 @@ func (s *search) call(at *partial, step Step, runs float64) (Step, bool) {
 
 // setFanout records the expected matches, of which there is at most one if the key is bound.
 func (s *Step) setFanout(matches float64) {
-	if s.fanout, s.many = matches, s.Key()&^s.Bound != 0; !s.many {
+	s.fanout, s.many = matches, s.Key()&^s.Bound != 0
+	if !s.many {
 		s.fanout = min(matches, 1)
 	}
 }
@@ -211,7 +228,8 @@ func (s *Step) setFanout(matches float64) {
 // read returns the step that looks the goal up in its table.
 func (s *search) read(at *partial, step Step, runs float64) Step {
 	e := s.estimateOf(step.Relation)
-	step.Table, step.columns = s.about(step.Relation).table, e.columns
+	step.Table = s.about(step.Relation).table
+	step.columns = e.columns
 	step.setFanout(e.rows * e.selectivity(step.Goal, step.Bound, at.sources))
 	anchors, home := step.Bound&step.Anchored, s.staysHome(at, step.Goal)
 	switch {
@@ -224,7 +242,8 @@ func (s *search) read(at *partial, step Step, runs float64) Step {
 	}
 
 	// A bound anchor is the key, if it narrows enough. Otherwise a table that is read just once is scanned.
-	switch step.Inputs = step.Bound; {
+	step.Inputs = step.Bound
+	switch {
 	case step.IsTotal():
 		step.Inputs = step.Key()
 	case anchors != 0:
@@ -235,7 +254,8 @@ func (s *search) read(at *partial, step Step, runs float64) Step {
 		step.Inputs, step.Drives = 0, step.many && (s.parallel || home) && step.Binds()
 	}
 	step.Scanned = e.rows * e.selectivity(step.Goal, step.Inputs, at.sources)
-	if step.cost = runs * (lookupCost + scanCost*step.Scanned + matchCost*step.fanout); step.IsChoice() && step.Bound != 0 {
+	step.cost = runs * (lookupCost + scanCost*step.Scanned + matchCost*step.fanout)
+	if step.IsChoice() && step.Bound != 0 {
 		step.cost = runs
 	}
 	s.chargeForTable(at, &step, e, runs)
@@ -245,7 +265,9 @@ func (s *search) read(at *partial, step Step, runs float64) Step {
 // chargeForTable adds the cost of decoding or computing the table that a step
 // reads, and of indexing it. Only the segments that are visited count.
 func (s *search) chargeForTable(at *partial, step *Step, e *estimate, runs float64) {
-	anchors, home, visited := step.Bound&step.Anchored, step.Access == ReadHome, 1.0
+	anchors := step.Bound & step.Anchored
+	home := step.Access == ReadHome
+	visited := 1.0
 	if step.Access == ReadAnchored {
 		visited = min(1, runs/float64(max(s.segments, 1)))
 	} else if home {
@@ -254,7 +276,8 @@ func (s *search) chargeForTable(at *partial, step *Step, e *estimate, runs float
 	if step.Stored != nil {
 		step.setup = visited * e.cost
 	} else if step.Table != nil && !step.Table.committed {
-		if step.setup = e.cost; e.cost < lastResort { // the goals that use the table share its cost
+		step.setup = e.cost
+		if e.cost < lastResort { // the goals that use the table share its cost
 			step.setup *= visited / float64(step.References)
 		}
 	}

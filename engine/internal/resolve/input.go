@@ -62,7 +62,8 @@ func (t inputTyping) analyse(component []*ir.Predicate) {
 	for _, p := range component {
 		switch input, isInput := t.inputs[p]; {
 		case isInput:
-			t.symbols[p], t.fromFile[p] = input.text, p.Columns()&^input.text
+			t.symbols[p] = input.text
+			t.fromFile[p] = p.Columns() &^ input.text
 		case p.Stored != nil:
 			for c, column := range p.Stored.Columns {
 				if column.Symbols {

@@ -45,7 +45,8 @@ func (m *module) newScope(o *ir.Origin, head []datalog.Term, body datalog.Body) 
 	for _, g := range body {
 		note(g)
 	}
-	s.Body, s.Variables = make([]ir.Goal, 0, len(body)), make([]ir.Variable, 0, len(s.visible))
+	s.Body = make([]ir.Goal, 0, len(body))
+	s.Variables = make([]ir.Variable, 0, len(s.visible))
 	return s
 }
 
@@ -217,7 +218,8 @@ func (s *scope) shared(n datalog.Node) (terms []datalog.Term) {
 func (s *scope) nested(n datalog.Node, role ir.Role, name string, bodies ...datalog.Body) {
 	shared := s.shared(n)
 	p := ir.NewAuxiliary(name, len(shared), s.Origin)
-	p.Role, p.Pos = role, n.Position()
+	p.Role = role
+	p.Pos = n.Position()
 	for _, body := range bodies {
 		p.Rules = append(p.Rules, s.innerRule(shared, body))
 	}
@@ -259,7 +261,8 @@ func (s *scope) term(t datalog.Term) ir.Arg {
 		functor := ir.Arg{Constant: s.pool.Symbol(t.Functor)}
 		s.add(ir.TermPattern(len(t.Args)), append([]ir.Arg{result, functor}, s.terms(t.Args)...)...)
 	case *datalog.List:
-		args, tail := append([]ir.Arg{result}, s.terms(t.Items)...), ir.Arg{Constant: s.pool.List()}
+		args := append([]ir.Arg{result}, s.terms(t.Items)...)
+		tail := ir.Arg{Constant: s.pool.List()}
 		if t.Tail != nil {
 			tail = s.term(t.Tail)
 		}
@@ -342,7 +345,8 @@ func (s *scope) aggregate(a *datalog.Aggregate) ir.Arg {
 	s.checkSize(0, len(keys)+len(a.Tuple))
 	p := ir.NewAuxiliary(a.Name, len(keys)+1, s.Origin)
 	p.Aggregation = &ir.Aggregation{Pos: a.Pos, Keys: len(keys), Folds: []ir.Fold{{Kind: ir.FoldKind(kind)}}, Total: true}
-	p.Pos, p.Rules = a.Pos, []*ir.Rule{s.innerRule(slices.Concat(keys, a.Tuple), a.Body)}
+	p.Pos = a.Pos
+	p.Rules = []*ir.Rule{s.innerRule(slices.Concat(keys, a.Tuple), a.Body)}
 	result := s.fresh(ir.Variable{})
 	s.add(p, append(s.terms(keys), result)...)
 	return s.resultOf(ir.FoldKind(kind), result, a.Pos)

@@ -240,7 +240,9 @@ func (m *module) newPredicate(s ir.Signature, pos datalog.Pos) *ir.Predicate {
 		panic(pos.Errorf("%s has more than %d arguments", s, ir.MaxArity))
 	}
 	d := &ir.Predicate{Signature: s, Pos: pos, Params: slices.Repeat([]string{"_"}, s.Arity)}
-	m.own[s], m.visible[s], m.defined = d, []*ir.Predicate{d}, append(m.defined, d)
+	m.own[s] = d
+	m.visible[s] = []*ir.Predicate{d}
+	m.defined = append(m.defined, d)
 	return d
 }
 
@@ -313,7 +315,8 @@ func (m *module) define() {
 	for _, c := range m.clauses {
 		d := m.own[atomSignature(c.Head)]
 		var ground bool
-		if row, ground = appendConstants(m.pool, row[:0], c.Head.Args); !ground || c.Body != nil || d.Arity == 0 {
+		row, ground = appendConstants(m.pool, row[:0], c.Head.Args)
+		if !ground || c.Body != nil || d.Arity == 0 {
 			d.Rules = append(d.Rules, m.lowerClause(c))
 			continue
 		}

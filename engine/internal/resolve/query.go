@@ -29,7 +29,9 @@ func (p *Program) prepare(view *module, goal string, given []string) (*ir.Query,
 	}
 	// The goal's constants go into a pool of its own, or the program's would grow with every goal.
 	program, top := *p, *view
-	program.pool, program.inputs, top.Program = value.NewPool(nil), maps.Clone(p.inputs), &program
+	program.pool = value.NewPool(nil)
+	program.inputs = maps.Clone(p.inputs)
+	top.Program = &program
 	var q *ir.Query
 	err = catch(func() { q = top.lowerQuery(parsed, given, new(ir.Safety)) })
 	return q, err

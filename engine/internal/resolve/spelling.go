@@ -22,7 +22,9 @@ func Nearest(name string, candidates []string) (nearest string, ok bool) {
 			continue
 		}
 		if distance := levenshtein.ComputeDistance(name, strings.ToLower(c)); distance < least {
-			nearest, least, ok = c, distance, true
+			nearest = c
+			least = distance
+			ok = true
 		}
 	}
 	return nearest, ok

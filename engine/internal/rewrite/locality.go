@@ -14,7 +14,8 @@ func (rw *Rewriter) clause(r *ir.Rule) *Clause {
 	for i := range r.Body {
 		g := Goal{Goal: &r.Body[i], Relation: rw.of(r.Body[i]), Variables: ir.VariablesOf(r.Body[i].Args)}
 		g.Tied = rw.tied(*g.Goal)
-		if c.Goals[i] = g; g.Tied.Empty() {
+		c.Goals[i] = g
+		if g.Tied.Empty() {
 			continue
 		}
 		for column := range (g.Anchored &^ ir.ConstantColumns(g.Args)).All() {
@@ -158,7 +159,8 @@ func separate(goals []ir.Goal, belongs func(g ir.Goal, variables ir.Set) bool) (
 			if !belongs(g, variables) {
 				return false
 			}
-			taken, variables = append(taken, g), variables.Union(ir.VariablesOf(g.Args))
+			taken = append(taken, g)
+			variables = variables.Union(ir.VariablesOf(g.Args))
 			return true
 		})
 	}
@@ -173,8 +175,10 @@ func sharedVariables(r *ir.Rule, moved, rest []ir.Goal) ir.Set {
 // outline replaces the moved goals of r by a goal on a new helper that has them as its body.
 func (rw *Rewriter) outline(owner *Relation, r *ir.Rule, moved, rest []ir.Goal) {
 	args := ir.ArgsOf(sharedVariables(r, moved, rest))
-	helper, rule := rw.newHelper(owner, "part", len(args), 1), ir.Rule{Head: ir.OrUnit(args), Body: moved, Variables: r.Variables, Origin: r.Origin}
-	helper.Role, helper.Rules = ir.Outline, []*ir.Rule{rule.Clone()}
+	helper := rw.newHelper(owner, "part", len(args), 1)
+	rule := ir.Rule{Head: ir.OrUnit(args), Body: moved, Variables: r.Variables, Origin: r.Origin}
+	helper.Role = ir.Outline
+	helper.Rules = []*ir.Rule{rule.Clone()}
 	rw.analyse(helper.Predicate)
 	r.Body = slices.Concat(rest, []ir.Goal{{Pred: helper.Predicate, Args: rule.Head}})
 }

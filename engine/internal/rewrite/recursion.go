@@ -92,7 +92,8 @@ func (rw *Rewriter) findDirection(c *Component) {
 			}
 		}
 	}
-	if c.Speculative = !tabled && (c.Speculative || c.TopDown); c.TopDown || !c.Recursive {
+	c.Speculative = !tabled && (c.Speculative || c.TopDown)
+	if c.TopDown || !c.Recursive {
 		return
 	}
 	for _, p := range c.Members {

@@ -159,7 +159,8 @@ func (rw *Rewriter) Query(host ir.Host, q *ir.Query, given []value.Value, file [
 func (rw *Rewriter) Supply(p *ir.Predicate, rows []value.Value) {
 	if rw.copies[p] == nil {
 		table := rw.copyOf(p, 1, true)
-		table.Rules, table.Facts = nil, ir.Rows(rows)
+		table.Rules = nil
+		table.Facts = ir.Rows(rows)
 		rw.loadFacts(table)
 	}
 }
@@ -234,7 +235,10 @@ func (rw *Rewriter) Forget() (kept int) {
 		delete(rw.copies, r.Source)
 		delete(rw.relations, r.Predicate)
 	}
-	rw.local, rw.safety, rw.strict, rw.host = nil, ir.Safety{}, ir.Safety{Strict: true}, nil
+	rw.local = nil
+	rw.safety = ir.Safety{}
+	rw.strict = ir.Safety{Strict: true}
+	rw.host = nil
 	return rw.kept
 }
 
@@ -248,8 +252,11 @@ func (rw *Rewriter) copyOf(p *ir.Predicate, references int, local bool) *Relatio
 	copied := *p
 	copied.Local = local
 	r := rw.register(&copied, references)
-	r.Source, r.Rules, r.Tabled = p, slices.Clone(p.Rules), p.Tabled || slices.Contains(rw.tabled, p)
-	if rw.copies[p] = r; !local && p.Stored == nil {
+	r.Source = p
+	r.Rules = slices.Clone(p.Rules)
+	r.Tabled = p.Tabled || slices.Contains(rw.tabled, p)
+	rw.copies[p] = r
+	if !local && p.Stored == nil {
 		rw.kept++
 	}
 	return r

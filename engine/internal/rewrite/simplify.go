@@ -28,20 +28,24 @@ func (rw *Rewriter) simplifyRules(p *Relation) {
 		if !simplify(r) {
 			continue
 		}
-		if rw.inline(p, r); !simplify(r) || slices.ContainsFunc(r.Body, rw.neverHolds) {
+		rw.inline(p, r)
+		if !simplify(r) || slices.ContainsFunc(r.Body, rw.neverHolds) {
 			continue
 		}
 		rw.driveFromGroups(p, r)
 		for i, g := range r.Body {
 			r.Body[i] = rw.tabulated(p, g)
 		}
-		kept, allFacts = append(kept, r), allFacts && len(r.Body) == 0 && ir.VariablesOf(r.Head).Empty()
+		kept = append(kept, r)
+		allFacts = allFacts && len(r.Body) == 0 && ir.VariablesOf(r.Head).Empty()
 		for _, a := range r.Head {
 			facts = append(facts, a.Constant)
 		}
 	}
-	if p.Rules = kept; allFacts {
-		p.Rules, p.Facts = nil, ir.Rows(facts)
+	p.Rules = kept
+	if allFacts {
+		p.Rules = nil
+		p.Facts = ir.Rows(facts)
 	}
 }
 
@@ -147,7 +151,9 @@ func (rw *Rewriter) negatedAtom(g ir.Goal, callee *ir.Rule) ir.Goal {
 	if atom.Negated || atom.Pred.Aggregation != nil {
 		return g
 	}
-	atom.Args, atom.Negated, atom.Source = slices.Clone(atom.Args), true, g.Source
+	atom.Args = slices.Clone(atom.Args)
+	atom.Negated = true
+	atom.Source = g.Source
 	for c, a := range callee.Head {
 		if a.IsVariable() && (slices.Index(callee.Head, a) != c || !slices.Contains(atom.Args, a)) || !a.IsVariable() && a != g.Args[c] {
 			return g
@@ -160,8 +166,10 @@ func (rw *Rewriter) negatedAtom(g ir.Goal, callee *ir.Rule) ir.Goal {
 		}
 		if at := slices.Index(callee.Head, a); at >= 0 {
 			atom.Args[c], given = g.Args[at], given|1<<c
-		} else if atom.Args[c] = ir.Wildcard; uses[a.Variable] > 1 {
+		} else if uses[a.Variable] > 1 {
 			return g
+		} else {
+			atom.Args[c] = ir.Wildcard
 		}
 	}
 	if on := rw.of(atom); on.Partitioned() && given&on.Anchored == 0 {
@@ -258,7 +266,8 @@ func (rw *Rewriter) tabulated(owner *Relation, g ir.Goal) ir.Goal {
 		return usable
 	})
 	for c, a := range g.Args {
-		if call.Args[c] = a.Constant; !modes[at].Inputs().Has(c) {
+		call.Args[c] = a.Constant
+		if !modes[at].Inputs().Has(c) {
 			outputs = append(outputs, a)
 		}
 	}
@@ -288,7 +297,8 @@ func (rw *Rewriter) driveFromGroups(owner *Relation, r *ir.Rule) {
 			continue
 		}
 		groups := rw.newHelper(owner, g.Pred.Name, g.Pred.Arity, 1)
-		groups.Aggregation, groups.Rules = new(*g.Pred.Aggregation), []*ir.Rule{g.Pred.Rules[0].Clone()}
+		groups.Aggregation = new(*g.Pred.Aggregation)
+		groups.Rules = []*ir.Rule{g.Pred.Rules[0].Clone()}
 		groups.Aggregation.Total, r.Body[i].Pred = false, groups.Predicate
 		slices.Sort(repeats)
 		for _, j := range slices.Backward(repeats) {
@@ -328,7 +338,8 @@ func repeatedGoals(r *ir.Rule, g ir.Goal) (matched []int) {
 				extended[mine] = theirs
 				return theirs.IsVariable() && outerUses[theirs.Variable] == innerUses[mine.Variable] && !slices.Contains(g.Args, theirs)
 			}) {
-				matched, renaming = append(matched, j), extended
+				matched = append(matched, j)
+				renaming = extended
 			}
 		}
 		if len(matched) == before {

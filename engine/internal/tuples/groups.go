@@ -49,7 +49,9 @@ type foldState struct {
 
 // Reset empties g, for rows of the given width that start with so many keys.
 func (g *Groups) Reset(a *ir.Aggregation, keys, width int) {
-	g.Aggregation, g.width, g.counts = a, width, g.counts[:0]
+	g.Aggregation = a
+	g.width = width
+	g.counts = g.counts[:0]
 	g.keys.reset(keys)
 	g.states = Sized(g.states, len(a.Folds))
 	for i := range g.states {
@@ -217,7 +219,9 @@ func result(f ir.Fold, pool *value.Pool, pos datalog.Pos, count, running int64, 
 	}
 	// The sum is exact, and so the same in any order, until it is rounded once.
 	const enoughBits = 2200
-	sum, term, whole := new(big.Float).SetPrec(enoughBits).SetInt64(running), new(big.Float).SetPrec(64), true
+	sum := new(big.Float).SetPrec(enoughBits).SetInt64(running)
+	term := new(big.Float).SetPrec(64)
+	whole := true
 	for _, v := range kept {
 		if n, ok := pool.AsInt(v); ok {
 			sum.Add(sum, term.SetInt64(n))

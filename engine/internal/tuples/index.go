@@ -69,7 +69,10 @@ func (x *Index) RangeOf(key []value.Value) Range {
 
 // Ranges sets ranges[i] to the rows whose one key column holds keys[i].
 func (x *Index) Ranges(keys []value.Value, ranges []Range) {
-	ranges, low, count, starts := ranges[:len(keys)], x.low, x.count, x.starts
+	ranges = ranges[:len(keys)]
+	low := x.low
+	count := x.count
+	starts := x.starts
 	switch {
 	case count == 0:
 		clear(ranges)
@@ -92,8 +95,13 @@ func (x *Index) Ranges(keys []value.Value, ranges []Range) {
 
 // Build indexes the valid columns of rows. It reuses x's memory.
 func (x *Index) Build(w Worker, rows []value.Value, width int, key, valid ir.Mask, order ir.Order) {
-	x.Key, x.Valid, x.Width, x.Rows = key, ir.FirstColumns(width), width, rows
-	x.count, x.dense, x.hashed = 0, false, false
+	x.Key = key
+	x.Valid = ir.FirstColumns(width)
+	x.Width = width
+	x.Rows = rows
+	x.count = 0
+	x.dense = false
+	x.hashed = false
 	x.keys.Reset()
 	if key == 0 || len(rows) == 0 {
 		return
@@ -105,9 +113,11 @@ func (x *Index) Build(w Worker, rows []value.Value, width int, key, valid ir.Mas
 	}
 	low, high := column[0], column[(n-1)*width]
 	for i := 0; order == ir.Unordered && i < len(column); i += width {
-		low, high = min(low, column[i]), max(high, column[i])
+		low = min(low, column[i])
+		high = max(high, column[i])
 	}
-	x.low, x.count = low, uint32(high-low)+1
+	x.low = low
+	x.count = uint32(high-low) + 1
 	switch {
 	case order == ir.Dense:
 		x.dense = true
@@ -142,7 +152,9 @@ func findStarts(starts []uint32, column []value.Value, stride int) {
 func (x *Index) hash(w Worker, valid ir.Mask) {
 	var buffer [ir.MaxArity]value.Value
 	columns := slices.Collect(x.Key.All())
-	x.hashed, x.keys.Width, x.numbers = true, len(columns), Sized(x.numbers, len(x.Rows)/x.Width)
+	x.hashed = true
+	x.keys.Width = len(columns)
+	x.numbers = Sized(x.numbers, len(x.Rows)/x.Width)
 	for i := range x.numbers {
 		pollAt(w, i)
 		number, _ := x.keys.Number(Project(buffer[:], x.Rows[i*x.Width:], columns))
@@ -169,13 +181,16 @@ func (x *Index) cluster(w Worker, valid ir.Mask) {
 	x.copied = Sized(x.copied, len(x.Rows))
 	for i, number := range x.numbers {
 		pollAt(w, i)
-		to, from := x.copied[int(starts[number+1])*width:][:width], x.Rows[i*width:][:width]
+		to := x.copied[int(starts[number+1])*width:][:width]
+		from := x.Rows[i*width:][:width]
 		for c := range to {
 			to[c] = from[c]
 		}
 		starts[number+1]++
 	}
-	x.Rows, x.starts, x.Valid = x.copied, starts, valid
+	x.Rows = x.copied
+	x.starts = starts
+	x.Valid = valid
 }
 
 // A GrowingIndex finds the rows of a fixpoint, to which each round adds.

@@ -39,7 +39,12 @@ const (
 func (n *numbering) reset(width int) {
 	n.Reset()
 	n.hashed.Reset()
-	n.Width, n.hashed.Width, n.pages, n.numbers, n.used, n.offered = width, 1, n.pages[:0], n.numbers[:0], 0, 0
+	n.Width = width
+	n.hashed.Width = 1
+	n.pages = n.pages[:0]
+	n.numbers = n.numbers[:0]
+	n.used = 0
+	n.offered = 0
 }
 
 // numberAll sets each of numbers from the key at the start of a row. The rows are stride values apart.
@@ -93,7 +98,9 @@ func (n *numbering) numberValue(v value.Value) uint32 {
 		number = n.numbers[early]
 	} else {
 		n.Reserve()
-		if n.Rows, n.Count = append(n.Rows, v), n.Count+1; p == nil {
+		n.Rows = append(n.Rows, v)
+		n.Count = n.Count + 1
+		if p == nil {
 			n.hashed.Number(key)
 			n.numbers = append(n.numbers, number)
 		}

@@ -98,14 +98,17 @@ func (s *Set) addPairs(rows []value.Value) {
 		key := uint64(a&firstMask)<<32 | uint64(b>>blockBits)
 		block := p.find(key)
 		members := block.members
-		block.key, block.members = key, members|1<<(b%(1<<blockBits))
+		block.key = key
+		block.members = members | 1<<(b%(1<<blockBits))
 		if members == 0 {
 			used++
 		}
 		out[n], out[n+width-1] = a, b
 		n += width &^ -int(members>>(b%(1<<blockBits))&1)
 	}
-	s.Rows, s.Count, p.used = s.Rows[:before+n], s.Count+n/width, used
+	s.Rows = s.Rows[:before+n]
+	s.Count = s.Count + n/width
+	p.used = used
 }
 
 // AddPair is Add for a width of 2, or of 1 if a is None.
@@ -124,7 +127,8 @@ func (s *Set) AddPair(a, b value.Value) bool {
 	}
 	block.members |= bit
 	s.Count++
-	if s.Reserve(); a == value.None {
+	s.Reserve()
+	if a == value.None {
 		s.Rows = append(s.Rows, b)
 	} else {
 		s.Rows = append(s.Rows, a, b)
@@ -220,7 +224,8 @@ func (s *Set) Number(tuple []value.Value) (n int, fresh bool) {
 	}
 	tag := tagOf(tuple)
 	slot := s.probe(tuple, tag)
-	if fresh = *slot == 0; fresh {
+	fresh = *slot == 0
+	if fresh {
 		s.insert(slot, tuple, tag)
 	}
 	return int(uint32(*slot)) - 1, fresh
@@ -250,7 +255,10 @@ func (s *Set) numberTuples(rows []value.Value, stride int, numbers []uint32) {
 	}
 	var tagSpace [batchRows]uint32
 	var leftSpace [batchRows]uint8
-	tags, width, slots, shift := tagSpace[:len(numbers)], s.Width, s.slots, s.shift&63
+	tags := tagSpace[:len(numbers)]
+	width := s.Width
+	slots := s.slots
+	shift := s.shift & 63
 	hashAll(rows, stride, width, tags)
 	for i, tag := range tags {
 		slot := slots[uint64(tag)<<32>>shift]
@@ -283,14 +291,16 @@ func (s *Set) mismatches(rows []value.Value, stride int, numbers []uint32, place
 		last := width - 1
 		for i, number := range numbers {
 			a, b := i*stride, int(number)*width
-			if places[uint8(n)] = uint8(i); (rows[a]^known[b])|(rows[a+1]^known[b+1])|(rows[a+last]^known[b+last]) != 0 {
+			places[uint8(n)] = uint8(i)
+			if (rows[a]^known[b])|(rows[a+1]^known[b+1])|(rows[a+last]^known[b+last]) != 0 {
 				n++
 			}
 		}
 		return places[:n]
 	}
 	for i, number := range numbers {
-		if places[uint8(n)] = uint8(i); !slices.Equal(rows[i*stride:][:width], known[int(number)*width:][:width]) {
+		places[uint8(n)] = uint8(i)
+		if !slices.Equal(rows[i*stride:][:width], known[int(number)*width:][:width]) {
 			n++
 		}
 	}

@@ -108,7 +108,8 @@ func (s *SharedSet) NewRows(w Worker) (chunks [][]value.Value) {
 	for i := range s.shards {
 		flush(w, i)
 		if shard := &s.shards[i]; shard.read < len(shard.Rows) {
-			chunks, shard.read = append(chunks, shard.Rows[shard.read:]), len(shard.Rows)
+			chunks = append(chunks, shard.Rows[shard.read:])
+			shard.read = len(shard.Rows)
 		}
 	}
 	return chunks
@@ -206,7 +207,8 @@ func Morsels(w Worker, chunks [][]value.Value, width, groupBy int) (morsels [][]
 			if groupBy >= 0 {
 				end = GroupEnd(rows, width, groupBy, end)
 			}
-			morsels, rows = append(morsels, rows[:end]), rows[end:]
+			morsels = append(morsels, rows[:end])
+			rows = rows[end:]
 		}
 	}
 	return morsels

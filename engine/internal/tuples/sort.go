@@ -142,7 +142,8 @@ func (s Sorter) setKeys(w Worker, column []value.Value, items []item, descending
 	first, byWord := column[items[0].row()*s.Width], true
 	for i, it := range items {
 		v := column[it.row()*s.Width]
-		items[i], byWord = item(v)<<32|item(it.row()), byWord && value.OrderedByWord(first, v)
+		items[i] = item(v)<<32 | item(it.row())
+		byWord = byWord && value.OrderedByWord(first, v)
 	}
 	if !byWord {
 		var distinct numbering
@@ -177,7 +178,9 @@ func rank(w Worker, values []value.Value) []uint32 {
 	inPieces(w, len(values), func(w Worker, from, to int) {
 		for i, pool := from, w.Pool(); i < to; i++ {
 			name, isSymbol := pool.AsSymbol(values[i])
-			if items[i], names[i] = item(i), name; !isSymbol && !others.Load() {
+			items[i] = item(i)
+			names[i] = name
+			if !isSymbol && !others.Load() {
 				others.Store(true)
 			}
 		}
@@ -222,7 +225,8 @@ func sortByKey(w Worker, items []item) {
 	var differing uint32
 	ascending := true
 	for i, it := range items[1:] {
-		differing, ascending = differing|(it.key()^items[0].key()), ascending && items[i].key() <= it.key()
+		differing = differing | (it.key() ^ items[0].key())
+		ascending = ascending && items[i].key() <= it.key()
 	}
 	if ascending {
 		return
@@ -276,7 +280,8 @@ func (s *Shortlist) Take(w Worker, rows []value.Value, eager bool) {
 
 // Cut sorts the rows, and drops those past the limit.
 func (s *Shortlist) Cut(w Worker) {
-	if s.Rows = s.Sorted(w, s.Rows); len(s.Rows)/s.Width >= s.Limit {
+	s.Rows = s.Sorted(w, s.Rows)
+	if len(s.Rows)/s.Width >= s.Limit {
 		s.Rows = s.Rows[:s.Limit*s.Width]
 		s.Last = slices.Clone(s.Rows[len(s.Rows)-s.Width:])
 	}

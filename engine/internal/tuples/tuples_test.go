@@ -37,10 +37,13 @@ func TestContainersAgreeWithAPlainSort(t *testing.T) {
 	}
 	for seed := range uint64(40) {
 		r := rand.New(rand.NewPCG(seed, 0))
-		width, n, spread := 1+r.IntN(3), []int{1, 40, 700, 20_000}[seed%4], 2<<r.IntN(16)
+		width := 1 + r.IntN(3)
+		n := []int{1, 40, 700, 20_000}[seed%4]
+		spread := 2 << r.IntN(16)
 		rows := make([]value.Value, n*width)
 		for i := range rows {
-			if rows[i] = value.SmallInt(r.IntN(spread)); seed%3 == 0 {
+			rows[i] = value.SmallInt(r.IntN(spread))
+			if seed%3 == 0 {
 				rows[i] = w.pool.Symbol(strings.Repeat("\x00ab"[seed%2:], r.IntN(4)) + string(rune(r.IntN(spread)%5000)))
 			}
 		}
@@ -50,7 +53,9 @@ func TestContainersAgreeWithAPlainSort(t *testing.T) {
 		}
 		want := slices.Concat(slices.CompactFunc(slices.Collect(slices.Chunk(sorted(rows, width), width)), slices.Equal)...)
 
-		set, shared, sorter := tuples.Set{Width: width}, tuples.NewSharedSet(width, 1), tuples.NewSorter(width, nil)
+		set := tuples.Set{Width: width}
+		shared := tuples.NewSharedSet(width, 1)
+		sorter := tuples.NewSorter(width, nil)
 		list := tuples.Shortlist{Sorter: sorter, Limit: n}
 		set.AddAll(rows)
 		shared.Take(w, rows)
@@ -89,7 +94,8 @@ func TestGroupsAgreeWithAMap(t *testing.T) {
 			for range r.IntN(10_000) {
 				var key [2]value.Value
 				for c := range keys {
-					if key[c] = value.StoredSymbol(r.IntN(spread)); r.IntN(3) < int(seed%4) {
+					key[c] = value.StoredSymbol(r.IntN(spread))
+					if r.IntN(3) < int(seed%4) {
 						key[c] = value.SmallInt(r.IntN(spread) - 2)
 					}
 				}
@@ -106,7 +112,8 @@ func TestGroupsAgreeWithAMap(t *testing.T) {
 		}
 		for row := range slices.Chunk(results, keys+1) {
 			var key [2]value.Value
-			if copy(key[:], row[:keys]); row[keys] != value.SmallInt(want[key]) {
+			copy(key[:], row[:keys])
+			if row[keys] != value.SmallInt(want[key]) {
 				t.Fatalf("seed %d: the group %v does not have the count %d", seed, key, want[key])
 			}
 		}
@@ -121,7 +128,8 @@ func TestASumOfFloatsIsRoundedOnce(t *testing.T) {
 		for range 1 + r.IntN(50) {
 			x := math.Ldexp(r.NormFloat64(), r.IntN(1+r.IntN(2000))-1000)
 			for _, term := range []float64{x, -x}[:1+r.IntN(2)] {
-				rows, exact = append(rows, w.pool.Float(term)), exact.Add(exact, big.NewFloat(term))
+				rows = append(rows, w.pool.Float(term))
+				exact = exact.Add(exact, big.NewFloat(term))
 			}
 		}
 		var g tuples.Groups

@@ -101,7 +101,8 @@ func NarrowToOrdinal(ranges []tuples.Range, ordinals *Values, rows []value.Value
 //go:noinline
 func (s *Matches) MatchFirst(ranges []tuples.Range) (count int) {
 	for place, r := range ranges {
-		s.Places[count&Mask], s.Rows[count&Mask] = uint32(place), r.From
+		s.Places[count&Mask] = uint32(place)
+		s.Rows[count&Mask] = r.From
 		count += OneIf(r.From < r.To)
 	}
 	return count
@@ -121,7 +122,8 @@ func (s *Matches) MatchAll(ranges []tuples.Range, place, limit int) (count, next
 			places, rows := (*[4]uint32)(s.Places[count:]), (*[4]uint32)(s.Rows[count:])
 			places[0], places[1], places[2], places[3] = uint32(place), uint32(place), uint32(place), uint32(place)
 			rows[0], rows[1], rows[2], rows[3] = from, from+1, from+2, from+3
-			if count += min(left, 4); left <= 4 {
+			count += min(left, 4)
+			if left <= 4 {
 				break
 			}
 		}

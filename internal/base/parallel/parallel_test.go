@@ -71,7 +71,8 @@ func TestShareReportsCancellation(t *testing.T) {
 		}
 		return nil
 	})
-	if cancel(); !errors.Is(err, context.Canceled) {
+	cancel()
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
