@@ -84,23 +84,12 @@ func (b *builder) indexSlot(member int, key ir.Mask) int {
 }
 
 // A fixpoint has the state of each member while the recursive rules are being applied.
-type fixpoint []fixpointMember
-
-type fixpointMember struct {
-	set tuples.Set
-	// read is how much of the set's rows has been through the recursive rules.
-	read    int
-	delta   []value.Value
-	indexes []*tuples.GrowingIndex
-}
+type fixpoint []tuples.Growing
 
 func (b *builder) newFixpoint() fixpoint {
 	state := make(fixpoint, len(b.members))
 	for i, p := range b.members {
-		state[i].set.Width = p.Width()
-		for _, key := range b.keys[i] {
-			state[i].indexes = append(state[i].indexes, tuples.NewGrowingIndex(key))
-		}
+		state[i] = tuples.NewGrowing(p.Width(), b.keys[i])
 	}
 	return state
 }
@@ -113,11 +102,7 @@ func (w *worker) fixpointOf(b *builder) fixpoint {
 	}
 	state := kept.fixpoint
 	for i := range state {
-		state[i].set.Reset()
-		state[i].read = 0
-		for _, x := range state[i].indexes {
-			x.Reset()
-		}
+		state[i].Reset()
 	}
 	return state
 }
@@ -125,7 +110,7 @@ func (w *worker) fixpointOf(b *builder) fixpoint {
 // addTo runs a plan that was compiled for a set.
 func (p *pipeline) addTo(w *worker, state fixpoint, driver []value.Value) {
 	f, outer := w.acquire(p.function), w.rule
-	f.out = &state[p.Owner.Member].set
+	f.out = &state[p.Owner.Member].Set
 	f.driver = driver
 	f.fixpoint = state
 	w.rule = p.Origin
@@ -145,19 +130,13 @@ func (b *builder) saturate(w *worker, state fixpoint, limit int) bool {
 	for round := 0; len(b.rounds) > 0; round++ {
 		added := 0
 		for i := range state {
-			m := &state[i]
-			m.delta = m.set.Rows[m.read:]
-			m.read = len(m.set.Rows)
-			for _, x := range m.indexes {
-				x.AddAll(m.delta, m.set.Width)
-			}
-			added += len(m.delta)
+			added += state[i].NextRound()
 		}
 		if added == 0 || added > limit {
 			return added == 0
 		}
 		for _, p := range b.rounds {
-			if delta := state[p.Steps[0].Member].delta; len(delta) > 0 {
+			if delta := state[p.Steps[0].Member].Delta; len(delta) > 0 {
 				p.checkRound(w, round)
 				p.addTo(w, state, delta)
 			}
@@ -177,7 +156,7 @@ func (p *pipeline) checkRound(w *worker, round int) {
 func (b *builder) buildPart(w *worker) {
 	state := w.fixpointOf(b)
 	if len(b.base) == 1 && !b.members[0].Recursive {
-		out := &state[0].set.Rows
+		out := &state[0].Set.Rows
 		b.base[0].runMorsel(w, nil, nil, func(_ tuples.Worker, rows []value.Value) { *out = append(*out, rows...) })
 	} else {
 		for _, p := range b.base {
@@ -186,7 +165,7 @@ func (b *builder) buildPart(w *worker) {
 		b.saturate(w, state, math.MaxInt)
 	}
 	for i, p := range b.members {
-		rows := state[i].set.Rows
+		rows := state[i].Set.Rows
 		if p.Aggregation != nil && len(rows) > 0 {
 			var g tuples.Groups
 			g.Reset(p.Aggregation, p.Aggregation.Keys, b.base[0].function.width)
@@ -274,15 +253,15 @@ func (b *builder) saturateByPivot(w *worker, base []*tuples.SharedSet) [][][]val
 		for n, pivot := range morsels[i] {
 			size := 0
 			for m := range state {
-				state[m].set.AddAll(seeds[m].Find(pivot))
+				state[m].Set.AddAll(seeds[m].Find(pivot))
 			}
 			b.saturate(w, state, math.MaxInt)
 			for m := range state {
-				size += len(state[m].set.Rows)
+				size += len(state[m].Set.Rows)
 			}
 			if size > tuples.SpillAt/2 || n == len(morsels[i])-1 {
 				for m := range state {
-					results[m].Take(w, state[m].set.Rows)
+					results[m].Take(w, state[m].Set.Rows)
 				}
 				w.fixpointOf(b)
 			}
@@ -307,9 +286,7 @@ func (b *builder) saturateTogether(w *worker, sets []*tuples.SharedSet) [][][]va
 			}
 			for _, rows := range deltas[i] {
 				size += len(rows)
-				for _, x := range state[i].indexes {
-					x.AddAll(rows, set.Width)
-				}
+				state[i].Index(rows)
 			}
 		}
 		if size == 0 {
@@ -337,17 +314,17 @@ func (b *builder) saturateAlone(w *worker, sets []*tuples.SharedSet, result [][]
 	}
 	for i, set := range sets {
 		for _, rows := range set.NewRows(w) {
-			if len(state[i].set.Rows)+len(rows) > limit {
+			if len(state[i].Set.Rows)+len(rows) > limit {
 				return false
 			}
-			state[i].set.AddAll(rows)
+			state[i].Set.AddAll(rows)
 		}
 	}
 	done := b.saturate(w, state, limit)
 	for i, set := range sets {
-		result[i] = [][]value.Value{state[i].set.Rows}
+		result[i] = [][]value.Value{state[i].Set.Rows}
 		if !done {
-			set.Take(w, state[i].set.Rows)
+			set.Take(w, state[i].Set.Rows)
 		}
 	}
 	return done

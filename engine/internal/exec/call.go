@@ -116,27 +116,6 @@ func (fn *function) answer(f *frame) []value.Value {
 	return f.out.Rows
 }
 
-// isTailCall reports whether step i ends the rule by passing on the answers of its own procedure,
-// as in path(X, Z) :- edge(X, Y), path(Y, Z) with X given. All such calls can add to one set of
-// answers, so that the closure from one node takes linear time and not quadratic.
-//
-// That pays only if few calls are expected, since otherwise a memo lets them share their work.
-// A speculative call is never a tail call, because only its depth shows that it is running away.
-func (c *compiler) isTailCall(i int) bool {
-	s, p := &c.Steps[i], c.function.procedure
-	if i+1 < len(c.Steps) || s.Access != plan.Call || s.Procedure != p || !p.Seldom() || p.Speculative || s.Bound != s.Inputs || s.Inputs == 0 {
-		return false
-	}
-	var passed []ir.Arg
-	for column := range (s.Columns() &^ s.Inputs).All() {
-		if slices.Contains(passed, s.Args[column]) {
-			return false
-		}
-		passed = append(passed, s.Args[column])
-	}
-	return slices.Equal(passed, c.Outputs)
-}
-
 func (c *compiler) tailCall(s *plan.Step) operator {
 	c.function.hasTail = true
 	inputs := c.registersOf(s.InputArgs())

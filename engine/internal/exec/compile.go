@@ -24,7 +24,7 @@ type compiler struct {
 	streams bool
 	// lead is set in a query with a limit: its first sort key.
 	lead *ir.SortKey
-	// unread holds the variables that need not be decoded; see narrowTo.
+	// unread holds the variables that need not be decoded; see [plan.Flow.Narrowed].
 	unread ir.Set
 	// distinct is set if the output is a set.
 	distinct bool
@@ -88,7 +88,7 @@ func (c *compiler) chain(i, limit int, last operator, inSemijoin bool) operator 
 	if s.Negated {
 		return ifAny(c.step(i, found), true, c.chain(i+1, limit, last, false))
 	}
-	if c.isTailCall(i) && !inSemijoin {
+	if c.IsTailCall(i, c.function.procedure) && !inSemijoin {
 		return c.tailCall(s)
 	}
 	return c.step(i, c.filtered(i, i+1, limit, c.chain(i+1, limit, last, false)))
@@ -202,7 +202,7 @@ func (c *compiler) read(s *plan.Step, needed ir.Mask, each consumer) operator {
 		member := s.Member
 		slot := c.relation(s.Relation).builder.indexSlot(s.Member, s.Inputs)
 		return func(f *frame) bool {
-			return each(f, f.fixpoint[member].indexes[slot].Find(tuples.Project(f.tuple[:], f.registers, key)))
+			return each(f, f.fixpoint[member].Indexes[slot].Find(tuples.Project(f.tuple[:], f.registers, key)))
 		}
 	}
 	find := c.newLookup(s, needed).finder(key)

@@ -34,7 +34,7 @@ func (m *Machine) compilePipeline(p *plan.Plan, wantDistinct bool, lead *ir.Sort
 	}
 	c.lead, c.streams = lead, !unique && !confined
 	if a := p.Owner.Aggregation; a != nil && unique && wantDistinct {
-		c.narrowTo(a)
+		c.function.width, c.unread = c.Narrowed(a)
 	}
 	c.function.rules = []operator{c.body(confined)}
 	pipe := &pipeline{Plan: p, function: c.function, distinct: unique || confined, groupBy: c.groupBy}
@@ -42,30 +42,6 @@ func (m *Machine) compilePipeline(p *plan.Plan, wantDistinct bool, lead *ir.Sort
 		pipe.source = m.relation(p.Steps[at].Relation)
 	}
 	return pipe
-}
-
-// narrowTo leaves out of each row the last columns, which an aggregation does not read. In count { I : token(D, I, _) },
-// I serves only to tell solutions apart. A plan that never repeats a solution has no need of it, and does not even decode it.
-func (c *compiler) narrowTo(a *ir.Aggregation) {
-	width := max(a.Keys, 1)
-	for _, f := range a.Folds {
-		if f.Kind != ir.FoldCount || f.Distinct {
-			width = max(width, a.Keys+f.Column+1)
-		}
-	}
-	c.function.width = width
-	if slices.ContainsFunc(c.Steps, func(s plan.Step) bool { return s.Dedupe }) {
-		return
-	}
-	uses, needed := c.Uses(c.Head[:width]), ir.Set{}
-	for _, s := range c.Steps {
-		needed = needed.Union(ir.VariablesAt(s.Args, s.Inputs))
-	}
-	for v := range ir.VariablesOf(c.Head[width:]).Minus(needed).All() {
-		if uses[v] == 1 {
-			c.unread.Add(v)
-		}
-	}
 }
 
 // compilePlain compiles a plan whose duplicates are its caller's concern: with

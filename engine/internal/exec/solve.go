@@ -104,6 +104,8 @@ func (b *builtinSite) newSolver(f *frame) *solver {
 			b.fail(fmt.Errorf("mode %s yielded %d values", b.mode.Pattern, len(outputs)))
 		case s.solutions > 1 && b.mode.Rows <= 1:
 			b.fail(fmt.Errorf("mode %s has several solutions, so its Rows must be more than 1", b.mode.Pattern))
+		case len(outputs) == 0:
+			s.stopped = !b.outputs.next(f)
 		default:
 			s.stopped = !b.outputs.each(f, outputs)
 		}

@@ -194,3 +194,48 @@ func (s *Step) InputArgs() (args []ir.Arg) {
 	}
 	return args
 }
+
+// IsTailCall reports whether step i ends the rule by passing on the answers of its own procedure p,
+// as in path(X, Z) :- edge(X, Y), path(Y, Z) with X given. All such calls can add to one set of
+// answers, so that the closure from one node takes linear time and not quadratic.
+//
+// That pays only if few calls are expected, since otherwise a memo lets them share their work.
+// A speculative call is never a tail call, because only its depth shows that it is running away.
+func (f *Flow) IsTailCall(i int, p *Procedure) bool {
+	s := &f.Steps[i]
+	if i+1 < len(f.Steps) || s.Access != Call || s.Procedure != p || !p.Seldom() || p.Speculative || s.Bound != s.Inputs || s.Inputs == 0 {
+		return false
+	}
+	var passed []ir.Arg
+	for column := range (s.Columns() &^ s.Inputs).All() {
+		if slices.Contains(passed, s.Args[column]) {
+			return false
+		}
+		passed = append(passed, s.Args[column])
+	}
+	return slices.Equal(passed, f.Outputs)
+}
+
+// Narrowed returns how many of the head's columns an aggregation reads, and the variables that need not even be decoded.
+// In count { I : token(D, I, _) }, I serves only to tell solutions apart. A unique plan has no need of that.
+func (f *Flow) Narrowed(a *ir.Aggregation) (width int, unread ir.Set) {
+	width = max(a.Keys, 1)
+	for _, fold := range a.Folds {
+		if fold.Kind != ir.FoldCount || fold.Distinct {
+			width = max(width, a.Keys+fold.Column+1)
+		}
+	}
+	if slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Dedupe }) {
+		return width, unread
+	}
+	uses, needed := f.Uses(f.Head[:width]), ir.Set{}
+	for _, s := range f.Steps {
+		needed = needed.Union(ir.VariablesAt(s.Args, s.Inputs))
+	}
+	for v := range ir.VariablesOf(f.Head[width:]).Minus(needed).All() {
+		if uses[v] == 1 {
+			unread.Add(v)
+		}
+	}
+	return width, unread
+}

@@ -193,6 +193,49 @@ func (x *Index) cluster(w Worker, valid ir.Mask) {
 	x.Valid = valid
 }
 
+// A Growing table is a recursive relation while its rules are being applied, round by round.
+type Growing struct {
+	Set Set
+	// Delta has the rows that the last round added.
+	Delta   []value.Value
+	Indexes []*GrowingIndex
+	// read is how much of the set's rows has been a delta.
+	read int
+}
+
+// NewGrowing returns an empty table that has an index for each of keys.
+func NewGrowing(width int, keys []ir.Mask) Growing {
+	g := Growing{Set: Set{Width: width}}
+	for _, key := range keys {
+		g.Indexes = append(g.Indexes, &GrowingIndex{columns: slices.Collect(key.All()), keys: Set{Width: key.Count()}})
+	}
+	return g
+}
+
+// Reset empties g, and keeps its memory.
+func (g *Growing) Reset() {
+	g.Set.Reset()
+	g.read = 0
+	for _, x := range g.Indexes {
+		x.keys.Reset()
+	}
+}
+
+// NextRound makes the rows that the set has gained the delta, and indexes them. It returns how many values they have.
+func (g *Growing) NextRound() int {
+	g.Delta = g.Set.Rows[g.read:]
+	g.read = len(g.Set.Rows)
+	g.Index(g.Delta)
+	return len(g.Delta)
+}
+
+// Index adds new rows to every index.
+func (g *Growing) Index(rows []value.Value) {
+	for _, x := range g.Indexes {
+		x.addAll(rows, g.Set.Width)
+	}
+}
+
 // A GrowingIndex finds the rows of a fixpoint, to which each round adds.
 type GrowingIndex struct {
 	columns []int
@@ -200,16 +243,7 @@ type GrowingIndex struct {
 	groups  [][]value.Value
 }
 
-// NewGrowingIndex returns an empty index on the given columns.
-func NewGrowingIndex(key ir.Mask) *GrowingIndex {
-	return &GrowingIndex{columns: slices.Collect(key.All()), keys: Set{Width: key.Count()}}
-}
-
-// Reset empties x.
-func (x *GrowingIndex) Reset() { x.keys.Reset() }
-
-// AddAll adds rows, which must be new.
-func (x *GrowingIndex) AddAll(rows []value.Value, width int) {
+func (x *GrowingIndex) addAll(rows []value.Value, width int) {
 	var buffer [ir.MaxArity]value.Value
 	for ; len(rows) > 0; rows = rows[width:] {
 		number, fresh := x.keys.Number(Project(buffer[:], rows, x.columns))
