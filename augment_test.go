@@ -101,7 +101,7 @@ func TestSubsCoversTheReleasedSet(t *testing.T) {
 		}
 	}
 	share := float64(covered) / float64(len(released))
-	if share < 0.98 {
+	if share < 0.9905 {
 		t.Errorf("covers %.3f of the released pairs", share)
 	}
 
