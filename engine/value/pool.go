@@ -26,6 +26,19 @@ type Pool struct {
 	// These are where the pool puts what is new.
 	newSymbols, newGraphs writer[byte]
 	newObjects            writer[Value]
+	// recent has some symbols by the hash of their name. The names that rules compute, such as
+	// endings, repeat, and are then spared the searches and the lock. Only a fork that has
+	// been asked for worthRemembering names has any, so a short query does not pay for the memory.
+	recent []recentSymbol
+	asked  int
+}
+
+// These figures are guesses.
+const recentSymbols, worthRemembering = 1 << 13, 256
+
+type recentSymbol struct {
+	hash   uint32
+	symbol Value
 }
 
 // contents is what a pool shares with its forks.
@@ -118,6 +131,28 @@ func (p *Pool) StoredSymbols() int { return int(p.stored) }
 
 // Symbol returns the symbol with the given name.
 func (p *Pool) Symbol(name string) Value {
+	if !p.newSymbols.private {
+		return p.lookUp(name)
+	}
+	p.asked++
+	if p.asked <= worthRemembering {
+		return p.lookUp(name)
+	}
+	if p.recent == nil {
+		p.recent = make([]recentSymbol, recentSymbols)
+	}
+	hash := maphash.String(p.seed, name)
+	r := &p.recent[hash%recentSymbols]
+	if r.hash == uint32(hash>>32) {
+		if known, ok := p.AsSymbol(r.symbol); ok && known == name {
+			return r.symbol
+		}
+	}
+	*r = recentSymbol{uint32(hash >> 32), p.lookUp(name)}
+	return r.symbol
+}
+
+func (p *Pool) lookUp(name string) Value {
 	if p.stored > 0 {
 		if id, ok := p.dictionary.Find(name); ok {
 			return StoredSymbol(id)

@@ -234,9 +234,11 @@ func (b *Bank) translateAll(p *part, column []value.Value, stride int) (err erro
 				places[n] = i
 				ids[n] = int(w)
 				n++
-				continue
+			} else if shift := p.shifts[w.Tag()]; shift != value.None {
+				column[i] += shift
+			} else {
+				column[i], err = b.translate(p, w)
 			}
-			column[i], err = b.value(p, facts.Word(column[i]))
 			if err != nil {
 				return err
 			}

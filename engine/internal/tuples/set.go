@@ -278,9 +278,23 @@ func (s *Set) numberTuples(rows []value.Value, stride int, numbers []uint32) {
 }
 
 // hashAll sets each of tags to the tagOf a tuple of two or more values.
+// The usual widths are written out, which spares them an inner loop.
 func hashAll(rows []value.Value, stride, width int, tags []uint32) {
-	for i := range tags {
-		tags[i] = uint32(value.Hash(rows[i*stride:][:width]) >> 32)
+	switch width {
+	case 2:
+		for i := range tags {
+			key := rows[i*stride:][:2]
+			tags[i] = uint32(value.Mix(value.Mix(0, key[0]), key[1]) >> 32)
+		}
+	case 3:
+		for i := range tags {
+			key := rows[i*stride:][:3]
+			tags[i] = uint32(value.Mix(value.Mix(value.Mix(0, key[0]), key[1]), key[2]) >> 32)
+		}
+	default:
+		for i := range tags {
+			tags[i] = uint32(value.Hash(rows[i*stride:][:width]) >> 32)
+		}
 	}
 }
 

@@ -72,7 +72,11 @@ func (s *SharedSet) Take(w Worker, rows []value.Value) {
 		// Rows that differ little go to one shard, so that the next round finds them together.
 		last := uint64(row[len(row)-1] >> 14)
 		shard := (value.Hash(row[:len(row)-1]) + last) * Fibonacci >> 32 % uint64(len(s.shards))
-		waiting[shard] = append(waiting[shard], row...)
+		if len(row) == 2 { // the usual width, which is not worth a call to copy
+			waiting[shard] = append(waiting[shard], row[0], row[1])
+		} else {
+			waiting[shard] = append(waiting[shard], row...)
+		}
 		if len(waiting[shard]) >= batch {
 			s.flush(w.Slot(), int(shard))
 		}
