@@ -144,8 +144,8 @@ func (f files) writePMB() error {
 				f.row("link", number(boxes+from), box.Separator, number(boxes+b))
 			}
 		}
-		concepts = concepts + len(g.Concepts)
-		boxes = boxes + len(g.Boxes)
+		concepts += len(g.Concepts)
+		boxes += len(g.Boxes)
 	}
 	return err
 }

@@ -126,8 +126,8 @@ func (m *measurement) improve(dir string, header int, name string, args ...strin
 	for n := 0; lines.Scan(); n++ {
 		if n >= header {
 			// Only graft quotes a cell that has a quotation mark, so those marks are left out of the comparison.
-			m.rows = m.rows + 1
-			m.hash = m.hash + xxhash.Sum64String(strings.ReplaceAll(lines.Text(), `"`, ""))
+			m.rows++
+			m.hash += xxhash.Sum64String(strings.ReplaceAll(lines.Text(), `"`, ""))
 			m.first = cmp.Or(m.first, lines.Text())
 		}
 	}

@@ -237,10 +237,11 @@ func buildGraph(c *engine.Call, all []graphItem) error {
 	g.Concepts = g.Concepts[:0]
 	space.numbers[graphNode{firstBox(), true}] = 0
 	for _, item := range all {
-		if item.kind == boxItem {
+		switch item.kind {
+		case boxItem:
 			space.numbers[item.source()] = len(g.Boxes)
 			g.Boxes = append(g.Boxes, graph.Box{Separator: text(item.label)})
-		} else if item.kind == conceptItem {
+		case conceptItem:
 			concept := graph.Concept{Lemma: text(item.label), Pos: text(item.target), Sense: text(item.sense), Box: len(g.Boxes) - 1}
 			if concept.Pos == graph.NoPos {
 				concept.Pos = ""

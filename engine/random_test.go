@@ -113,9 +113,9 @@ func judgeMany(t *testing.T, worldOf func(seed uint64, r *rand.Rand) world) {
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		judged = judged + 1
-		queries = queries + n
-		answered = answered + nonEmpty
+		judged++
+		queries += n
+		answered += nonEmpty
 	}
 	t.Logf("%d programs from %d seeds; %d queries, %d of them with rows", *programs, seed-*firstSeed, queries, answered)
 	if 4*answered < queries {

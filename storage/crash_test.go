@@ -74,7 +74,7 @@ func TestKillLeavesOldOrNew(t *testing.T) {
 		if kill%5 == 0 {
 			path = tempPath(t)
 			next = 0
-			delay = delay / 10
+			delay /= 10
 		}
 		writer := play(t, "writer", path, next)
 		out, err := writer.StdoutPipe()

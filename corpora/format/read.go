@@ -189,7 +189,7 @@ func (f *file) readBytes(r io.Reader) (err error) {
 		r = opened
 	}
 	start, r, err := peek(r)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: %w", f.Path, err)
 	}
 	binary := findLayout(func(l *Layout) bool { return l.magic != "" && bytes.HasPrefix(start, []byte(l.magic)) })

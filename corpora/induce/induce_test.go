@@ -101,7 +101,7 @@ func randomRecord(random *rand.Rand, n, kinds, arity, idle int) corpora.Record {
 			words, arg := build(size)
 			parts = append(parts, words)
 			args = append(args, arg)
-			n = n - size
+			n -= size
 		}
 		random.Shuffle(len(parts), reflect.Swapper(parts))
 		return slices.Concat(parts...), fmt.Sprintf("p%d(%s)", kind, strings.Join(args, ","))

@@ -263,7 +263,7 @@ func (p *Pool) object(k Kind, first, rest []Value) Value {
 		if k >= Term && part.tag() == tagObject {
 			header := p.objects.at(uint32(part.Ordinal()))
 			depth = max(depth, header[0]>>kindBits)
-			parts = parts + int(header[1])
+			parts += int(header[1])
 		}
 	}
 	if depth >= maxDepth || parts > maxParts {

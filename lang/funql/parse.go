@@ -188,13 +188,14 @@ func (b *builder) term(p *phrase, outermost bool) *tree.Term {
 func (b *builder) named(token syntax.Token, applied, outermost bool) *tree.Term {
 	t := b.terms.New(tree.Atom(token.Value))
 	firstWord := spaces.WordLength(t.Name)
-	if token.Type == syntax.Quoted {
+	switch {
+	case token.Type == syntax.Quoted:
 		t.Name, _ = unquote(t.Name)
 		t.Quoted = true
-	} else if isForeign(t.Name) {
+	case isForeign(t.Name):
 		b.fault = syntax.ErrorAt(b.src, token.Offset, fmt.Sprintf("%.40q is no name: keyword arguments, lists and infix operators are not read", t.Name))
 		return nil
-	} else if firstWord < len(t.Name) {
+	case firstWord < len(t.Name):
 		if applied || outermost {
 			b.fault = syntax.ErrorAt(b.src, token.Offset+firstWord, fmt.Sprintf("expected a bracket or a comma after %.40q", t.Name[:firstWord]))
 			return nil

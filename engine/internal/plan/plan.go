@@ -288,7 +288,7 @@ func (pl *Planner) planTable(c *rewrite.Component) {
 			if !clause.RecursesIn(c) {
 				p := pl.planClause(clause, request{owner: r, runs: 1, home: r.Partitioned(), parallel: !r.Partitioned()})
 				t.Base = append(t.Base, p)
-				cost = cost + (p.setup + p.cost + insertCost*p.Rows)
+				cost += p.setup + p.cost + insertCost*p.Rows
 			}
 		}
 		pl.about(r).table, pl.about(r).estimate = t, unionOf(r, t.Base[first:])
@@ -329,7 +329,7 @@ func (pl *Planner) planRounds(t *Table) (cost float64) {
 				if g.Component == t.Component {
 					p := pl.planClause(clause, request{owner: r, runs: 1, delta: &clause.Goals[i], home: r.Partitioned()})
 					t.Rounds = append(t.Rounds, p)
-					cost = cost + p.setup + p.cost
+					cost += p.setup + p.cost
 				}
 			}
 		}
@@ -354,8 +354,8 @@ func (pl *Planner) procedureOf(r *rewrite.Relation, kind callKind) *Procedure {
 	for _, clause := range r.Clauses {
 		p := pl.planClause(clause, request{owner: r, inputs: kind.Inputs, runs: kind.calls, caller: result, home: kind.Home})
 		result.Plans = append(result.Plans, p)
-		result.setup = result.setup + p.setup
-		cost = cost + ruleCost + p.cost
+		result.setup += p.setup
+		cost += ruleCost + p.cost
 	}
 	result.answers = unionOf(r, result.Plans)
 	result.cost = cost

@@ -99,7 +99,7 @@ func (n *numbering) numberValue(v value.Value) uint32 {
 	} else {
 		n.Reserve()
 		n.Rows = append(n.Rows, v)
-		n.Count = n.Count + 1
+		n.Count++
 		if p == nil {
 			n.hashed.Number(key)
 			n.numbers = append(n.numbers, number)

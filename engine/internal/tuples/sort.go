@@ -225,7 +225,7 @@ func sortByKey(w Worker, items []item) {
 	var differing uint32
 	ascending := true
 	for i, it := range items[1:] {
-		differing = differing | (it.key() ^ items[0].key())
+		differing |= it.key() ^ items[0].key()
 		ascending = ascending && items[i].key() <= it.key()
 	}
 	if ascending {

@@ -92,7 +92,7 @@ func Run(ctx context.Context, job Job) (*Output, error) {
 	}
 	pairs, losers := merged(r.Sample, samples).winners()
 	r.pairs = pairs
-	r.Conflicting = r.Conflicting + losers
+	r.Conflicting += losers
 	if len(r.rejected)+len(r.pairs) == 0 && r.Unaligned == r.Sources {
 		return nil, r.errNoSpans()
 	}

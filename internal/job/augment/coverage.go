@@ -25,7 +25,7 @@ func (t *targets) add(key string) {
 		t.unreached = map[string]int{}
 	}
 	t.unreached[key]++
-	t.AllRecords = t.AllRecords + 1
+	t.AllRecords++
 	t.AllDistinct = len(t.unreached)
 }
 

@@ -17,6 +17,8 @@ import (
 )
 
 // Short names for what a comparison gives.
+//
+//nolint:revive // they are documented in package results
 type (
 	Summary  = results.Parser
 	Group    = results.Group

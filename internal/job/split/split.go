@@ -204,7 +204,7 @@ func (d *division) fill(part Part, size int, strict bool) (filled int) {
 			fits := filled+len(g.records) <= size || strict && 2*filled+len(g.records) <= 2*size || oversize && filled == 0
 			if fits && d.release(g) {
 				g.part = part
-				filled = filled + len(g.records)
+				filled += len(g.records)
 			} else if strict {
 				break
 			}

@@ -17,8 +17,10 @@ const (
 	MaxRecord = 1 << 20
 	// SampleSize is the number of lines or records by which a file is judged.
 	SampleSize = 50
-	// Records travel in batches of BatchRecords, or of fewer if those have BatchBytes.
-	BatchRecords, BatchBytes = 2048, 16 << 20
+	// BatchRecords is the number of records that travel together.
+	BatchRecords = 2048
+	// BatchBytes ends a batch early, if its records are long.
+	BatchBytes = 16 << 20
 )
 
 // ErrNoCorpus marks a file that a folder may hold beside its corpus.
