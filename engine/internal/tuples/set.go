@@ -107,7 +107,7 @@ func (s *Set) addPairs(rows []value.Value) {
 		n += width &^ -int(members>>(b%(1<<blockBits))&1)
 	}
 	s.Rows = s.Rows[:before+n]
-	s.Count += n/width
+	s.Count += n / width
 	p.used = used
 }
 
