@@ -73,7 +73,7 @@ func Samples() (*DB, error) {
 // Path returns the name of the store's file, or "" if it is in memory.
 func (db *DB) Path() string { return db.path }
 
-// Exists reports false just if the store's file is missing.
+// Exists reports whether the store exists. It is false only if its file is missing, and so is true of a store in memory.
 func (db *DB) Exists() bool {
 	_, err := os.Stat(db.path)
 	return db.path == "" || !errors.Is(err, fs.ErrNotExist)

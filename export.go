@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 
-	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/internal/base/commit"
 )
@@ -39,18 +38,13 @@ func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*
 		return nil, err
 	}
 	selection.Narrow(corpus)
-	if err := writeCorpus(ctx, out, options.Format, corpus); err != nil {
+	if options.Format == "" {
+		out.Layout = format.DefaultLayout(out.Path, corpus.Spelling)
+	}
+	if err := format.Write(out, corpus.Spelling, corpus.All(ctx)); err != nil {
 		return nil, err
 	}
 	return &ExportSummary{len(corpus.Records), out.Paths()}, nil
-}
-
-// writeCorpus writes all of a corpus. The layout's name is the one that the caller gave, if any.
-func writeCorpus(ctx context.Context, out format.Output, layoutName string, corpus *corpora.Corpus) error {
-	if layoutName == "" {
-		out.Layout = format.DefaultLayout(out.Path, corpus.Spelling)
-	}
-	return format.Write(out, corpus.Spelling, corpus.All(ctx))
 }
 
 // output checks where records are to go: never over the store or the inputs.

@@ -45,7 +45,8 @@ func (f Filter) rules() (_ ask.Rules, err error) {
 	return rules, nil
 }
 
-// pick returns the records of a corpus that Where picks, or nil if there is no goal. Of the others, Where sees those that it names.
+// pick returns the records of a corpus that Where picks, or nil if there is no goal.
+// Where sees another corpus only if it, or one of its rules, names that corpus.
 func (f Filter) pick(ctx context.Context, corpus *storage.Corpus, others []*storage.Corpus) (map[int]bool, error) {
 	if f.Where == "" {
 		return nil, nil

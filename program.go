@@ -37,11 +37,7 @@ type Program struct {
 func Compile(sources ...Source) (*Program, error) {
 	c := &compilation{Config: engine.Config{Schema: bank.Schema(), Builtins: slices.Clip(builtins.All()), Libraries: rulefile.Shipped}}
 	c.Use, c.Input = c.useFile, c.readTable
-	if slices.ContainsFunc(sources, func(s Source) bool { return s.forbidsFiles }) {
-		c.Use = useShipped
-		c.Input = refuseTable
-		c.forbidsFiles = true
-	}
+	c.forbidsFiles = slices.ContainsFunc(sources, func(s Source) bool { return s.forbidsFiles })
 	for _, s := range sources {
 		if s.add == nil {
 			return nil, errors.New("a Source is unset")
@@ -72,19 +68,15 @@ func (p *Program) rules(s settings) ask.Rules {
 
 // recompile compiles p again after some other files. The files that p was given are not read again.
 func (p *Program) recompile(files ...*engine.File) (*engine.Program, error) {
-	whole, err := Compile(Source{forbidsFiles: p.from.forbidsFiles, add: func(c *compilation) error {
-		c.files = slices.Concat(files, p.from.files)
-		c.Tables = p.from.Tables
-		c.Builtins = p.from.Builtins
-		return nil
-	}})
-	if err != nil {
-		return nil, err
-	}
-	return whole.compiled, nil
+	c := &compilation{Config: p.from.Config, forbidsFiles: p.from.forbidsFiles}
+	c.Use, c.Input = c.useFile, c.readTable // They note paths, and so must not be those of p, which others may be using.
+	return engine.Compile(c.Config, slices.Concat(files, p.from.files)...)
 }
 
 func (c *compilation) useFile(from *engine.File, name string) (*engine.File, error) {
+	if c.forbidsFiles {
+		return useShipped(name)
+	}
 	f, err := openRules(from, name)
 	if err == nil && !f.Library {
 		c.paths = append(c.paths, f.Name)
@@ -93,6 +85,9 @@ func (c *compilation) useFile(from *engine.File, name string) (*engine.File, err
 }
 
 func (c *compilation) readTable(from *engine.File, path string, arity int, header bool) (engine.Input, error) {
+	if c.forbidsFiles {
+		return nil, errNoFiles
+	}
 	path = rulefile.Path(from, path)
 	c.paths = append(c.paths, path)
 	return rulefile.ReadTable(path, arity, header)
@@ -100,15 +95,13 @@ func (c *compilation) readTable(from *engine.File, path string, arity int, heade
 
 var errNoFiles = errors.New("these rules may not read files")
 
-func useShipped(_ *engine.File, name string) (*engine.File, error) {
+func useShipped(name string) (*engine.File, error) {
 	shipped := rulefile.Shipped()
 	if !slices.Contains(shipped, name) {
 		return nil, fmt.Errorf("%w, and the shipped rules are %s", errNoFiles, strings.Join(shipped, ", "))
 	}
 	return rulefile.Open(nil, name)
 }
-
-func refuseTable(*engine.File, string, int, bool) (engine.Input, error) { return nil, errNoFiles }
 
 // Files returns the paths that the program reads: rule files, tables and corpora.
 func (p *Program) Files() []string { return slices.Clone(p.paths) }

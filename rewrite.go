@@ -80,12 +80,12 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 		return nil, err
 	}
 	summary.Records = len(corpus.Records)
-	if err := db.deliver(ctx, corpus, out, options); err != nil {
-		return nil, err
-	}
 	summary.Paths = out.Paths()
 	if options.Format == "" {
 		out.Layout = format.DefaultLayout(out.Path, corpus.Spelling)
+	}
+	if err := db.deliver(ctx, corpus, out, options); err != nil {
+		return nil, err
 	}
 	if writes && slices.ContainsFunc(corpus.Records, out.Layout.Drops) {
 		summary.Warnings = append(summary.Warnings, fmt.Sprintf("the %s layout has no room for the fields or spans of %s; jsonl and csv keep them", out.Layout, name))
@@ -103,10 +103,10 @@ func (db *DB) deliver(ctx context.Context, corpus *corpora.Corpus, out format.Ou
 	case options.Path == "" && options.Writer == nil:
 		return store()
 	case options.Into == "":
-		return writeCorpus(ctx, out, options.Format, corpus)
+		return format.Write(out, corpus.Spelling, corpus.All(ctx))
 	}
 	out.Commit = store
-	err := writeCorpus(ctx, out, options.Format, corpus)
+	err := format.Write(out, corpus.Spelling, corpus.All(ctx))
 	// A broken pipe usually counts as success, as with head. Here it has kept the corpus from being stored.
 	if errors.Is(err, syscall.EPIPE) {
 		return fmt.Errorf("the output was closed before its end, so %s was not stored", options.Into)

@@ -1,6 +1,7 @@
 package graft
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -61,9 +62,7 @@ func (r *Rows) Err() error {
 // Close releases the store, if the rows came from [DB.Query] or [DB.Run]. It also returns any error of [Rows.Err].
 func (r *Rows) Close() error {
 	if r.session != nil {
-		if err := r.session.Close(); err != nil {
-			return err
-		}
+		return cmp.Or(r.session.Close(), r.Err())
 	}
 	return r.Err()
 }

@@ -41,17 +41,19 @@ type Edge struct {
 
 // TriplesOf returns the triples of g, which need not be well-formed:
 // an index that dangles counts as a constant. They are those of the PMB's
-// scorer if g has boxes, and otherwise those of AMR's.
+// scorer if g has boxes. Otherwise they are those that smatch 1.0.4 reads from an AMR,
+// quirks included, so that scores can be compared with published ones.
 func TriplesOf(g *graph.Graph) *Triples {
 	boxes := len(g.Boxes)
-	if boxes == 0 {
-		return rootedTriples(g)
-	}
 	t := &Triples{
 		Boxes:      boxes,
 		Nodes:      make([]string, 0, boxes+len(g.Concepts)),
 		Attributes: make([]Attribute, 0, len(g.Concepts)),
 		Edges:      make([]Edge, 0, boxes+2*len(g.Concepts)),
+	}
+	if !g.HasBoxes() && !g.IsEmpty() {
+		t.Written = g
+		t.Attributes = append(t.Attributes, Attribute{TopLabel, TopLabel, 0})
 	}
 	for b, box := range g.Boxes {
 		t.Nodes = append(t.Nodes, boxLabel)
@@ -61,13 +63,20 @@ func TriplesOf(g *graph.Graph) *Triples {
 	}
 	for i := range g.Concepts {
 		c, v := &g.Concepts[i], boxes+i
-		t.Nodes = append(t.Nodes, strings.ToLower(c.String()))
-		t.Edges = append(t.Edges, Edge{MemberLabel, c.Box, v})
+		if g.HasBoxes() {
+			t.Nodes = append(t.Nodes, strings.ToLower(c.String()))
+			t.Edges = append(t.Edges, Edge{MemberLabel, c.Box, v})
+		} else {
+			t.Nodes = append(t.Nodes, fold(strings.Trim(c.String(), `"`)))
+		}
 		for _, e := range c.Edges {
 			if edge, ok := EdgeOf(g, i, e); ok {
 				t.Edges = append(t.Edges, edge)
-			} else {
+			} else if g.HasBoxes() {
 				t.Attributes = append(t.Attributes, Attribute{e.Label, attributeValue(e), v})
+			} else if label, reversed := canonicalRole(e.Label); !reversed { // smatch drops a triple that would start at a constant
+				firstWord, _, _ := strings.Cut(strings.TrimSpace(e.Text), " ")
+				t.Attributes = append(t.Attributes, Attribute{label, fold(firstWord), v})
 			}
 		}
 	}
@@ -116,7 +125,7 @@ func EdgeOf(g *graph.Graph, i int, e graph.Edge) (_ Edge, ok bool) {
 		to += len(g.Boxes)
 	}
 	label, reversed := cmp.Or(e.Inverse, e.Label), e.Inverse != ""
-	if len(g.Boxes) == 0 {
+	if !g.HasBoxes() {
 		label, reversed = canonicalRole(e.Label)
 	}
 	if reversed {
@@ -169,9 +178,8 @@ func Overlap[T any](a, b []T, compare func(T, T) int) (n int) {
 
 // ceiling returns how many triples would match if variables did not matter.
 func ceiling(gold, predicted *Triples) int {
-	goldNodes, predictedNodes := slices.Clone(gold.Nodes), slices.Clone(predicted.Nodes)
-	slices.Sort(goldNodes)
-	slices.Sort(predictedNodes)
+	goldNodes := slices.Sorted(slices.Values(gold.Nodes))
+	predictedNodes := slices.Sorted(slices.Values(predicted.Nodes))
 	return Overlap(goldNodes, predictedNodes, strings.Compare) +
 		Overlap(gold.Attributes, predicted.Attributes, compareValues) +
 		Overlap(gold.Edges, predicted.Edges, compareLabels)

@@ -36,7 +36,7 @@ func checkTexts(gold, predicted Side, partners []int, method Method) error {
 // meaning. With no header, that reads as a text and a meaning, and only the gold
 // shows otherwise: most of the texts are its ids, and not its texts.
 func (s Side) withTextsAsIDs(gold Side) Side {
-	if s.Keys.ID != "" || !slices.ContainsFunc(s.Records, func(r corpora.Record) bool { return r.Text != "" }) {
+	if s.Keys.ID != "" {
 		return s
 	}
 	isID := make(map[string]bool, len(gold.Records))

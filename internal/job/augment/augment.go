@@ -174,11 +174,10 @@ func (r *run) rounds(ctx context.Context) ([]*sample, error) {
 	for round := 1; ; round++ {
 		last := round >= r.Rounds
 		size := r.Sample
-		if !last && r.Sample > 0 {
+		if !last && r.Feed == 0 {
+			size = 0 // Every pair is fed back, so every pair is drawn.
+		} else if !last && r.Sample > 0 {
 			size = max(r.Sample, r.Feed)
-			if r.Feed == 0 {
-				size = 0
-			}
 		}
 		samples = append(samples, newSample(size))
 		err := r.draw(ctx, round, samples[round-1], r.Detailed || !last)

@@ -20,10 +20,9 @@ type targets struct {
 	unreached map[string]int
 }
 
+func newTargets() *targets { return &targets{unreached: map[string]int{}} }
+
 func (t *targets) add(key string) {
-	if t.unreached == nil {
-		t.unreached = map[string]int{}
-	}
 	t.unreached[key]++
 	t.AllRecords++
 	t.AllDistinct = len(t.unreached)
@@ -45,7 +44,7 @@ func (r *run) cover(ctx context.Context) (*results.Coverage, error) {
 	if err != nil {
 		return nil, err
 	}
-	var pairs, meanings, templates targets
+	pairs, meanings, templates := newTargets(), newTargets(), newTargets()
 	visit := func(records []corpora.Record, note func(*targets, string)) error {
 		for batch := range slices.Chunk(records, ask.BatchSize) {
 			spellings, keys, err := r.keysOf(ctx, learned, batch)
@@ -53,9 +52,9 @@ func (r *run) cover(ctx context.Context) (*results.Coverage, error) {
 				return err
 			}
 			for i, meaning := range spellings {
-				note(&pairs, batch[i].Text+"\t"+meaning)
-				note(&meanings, meaning)
-				note(&templates, cmp.Or(keys[i], meaning))
+				note(pairs, batch[i].Text+"\t"+meaning)
+				note(meanings, meaning)
+				note(templates, cmp.Or(keys[i], meaning))
 			}
 		}
 		return nil

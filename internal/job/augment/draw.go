@@ -115,7 +115,7 @@ func (e *evaluation) drawBatch(ctx context.Context, d *deck, b batch) error {
 			e.Warnings.Add(fmt.Sprintf("stopped after %s draws, of which the last %s gave %s new",
 				humanize.Comma(int64(b.to)), humanize.Comma(int64(b.to-b.from)), humanize.Comma(int64(fresh))))
 		}
-		s.overflowed = true // There may be more.
+		s.overflowed = true // Other pairs may exist, so the sample does not count as complete.
 		return nil
 	}
 	share := float64(b.to) / float64(b.total)

@@ -66,12 +66,10 @@ func (c *Comparison) judgeGold(faults []error) error {
 			continue
 		}
 		place, reason := describe(c.Gold, c.chosen[i]), fault.ReasonOf(cause)
-		switch reason {
-		case fault.Empty, fault.Syntax:
+		if reason == fault.Empty || reason == fault.Syntax {
 			return fmt.Errorf("%s: the gold meaning cannot be scored: %w", place, cause)
-		default:
-			warnings = append(warnings, fmt.Sprintf("%s: the gold graph is ill-formed (%s: %v), and is scored as it stands", place, reason, cause))
 		}
+		warnings = append(warnings, fmt.Sprintf("%s: the gold graph is ill-formed (%s: %v), and is scored as it stands", place, reason, cause))
 	}
 	more := len(warnings) - maxWarnings
 	if more > 1 {
@@ -114,10 +112,6 @@ type judge func(pair *Pair, predicted string)
 func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) {
 	m, goldErr := c.Gold.Notation.ParseChecked(text)
 	gold := smatch.TriplesOf(m.Graph)
-	var goldItems map[string][]item
-	if !c.Rooted {
-		goldItems = itemsOf(gold)
-	}
 	return func(pair *Pair, predicted string) {
 		triples := gold
 		reason := fault.Reason("")
@@ -130,13 +124,10 @@ func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) 
 		pair.Predicted = triples.Len()
 		pair.Gold = gold.Len()
 		pair.IllFormed = string(reason)
-		switch {
-		case c.Rooted:
+		if c.Rooted {
 			pair.Kinds = scoreAspects(ctx, gold, triples, r, c.Effort)
-		case triples == gold:
-			pair.Kinds = scoreBoxedKinds(goldItems, goldItems)
-		default:
-			pair.Kinds = scoreBoxedKinds(goldItems, itemsOf(triples))
+		} else {
+			pair.Kinds = scoreBoxedKinds(itemsOf(gold), itemsOf(triples))
 		}
 	}, goldErr
 }
@@ -152,6 +143,7 @@ func (c *Comparison) readTree(text string) (judge, error) {
 		case goldErr == nil && tree.Equal(gold, program):
 			pair.Matched, pair.AtMost, pair.Predicted = 1, 1, 1
 			pair.Equivalent, pair.SubtreeF1 = Bounds{Low: 1, High: 1}, Bounds{Low: 1, High: 1}
+			pair.SameDenotation = c.Geobase != ""
 		default:
 			pair.Predicted = 1
 		}

@@ -72,7 +72,6 @@ func (n numbering) of(key []byte) int {
 // A program is a tree with its marks applied.
 type program struct {
 	root      *node // nil if nothing parsed
-	shapes    []int // of all nodes
 	variables int
 }
 
@@ -90,16 +89,16 @@ func readProgram(t *tree.Term, marks marks, numbers numbering) program {
 	r := programReader{marks: marks, numbers: numbers, scope: map[string]int{}}
 	if t != nil {
 		r.root = r.read(t)
-		r.addShapes(r.root)
 	}
 	return r.program
 }
 
-func (r *programReader) addShapes(n *node) {
-	r.shapes = append(r.shapes, n.shape)
+// appendShapes appends the shape of each node of a subtree.
+func (n *node) appendShapes(shapes []int) []int {
 	for _, arg := range n.args {
-		r.addShapes(arg)
+		shapes = arg.appendShapes(shapes)
 	}
+	return append(shapes, n.shape)
 }
 
 func (r *programReader) read(t *tree.Term) *node {
@@ -285,12 +284,13 @@ func (c *Comparison) compareLoosely(ctx context.Context, k int, pair *Pair) {
 	gold, predicted := c.programs(k, pair)
 	pair.Equivalent = equivalence(ctx, gold, predicted, c.Effort)
 
-	slices.Sort(gold.shapes)
-	slices.Sort(predicted.shapes)
-	shared := float64(smatch.Overlap(gold.shapes, predicted.shapes, func(a, b int) int { return a - b }))
+	goldShapes, predictedShapes := gold.root.appendShapes(nil), predicted.root.appendShapes(nil)
+	slices.Sort(goldShapes)
+	slices.Sort(predictedShapes)
+	shared := float64(smatch.Overlap(goldShapes, predictedShapes, cmp.Compare))
 	if gold.root.shape == predicted.root.shape {
 		shared-- // whole trees match only if they are equivalent
 	}
-	half := float64(len(gold.shapes)+len(predicted.shapes)) / 2
+	half := float64(len(goldShapes)+len(predictedShapes)) / 2
 	pair.SubtreeF1 = Bounds{Low: (shared + pair.Equivalent.Low) / half, High: (shared + pair.Equivalent.High) / half}
 }

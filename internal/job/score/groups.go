@@ -49,15 +49,12 @@ func fieldOf(r *corpora.Record, key string) (value string) {
 
 // Groups divides the parsers' results by a field of the gold, in the order of its values.
 func (c *Comparison) Groups(parsers []Summary, key string) (groups []Group) {
-	values := make([]string, len(c.Gold.Records))
-	for _, record := range c.chosen {
-		values[record] = fieldOf(&c.Gold.Records[record], key)
-	}
+	valueOf := func(p *Pair) string { return fieldOf(&c.Gold.Records[p.Number-1], key) }
 	pairs := map[string][][]Pair{}
 	errors := map[string][][]Error{}
 	for k, parser := range parsers {
 		for _, pair := range parser.Pairs {
-			value := values[pair.Number-1]
+			value := valueOf(&pair)
 			if pairs[value] == nil {
 				pairs[value] = make([][]Pair, len(parsers))
 				errors[value] = make([][]Error, len(parsers))
@@ -65,7 +62,7 @@ func (c *Comparison) Groups(parsers []Summary, key string) (groups []Group) {
 			pairs[value][k] = append(pairs[value][k], pair)
 		}
 		for _, e := range parser.Errors {
-			own := errors[values[e.Pair.Number-1]]
+			own := errors[valueOf(e.Pair)]
 			own[k] = append(own[k], e)
 		}
 	}

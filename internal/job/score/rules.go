@@ -171,9 +171,6 @@ func (c *Comparison) denote(ctx context.Context, k int, pairs []Pair) error {
 	if err != nil {
 		return err
 	}
-	for i := range pairs {
-		pairs[i].SameDenotation = pairs[i].Matched == 1
-	}
 	var unknown []*Pair
 	same := question{"same_answer(Gold)", func(pair *Pair, _ *ask.Session, _ []value.Value) { pair.SameDenotation = true }}
 	failed := question{"no_answer(Gold)", func(pair *Pair, _ *ask.Session, _ []value.Value) { unknown = append(unknown, pair) }}

@@ -48,8 +48,6 @@ type Comparison struct {
 
 	// predictions have their records in the order of the gold.
 	predictions []pairing.Side
-	// paired counts the gold records that have a prediction: all but the blank lines at the end.
-	paired int
 	// chosen has the numbers, from 0, of the records to score.
 	chosen []int
 	marks  map[side]marks
@@ -66,14 +64,11 @@ func (c *Comparison) Add(p pairing.Side, method pairing.Method) error {
 	} else if err != nil {
 		return err
 	}
-	c.paired = len(partners)
-	if !slices.IsSorted(partners) {
-		records := make([]corpora.Record, len(partners))
-		for i, j := range partners {
-			records[i] = p.Records[j]
-		}
-		p.Records = records
+	records := make([]corpora.Record, len(partners))
+	for i, j := range partners {
+		records[i] = p.Records[j]
 	}
+	p.Records = records
 	c.predictions = append(c.predictions, p)
 	return nil
 }
@@ -84,7 +79,8 @@ func (c *Comparison) Run(ctx context.Context, selection ask.Selection) ([]Summar
 	if err != nil {
 		return nil, err
 	}
-	c.chosen = slices.DeleteFunc(found, func(i int) bool { return i >= c.paired || !selection.Has(c.Gold.Corpus, i) })
+	paired := len(c.predictions[0].Records) // all but the blank lines that end the gold
+	c.chosen = slices.DeleteFunc(found, func(i int) bool { return i >= paired || !selection.Has(c.Gold.Corpus, i) })
 	if len(c.chosen) == 0 {
 		return nil, fmt.Errorf("no document of %s is left to score", c.Gold.Name)
 	}

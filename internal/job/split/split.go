@@ -106,9 +106,11 @@ func Divide(ctx context.Context, c *corpora.Corpus, plan Plan) (*Result, error) 
 	if dev.of(n)+test.of(n) >= n {
 		return nil, fmt.Errorf("cannot hold out %d of %d records and leave any for training", dev.of(n)+test.of(n), n)
 	}
-	var templates map[string]int
-	if method == Template {
-		templates = kindsOf(traits)
+	templates := map[string]int{} // has a record of each
+	for record, t := range traits {
+		if method == Template && t.kind != "" {
+			templates[t.kind] = record
+		}
 	}
 	if len(templates) == 1 {
 		return nil, fmt.Errorf("all %d records have one template, so none can be held out; choose another way to split", n)
@@ -142,21 +144,11 @@ func Divide(ctx context.Context, c *corpora.Corpus, plan Plan) (*Result, error) 
 	return result, nil
 }
 
-// kindsOf returns a record of each kind.
-func kindsOf(traits []trait) map[string]int {
-	kinds := map[string]int{}
-	for record, t := range traits {
-		if t.kind != "" {
-			kinds[t.kind] = record
-		}
-	}
-	return kinds
-}
-
 type division struct {
-	groups   []*group
-	training int   // records
-	uses     []int // of each atom in training
+	groups    []*group
+	training  int   // records
+	uses      []int // of each atom in training
+	compounds int   // distinct ones
 }
 
 // newDivision numbers the groups' atoms and compounds, and puts every group in training.
@@ -171,7 +163,7 @@ func newDivision(groups []*group, traits []trait) *division {
 		slices.Sort(all.compounds) // so that sums over them do not depend on the order of the records
 		g.atoms, g.compounds = atoms.of(all.atoms), compounds.of(all.compounds)
 	}
-	d := &division{groups: groups, uses: make([]int, len(atoms))}
+	d := &division{groups: groups, uses: make([]int, len(atoms)), compounds: len(compounds)}
 	for _, g := range groups {
 		d.adjust(g, +1)
 	}
@@ -242,7 +234,7 @@ func traitsOf(ctx context.Context, c *corpora.Corpus, plan Plan) ([]trait, error
 	case Length:
 		return lengthsOf(ctx, c.Records, func(r corpora.Record) int { return len(c.Notation.Tokenizer.Split(r.Text)) })
 	case MeaningLength:
-		return lengthsOf(ctx, c.Records, func(r corpora.Record) int { return nodesOf(parse(c.Notation, r)) })
+		return lengthsOf(ctx, c.Records, func(r corpora.Record) int { return nodesOf(c.Notation, r.Meaning) })
 	case Template, TMCD:
 		return structuresOf(ctx, c, plan)
 	}
@@ -297,13 +289,9 @@ func lengthsOf(ctx context.Context, records []corpora.Record, measure func(corpo
 	return traits, err
 }
 
-// parse returns as much of a record's meaning as parses.
-func parse(notation *lang.Notation, r corpora.Record) lang.Meaning {
-	m, _ := notation.Parse(r.Meaning)
-	return m
-}
-
-func nodesOf(m lang.Meaning) (n int) {
+// nodesOf counts the subterms or concepts in as much of a meaning as parses.
+func nodesOf(notation *lang.Notation, meaning string) (n int) {
+	m, _ := notation.Parse(meaning)
 	if m.Graph != nil {
 		return len(m.Graph.Concepts)
 	}

@@ -48,14 +48,11 @@ func (c *chernoff) hold(compounds []int, by int) {
 	c.allTrained, c.allHeld = c.allTrained-by*len(compounds), c.allHeld+by*len(compounds)
 }
 
-func newChernoff(groups []*group) *chernoff {
-	c := new(chernoff)
+// newChernoff counts the groups' compounds, of which there are so many distinct ones.
+func newChernoff(groups []*group, distinct int) *chernoff {
+	c := &chernoff{trained: make([]int, distinct), held: make([]int, distinct)}
 	for _, g := range groups {
 		for _, i := range g.compounds {
-			for i >= len(c.trained) {
-				c.trained = append(c.trained, 0)
-				c.held = append(c.held, 0)
-			}
 			c.trained[i]++
 			c.allTrained++
 		}
@@ -83,7 +80,7 @@ func (d *division) diverge(ctx context.Context, seed uint64) error {
 			held = append(held, g)
 		}
 	}
-	c := newChernoff(d.groups)
+	c := newChernoff(d.groups, d.compounds)
 	random := rand.New(rand.NewPCG(seed, 0))
 	swaps := max(swapsPerGroup*len(d.groups), minSwaps)
 	for swap := range swaps {
