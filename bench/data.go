@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -54,13 +55,11 @@ func (f files) row(table string, fields ...string) {
 
 var number = strconv.Itoa
 
-func writeData(dir string) (err error) {
+func writeData(dir string) {
 	if *data == "" {
-		return errors.New("say where the corpora are, with -data or GRAFT_DATA")
+		log.Fatal("say where the corpora are, with -data or GRAFT_DATA")
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
+	check(os.MkdirAll(dir, 0o777))
 	f := files{}
 	names := []string{"first.sbn", "second.sbn", "funql.tsv", "cogs.tsv", "amr.amr", "load.sql"}
 	load := ""
@@ -70,42 +69,40 @@ func writeData(dir string) (err error) {
 		load += fmt.Sprintf("CREATE TABLE %s; COPY %s FROM '%[2]s.tsv' (DELIMITER '\t', QUOTE '', ESCAPE '', HEADER false, AUTO_DETECT false);\n", table, name)
 	}
 	for _, name := range names {
-		file, failure := os.Create(filepath.Join(dir, name))
-		if failure != nil {
-			return failure
-		}
+		file, err := os.Create(filepath.Join(dir, name))
+		check(err)
 		f[name] = bufio.NewWriter(file)
-		defer func() { err = errors.Join(err, f[name].Flush(), file.Close()) }()
+		defer func() { check(errors.Join(f[name].Flush(), file.Close())) }()
 	}
 	fmt.Fprint(f["load.sql"], load)
 	f.writeGraphs()
-	return errors.Join(f.writePMB(), f.writeAMR(),
-		f.writeTrees("funql", "geoquery/raw/geoFunql-en.corpus", 36**repeat), f.writeTrees("cogs", "cogs/train.tsv", *repeat))
+	f.writePMB()
+	f.writeAMR()
+	f.writeTrees("funql", "geoquery/raw/geoFunql-en.corpus", 36**repeat)
+	f.writeTrees("cogs", "cogs/train.tsv", *repeat)
 }
 
-func readDocuments(pattern string) (documents []corpora.Document, err error) {
+func readDocuments(pattern string) (documents []corpora.Document) {
 	paths, _ := filepath.Glob(filepath.Join(*data, pattern))
 	if paths == nil {
-		return nil, fmt.Errorf("%s has no %s", *data, pattern)
+		log.Fatalf("%s has no %s", *data, pattern)
 	}
 	var inputs []format.Input
 	for _, path := range paths {
 		inputs = append(inputs, format.Input{Path: path})
 	}
 	corpus, _, err := format.Read(context.Background(), inputs, format.ReadOptions{})
-	if err != nil {
-		return nil, err
-	}
+	check(err)
 	for _, record := range corpus.Records {
 		documents = append(documents, corpora.Analyze(corpus.Notation, record))
 	}
-	return documents, nil
+	return documents
 }
 
 // writePMB leaves out the documents with a dangling index, and divides the copies of the rest between two corpora.
 // Each copy has its own ids, and some words of its own.
-func (f files) writePMB() error {
-	documents, err := readDocuments("pmb/5.1.0/??/*.sbn")
+func (f files) writePMB() {
+	documents := readDocuments("pmb/5.1.0/??/*.sbn")
 	documents = slices.DeleteFunc(documents, func(d corpora.Document) bool { return d.IllFormed != "" && d.IllFormed != "cycle" })
 	concepts, boxes := 0, 0
 	total := len(documents) * *repeat
@@ -147,7 +144,6 @@ func (f files) writePMB() error {
 		concepts += len(g.Concepts)
 		boxes += len(g.Boxes)
 	}
-	return err
 }
 
 // respell makes the vocabulary grow with the corpus. In each round of copying but the first, it gives a new spelling
@@ -166,8 +162,8 @@ func respell(text string, round int, mark string) string {
 }
 
 // writeAMR repeats The Little Prince until it has about as many concepts as the PMB's documents.
-func (f files) writeAMR() error {
-	documents, err := readDocuments("amr/prince.amr")
+func (f files) writeAMR() {
+	documents := readDocuments("amr/prince.amr")
 	concepts := 0
 	for d, document := range slices.Repeat(documents, 15**repeat) {
 		fmt.Fprintf(f["amr.amr"], "# ::id %d\n# ::snt %s\n%s\n\n", d, document.Text, document.Meaning)
@@ -184,12 +180,11 @@ func (f files) writeAMR() error {
 		}
 		concepts += len(document.Graph.Concepts)
 	}
-	return err
 }
 
 // writeTrees writes so many copies of a corpus of trees, to the file and the tables that start with name.
-func (f files) writeTrees(name, pattern string, copies int) error {
-	documents, err := readDocuments(pattern)
+func (f files) writeTrees(name, pattern string, copies int) {
+	documents := readDocuments(pattern)
 	nodes := 0
 	for d, document := range slices.Repeat(documents, copies) {
 		f.row(name, document.Text, document.Meaning)
@@ -206,7 +201,6 @@ func (f files) writeTrees(name, pattern string, copies int) error {
 		}
 		write(document.Term)
 	}
-	return err
 }
 
 // writeGraphs writes a random graph of 2,000 nodes and 10,000 edges, and one of

@@ -3,7 +3,7 @@
 // Command bench times graft against DuckDB, as whole processes and in turn,
 // and checks that they give the same rows. See docs/measurements.md.
 //
-//	go run ./bench -data DIR [-repeat N] [-variants N] [WORKLOAD...]
+//	go run ./bench -data DIR [-repeat N] [WORKLOAD...]
 //
 // A workload is a pair of files, workloads/NAME.dl and NAME.sql. It runs on the PMB,
 // unless its name starts with funql_, cogs_ or amr_. Those in workloads/unseen were written
@@ -12,10 +12,8 @@ package main
 
 import (
 	"embed"
-	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"io/fs"
 	"log"
 	"math"
@@ -23,56 +21,46 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"text/tabwriter"
 )
 
 //go:embed workloads
 var embedded embed.FS
 
 var (
-	data     = flag.String("data", os.Getenv("GRAFT_DATA"), "the `folder` that holds pmb/5.1.0, geoquery, cogs and amr")
-	work     = flag.String("work", "bench/work", "the `folder` for the stores, which are kept for the next run")
-	repeat   = flag.Int("repeat", 10, "how many `copies` of the PMB the corpus has")
-	runs     = flag.Int("runs", 7, "the `number` of runs, of which the fastest counts")
-	variants = flag.Int("variants", 0, "also time this `number` of rewritings of each workload's rules, and report the slowest")
-	prepare  = flag.Bool("prepare", false, "only write the data files")
+	data    = flag.String("data", os.Getenv("GRAFT_DATA"), "the `folder` that holds pmb/5.1.0, geoquery, cogs and amr")
+	work    = flag.String("work", "bench/work", "the `folder` for the stores, which are kept for the next run")
+	repeat  = flag.Int("repeat", 10, "how many `copies` of the PMB the corpus has")
+	runs    = flag.Int("runs", 7, "the `number` of runs, of which the fastest counts")
+	prepare = flag.Bool("prepare", false, "only write the data files")
 )
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	if err := bench(flag.Args()); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func bench(names []string) error {
 	dir, err := filepath.Abs(filepath.Join(*work, fmt.Sprint(*repeat)))
-	if err != nil {
-		return err
-	}
+	check(err)
 	if *prepare {
-		return writeData(dir)
+		writeData(dir)
+		return
 	}
 	if _, err := exec.LookPath("duckdb"); err != nil {
-		return fmt.Errorf("%w; conda-forge has it as duckdb-cli", err)
+		log.Fatalf("%v; conda-forge has it as duckdb-cli", err)
 	}
-	if err := setUp(dir); err != nil {
-		return err
-	}
-	out := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(out, "workload\trows\tgraft ms\tDuckDB ms\tratio\tgraft MB\tDuckDB MB\tslowest variant\t")
-	groups := [][]string{names}
-	if len(names) == 0 {
+	setUp(dir)
+	groups := [][]string{flag.Args()}
+	if flag.NArg() == 0 {
 		groups = [][]string{workloads("*.dl"), workloads("unseen/*.dl")}
 	}
 	for _, group := range groups {
-		err = tabulate(out, dir, group)
-		if err != nil {
-			break
-		}
+		tabulate(dir, group)
 	}
-	return errors.Join(err, out.Flush())
+}
+
+// check ends the program at an error, since a benchmark cannot go on after one.
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
 }
 
 // workloads returns the names of those whose rules match a pattern.
@@ -84,25 +72,23 @@ func workloads(pattern string) (names []string) {
 	return names
 }
 
-// tabulate writes a row for each of some workloads, and one for their mean.
-func tabulate(out io.Writer, dir string, names []string) error {
+// tabulate prints a row for each of some workloads, and one for their mean.
+func tabulate(dir string, names []string) {
+	fmt.Printf("%-32s %9s %9s %9s %9s %9s %9s\n", "workload", "rows", "graft ms", "DuckDB ms", "ratio", "graft MB", "DuckDB MB")
 	sumOfLogs := 0.0
 	for _, name := range names {
-		c, err := compare(dir, name)
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		ratio := c.duckdb.time.Seconds() / c.graft.time.Seconds()
+		fmt.Printf("%-32s ", name) // The name comes first, so that it stands before any error.
+		graft, duckdb := compare(dir, name)
+		ratio := duckdb.time.Seconds() / graft.time.Seconds()
 		sumOfLogs += math.Log(ratio)
-		fmt.Fprintf(out, "%s\t%d\t%.1f\t%.1f\t%.1f\t%d\t%d\t%s\t\n", name, c.graft.rows,
-			c.graft.time.Seconds()*1000, c.duckdb.time.Seconds()*1000, ratio, c.graft.memory>>20, c.duckdb.memory>>20, c.slowest)
+		fmt.Printf("%9d %9.1f %9.1f %9.1f %9d %9d\n", graft.rows,
+			graft.time.Seconds()*1000, duckdb.time.Seconds()*1000, ratio, graft.memory>>20, duckdb.memory>>20)
 	}
-	_, err := fmt.Fprintf(out, "geometric mean\t\t\t\t%.1f\t\t\t\t\n", math.Exp(sumOfLogs/float64(len(names))))
-	return err
+	fmt.Printf("%-62s %9.1f\n", "geometric mean", math.Exp(sumOfLogs/float64(len(names))))
 }
 
 // setUp builds graft. On the first run it also writes the data, and loads it into both engines.
-func setUp(dir string) error {
+func setUp(dir string) {
 	graft := filepath.Join(dir, "graft")
 	build := exec.Command("go", "build", "-o", graft, "github.com/graft/graft/cmd/graft")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0") // or package net links the C library, which slows every start
@@ -120,10 +106,9 @@ func setUp(dir string) error {
 	}
 	for _, step := range steps {
 		if output, err := step.CombinedOutput(); err != nil {
-			return fmt.Errorf("%s: %w\n%s", step, err, output)
+			log.Fatalf("%s: %v\n%s", step, err, output)
 		}
 	}
-	return nil
 }
 
 func command(dir, name string, args ...string) *exec.Cmd {

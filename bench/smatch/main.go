@@ -1,12 +1,11 @@
 // Command smatch times graft score on AMRs against smatch.py and the exact solver
-// of Smatch++, and graft load against penman, as whole processes. See docs/measurements.md.
+// of Smatch++, as whole processes. See docs/measurements.md.
 //
-//	pip install smatch smatchpp mip penman
-//	go run ./bench/smatch -data DIR [-python FILE] [-pairs N] [-peers LIST] [WORKLOAD...]
+//	pip install smatch smatchpp mip
+//	go run ./bench/smatch -data DIR [-python FILE] [-peers LIST] [WORKLOAD...]
 //
 // The workload parsers is 1,500 pairs of about 35 triples, made by repeating the longer
 // outputs of two real parsers. The workload bio is Bio AMR against damaged copies.
-// The workload load reads The Little Prince and Bio AMR, as they are and ten times over.
 package main
 
 import (
@@ -31,9 +30,8 @@ import (
 var (
 	data   = flag.String("data", os.Getenv("GRAFT_DATA"), "the `folder` that holds amr")
 	work   = flag.String("work", "bench/work/smatch", "the `folder` for graft and the files that it scores")
-	python = flag.String("python", "python3", "the `interpreter` that has smatch, smatchpp and penman")
-	limit  = flag.Int("pairs", 1500, "score at most this `number` of pairs")
-	peers  = flag.String("peers", "smatch,smatchpp,penman", "the `list` of programs to compare with")
+	python = flag.String("python", "python3", "the `interpreter` that has smatch and smatchpp")
+	peers  = flag.String("peers", "smatch,smatchpp", "the `list` of programs to compare with")
 )
 
 func main() {
@@ -41,21 +39,19 @@ func main() {
 	flag.Parse()
 	names := flag.Args()
 	if len(names) == 0 {
-		names = []string{"load", "parsers", "bio"}
+		names = []string{"parsers", "bio"}
 	}
 	graft := filepath.Join(*work, "graft")
 	run("go", "build", "-o", graft, "github.com/graft/graft/cmd/graft")
-	fmt.Println("workload\tsize\tprogram\tresult\twall s\tCPU s\twall ratio\tCPU ratio")
+	fmt.Println("workload\tpairs\tprogram\tresult\twall s\tCPU s\twall ratio\tCPU ratio")
 	for _, name := range names {
 		switch name {
-		case "load":
-			compareLoads(graft)
 		case "parsers":
 			compareScores(graft, name, parserPairs())
 		case "bio":
 			compareScores(graft, name, bioPairs())
 		default:
-			log.Fatalf("%s: the workloads are load, parsers and bio", name)
+			log.Fatalf("%s: the workloads are parsers and bio", name)
 		}
 	}
 }
@@ -70,49 +66,22 @@ func check(err error) {
 // A pair is a gold AMR and a predicted one, each on one line.
 type pair struct{ gold, predicted string }
 
-// A contender is a command, with a pattern that finds its result in its output: the micro F1, or the number of graphs.
+// A contender is a command, with a pattern that finds the micro F1 in its output.
 type contender struct {
 	name, result string
 	command      []string
 }
 
+// compareScores prints the time that each program takes to score the pairs, and its ratio to graft's.
 func compareScores(graft, workload string, pairs []pair) {
-	pairs = pairs[:min(len(pairs), *limit)]
 	gold := write(workload+".gold.amr", pairs, func(p pair) string { return p.gold })
 	predicted := write(workload+".predicted.amr", pairs, func(p pair) string { return p.predicted })
 	exactly := strings.Fields("-solver ilp -graph_type generic -score_type micro --remove_duplicates")
-	race(workload, fmt.Sprint(len(pairs), " pairs"), []contender{
+	contenders := []contender{
 		{"graft", `"micro_f1": ?([\d.]+)`, []string{graft, "score", gold, predicted, "--format", "jsonl"}},
 		{"smatch", `F-score: ([\d.]+)`, []string{*python, "-m", "smatch", "--significant", "6", "-f", predicted, gold}},
 		{"smatchpp", `F1\D+([\d.]+)`, append([]string{*python, "-m", "smatchpp", "-a", predicted, "-b", gold}, exactly...)},
-	})
-}
-
-var longWord = regexp.MustCompile(`\b[a-z]{8,}\b`)
-
-func compareLoads(graft string) {
-	file := filepath.Join(*work, "load.amr")
-	store := filepath.Join(*work, "load.db")
-	for _, name := range []string{"prince.amr", "bio-dev-aligned.amr"} {
-		text, err := os.ReadFile(filepath.Join(*data, "amr", name))
-		check(err)
-		for _, copies := range []int{1, 10} {
-			all := string(text)
-			for i := 1; i < copies; i++ { // Each copy has long words of its own.
-				all += "\n" + longWord.ReplaceAllString(string(text), "${0}"+string(rune('a'+i)))
-			}
-			check(os.WriteFile(file, []byte(all), 0o666))
-			check(os.RemoveAll(store))
-			race("load", fmt.Sprint(name, " × ", copies), []contender{
-				{"graft", `([\d,]+) documents`, []string{graft, "load", "amr", file, "--db", store}},
-				{"penman", `(\d+)\s*$`, []string{*python, "-c", "import penman, sys; print(len(penman.load(sys.argv[1])))", file}},
-			})
-		}
 	}
-}
-
-// race prints the times of the contenders, and their ratios to those of the first.
-func race(workload, size string, contenders []contender) {
 	var own measurement
 	for i, c := range contenders {
 		if i > 0 && !slices.Contains(strings.Split(*peers, ","), c.name) {
@@ -126,7 +95,7 @@ func race(workload, size string, contenders []contender) {
 		if i == 0 {
 			own = m
 		}
-		fmt.Printf("%s\t%s\t%s\t%s\t%.3f\t%.3f\t%.0f\t%.0f\n", workload, size, c.name, result[1], m.wall, m.cpu, m.wall/own.wall, m.cpu/own.cpu)
+		fmt.Printf("%s\t%d\t%s\t%s\t%.3f\t%.3f\t%.0f\t%.0f\n", workload, len(pairs), c.name, result[1], m.wall, m.cpu, m.wall/own.wall, m.cpu/own.cpu)
 	}
 }
 
