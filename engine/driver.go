@@ -69,7 +69,7 @@ func (s *Session) answer(run *exec.Run, q *Query, given []value.Value) []value.V
 	return run.Answer(p, max(len(q.Columns), 1), q.SortKeys, limit)
 }
 
-// table computes a derived relation bottom-up, with so much work beyond that of its rules without recursion.
+// table computes a derived relation bottom-up. Its allowance is the cost of its non-recursive rules, plus work.
 func (s *Session) table(run *exec.Run, r *rewrite.Relation, work float64) []value.Value {
 	s.planning = true
 	t := s.planner.Table(r, run)
@@ -164,7 +164,7 @@ type inquiry struct {
 	s *Session
 }
 
-// inquire calls f in a run that serves only to catch its failures. Each question that f asks has a run of its own.
+// inquire calls f, and returns the failure with which it panics, if any. Each question that f asks has a run of its own.
 func (s *Session) inquire(ctx context.Context, q *Query, f func(inquiry)) error {
 	defer s.begin(q)()
 	run := s.machine.NewRun(ctx, 0)

@@ -87,7 +87,7 @@ func (job Job) Run(ctx context.Context, read func(add corpora.Sink) (corpora.Spe
 	return b.Finish(job.Name, notes)
 }
 
-// A segment is the records of one, on their way to a worker.
+// A segment holds up to SegmentSize records, on their way to a worker.
 type segment struct {
 	number   int
 	notation *lang.Notation

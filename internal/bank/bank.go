@@ -46,8 +46,9 @@ type part struct {
 	// where words must be translated.
 	shifts [8]value.Value
 	// firstSymbol is where the dictionary's numbers for this corpus start.
-	firstSymbol       int
-	symbols, numerals translations
+	firstSymbol int
+	// symbols and numerals remember the value of each translated word, by its number. A slot holds 0 until then.
+	symbols, numerals func() []atomic.Uint32
 	functors, terms   valueSet
 }
 
@@ -82,6 +83,9 @@ func (b *Bank) add(c *storage.Corpus) error {
 	}
 	p := &part{Corpus: c, notation: notes.Spelling.Notation, spelling: notes.Spelling}
 	p.spelling.Style = p.spelling.Style.ForDisplay()
+	newSlots := func() []atomic.Uint32 { return make([]atomic.Uint32, c.Symbols) }
+	p.symbols = sync.OnceValue(newSlots)
+	p.numerals = sync.OnceValue(newSlots)
 	for _, r := range facts.Relations {
 		p.tables = append(p.tables, c.Table(r.Name))
 	}
@@ -220,7 +224,7 @@ func (s *segment) shiftOf(table *storage.Table, column int) (value.Value, error)
 func (b *Bank) translateAll(p *part, column []value.Value, stride int) (err error) {
 	var known []atomic.Uint32
 	if p.shifts[facts.SymbolTag] == value.None {
-		known = p.symbols.all(p.Symbols)
+		known = p.symbols()
 	}
 	var places, ids [translationBatch]int // of the symbols that are read for the first time
 	for i := 0; i < len(column); {
@@ -278,11 +282,11 @@ func (b *Bank) value(p *part, w facts.Word) (value.Value, error) {
 
 // translate returns the value of a symbol or numeral.
 func (b *Bank) translate(p *part, w facts.Word) (value.Value, error) {
-	known := &p.symbols
+	known := p.symbols
 	if w.Tag() == facts.NumeralTag {
-		known = &p.numerals
+		known = p.numerals
 	}
-	slot := &known.all(p.Symbols)[w.Number()]
+	slot := &known()[w.Number()]
 	if v := slot.Load(); v != 0 {
 		return value.Value(v), nil
 	}

@@ -3,7 +3,6 @@ package bank
 import (
 	"cmp"
 	"slices"
-	"sync/atomic"
 
 	"github.com/graft/graft/corpora/facts"
 	"github.com/graft/graft/engine/value"
@@ -12,7 +11,7 @@ import (
 // A dictionary is a [value.Dictionary] over several symbol tables. It lays
 // them end to end, the largest first, and a name's first number is the one in use.
 //
-// Finding a name takes a search of each table, so it has only the largest few. The symbols
+// Finding a name takes a search of each table, so only the largest few tables are included. The symbols
 // of the other corpora are interned in the pool when they are first read.
 type dictionary struct {
 	parts []*part
@@ -48,16 +47,11 @@ func (d *dictionary) Find(name string) (int, bool) {
 }
 
 func (d *dictionary) Name(id int) string {
-	p := d.owner(id)
-	return must(p.Symbol(id - p.firstSymbol))
-}
-
-func (d *dictionary) owner(id int) *part {
 	i := len(d.parts) - 1
 	for id < d.parts[i].firstSymbol {
 		i--
 	}
-	return d.parts[i]
+	return must(d.parts[i].Symbol(id - d.parts[i].firstSymbol))
 }
 
 // translationBatch is the most symbols that are translated together.
@@ -67,7 +61,7 @@ const translationBatch = 64
 func (d *dictionary) translate(pool *value.Pool, p *part, ids []int) (err error) {
 	var names [translationBatch]string
 	var found [translationBatch]int
-	known := p.symbols.all(p.Symbols)
+	known := p.symbols()
 	for i, id := range ids {
 		names[i], err = p.Symbol(id)
 		if err != nil {
@@ -110,27 +104,6 @@ func (d *dictionary) numberIn(pool *value.Pool, p *part, symbol value.Value) (in
 		}
 		return id - p.firstSymbol, nil
 	}
-	if id >= d.size {
-		name, _ := pool.AsSymbol(symbol)
-		return p.Find(name)
-	}
-	owner := d.owner(id)
-	name, err := owner.Symbol(id - owner.firstSymbol)
-	if err != nil {
-		return -1, err
-	}
+	name, _ := pool.AsSymbol(symbol)
 	return p.Find(name)
-}
-
-// translations remember a value for some of a corpus's symbols.
-type translations struct {
-	slots atomic.Pointer[[]atomic.Uint32]
-}
-
-// all returns the places for so many symbols. Each holds 0 until it is set.
-func (t *translations) all(symbols int) []atomic.Uint32 {
-	if t.slots.Load() == nil {
-		t.slots.CompareAndSwap(nil, new(make([]atomic.Uint32, symbols)))
-	}
-	return *t.slots.Load()
 }

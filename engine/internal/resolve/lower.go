@@ -35,15 +35,9 @@ func (m *module) newScope(o *ir.Origin, head []datalog.Term, body datalog.Body) 
 		module: m, Rule: &ir.Rule{Origin: o}, slips: new([]*datalog.Error),
 		args: map[string]ir.Arg{}, visible: map[string]bool{}, occurrences: map[string]int{},
 	}
-	note := func(n datalog.Node) {
+	for _, n := range nodesOf(head, body) {
 		eachVariable(n, false, func(v *datalog.Variable) { s.visible[v.Name] = true })
 		eachVariable(n, true, func(v *datalog.Variable) { s.occurrences[v.Name]++ })
-	}
-	for _, t := range head {
-		note(t)
-	}
-	for _, g := range body {
-		note(g)
 	}
 	s.Body = make([]ir.Goal, 0, len(body))
 	s.Variables = make([]ir.Variable, 0, len(s.visible))
