@@ -75,14 +75,10 @@ func (s *Shell) Run(ctx context.Context) error {
 			return err
 		}
 	}
-	run := s.runScript
 	if s.interactive {
-		run = s.converse
+		return s.converse(ctx)
 	}
-	if err := run(ctx); !errors.Is(err, errQuit) {
-		return err
-	}
-	return nil
+	return s.runScript(ctx)
 }
 
 func isTerminal(r io.Reader) bool {
@@ -123,7 +119,7 @@ func (s *Shell) converse(ctx context.Context) error {
 			return err
 		}
 		if err := s.enter(ctx, entry); errors.Is(err, errQuit) {
-			return err
+			return nil
 		} else if err != nil {
 			console.PrintError(s.Stderr, err)
 		}

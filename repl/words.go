@@ -39,10 +39,8 @@ func protectBackslashes(line string) string {
 		case c == '\\' && quote != '\'':
 			if isEscape(line[:i], line[i+1:], quote != 0) {
 				i++
-				protected = append(protected, line[i])
-			} else {
-				protected = append(protected, c)
 			}
+			protected = append(protected, line[i]) // the escaped character, or else the backslash again
 		case c == quote:
 			quote = 0
 		case quote == 0 && (c == '"' || c == '\''):
@@ -54,20 +52,15 @@ func protectBackslashes(line string) string {
 
 // isEscape reports whether a backslash between two texts, in double quotes or in none, escapes the next character.
 func isEscape(before, after string, quoted bool) bool {
-	if after == "" {
-		return false
+	escapable := `"' `
+	if quoted {
+		escapable = `"$`
 	}
-	switch after[0] {
-	case '"':
-		return true
-	case '$':
-		return quoted
-	case '\'', ' ':
-		return !quoted
-	case '\\': // The two that start a path such as \\server\share are both kept.
-		return before != "" && !strings.ContainsAny(before[len(before)-1:], " \t\"=")
+	// The two backslashes that start a path such as \\server\share are both kept.
+	if before != "" && !strings.ContainsAny(before[len(before)-1:], " \t\"=") {
+		escapable += `\`
 	}
-	return false
+	return after != "" && strings.Contains(escapable, after[:1])
 }
 
 // expandPath replaces a leading ~ or $NAME. Anywhere else, $name is a query's parameter.

@@ -97,9 +97,6 @@ func (f *file) flush(line int) (err error) {
 		return err
 	}
 	if f.spanned && (f.found == nil || f.found.Shape == lang.Tree) {
-		if f.widths == nil {
-			f.widths = map[string]int{}
-		}
 		pieces.Repair(f.records, f.widths, f.setSpansAside)
 	}
 	err = f.joiner.add(f, line)

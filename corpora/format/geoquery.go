@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ func (f *file) readGeoQuery() {
 		start  int     // the record's first line, or 0 between records
 		open   *string // the value that the next line may go on with
 		seen   = map[string]bool{}
+		parts  = map[string]*string{"id": &record.ID, "nl": &record.Text, "mrl": &record.Meaning}
 	)
 	finish := func() {
 		if start > 0 {
@@ -30,11 +32,11 @@ func (f *file) readGeoQuery() {
 	}
 	for number, line := range f.Lines {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
-		if key != "id" && key != "nl" && key != "mrl" {
+		if parts[key] == nil {
 			switch {
 			case key == "", key == "productions", strings.HasPrefix(key, "*"):
 				open = nil
-			case open != nil && !look.IsMeaning(*open) && number-start < maxLines:
+			case open != nil && open != &record.ID && !look.IsMeaning(*open) && number-start < maxLines:
 				*open = strings.TrimSpace(*open) + " " + strings.TrimSpace(line)
 			default:
 				f.Warn("%s:%d: skipped, as it starts with none of id:, nl: and mrl:", f.Path, number)
@@ -45,20 +47,9 @@ func (f *file) readGeoQuery() {
 			finish()
 		}
 		seen[key] = true
-		if start == 0 {
-			start = number
-		}
-		switch key {
-		case "id":
-			record.ID = value
-			open = nil
-		case "nl":
-			record.Text = value
-			open = &record.Text
-		case "mrl":
-			record.Meaning = value
-			open = &record.Meaning
-		}
+		start = cmp.Or(start, number)
+		open = parts[key]
+		*open = value
 	}
 	finish()
 }

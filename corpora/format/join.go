@@ -58,6 +58,7 @@ func (j *joiner) readAll(files []*file) error {
 	refusal := errors.New("there is no file to read")
 	for i, f := range files {
 		f.joiner = j
+		f.widths = map[string]int{}
 		err := cmp.Or(f.read(), j.ctx.Err())
 		j.linesRead += f.Text.Lines
 		files[i] = nil
@@ -82,7 +83,7 @@ func (j *joiner) readAll(files []*file) error {
 	if j.spelling.Notation == nil {
 		// A corpus in which no record parses is taken for one of trees.
 		j.begin(lang.With(lang.SpellsQueries))
-		return j.pass(j.waiting)
+		return j.pass(nil)
 	}
 	return nil
 }
@@ -111,12 +112,8 @@ func (j *joiner) add(f *file, line int) error {
 	if err := cmp.Or(j.ctx.Err(), j.stream.Space.Check(0)); err != nil {
 		return err
 	}
-	if j.waiting != nil {
-		records = append(j.waiting, records...)
-		j.waiting = nil
-	}
 	if j.spelling.Notation == nil {
-		j.waiting = records
+		j.waiting = append(j.waiting, records...)
 		return nil
 	}
 	return j.pass(records)
@@ -153,7 +150,10 @@ func (j *joiner) begin(notation *lang.Notation) {
 	}()
 }
 
+// pass gives records to the sink, after any that have waited.
 func (j *joiner) pass(records []corpora.Record) error {
+	records = append(j.waiting, records...)
+	j.waiting = nil
 	if j.batches != nil {
 		j.batches <- records
 	}

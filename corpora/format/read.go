@@ -206,7 +206,7 @@ func (f *file) readBytes(r io.Reader) (err error) {
 }
 
 // peek returns the first bytes of r, and a reader of all of r. That is r itself
-// if it is a file that can seek, so that its size stays known.
+// if it is a file that can seek, so that Parquet can be read in place.
 func peek(r io.Reader) (start []byte, all io.Reader, err error) {
 	start = make([]byte, 16)
 	if f, ok := r.(*os.File); ok {

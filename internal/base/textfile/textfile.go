@@ -4,13 +4,12 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/klauspost/compress/gzip"
@@ -26,9 +25,6 @@ const (
 	maxLine = 64 << 20
 	MaxSize = 1 << 30
 )
-
-// buffers holds readers for reuse, because a release of the PMB consists of a million small files.
-var buffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, 64<<10) }}
 
 // ReadFile is [Read] for the file at path.
 func ReadFile(path string) (string, error) {
@@ -56,15 +52,7 @@ func Read(name string, r io.Reader) (string, error) {
 // A NUL is the sign of a binary file, unless allowNULs is set, as it should be for a model's output.
 func Decode(name string, r io.Reader, space *scratch.Space, allowNULs bool) (*Text, error) {
 	t := &Text{name: name, space: space, allowsNULs: allowNULs}
-	expected := 4 << 10
-	if f, ok := r.(fs.File); ok {
-		if info, err := f.Stat(); err == nil {
-			expected = int(min(info.Size()+1, BlockSize))
-		}
-	}
-	raw := buffers.Get().(*bufio.Reader)
-	defer buffers.Put(raw)
-	raw.Reset(r)
+	raw := bufio.NewReader(r)
 	r = raw
 	magic, _ := raw.Peek(2)
 	if string(magic) == "\x1f\x8b" {
@@ -74,41 +62,30 @@ func Decode(name string, r io.Reader, space *scratch.Space, allowNULs bool) (*Te
 			return nil, fmt.Errorf("%s: %w", t.name, err)
 		}
 	}
-	return t, t.readBlocks(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), make([]byte, 0, expected))
+	return t, t.readBlocks(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 }
 
 // readBlocks adds all of r to the text, but fails as soon as a line or the whole passes its limit.
-func (t *Text) readBlocks(r io.Reader, buf []byte) error {
-	for {
-		n, err := r.Read(buf[len(buf):cap(buf)])
-		buf = buf[:len(buf)+n]
-		switch {
-		case err == io.EOF:
-			return t.addBytes(buf)
-		case err != nil:
+func (t *Text) readBlocks(r io.Reader) error {
+	var buf bytes.Buffer
+	for open := 0; open <= maxLine; { // open is the length of the line that has not ended yet
+		step := min(max(BlockSize, open), maxLine+1-open)
+		_, err := io.CopyN(&buf, r, int64(step))
+		if err == io.EOF {
+			return t.addLines(buf.String())
+		} else if err != nil {
 			return fmt.Errorf("%s: %w", t.name, err)
-		case len(buf) < cap(buf):
-			continue
 		}
-		end := endOfLines(buf)
-		size := 2 * len(buf)
-		if len(buf)-end > maxLine {
-			return fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", t.name, t.Lines+1+bytes.Count(buf, []byte{'\n'}), maxLine>>20)
-		}
+		end := endOfLines(buf.Bytes())
+		open = buf.Len() - end
 		if end > BlockSize/2 {
-			if err := t.addBytes(buf[:end]); err != nil {
-				return err
-			}
-			buf = buf[end:]
-			end = 0
-			size = max(BlockSize, 2*len(buf))
+			err = t.addLines(string(buf.Next(end)))
 		}
-		size = min(size, end+maxLine+1)
-		if err := t.space.Check(size); err != nil {
+		if err := cmp.Or(err, t.space.Check(2*buf.Len())); err != nil {
 			return err
 		}
-		buf = append(make([]byte, 0, size), buf...)
 	}
+	return fmt.Errorf("%s:%d: the line is longer than the limit of %d MiB", t.name, t.Lines+1+bytes.Count(buf.Bytes(), []byte{'\n'}), maxLine>>20)
 }
 
 // endOfLines returns the length of the lines that are surely whole. A last \r may be the start of \r\n.
@@ -117,9 +94,9 @@ func endOfLines(buf []byte) int {
 	return end + bytes.LastIndexByte(bytes.TrimRight(buf[end:], "\r"), '\r') + 1
 }
 
-// addBytes adds whole lines, and takes over their memory.
-func (t *Text) addBytes(lines []byte) error {
-	block := WithLF(stringOf(lines))
+// addLines tidies whole lines, and adds them as a block.
+func (t *Text) addLines(lines string) error {
+	block := WithLF(lines)
 	// Files that were joined by cat may each start with a byte-order mark.
 	block = strings.ReplaceAll(block, "\n\ufeff", "\n")
 	if t.size > 0 {

@@ -15,7 +15,7 @@ import (
 // Pictures shows each document that a row refers to, with the row's nodes and
 // boxes lit. A row that refers to none shows its programs and graphs.
 func Pictures(row []graft.Value) []draw.Picture {
-	if shown := placedPictures(row); len(shown) > 0 {
+	if shown := placedPictures(nil, row); len(shown) > 0 {
 		return shown
 	}
 	return meaningPictures(row)
@@ -29,34 +29,30 @@ func (a answer) Figures(row int, drawings render.Drawings) string {
 	return figures.String()
 }
 
-func placedPictures(values []graft.Value) []draw.Picture {
-	var pictures []draw.Picture
-	var visit func(values []graft.Value)
-	visit = func(values []graft.Value) {
-		for _, v := range values {
-			place, ok := v.Place()
-			if !ok {
-				visit(v.Items())
+// placedPictures adds to pictures the documents that values refer to, and those of any lists among them.
+func placedPictures(pictures []draw.Picture, values []graft.Value) []draw.Picture {
+	for _, v := range values {
+		place, ok := v.Place()
+		if !ok {
+			pictures = placedPictures(pictures, v.Items())
+			continue
+		}
+		d := place.Document
+		name := place.Corpus + ":" + place.Document.ID
+		i := slices.IndexFunc(pictures, func(p draw.Picture) bool { return p.Name == name && p.Text == d.Text && p.Meaning == d.Meaning })
+		if i < 0 {
+			if len(pictures) == picturesPerRow {
 				continue
 			}
-			d := place.Document
-			name := place.Corpus + ":" + place.Document.ID
-			i := slices.IndexFunc(pictures, func(p draw.Picture) bool { return p.Name == name && p.Text == d.Text && p.Meaning == d.Meaning })
-			if i < 0 {
-				if len(pictures) == picturesPerRow {
-					continue
-				}
-				i = len(pictures)
-				pictures = append(pictures, draw.Picture{Document: d, Name: name})
-			}
-			if v.Kind() == graft.NodeKind {
-				pictures[i].Nodes = append(pictures[i].Nodes, place.Number)
-			} else if v.Kind() == graft.BoxKind {
-				pictures[i].Boxes = append(pictures[i].Boxes, place.Number)
-			}
+			i = len(pictures)
+			pictures = append(pictures, draw.Picture{Document: d, Name: name})
+		}
+		if v.Kind() == graft.NodeKind {
+			pictures[i].Nodes = append(pictures[i].Nodes, place.Number)
+		} else if v.Kind() == graft.BoxKind {
+			pictures[i].Boxes = append(pictures[i].Boxes, place.Number)
 		}
 	}
-	visit(values)
 	return pictures
 }
 

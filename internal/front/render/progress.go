@@ -34,11 +34,7 @@ func StartProgress(w io.Writer, label string) *Progress {
 	p := &Progress{}
 	stopping := make(chan struct{})
 	var showing sync.WaitGroup
-	if screen := ScreenOf(w); screen.IsTerminal() {
-		showing.Go(func() { p.draw(w, label, screen.Width, stopping) })
-	} else {
-		showing.Go(func() { p.log(w, label, stopping) })
-	}
+	showing.Go(func() { p.show(w, label, stopping) })
 	p.stop = sync.OnceFunc(func() {
 		close(stopping)
 		showing.Wait()
@@ -46,28 +42,28 @@ func StartProgress(w io.Writer, label string) *Progress {
 	return p
 }
 
-func (p *Progress) draw(w io.Writer, label string, width int, stopping <-chan struct{}) {
-	for start, wait := time.Now(), patience; ; wait = redrawEvery {
-		select {
-		case <-time.After(wait):
-			fmt.Fprintf(w, "\r%s\x1b[K", clipEnd(p.line(label, time.Since(start), progressWidth), width-1))
-		case <-stopping:
-			if wait != patience {
-				fmt.Fprint(w, "\r\x1b[K")
-			}
-			return
+func (p *Progress) show(w io.Writer, label string, stopping <-chan struct{}) {
+	screen := ScreenOf(w)
+	start := time.Now()
+	if !screen.IsTerminal() {
+		for pause(max(logEvery, time.Since(start)/logDivisor), stopping) {
+			fmt.Fprintln(w, p.line(label, time.Since(start), 0))
 		}
+	} else if pause(patience, stopping) {
+		for going := true; going; going = pause(redrawEvery, stopping) {
+			fmt.Fprintf(w, "\r%s\x1b[K", clipEnd(p.line(label, time.Since(start), progressWidth), screen.Width-1))
+		}
+		fmt.Fprint(w, "\r\x1b[K")
 	}
 }
 
-func (p *Progress) log(w io.Writer, label string, stopping <-chan struct{}) {
-	for start := time.Now(); ; {
-		select {
-		case <-time.After(max(logEvery, time.Since(start)/logDivisor)):
-			fmt.Fprintln(w, p.line(label, time.Since(start), 0))
-		case <-stopping:
-			return
-		}
+// pause waits for a time, and reports false if stopping is closed first.
+func pause(wait time.Duration, stopping <-chan struct{}) bool {
+	select {
+	case <-time.After(wait):
+		return true
+	case <-stopping:
+		return false
 	}
 }
 
