@@ -9,6 +9,7 @@
 package separated
 
 import (
+	"bytes"
 	"slices"
 )
 
@@ -19,12 +20,6 @@ type Format byte
 const (
 	CSV Format = ','
 	TSV Format = '\t'
-)
-
-// These bytes make a cell need quotes. Spreadsheets also split CSV at semicolons and tabs.
-var (
-	specialInTSV = [256]bool{'"': true, '\n': true, '\r': true, '\t': true}
-	specialInCSV = [256]bool{'"': true, '\n': true, '\r': true, '\t': true, ',': true, ';': true}
 )
 
 // AppendRow appends a line of cells to buf.
@@ -61,17 +56,12 @@ func (f Format) Escape(buf []byte, start int) []byte {
 }
 
 func (f Format) needsQuotes(text []byte) bool {
-	special := &specialInTSV
+	special := "\"\n\r\t"
 	if f == CSV {
-		special = &specialInCSV
-	}
-	for _, c := range text {
-		if special[c] {
-			return true
-		}
+		special = "\"\n\r\t,;" // spreadsheets also split CSV at semicolons and tabs
 	}
 	// Some readers trim the spaces around a cell that has no quotes.
-	return len(text) > 0 && (text[0] == ' ' || text[len(text)-1] == ' ')
+	return bytes.ContainsAny(text, special) || len(bytes.Trim(text, " ")) < len(text)
 }
 
 // EndRow ends the line that starts at buf[lineStart]. A row of one empty cell is

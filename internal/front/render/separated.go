@@ -13,21 +13,15 @@ func (w *Writer) writeSeparated(heading string, t Table, format separated.Format
 		w.put(commentLine(line, format))
 	}
 	w.put(string(format.AppendRow(nil, t.Columns()...)))
-	columns := len(t.Columns())
+
 	cell := remembering(t, func(buf []byte, row, column int, _ *lane) []byte {
 		start := len(buf)
 		buf, _ = t.AppendCell(buf, row, column)
 		return format.Escape(buf, start)
 	})
+	cells := rowsOf(t, "", string(rune(format)), "", cell)
 	return stream(w.out, t.Len(), func(buf []byte, row int, l *lane) []byte {
-		lineStart := len(buf)
-		for column := range columns {
-			if column > 0 {
-				buf = append(buf, byte(format))
-			}
-			buf = cell(buf, row, column, l)
-		}
-		return separated.EndRow(buf, lineStart)
+		return separated.EndRow(cells(buf, row, l), len(buf))
 	})
 }
 

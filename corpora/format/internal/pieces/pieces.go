@@ -44,15 +44,13 @@ func Repair(records []corpora.Record, widths map[string]int, setAside func(*corp
 		words   = make([][]string, len(records))
 	)
 	for i, r := range records {
-		if len(r.Spans) > 0 {
-			words[i] = strings.Fields(r.Text)
-			if pieceCount(r.Spans) > len(words[i]) {
-				pending = append(pending, i)
-			}
+		if len(r.Spans) == 0 {
+			continue
 		}
-	}
-	for i, r := range records {
-		if pieceCount(r.Spans) == len(words[i]) {
+		words[i] = strings.Fields(r.Text)
+		if pieceCount(r.Spans) > len(words[i]) {
+			pending = append(pending, i)
+		} else if pieceCount(r.Spans) == len(words[i]) {
 			for _, word := range words[i] {
 				if widths[word] != 1 {
 					widths[strings.Clone(word)] = 1 // or the word would keep its block of the file in memory
@@ -60,8 +58,7 @@ func Repair(records []corpora.Record, widths map[string]int, setAside func(*corp
 			}
 		}
 	}
-	pending = settle(records, words, pending, widths)
-	for _, i := range pending {
+	for _, i := range settle(records, words, pending, widths) {
 		setAside(&records[i], errPieces)
 	}
 	for i, r := range records {

@@ -118,7 +118,7 @@ func (a assignment) findAnyMeaning(named bool) error {
 		first := slices.IndexFunc(parts[:len(parts)-1], func(i int) bool { return a.columns[i].hasPhrases() })
 		a.roles[parts[max(first, 0)]] = Text
 	} else if len(parts) == 2 {
-		isSure := func(c Column) bool { return rank(sureTextKeys, PlainKey(c.Name)) >= 0 }
+		isSure := func(c Column) bool { return IsSureText(c.Name) }
 		a.choose(Text, isSure, isNamed(Text), mayBePart)
 	}
 	parts = a.free(mayBePart)
