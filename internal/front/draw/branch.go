@@ -52,7 +52,7 @@ func (all *branches) add(parent int, b branch) int {
 }
 
 // isRooted reports whether the picture is of a graph in a notation without boxes.
-func (p Picture) isRooted() bool { return p.Graph != nil && len(p.Graph.Boxes) == 0 }
+func (p Picture) isRooted() bool { return p.Graph != nil && !p.Graph.HasBoxes() }
 
 func (p Picture) branches() (all branches) {
 	if p.Term != nil {

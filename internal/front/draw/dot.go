@@ -48,7 +48,7 @@ func graphDOT(b *strings.Builder, g *graph.Graph) {
 	// By default Graphviz ranks each cluster alone, and can then fail on the edges between them.
 	b.WriteString("  newrank=true\n")
 	for box, members := range conceptsByBox(g) {
-		if len(g.Boxes) == 0 {
+		if !g.HasBoxes() {
 			for _, i := range members {
 				fmt.Fprintf(b, "  c%d [label=%s]\n", i, dotString(cardLines(g, i)...))
 			}

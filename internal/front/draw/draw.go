@@ -66,7 +66,7 @@ func (p Picture) Draw(style Style, columns int) (string, error) {
 	return p.heading() + p.treeOverWords(columns), nil
 }
 
-func (p Picture) hasBoxes() bool { return p.Graph != nil && len(p.Graph.Boxes) > 0 }
+func (p Picture) hasBoxes() bool { return p.Graph != nil && p.Graph.HasBoxes() }
 
 func (p Picture) errTooLarge() error {
 	return fmt.Errorf("%s has more than %d words, nodes and edges, and can only be drawn indented", p.Name, maxParts)

@@ -46,7 +46,7 @@ func (e *evaluation) take(ctx context.Context, b batch) error {
 	if err := e.spell(ctx, candidates, b); err != nil {
 		return err
 	}
-	if err := e.weigh(ctx, candidates, b.isAll() && e.Rounds == 1); err != nil {
+	if err := e.weigh(ctx, candidates); err != nil {
 		return err
 	}
 	// The best meaning of a text goes first, since a sample keeps that one.

@@ -53,13 +53,9 @@ func (e *evaluation) annotate(ctx context.Context, q *engine.Query, candidates [
 	})
 }
 
-func (e *evaluation) compareAnswers(a, b answer) int {
-	return slices.CompareFunc(a[:], b[:], e.Compare)
-}
-
 // addFields takes the highest of several priorities, and the least of several values for any other key.
 func (e *evaluation) addFields(p *pair, rows []answer) error {
-	slices.SortFunc(rows, e.compareAnswers)
+	slices.SortFunc(rows, func(a, b answer) int { return slices.CompareFunc(a[:], b[:], e.Compare) })
 	p.fields = make([]corpora.Field, 0, len(rows))
 	buf := make([]byte, 0, 256)
 	for i, row := range rows {

@@ -93,13 +93,10 @@ func (p *pair) withRivals(yield func(*pair) bool) {
 // winner returns the pair to write for the text of first. If all pairs were drawn, that is the best of them.
 // Otherwise it is first itself. A larger sample may draw a better meaning later, and must still start with the smaller one.
 func (s *sample) winner(first *pair) *pair {
-	best := first
-	for p := range first.rival.withRivals {
-		if !s.overflowed && precedence(p, best) < 0 {
-			best = p
-		}
+	if s.overflowed || first.rival == nil {
+		return first
 	}
-	return best
+	return slices.MinFunc(slices.Collect(first.withRivals), precedence)
 }
 
 // winners returns the pairs to write, and the number of meanings that lost to them.

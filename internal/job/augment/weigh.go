@@ -9,9 +9,7 @@ import (
 
 // weigh gives each candidate's pair its shortest segment and its highest priority. It reads all that
 // the rules derive, which is one pass over what the engine holds; asking about some would make it build indexes.
-//
-// Priorities only choose among rivals. Candidates that are alone have none in another batch or round.
-func (e *evaluation) weigh(ctx context.Context, candidates []candidate, alone bool) error {
+func (e *evaluation) weigh(ctx context.Context, candidates []candidate) error {
 	if len(candidates) == 0 {
 		return nil
 	}
@@ -26,7 +24,7 @@ func (e *evaluation) weigh(ctx context.Context, candidates []candidate, alone bo
 			p.lengths.shorten(wordsIn(row[2]), tokensIn(row[3]))
 		}
 	})
-	if err != nil || alone && !hasRivals(candidates) {
+	if err != nil {
 		return err
 	}
 	highest := map[*pair]value.Value{}
@@ -45,15 +43,6 @@ func (e *evaluation) weigh(ctx context.Context, candidates []candidate, alone bo
 		c.pair.priority = number
 	}
 	return err
-}
-
-func hasRivals(candidates []candidate) bool {
-	for i := 1; i < len(candidates); i++ {
-		if candidates[i].lot == candidates[i-1].lot {
-			return true
-		}
-	}
-	return false
 }
 
 // counter returns a function that measures a segment. It remembers the lengths, since few segments make many pairs.

@@ -84,7 +84,7 @@ func (d *draft) declare(e Edit) {
 			d.newConcepts[e.Args[0].Text] = len(d.concepts)
 			d.concepts = append(d.concepts, draftConcept{removed: true, unboxed: true})
 		}
-	case e.is("link", 3) && e.Args[2].Kind != value.Box && len(d.old.Boxes) > 0:
+	case e.is("link", 3) && e.Args[2].Kind != value.Box && d.old.HasBoxes():
 		if _, known := d.newBoxes[e.Args[2].Text]; !known {
 			d.newBoxes[e.Args[2].Text] = len(d.boxes)
 			d.boxes = append(d.boxes, draftBox{removed: true})

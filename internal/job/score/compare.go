@@ -112,6 +112,10 @@ type judge func(pair *Pair, predicted string)
 func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) {
 	m, goldErr := c.Gold.Notation.ParseChecked(text)
 	gold := smatch.TriplesOf(m.Graph)
+	var goldItems map[string][]item
+	if !c.Rooted {
+		goldItems = itemsOf(gold)
+	}
 	return func(pair *Pair, predicted string) {
 		triples := gold
 		reason := fault.Reason("")
@@ -124,10 +128,13 @@ func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) 
 		pair.Predicted = triples.Len()
 		pair.Gold = gold.Len()
 		pair.IllFormed = string(reason)
-		if c.Rooted {
+		switch {
+		case c.Rooted:
 			pair.Kinds = scoreAspects(ctx, gold, triples, r, c.Effort)
-		} else {
-			pair.Kinds = scoreBoxedKinds(itemsOf(gold), itemsOf(triples))
+		case triples == gold:
+			pair.Kinds = scoreBoxedKinds(goldItems, goldItems)
+		default:
+			pair.Kinds = scoreBoxedKinds(goldItems, itemsOf(triples))
 		}
 	}, goldErr
 }
