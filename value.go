@@ -176,6 +176,8 @@ type Place struct {
 	Corpus string
 	// Document has the id, text, tokens and parsed meaning.
 	Document *corpora.Document
+	// Record is the document's position in its corpus, from 0.
+	Record int
 	// Number is that of the node (in preorder, for a tree) or box in its document, from 0.
 	Number int
 	// Words is the extent of a node's tokens, or [corpora.Unaligned].
@@ -190,7 +192,7 @@ func (v Value) Place() (place Place, ok bool) {
 	}
 	ok = v.space.read(func() (err error) {
 		at := v.space.bank.Locate(v.word)
-		place = Place{Corpus: at.Corpus.Name, Number: at.Number, Words: corpora.Unaligned}
+		place = Place{Corpus: at.Corpus.Name, Record: at.Record, Number: at.Number, Words: corpora.Unaligned}
 		place.Document, err = v.space.bank.Document(v.word)
 		if err == nil && kind == value.Node {
 			for _, extents := range [][]corpora.Extent{place.Document.Leaves, place.Document.Extents} {

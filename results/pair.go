@@ -69,6 +69,14 @@ type Line struct {
 	Gold, Predicted string
 	// Unmatched names the triples of the two that do not match: concept, box, or a label.
 	Unmatched []string
+	// GoldPart and PredictedPart say where Gold and Predicted are, unless those are empty.
+	GoldPart, PredictedPart Part
+}
+
+// A Part is a concept, a subterm or a box, by its number in its document.
+type Part struct {
+	Number int
+	IsBox  bool
 }
 
 // A Kind is the score of one aspect of the graphs, such as roles, over all pairs.

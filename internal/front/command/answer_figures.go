@@ -45,7 +45,7 @@ func placedPictures(pictures []draw.Picture, values []graft.Value) []draw.Pictur
 				continue
 			}
 			i = len(pictures)
-			pictures = append(pictures, draw.Picture{Document: d, Name: name})
+			pictures = append(pictures, draw.Picture{Document: d, Name: name, Position: place.Record})
 		}
 		if v.Kind() == graft.NodeKind {
 			pictures[i].Nodes = append(pictures[i].Nodes, place.Number)

@@ -20,7 +20,9 @@ type post struct {
 }
 
 type arc struct {
-	label    string
+	label string
+	// owner is the number of the concept that has the role.
+	owner    int
 	from, to *post
 	// start and end are where it meets its posts, and level how far out it runs, from 1.
 	start, end, level int
@@ -73,11 +75,13 @@ func (p Picture) graphSVG() *drawing {
 		b := &bottoms[box]
 		tops[box].y = top
 		b.y = bottom
+		fmt.Fprintf(&d, `<g data-box="%d">`, box)
 		d.rectangle(b.x-b.width/2, top, b.width, bottom-top, "none", wire)
 		if slices.Contains(p.Boxes, box) {
 			d.highlight(b.x-b.width/2, top, b.width, bottom-top, litBox)
 		}
 		d.text(b.x, bottom-lineHeight-2, faint, boxTitle(g, box))
+		d.WriteString("</g>")
 	}
 	for i := range cards {
 		cards[i].y = top + boxPadding
@@ -103,7 +107,9 @@ func connect(g *graph.Graph, cards, tops, bottoms []post) (roles, separators []*
 				targets = tops
 			}
 			if isLink(g, e) {
-				roles = append(roles, join(e.Label, &cards[i], &targets[e.Target]))
+				role := join(e.Label, &cards[i], &targets[e.Target])
+				role.owner = i
+				roles = append(roles, role)
 			}
 		}
 	}
@@ -189,7 +195,7 @@ func (d *drawing) arcs(arcs []*arc, baseline, side int) {
 		x, w := (a.start+a.end)/2, a.labelWidth()
 		if a.label != "" {
 			d.rectangle(x-w/2, height(a)-7, w, 14, "#fff", "none")
-			d.text(x, height(a)-lineHeight/2-1, ink, a.label)
+			d.role(a.owner, x, height(a)-lineHeight/2-1, ink, a.label)
 		}
 	}
 	d.WriteString("</g>")

@@ -34,6 +34,8 @@ type Picture struct {
 	*corpora.Document
 	// Name is what to call the document.
 	Name string
+	// Position is the document's place in its corpus, from 0, if an answer refers to it.
+	Position int
 	// Nodes are the numbers of subterms or concepts, and Boxes those of boxes.
 	Nodes, Boxes []int
 }

@@ -3,6 +3,7 @@ package draw
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/graft/graft/internal/front/render"
 )
@@ -25,9 +26,9 @@ func (p Picture) Figure(onPage render.Drawings) string {
 	return b.String() + "</figure>"
 }
 
-func (p Picture) markedText() string {
-	text := []rune(p.Text)
-	marked := make([]bool, len(text))
+// Marked says of each character of the text whether it is in the words of a lit part.
+func (p Picture) Marked() []bool {
+	marked := make([]bool, utf8.RuneCountInString(p.Text))
 	mark := func(node int) {
 		e, ok := extent(p.Extents, node)
 		if !ok {
@@ -47,6 +48,11 @@ func (p Picture) markedText() string {
 			mark(concept)
 		}
 	}
+	return marked
+}
+
+func (p Picture) markedText() string {
+	text, marked := []rune(p.Text), p.Marked()
 	var b strings.Builder
 	for start, end := 0, 0; start < len(text); start = end {
 		for end < len(text) && marked[end] == marked[start] {

@@ -78,6 +78,13 @@ func (d *drawing) card(node, x, y, w int, lit bool, lines ...string) {
 	d.WriteString("</g>")
 }
 
+// role writes the label of an edge. Its group has the number of the node that the edge leaves.
+func (d *drawing) role(owner, x, y int, colour, label string) {
+	fmt.Fprintf(d, `<g data-role-of="%d">`, owner)
+	d.text(x, y, colour, label)
+	d.WriteString("</g>")
+}
+
 func (d *drawing) line(x1, y1, x2, y2 int, dashes string) {
 	fmt.Fprintf(d, `<path d="M%d %dL%d %d" stroke="%s" stroke-dasharray="%s"/>`, x1, y1, x2, y2, wire, dashes)
 }

@@ -62,6 +62,9 @@ func (p Picture) treeSVG() *drawing {
 	}
 	for i, b := range branches {
 		lit := slices.ContainsFunc(p.Nodes, func(n int) bool { return b.node <= n && n < b.end })
+		if b.role != "" && b.parent >= 0 {
+			d.role(branches[b.parent].node, xs[i], tops[b.depth]-lineHeight, faint, b.role)
+		}
 		d.branch(b, xs[i], tops[b.depth], lit)
 	}
 	for i, word := range row.words {
@@ -74,9 +77,8 @@ func (p Picture) treeSVG() *drawing {
 	return &d
 }
 
-// branch draws a card with its role above and its caption below.
+// branch draws a card with its caption below.
 func (d *drawing) branch(b branch, x, y int, lit bool) {
-	d.text(x, y-lineHeight, faint, b.role)
 	if b.mention {
 		d.WriteString(`<g stroke-dasharray="3 3" opacity=".6">`)
 		defer d.WriteString("</g>")

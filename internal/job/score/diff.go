@@ -8,6 +8,7 @@ import (
 	"github.com/graft/graft/builtins/smatch"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/graph"
+	"github.com/graft/graft/results"
 )
 
 // diff lays the meanings of a pair of the kth prediction side by side, in the
@@ -34,15 +35,16 @@ func diffGraphs(ctx context.Context, gold, predicted *listing, effort int) []Lin
 		if g != smatch.Unmapped {
 			previous = g
 		} else {
-			extra[previous] = append(extra[previous], Line{Predicted: predicted.text(p)})
+			extra[previous] = append(extra[previous], Line{Predicted: predicted.text(p), PredictedPart: predicted.part(p)})
 		}
 	}
 	lines := extra[smatch.Unmapped]
 	for _, g := range gold.order {
-		line := Line{Gold: gold.text(g)}
+		line := Line{Gold: gold.text(g), GoldPart: gold.part(g)}
 		p := gold.image[g]
 		if p != smatch.Unmapped {
 			line.Predicted = predicted.text(p)
+			line.PredictedPart = predicted.part(p)
 			for _, name := range append(missed[g], spurious[p]...) {
 				if !slices.Contains(line.Unmatched, name) {
 					line.Unmatched = append(line.Unmatched, name)
@@ -75,6 +77,13 @@ func (c *Comparison) newListing(text string) *listing {
 		l.order = append(l.order, v)
 	}
 	return l
+}
+
+func (l *listing) part(v int) results.Part {
+	if v < l.Boxes {
+		return results.Part{Number: v, IsBox: true}
+	}
+	return results.Part{Number: v - l.Boxes}
 }
 
 func (l *listing) text(v int) string {

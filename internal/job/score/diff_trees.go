@@ -6,6 +6,7 @@ import (
 
 	"github.com/graft/graft/builtins/smatch"
 	"github.com/graft/graft/lang/tree"
+	"github.com/graft/graft/results"
 )
 
 // A treeDiff aligns two programs from the root down, and lists their nodes and differences in the order of the gold.
@@ -42,19 +43,22 @@ func headOf(t *tree.Term) string {
 	return t.Name
 }
 
+// part returns the subterm that comes so many places after n in preorder.
+func (n *node) part(later int) results.Part { return results.Part{Number: n.number + later} }
+
 // align compares two subtrees, of which either may be nil.
 func (d *treeDiff) align(g, p *node) {
 	switch {
 	case g == nil && p == nil:
 	case p == nil:
 		d.report("subtree", g, nil)
-		for t := range g.term.Preorder() {
-			d.lines = append(d.lines, Line{Gold: headOf(t)})
+		for i, t := range slices.Collect(g.term.Preorder()) {
+			d.lines = append(d.lines, Line{Gold: headOf(t), GoldPart: g.part(i)})
 		}
 	case g == nil:
 		d.report("subtree", nil, p)
-		for t := range p.term.Preorder() {
-			d.lines = append(d.lines, Line{Predicted: headOf(t)})
+		for i, t := range slices.Collect(p.term.Preorder()) {
+			d.lines = append(d.lines, Line{Predicted: headOf(t), PredictedPart: p.part(i)})
 		}
 	default:
 		d.alignNodes(g, p)
@@ -69,13 +73,13 @@ func (d *treeDiff) alignNodes(g, p *node) {
 	switch {
 	case goldLikeness > own && goldLikeness >= predictedLikeness:
 		d.report("node", g, nil)
-		d.lines = append(d.lines, Line{Gold: headOf(g.term)})
+		d.lines = append(d.lines, Line{Gold: headOf(g.term), GoldPart: g.part(0)})
 		for _, arg := range g.args {
 			d.align(arg, onlyIf(arg == inGold, p))
 		}
 	case predictedLikeness > own:
 		d.report("node", nil, p)
-		d.lines = append(d.lines, Line{Predicted: headOf(p.term)})
+		d.lines = append(d.lines, Line{Predicted: headOf(p.term), PredictedPart: p.part(0)})
 		for _, arg := range p.args {
 			d.align(onlyIf(arg == inPredicted, g), arg)
 		}
@@ -120,7 +124,7 @@ func closest(nodes []*node, n *node) (best *node, most int) {
 }
 
 func (d *treeDiff) pairNodes(g, p *node) {
-	line := Line{Gold: headOf(g.term), Predicted: headOf(p.term)}
+	line := Line{Gold: headOf(g.term), Predicted: headOf(p.term), GoldPart: g.part(0), PredictedPart: p.part(0)}
 	switch {
 	case g.head != p.head:
 		line.Unmatched = []string{"subterm"}
