@@ -77,7 +77,7 @@ func (db *DB) load(ctx context.Context, name string, stream *format.Stream, opti
 	var faults []string
 	job := facts.Job{Name: name, Space: stream.Space, IllFormed: func(d *corpora.Document) {
 		if len(faults) < few {
-			faults = append(faults, fmt.Sprintf("%s:%d: ill-formed (%s): %v", d.File, d.Line, d.IllFormed, d.Fault))
+			faults = append(faults, fmt.Sprintf("%s:%d: ill-formed (%s): %v", d.File, d.FaultLine(), d.IllFormed, d.Fault))
 		}
 	}}
 	if options.Progress != nil {

@@ -14,15 +14,28 @@ import (
 func Analyze(notation *lang.Notation, record Record) Document {
 	m, err := notation.ParseChecked(record.Meaning)
 	d := Document{
-		Record: record, Notation: notation, Tokens: notation.Tokenizer.Split(record.Text),
+		Record: record, Notation: notation,
 		Term: m.Term, Graph: m.Graph, Fault: err, IllFormed: string(fault.ReasonOf(err)),
 	}
+	if m.Graph != nil && m.Graph.HasWords() {
+		d.alignWords()
+		return d
+	}
+	d.Tokens = notation.Tokenizer.Split(record.Text)
 	if notation.Shape == lang.Graph {
 		d.alignGraph()
 	} else if err == nil {
 		d.alignTree()
 	}
 	return d
+}
+
+// FaultLine returns the line of the file that has the document's fault, as nearly as that is known.
+func (d *Document) FaultLine() int {
+	if d.MeaningLine > 0 {
+		return d.MeaningLine + fault.LineOf(d.Fault)
+	}
+	return d.Line
 }
 
 func (d *Document) alignTree() {

@@ -75,7 +75,7 @@ type Record struct {
 	ID string
 	// Text is trimmed and in NFC.
 	Text string
-	// Meaning is on one line and in NFC, without comments, and otherwise as written.
+	// Meaning is in NFC, without comments, and otherwise as written. It is on one line, unless it is the rows of a treebank.
 	Meaning string
 	// Spans is the span tree of a tree, or the alignment of a graph's concepts that its file gave or that was learned.
 	Spans []Span
@@ -85,10 +85,18 @@ type Record struct {
 	Confidence float64
 	// Fields holds a JSON or CSV record's other fields, in order. A key comes once for each of its values.
 	Fields []Field
+	// Serial numbers the sentences of a text or the turns of a dialogue. It leaves a gap before each new
+	// text, so it stays true when records are left out. It is 0 in a record that is part of none.
+	Serial int
 	// File and Line say where the record starts in the file that it was read from. The store keeps neither.
 	File string
 	Line int
+	// MeaningLine is where the meaning starts, if the file has its lines as they are. The store does not keep it either.
+	MeaningLine int
 }
+
+// Follows reports whether r comes just after the record with the given Serial, in one text or dialogue.
+func (r *Record) Follows(serial int) bool { return serial > 0 && r.Serial == serial+1 }
 
 // A Span is a run of tokens, both ends included. In a span tree, Type is a
 // category (loc_2, stateid#'texas') or [Inner]; in an alignment it is a concept's number.

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"github.com/graft/graft/lang/cogs"
+	"github.com/graft/graft/lang/conllu"
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/funql"
 	"github.com/graft/graft/lang/penman"
@@ -54,6 +55,12 @@ var (
 		Tokenizer: AtSpaces, CountTokens: spaces.count,
 		ParseTree: tokens.Parse, AppendTree: tokens.Append, Separator: " ",
 	}
+	CoNLLU = &Notation{
+		Name: "conllu", Title: "CoNLL-U", Shape: Graph,
+		Reasons: []fault.Reason{fault.Empty, fault.Syntax, fault.Dangling, fault.Isolated, fault.Cycle},
+		Opens:   conllu.Opens, Tokenizer: AtSpaces, CountTokens: conllu.CountTokens,
+		ParseGraph: conllu.Parse, CheckGraph: conllu.Check, AppendGraph: conllu.Append,
+	}
 	SBN = &Notation{
 		Name: "sbn", Title: "SBN", Shape: Graph,
 		Reasons: []fault.Reason{fault.Empty, fault.Syntax, fault.UnknownLabel, fault.Dangling, fault.Cycle, fault.Isolated},
@@ -70,4 +77,4 @@ var (
 )
 
 // Notations is the table of all notations.
-var Notations = []*Notation{FunQL, SExpr, TOP, COGS, ReCOGS, Tokens, SBN, Penman}
+var Notations = []*Notation{FunQL, SExpr, TOP, COGS, ReCOGS, Tokens, SBN, Penman, CoNLLU}

@@ -92,6 +92,7 @@ type segment struct {
 	number   int
 	notation *lang.Notation
 	records  []corpora.Record
+	before   int // the Serial of the record before them
 	// turn is closed when all earlier segments have been numbered, and done when this one has.
 	turn, done chan struct{}
 }
@@ -144,7 +145,8 @@ func (b *builder) dispatch() error {
 	case <-b.ctx.Done():
 		return b.ctx.Err()
 	}
-	b.next = segment{number: b.next.number + 1, notation: b.next.notation, turn: b.next.done}
+	last := &b.next.records[len(b.next.records)-1]
+	b.next = segment{number: b.next.number + 1, notation: b.next.notation, before: last.Serial, turn: b.next.done}
 	return nil
 }
 
@@ -217,7 +219,12 @@ func (w *worker) analyze(s segment) error {
 		}
 		spans := len(w.rows[SpanRelation])
 		d := corpora.Analyze(s.notation, record)
-		w.addDocument(DocTag.Word(s.number*SegmentSize+i), &d)
+		doc := DocTag.Word(s.number*SegmentSize + i)
+		w.addDocument(doc, &d)
+		if record.Follows(s.before) {
+			w.add(FollowsRelation, doc, doc-1)
+		}
+		s.before = record.Serial
 		w.ids.text(record.ID)
 		w.texts.text(record.Text)
 		w.blob.add(s.notation, &d)

@@ -218,6 +218,7 @@ func (f *collector) addGraph(doc Word, g *graph.Graph) {
 	if g.HasRoot() {
 		f.add(RootRelation, firstNode+Word(g.Root))
 	}
+	f.addRows(doc, firstNode, g)
 	for b, box := range g.Boxes {
 		f.add(BoxRelation, firstBox+Word(b), doc)
 		if parent, ok := g.Parent(b); ok {

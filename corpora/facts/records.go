@@ -206,7 +206,25 @@ func Restore(ctx context.Context, c *storage.Corpus) (*corpora.Corpus, error) {
 	if err != nil {
 		return nil, err
 	}
-	return restored, nil
+	return restored, c.Guard(func() error { return restoreSerials(c, restored.Records) })
+}
+
+// restoreSerials numbers the records by the relation follows.
+func restoreSerials(c *storage.Corpus, records []corpora.Record) error {
+	for segment := range c.Segments {
+		docs, err := storage.Column[Word](c.Table(FollowsRelation.String()), segment, 0)
+		if err != nil {
+			return err
+		}
+		for _, doc := range docs {
+			before := &records[doc.Number()-1]
+			if before.Serial == 0 {
+				before.Serial = 2 * doc.Number() // which leaves a gap after any earlier text
+			}
+			records[doc.Number()].Serial = before.Serial + 1
+		}
+	}
+	return nil
 }
 
 func restoreLexicon(c *storage.Corpus) (lexicon []corpora.LexiconEntry, err error) {

@@ -1,6 +1,10 @@
 package facts
 
-import "github.com/graft/graft/lang"
+import (
+	"slices"
+
+	"github.com/graft/graft/lang"
+)
 
 // A Relation is the position of a stored relation in [Relations]. The rows of its
 // table are distinct, and in order of the first column.
@@ -12,7 +16,10 @@ func (r Relation) String() string { return Relations[r].Name }
 // IsShorthand reports whether a rule file may take the relation's name for a predicate
 // of its own. That is so where the name is the natural one for a user's rule of a line or two.
 func (r Relation) IsShorthand() bool {
-	return r == ConceptNameRelation || r == RootRelation || r == VariableRelation || r == QuotedRelation
+	return slices.Contains([]Relation{
+		ConceptNameRelation, RootRelation, VariableRelation, QuotedRelation, FollowsRelation,
+		XPOSRelation, MiscRelation, MultiwordRelation, EmptyNodeRelation, EnhancedRelation,
+	}, r)
 }
 
 // A Declaration says what a stored relation holds.
@@ -62,7 +69,7 @@ var (
 // The documentation of a relation that only one shape has starts with that shape's notations.
 var trees, graphs = "Trees: ", lang.Titles(lang.Graph) + ": "
 
-const boxed = "SBN: "
+const boxed, treebanks = "SBN: ", "CoNLL-U: "
 
 // The stored relations. A store finds its tables by name, so the order may change.
 var (
@@ -81,6 +88,9 @@ var (
 		`N = count { D : ill_formed(D, _) }`, doc, symbol("Reason"))
 	FieldRelation = declare("field", 3, "The record of Doc has another JSON field or CSV column. A column of numerals holds numbers. A missing value is no fact. A Value that is no string or number is its JSON text.",
 		`N = count { D : field(D, answer, _) }`, doc, symbol("Key"), plain("Value"))
+	// Before is not declared as a document, since the engine takes all those of a row to be one.
+	FollowsRelation = declare("follows", 1, "Before is the sentence or turn just before Doc in one text or dialogue.",
+		`N = count { D : follows(D, _) }`, doc, plain("Before"))
 	ConfidenceRelation = declare("confidence", 1, "The span tree of Doc was induced, and has probability P.",
 		`N = count { D : confidence(D, P), P < 0.5 }`, doc, plain("P"))
 
@@ -103,7 +113,7 @@ var (
 	// A corpus that has concepts but not this table gets its rows from the bank.
 	ConceptNameRelation = declare("concept_name", 1, graphs+`Name is the whole of the concept N, such as "like.v.02" or "want-01".`,
 		`concept_name(N, "time.n.08")`, everyNode, symbol("Name"))
-	RootRelation = declare("root", 1, "PENMAN: N is the concept at the top of its graph.",
+	RootRelation = declare("root", 1, "N is the concept at the top of a PENMAN graph, or the root of a dependency tree.",
 		`Roots = count { N : root(N) }`, node)
 	PositionRelation = declare("position", 1, graphs+"N is concept number I of its document, from 0.",
 		`position(N, 0)`, everyNode, plain("I"))
@@ -121,6 +131,17 @@ var (
 		`embeds(N, Label, B)`, node, label, anyBox("B"))
 	ArcRelation = declare("arc", 3, graphs+`role, with AttributeOf, ColourOf, ContentOf, InstanceOf, PartOf, SubOf and PENMAN's inverted roles, such as ARG0-of, turned round.`,
 		`arc(N, "Attribute", M)`, node, label, target)
+
+	XPOSRelation = declare("xpos", 1, treebanks+"the word N has this language-specific Tag.",
+		`Count = count { N : xpos(N, "VBD") }`, node, symbol("Tag"))
+	MiscRelation = declare("misc", 3, treebanks+"MISC of the word N has Key=Value.",
+		`Count = count { N : misc(N, "SpaceAfter", "No") }`, node, symbol("Key"), symbol("Value"))
+	MultiwordRelation = declare("multiword", 2, treebanks+"the tokens From to To of Doc are written as one Form. Misc is its whole column.",
+		`Count = count { D : multiword(D, _, _, "don't", _) }`, doc, plain("From"), plain("To"), symbol("Form"), symbol("Misc"))
+	EmptyNodeRelation = declare("empty_node", 4, treebanks+`Doc has an empty node with an Id such as "8.1". Key is form, lemma, upos, xpos, a feature or a key of MISC.`,
+		`Count = count { D : empty_node(D, _, upos, "VERB") }`, doc, symbol("Id"), symbol("Key"), plain("Value"))
+	EnhancedRelation = declare("enhanced", 4, treebanks+"the enhanced graph of Doc has this edge. Each end is a word or the Id of an empty node, and the Head of a root is 0.",
+		`Count = count { M : enhanced(_, _, "nsubj:xsubj", M) }`, doc, plain("Head"), label, plain("Dependent"))
 
 	// These relations have no tables, because the records hold what they say.
 	SpanTreeRelation = declare("span_tree", 4, trees+"the span tree of Doc has a span from token From to To. Type is span, or a leaf's category.",

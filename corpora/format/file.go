@@ -53,7 +53,10 @@ func (f *file) keep(line int, record corpora.Record) error {
 	liftMetadata(&record)
 	record.ID = strings.TrimSpace(record.ID)
 	record.Text = strings.TrimSpace(record.Text)
-	record.Meaning = oneLine(record.Meaning)
+	record.Meaning = strings.TrimSpace(record.Meaning)
+	if f.layout != CoNLLU && !lang.CoNLLU.Opens(record.Meaning) {
+		record.Meaning = oneLine(record.Meaning)
+	}
 	// JSON's escapes get past textfile.
 	if strings.Contains(record.Text, "\x00") || strings.Contains(record.Meaning, "\x00") {
 		return f.Errorf(line, "the record holds a NUL character")

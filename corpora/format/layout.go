@@ -52,9 +52,15 @@ type Layout struct {
 
 // Layouts is the table of layouts. A file has the first that recognises it, so
 // those with marks of their own come before the tables, and TSV takes whatever is left.
-var Layouts = []*Layout{Multiline, Lines, SCAN, Penman, JSONL, Blocks, GeoQuery, Parquet, Parallel, CSV, TSV}
+var Layouts = []*Layout{CoNLLU, Multiline, Lines, SCAN, Penman, JSONL, Blocks, GeoQuery, Parquet, Parallel, CSV, TSV}
 
 var (
+	// CoNLLU is a treebank's comments, rows and blank line.
+	CoNLLU = &Layout{
+		Name: "conllu", aliases: []string{"conll-u"}, extensions: []string{".conllu"}, only: lang.CoNLLU,
+		recognise: isTreebankFile, read: (*file).readTreebank, write: writeTreebank, keepsFields: true,
+		suits: func(string, corpora.Spelling) bool { return true },
+	}
 	// Multiline is the PMB's concept on each line, with comments.
 	Multiline = &Layout{
 		Name: "multiline", aliases: []string{"multi-line"}, only: lang.SBN,

@@ -18,8 +18,6 @@ func (f *file) lookalike() string {
 		return "a Git LFS pointer; fetch the file itself with git lfs pull"
 	case strings.HasPrefix(head[0], "#!"):
 		return "a script"
-	case mostly(`^(# \w+ = |\d+([-.]\d+)?(\t[^\t]+){9}$)`):
-		return "CoNLL-U" + convert
 	case len(head) > 1 && mostly(`^(---$|(- )?[\w-]+:( |$))`):
 		return "YAML" + convert
 	case len(head) > 1 && mostly(`^\pL[\pL\pN ,.'’?!-]* [\pL\pN.'’?!-]+$`) && mostly(`\p{Ll}`):

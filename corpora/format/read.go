@@ -128,6 +128,7 @@ type reading struct {
 	// These are nil unless they were asked for.
 	givenLayout   *Layout
 	givenNotation *lang.Notation
+	serial        int // see infile.File
 }
 
 func (s *Stream) begin(ctx context.Context) (*reading, error) {
@@ -140,7 +141,7 @@ func (s *Stream) begin(ctx context.Context) (*reading, error) {
 	if layout != nil {
 		options.LayoutName = layout.Name
 	}
-	return &reading{s, ctx, options, layout, notation}, err
+	return &reading{stream: s, ctx: ctx, options: options, givenLayout: layout, givenNotation: notation}, err
 }
 
 func (r *reading) openAll(sources []source) ([]*file, error) {
@@ -164,7 +165,7 @@ func (r *reading) openAll(sources []source) ([]*file, error) {
 // open reads a source's bytes, and finds its layout.
 func (r *reading) open(s source) (*file, error) {
 	f := &file{reading: r, layout: r.givenLayout, optional: s.optional, onDisk: s.Reader == nil, partition: s.partition}
-	f.File = infile.File{Options: &r.options, Path: s.Path, Space: r.stream.Space, Warn: r.stream.warn, Keep: f.keep}
+	f.File = infile.File{Options: &r.options, Path: s.Path, Space: r.stream.Space, Serial: &r.serial, Warn: r.stream.warn, Keep: f.keep}
 	if err := f.readBytes(s.Reader); err != nil {
 		return nil, err
 	}

@@ -23,13 +23,29 @@ const (
 type Error struct {
 	Reason  Reason
 	Message string
+	// Line is where the fault lies in a meaning of several lines, from 0.
+	Line int
 }
 
 func (e *Error) Error() string { return e.Message }
 
 // Errorf returns an error with a reason and a formatted message.
 func Errorf(reason Reason, format string, args ...any) *Error {
-	return &Error{reason, fmt.Sprintf(format, args...)}
+	return &Error{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+// OnLine sets the error's line, and returns the error.
+func (e *Error) OnLine(line int) *Error {
+	e.Line = line
+	return e
+}
+
+// LineOf returns the line in an error from a parser or a check.
+func LineOf(err error) int {
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Line
+	}
+	return 0
 }
 
 // ReasonOf returns the reason in an error from a parser or a check, and "" for nil.

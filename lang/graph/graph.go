@@ -24,6 +24,8 @@ type Graph struct {
 	Root   int
 	// Ordered is set if the concepts come roughly in the order of their words, as in SBN.
 	Ordered bool
+	// Rows has the lines of a treebank's sentence as they were read, and is nil in any other notation.
+	Rows []Row
 }
 
 // A Concept is a word sense, such as like.v.02, with the edges written after it.
@@ -38,6 +40,8 @@ type Concept struct {
 	// Words lists the tokens to which the meaning itself aligns the concept, such as "27,28", or is empty.
 	// Chinese AMR counts them from 1, and writes "x28_x29".
 	Words string
+	// Row is the one of [Graph.Rows] that the concept was read from, if any.
+	Row *Row
 }
 
 // NoPos is what rules see as the part of speech of a concept that has none. One with no sense has sense 0.
@@ -83,7 +87,7 @@ const (
 	ToName
 )
 
-// String returns the concept's whole name, such as like.v.02 or, with no part of speech, want-01 or boy.
+// String returns the concept's whole name, such as like.v.02 or, with no part of speech, want-01 or boy. A word is like dog.NOUN.
 func (c *Concept) String() string { return string(c.AppendName(make([]byte, 0, 64))) }
 
 // AppendName appends the result of [Concept.String] to buf.
@@ -92,8 +96,12 @@ func (c *Concept) AppendName(buf []byte) []byte {
 	if c.Pos != "" {
 		buf = append(buf, '.')
 		buf = append(buf, c.Pos...)
+	}
+	switch {
+	case c.Sense == "":
+	case c.Pos != "":
 		buf = append(buf, '.')
-	} else if c.Sense != "" {
+	default:
 		buf = append(buf, '-')
 	}
 	return append(buf, c.Sense...)

@@ -49,6 +49,10 @@ type File struct {
 	// Err is the first failure.
 	Err error
 
+	// Serial is the last that any file of the corpus gave to a record.
+	Serial *int
+	inText bool // this file has given one
+
 	Warn func(format string, args ...any)
 	Keep func(line int, record corpora.Record) error
 }
@@ -81,6 +85,18 @@ func (f *File) Add(line int, record corpora.Record) {
 	if f.Err == nil {
 		f.Err = f.Keep(line, record)
 	}
+}
+
+// AddInText is [File.Add] for a sentence of a text or a turn of a dialogue.
+// It follows the record that was added before it, unless it opens a text or the file.
+func (f *File) AddInText(line int, record corpora.Record, opens bool) {
+	*f.Serial++
+	if opens || !f.inText {
+		*f.Serial++
+	}
+	f.inText = true
+	record.Serial = *f.Serial
+	f.Add(line, record)
 }
 
 // Fail stops the reading for a fault at a line.

@@ -163,6 +163,6 @@ func frameObjects(rows []frameRow, lineAt func(offset int) int, add func(object)
 		if labelKey != "" && !hasKey(r.cells, labelKey) {
 			r.cells = append(r.cells, stringMember(labelKey, r.label))
 		}
-		add(object{objectOf(r.cells), lineAt(offset)})
+		add(object{Result: objectOf(r.cells), line: lineAt(offset)})
 	}
 }

@@ -91,7 +91,12 @@ func (f *file) addObjects(ctx context.Context, objects []object) {
 		return nil
 	})
 	for i, record := range records {
-		f.Add(objects[i].line, record)
+		o := objects[i]
+		if o.turn > 0 {
+			f.AddInText(o.line, record, o.turn == 1)
+		} else {
+			f.Add(o.line, record)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/corpora/format/internal/schema"
+	"github.com/graft/graft/internal/base/pattern"
 )
 
 // An object that has no meaning of its own, but a list of objects that have, is a group of
@@ -56,6 +57,9 @@ func (f *file) listsRecords(m member, depth int) bool {
 	})
 }
 
+// listsTurns reports whether a key is that of a dialogue's turns. The items of other lists, such as paraphrases, do not follow one another.
+var listsTurns = pattern.Matcher(`(?i)(turns|dialog(ue)?|conversation|interaction)$`)
+
 // ungroup replaces each group by the items of its list, each with the group's other members.
 func (f *file) ungroup(groups []object, key string, warn func(string, ...any)) (items []object) {
 	for _, group := range groups {
@@ -74,8 +78,12 @@ func (f *file) ungroup(groups []object, key string, warn func(string, ...any)) (
 		if len(list) == 0 {
 			warn("%s:%d: skipped, as it lists nothing under %q", f.Path, group.line, key)
 		}
-		for _, item := range list {
-			items = append(items, object{inherit(item, shared), group.line})
+		for i, item := range list {
+			o := object{Result: inherit(item, shared), line: group.line}
+			if listsTurns(key) {
+				o.turn = i + 1
+			}
+			items = append(items, o)
 		}
 	}
 	return items

@@ -20,6 +20,7 @@ import (
 type object struct {
 	gjson.Result
 	line int
+	turn int // its place in a dialogue, from 1, or 0
 }
 
 // objects calls add with the file's records, whether they stand one after another, in an array, in an
@@ -88,7 +89,7 @@ func (f *file) objectsIn(value object, alone bool, add func(object)) {
 		return
 	}
 	value.ForEach(func(_, item gjson.Result) bool {
-		add(object{inherit(item, shared), lineAt(item.Index)})
+		add(object{Result: inherit(item, shared), line: lineAt(item.Index)})
 		return f.Err == nil
 	})
 }
@@ -133,7 +134,7 @@ func (f *file) nextValue(c *textfile.Cursor, inArray bool) (object, bool) {
 				f.Err = f.Space.Check(expansion * length)
 			}
 			line := c.Line
-			return object{gjson.Parse(c.Take(length)), line}, f.Err == nil
+			return object{Result: gjson.Parse(c.Take(length)), line: line}, f.Err == nil
 		case errors.Is(err, io.ErrUnexpectedEOF) && !c.HasAll():
 			f.Err = f.Space.Check(expansion * len(c.Rest))
 			if f.Err == nil {

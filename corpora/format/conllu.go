@@ -1,0 +1,167 @@
+package format
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/corpora/format/internal/look"
+	"github.com/graft/graft/internal/base/pattern"
+	"github.com/graft/graft/internal/base/textfile"
+	"github.com/graft/graft/lang"
+	"github.com/graft/graft/lang/conllu"
+)
+
+const (
+	// treebankKey is the name under which other layouts hold a sentence's rows.
+	treebankKey = "conllu"
+	// remarkKey is the field of each comment that is not "key = value".
+	remarkKey = "#"
+	// formsKey is the key of the texts of a treebank that has none, so that its forms must spell them.
+	formsKey = "forms"
+)
+
+var (
+	isTreebankRow  = pattern.Matcher(`^\d+([-.]\d+)?(\t[^\t]+){5}\t(\d+|_)(\t[^\t]+){3}$`)
+	hasTextComment = pattern.Matcher(`(?m)^# *text *=`)
+	// opensUnit reports whether a comment's key starts a document or a paragraph.
+	opensUnit = pattern.Matcher(`^new(doc|par)( id)?$`)
+)
+
+func isTreebankFile(f *infile.File, head []string) bool {
+	rows := slices.DeleteFunc(slices.Clone(head), func(line string) bool { return line[0] == '#' })
+	return textfile.Extension(f.Path) == ".conllu" || look.Most(rows, isTreebankRow)
+}
+
+// A sentence is the comments and rows of a record, while they are read.
+type sentence struct {
+	comments metadata
+	rows     []byte
+	// These are the lines of the first comment or row, and of the first row.
+	line, rowsLine int
+}
+
+// readTreebank adds the sentences. Comments that a blank line sets apart, such
+// as a licence, belong to the next sentence unless they name one of their own.
+func (f *file) readTreebank() {
+	textKey := formsKey
+	if f.Text.Has(hasTextComment) {
+		textKey = "text"
+	}
+	f.Keys = corpora.Keys{ID: cmp.Or(f.IDKey, "sent_id"), Text: cmp.Or(f.TextKey, textKey), Meaning: treebankKey}
+	var s sentence
+	for number, line := range f.Lines {
+		if strings.TrimSpace(line) == "" {
+			f.addSentence(&s)
+			continue
+		}
+		s.line = cmp.Or(s.line, number)
+		switch {
+		case len(s.rows) > 0:
+			s.rows = append(append(s.rows, '\n'), line...)
+			f.Limit(s.line, len(s.rows))
+		case line[0] == '#':
+			s.comments = append(s.comments, f.cutComment(number, line))
+		default:
+			s.rows = append(s.rows, line...)
+			s.rowsLine = number
+		}
+	}
+	f.addSentence(&s)
+}
+
+// addSentence adds s and empties it, unless it has neither rows nor an id nor a text.
+func (f *file) addSentence(s *sentence) {
+	r := corpora.Record{ID: s.comments.take(f.Keys.ID), Meaning: string(s.rows), MeaningLine: s.rowsLine}
+	r.Text = s.comments.take(f.Keys.Text)
+	if r.ID == "" && r.Text == "" && r.Meaning == "" {
+		return
+	}
+	if r.Text == "" {
+		g, _ := lang.CoNLLU.ParseGraph(r.Meaning) // Any fault is reported when the record is analysed.
+		r.Text = corpora.TextOf(g)
+	}
+	r.Fields = s.comments.appendFields(nil)
+	f.AddInText(s.line, r, s.comments.opensDocument())
+	*s = sentence{comments: s.comments[:0], rows: s.rows[:0]}
+}
+
+func (f *file) cutComment(number int, line string) metadatum {
+	line = strings.TrimSpace(line[1:])
+	key, value, ok := strings.Cut(line, "=")
+	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
+	switch {
+	case key == "global.columns" && !slices.Equal(strings.Fields(value), conllu.Columns[:]):
+		f.Fail(number, "this is CoNLL-U Plus, with columns of its own; graft reads only the usual ten")
+	case key == "", !ok && !opensUnit(key):
+		return metadatum{remarkKey, line}
+	}
+	return metadatum{key, value}
+}
+
+func (m metadata) opensDocument() bool { return m.index("newdoc") >= 0 || m.index("newdoc id") >= 0 }
+
+// writeTreebank opens a new document wherever a sentence does not follow the one before it,
+// so that none seems to follow another because a file ended or a filter left a gap.
+func writeTreebank(e encoder, files []io.Writer, records iter.Seq2[*corpora.Record, error]) error {
+	before := 0
+	return byRecord(func(e encoder, buf []byte, r *corpora.Record, number int) ([]byte, error) {
+		comments := e.commentsOf(r)
+		if number > 1 && before+r.Serial > 0 && !r.Follows(before) && !comments.opensDocument() {
+			buf = append(buf, "# newdoc\n"...)
+		}
+		before = r.Serial
+		for _, comment := range comments {
+			buf = appendComment(buf, comment)
+		}
+		if r.Meaning == "" {
+			return buf, nil
+		}
+		return append(append(buf, r.Meaning...), '\n'), nil
+	})(e, files, records)
+}
+
+// commentsOf puts a record's id and text after the comments that are about more than one sentence.
+func (e encoder) commentsOf(r *corpora.Record) (comments metadata) {
+	at := 0
+	for _, field := range r.Fields {
+		var value string
+		if field.JSON == "null" || json.Unmarshal([]byte(field.JSON), &value) != nil || strings.ContainsAny(value, "\r\n") {
+			value = oneLine(field.JSON)
+		}
+		comments = append(comments, metadatum{oneLine(field.Key), value})
+		if opensUnit(field.Key) || strings.HasPrefix(field.Key, "global.") {
+			at = len(comments)
+		}
+	}
+	// The usual key is taken if an option chose another comment for that part.
+	keyFor := func(usual, chosen string) string {
+		if comments.index(usual) >= 0 {
+			return chosen
+		}
+		return usual
+	}
+	if e.Keys.Text != formsKey && r.Text != "" {
+		comments = slices.Insert(comments, at, metadatum{keyFor("text", e.Keys.Text), r.Text})
+	}
+	if e.Keys.ID != "" && r.ID != "" {
+		comments = slices.Insert(comments, at, metadatum{keyFor("sent_id", e.Keys.ID), oneLine(r.ID)})
+	}
+	return comments
+}
+
+func appendComment(buf []byte, comment metadatum) []byte {
+	line := comment.key + " = " + comment.value
+	switch {
+	case comment.key == remarkKey:
+		line = comment.value
+	case comment.value == "" && opensUnit(comment.key):
+		line = comment.key
+	}
+	return append(append(buf, strings.TrimSpace("# "+line)...), '\n')
+}
