@@ -88,9 +88,6 @@ var (
 		`N = count { D : ill_formed(D, _) }`, doc, symbol("Reason"))
 	FieldRelation = declare("field", 3, "The record of Doc has another JSON field or CSV column. A column of numerals holds numbers. A missing value is no fact. A Value that is no string or number is its JSON text.",
 		`N = count { D : field(D, answer, _) }`, doc, symbol("Key"), plain("Value"))
-	// Before is not declared as a document, since the engine takes all those of a row to be one.
-	FollowsRelation = declare("follows", 1, "Before is the sentence or turn just before Doc in one text or dialogue.",
-		`N = count { D : follows(D, _) }`, doc, plain("Before"))
 	ConfidenceRelation = declare("confidence", 1, "The span tree of Doc was induced, and has probability P.",
 		`N = count { D : confidence(D, P), P < 0.5 }`, doc, plain("P"))
 
@@ -131,6 +128,10 @@ var (
 		`embeds(N, Label, B)`, node, label, anyBox("B"))
 	ArcRelation = declare("arc", 3, graphs+`role, with AttributeOf, ColourOf, ContentOf, InstanceOf, PartOf, SubOf and PENMAN's inverted roles, such as ARG0-of, turned round.`,
 		`arc(N, "Attribute", M)`, node, label, target)
+
+	// Before is not declared as a document, since the engine takes all those of a row to be one.
+	FollowsRelation = declare("follows", 1, "Before is the sentence or turn just before Doc in one text or dialogue.",
+		`N = count { D : follows(D, _) }`, doc, plain("Before"))
 
 	XPOSRelation = declare("xpos", 1, treebanks+"the word N has this language-specific Tag.",
 		`Count = count { N : xpos(N, "VBD") }`, node, symbol("Tag"))
