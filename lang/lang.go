@@ -62,6 +62,8 @@ type Notation struct {
 	CountTokens func(meaning string) int
 	// ForTraining, if set, respells a meaning for the files that a trainer reads.
 	ForTraining func(meaning string) string
+	// EscapeBreaks, if set, respells the tabs and line breaks that are part of a meaning's strings. All others count as spaces.
+	EscapeBreaks func(meaning string) string
 
 	// A tree notation has the next three. With an error, ParseTree returns the part
 	// before the fault, or nil. DetectStyle is nil if there is only one spelling.

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"github.com/graft/graft/lang/calls"
 	"github.com/graft/graft/lang/cogs"
 	"github.com/graft/graft/lang/conllu"
 	"github.com/graft/graft/lang/fault"
@@ -49,6 +50,13 @@ var (
 		Opens:   recogs.Opens, Tokenizer: AtSpaces, CountTokens: spaces.count,
 		ParseTree: recogs.Parse, AppendTree: recogs.Append, IsVariable: recogs.IsVariable, Separator: " , ",
 	}
+	Calls = &Notation{
+		Name: "calls", Title: "tool calls", Shape: Tree,
+		Reasons: []fault.Reason{fault.Empty, fault.Syntax},
+		Opens:   calls.Opens, Tokenizer: AtPunctuation, CountTokens: programMarks.count,
+		ParseTree: calls.Parse, AppendTree: calls.Append, DetectStyle: calls.DetectStyle,
+		EscapeBreaks: calls.EscapeBreaks, Separator: ", ",
+	}
 	Tokens = &Notation{
 		Name: "tokens", Title: "tokens", Shape: Tree,
 		Reasons:   []fault.Reason{fault.Empty, fault.Syntax},
@@ -77,4 +85,4 @@ var (
 )
 
 // Notations is the table of all notations.
-var Notations = []*Notation{FunQL, SExpr, TOP, COGS, ReCOGS, Tokens, SBN, Penman, CoNLLU}
+var Notations = []*Notation{FunQL, SExpr, TOP, COGS, ReCOGS, Calls, Tokens, SBN, Penman, CoNLLU}

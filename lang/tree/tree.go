@@ -132,6 +132,12 @@ type Style struct {
 	Not string `json:"not,omitempty"`
 	// Unbracketed leaves out the brackets around a whole program that is a conjunction or a disjunction.
 	Unbracketed bool `json:"unbracketed,omitempty"`
+
+	// Call is the JSON around each tool call, with holes for its parts, and is empty for Python. Equals stands
+	// between a key and its value. Listed puts even a single call in a list.
+	Call   string `json:"call,omitempty"`
+	Equals string `json:"equals,omitempty"`
+	Listed bool   `json:"listed,omitempty"`
 }
 
 // ForDisplay returns the style of results and pictures, which quote a name only where it needs quotes.
