@@ -53,7 +53,12 @@ func (d *Document) alignGraph() {
 	for _, token := range d.Tokens {
 		words = append(words, token.Word)
 	}
+	source := d.Graph.Source
 	switch {
+	case source != nil && len(source.Anchors) > 0 && source.Text == d.Text:
+		d.alignAnchors(source)
+	case d.text(AlignmentKey) != "":
+		d.alignVariables()
 	case d.Graph.HasAnchors() || d.Graph.HasRoot() && markFromFields(d.Graph, &d.Record):
 		d.Leaves, d.Extents = markedExtents(d.Graph, d.Tokens, locate(d.countedTokens(), words))
 	case d.Graph.Ordered || !d.Graph.HasRoot():

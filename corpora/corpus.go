@@ -134,6 +134,8 @@ type Document struct {
 	// marks, or that are learned or found by package align, for each concept. They are also its Extents, unless the
 	// file gave others or the concept has only the words of its constants. Either may be nil.
 	Extents, Leaves []Extent
+	// AllLeaves is set if the file may give a concept several runs of words. It has them in order, and Leaves has the first of each.
+	AllLeaves []Leaf
 	// HoldsWords is set if the tree's atoms are the words of the text, which aligns it without Spans.
 	HoldsWords bool
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/graft/graft/lang/conllu"
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/funql"
+	"github.com/graft/graft/lang/mrp"
 	"github.com/graft/graft/lang/penman"
 	"github.com/graft/graft/lang/recogs"
 	"github.com/graft/graft/lang/sbn"
@@ -69,6 +70,12 @@ var (
 		Opens:   conllu.Opens, Tokenizer: AtSpaces, CountTokens: conllu.CountTokens,
 		ParseGraph: conllu.Parse, CheckGraph: conllu.Check, AppendGraph: conllu.Append,
 	}
+	MRP = &Notation{
+		Name: "mrp", Title: "MRP", Shape: Graph,
+		Reasons: []fault.Reason{fault.Empty, fault.Syntax},
+		Opens:   mrp.Opens, Tokenizer: AtPunctuation, CountTokens: mrp.CountTokens,
+		ParseGraph: mrp.Parse, CheckGraph: penman.Check, AppendGraph: mrp.Append,
+	}
 	SBN = &Notation{
 		Name: "sbn", Title: "SBN", Shape: Graph,
 		Reasons: []fault.Reason{fault.Empty, fault.Syntax, fault.UnknownLabel, fault.Dangling, fault.Cycle, fault.Isolated},
@@ -85,4 +92,4 @@ var (
 )
 
 // Notations is the table of all notations.
-var Notations = []*Notation{FunQL, SExpr, TOP, COGS, ReCOGS, Calls, Tokens, SBN, Penman, CoNLLU}
+var Notations = []*Notation{FunQL, SExpr, TOP, COGS, ReCOGS, Calls, Tokens, SBN, Penman, CoNLLU, MRP}

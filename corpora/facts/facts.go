@@ -154,7 +154,12 @@ func (f *collector) addDocument(doc Word, d *corpora.Document) {
 		f.add(ConfidenceRelation, doc, f.float(d.Confidence))
 	}
 	f.addExtents(SpanRelation, d.Extents)
-	f.addExtents(LeafRelation, d.Leaves)
+	if d.AllLeaves == nil {
+		f.addExtents(LeafRelation, d.Leaves)
+	}
+	for _, leaf := range d.AllLeaves {
+		f.add(LeafRelation, NodeTag.Word(f.nodes+leaf.Concept), integer(leaf.From), integer(leaf.To))
+	}
 	switch {
 	case d.Term != nil:
 		f.add(MeaningRelation, doc, integer(f.nodes))
@@ -215,8 +220,11 @@ func (f *collector) addGraph(doc Word, g *graph.Graph) {
 	firstNode, firstBox := NodeTag.Word(f.nodes), BoxTag.Word(f.boxes)
 	f.nodes += len(g.Concepts)
 	f.boxes += len(g.Boxes)
-	if g.HasRoot() {
-		f.add(RootRelation, firstNode+Word(g.Root))
+	for _, top := range slices.Sorted(slices.Values(g.Tops())) {
+		f.add(RootRelation, firstNode+Word(top))
+	}
+	if g.Source != nil {
+		f.addAttributes(firstNode, g)
 	}
 	f.addRows(doc, firstNode, g)
 	for b, box := range g.Boxes {
@@ -244,6 +252,22 @@ func (f *collector) addGraph(doc Word, g *graph.Graph) {
 				f.addRole(node, e.Inverse, label, firstNode+Word(e.Target))
 			}
 		}
+	}
+}
+
+func (f *collector) addAttributes(firstNode Word, g *graph.Graph) {
+	var rows [][]Word
+	for i := range g.Concepts {
+		c := &g.Concepts[i]
+		for _, e := range c.Edges {
+			for _, a := range g.Source.Attributes[e.Number] {
+				rows = append(rows, []Word{firstNode + Word(i), f.symbol(e.Label), firstNode + Word(e.Target), f.symbol(a.Label), f.bareConstant(c, &a)})
+			}
+		}
+	}
+	slices.SortFunc(rows, slices.Compare)
+	for _, row := range slices.CompactFunc(rows, slices.Equal) {
+		f.add(EdgeAttributeRelation, row...)
 	}
 }
 

@@ -18,7 +18,7 @@ func (r Relation) String() string { return Relations[r].Name }
 func (r Relation) IsShorthand() bool {
 	return slices.Contains([]Relation{
 		ConceptNameRelation, RootRelation, VariableRelation, QuotedRelation, FollowsRelation,
-		XPOSRelation, MiscRelation, MultiwordRelation, EmptyNodeRelation, EnhancedRelation,
+		XPOSRelation, MiscRelation, MultiwordRelation, EmptyNodeRelation, EnhancedRelation, EdgeAttributeRelation, DocumentRelation,
 	}, r)
 }
 
@@ -100,7 +100,7 @@ var (
 		`subterm(N, largest(X))`, everyNode, plain("Term"))
 	SpanRelation = declare("span", 1, "The tokens From to To, both included, express the FunQL subtree or the concept N.",
 		`span(N, From, To)`, node, plain("From"), plain("To"))
-	LeafRelation = declare("leaf", 1, "The tokens From to To, both included, express the FunQL predicate of N alone, or the concept N: by PENMAN's ~e.N, and otherwise by graft's own alignment.",
+	LeafRelation = declare("leaf", 2, "The tokens From to To, both included, express the FunQL predicate of N alone, or the concept N: as the file says, or else by graft's own alignment. In MRP and UMR, a concept may have several.",
 		`node(N, _, largest), leaf(N, From, To)`, node, plain("From"), plain("To"))
 	LexiconRelation = declare("lexicon", 3, "graft induce learned from Corpus that Phrase expresses Category with probability P.",
 		`N = count { Phrase : lexicon(geo, Phrase, _, _) }`, symbol("Corpus"), symbol("Phrase"), symbol("Category"), plain("P"))
@@ -110,7 +110,7 @@ var (
 	// A corpus that has concepts but not this table gets its rows from the bank.
 	ConceptNameRelation = declare("concept_name", 1, graphs+`Name is the whole of the concept N, such as "like.v.02" or "want-01".`,
 		`concept_name(N, "time.n.08")`, everyNode, symbol("Name"))
-	RootRelation = declare("root", 1, "N is the concept at the top of a PENMAN graph, or the root of a dependency tree.",
+	RootRelation = declare("root", 1, "N is the concept at the top of a PENMAN graph, a top in MRP, or the root of a dependency tree.",
 		`Roots = count { N : root(N) }`, node)
 	PositionRelation = declare("position", 1, graphs+"N is concept number I of its document, from 0.",
 		`position(N, 0)`, everyNode, plain("I"))
@@ -144,6 +144,9 @@ var (
 	EnhancedRelation = declare("enhanced", 4, treebanks+"the enhanced graph of Doc has this edge. Each end is a word or the Id of an empty node, and the Head of a root is 0.",
 		`Count = count { M : enhanced(_, _, "nsubj:xsubj", M) }`, doc, plain("Head"), label, plain("Dependent"))
 
+	EdgeAttributeRelation = declare("edge_attribute", 5, "MRP: the edge role(N, Label, M) has this attribute.",
+		`Count = count { M : edge_attribute(_, _, M, remote, "true") }`, node, label, target, symbol("Key"), plain("Value"))
+
 	// These relations have no tables, because the records hold what they say.
 	SpanTreeRelation = declare("span_tree", 4, trees+"the span tree of Doc has a span from token From to To. Type is span, or a leaf's category.",
 		`span_tree(D, From, To, largest)`, doc, plain("From"), plain("To"), plain("Type"))
@@ -151,6 +154,10 @@ var (
 		`Count = count { N : variable(N, _) }`, node, symbol("Name"))
 	QuotedRelation = declare("quoted", 1, trees+"the name of N is written in quotes.",
 		`Count = count { N : quoted(N) }`, node)
+
+	DocumentRelation = declare("document_relation", 5, "UMR: the annotation of Doc has the triple (A :Label B), whose Kind is temporal, modal or coref. "+
+		"Each end is a concept of any sentence of the text, or a symbol such as author.",
+		`Count = count { A, B : document_relation(_, coref, A, "same-entity", B) }`, doc, symbol("Kind"), plain("A"), label, plain("B"))
 
 	// RepeatRelation says that a document is the nth with its id, from 2. It is
 	// declared last, because queries see only the relations before it.

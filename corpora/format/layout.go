@@ -52,13 +52,25 @@ type Layout struct {
 
 // Layouts is the table of layouts. A file has the first that recognises it, so
 // those with marks of their own come before the tables, and TSV takes whatever is left.
-var Layouts = []*Layout{CoNLLU, Multiline, Lines, SCAN, Penman, JSONL, Blocks, GeoQuery, Parquet, Parallel, CSV, TSV}
+var Layouts = []*Layout{CoNLLU, UMR, MRP, Multiline, Lines, SCAN, Penman, JSONL, Blocks, GeoQuery, Parquet, Parallel, CSV, TSV}
 
 var (
 	// CoNLLU is a treebank's comments, rows and blank line.
 	CoNLLU = &Layout{
 		Name: "conllu", aliases: []string{"conll-u"}, extensions: []string{".conllu"}, only: lang.CoNLLU,
 		recognise: isTreebankFile, read: (*file).readTreebank, write: writeTreebank, keepsFields: true,
+		suits: func(string, corpora.Spelling) bool { return true },
+	}
+	// UMR is a sentence's tiers, graph, alignment and document-level annotation.
+	UMR = &Layout{
+		Name: "umr", extensions: []string{".umr"}, only: lang.Penman,
+		recognise: isUMRFile, read: (*file).readUMR, write: byRecord(encoder.appendUMR), keepsFields: true,
+		suits: func(_ string, s corpora.Spelling) bool { return s.Keys.Meaning == umrKey },
+	}
+	// MRP is a graph in JSON on each line.
+	MRP = &Layout{
+		Name: "mrp", extensions: []string{".mrp"}, only: lang.MRP,
+		recognise: isMRPFile, read: (*file).readMRP, write: byRecord(encoder.appendMRP), keepsFields: true, keepsLineBreaks: true,
 		suits: func(string, corpora.Spelling) bool { return true },
 	}
 	// Multiline is the PMB's concept on each line, with comments.

@@ -50,6 +50,7 @@ type part struct {
 	// symbols and numerals remember the value of each translated word, by its number. A slot holds 0 until then.
 	symbols, numerals func() []atomic.Uint32
 	functors, terms   valueSet
+	relations         lazy[[][]derivedRow] // of UMR, by segment
 }
 
 // New returns the bank of the given corpora, whose documents come in that order.
@@ -317,7 +318,7 @@ func (b *Bank) number(numeral string) (value.Value, error) {
 func (b *Bank) MayHold(relation, segment, column int, v value.Value) (bool, error) {
 	s := &b.segments[segment]
 	if isDerived(relation) {
-		return s.notation.Shape == lang.Tree, nil
+		return s.mayDerive(relation), nil
 	}
 	if s.lacksNames(relation) {
 		return true, nil

@@ -10,20 +10,35 @@ import (
 	"github.com/graft/graft/lang/tree"
 )
 
-// isDerived reports whether a relation comes from the records of trees, not from a table.
+// isDerived reports whether a relation comes from the records, not from a table.
 func isDerived(relation int) bool {
 	r := facts.Relation(relation)
-	return r == facts.SpanTreeRelation || r == facts.VariableRelation || r == facts.QuotedRelation
+	return r == facts.SpanTreeRelation || r == facts.VariableRelation || r == facts.QuotedRelation || r == facts.DocumentRelation
+}
+
+// mayDerive reports whether the corpus's notation can give rows to a derived relation.
+func (p *part) mayDerive(relation int) bool {
+	if facts.Relation(relation) == facts.DocumentRelation {
+		return p.notation == lang.Penman
+	}
+	return p.notation.Shape == lang.Tree
 }
 
 // A derivedRow has room for the widest of those relations.
-type derivedRow [4]value.Value
+type derivedRow [5]value.Value
 
 // derived returns a segment's rows of a derived relation.
 func (b *Bank) derived(relation, segment int) ([]derivedRow, error) {
 	s := &b.segments[segment]
-	if s.notation.Shape != lang.Tree {
+	if !s.mayDerive(relation) {
 		return nil, nil
+	}
+	if facts.Relation(relation) == facts.DocumentRelation {
+		rows, err := s.relations.get(func() ([][]derivedRow, error) { return b.documentRelations(s.part, segment-s.number) })
+		if err != nil {
+			return nil, err
+		}
+		return rows[s.number], nil
 	}
 	if facts.Relation(relation) == facts.SpanTreeRelation {
 		return s.spans.get(func() ([]derivedRow, error) { return b.spanTree(segment) })

@@ -26,6 +26,8 @@ type Graph struct {
 	Ordered bool
 	// Rows has the lines of a treebank's sentence as they were read, and is nil in any other notation.
 	Rows []Row
+	// Source is nil in any notation but MRP.
+	Source *Source
 }
 
 // A Concept is a word sense, such as like.v.02, with the edges written after it.
@@ -42,6 +44,8 @@ type Concept struct {
 	Words string
 	// Row is the one of [Graph.Rows] that the concept was read from, if any.
 	Row *Row
+	// Top marks a top other than the root, in a notation that allows several.
+	Top bool
 }
 
 // NoPos is what rules see as the part of speech of a concept that has none. One with no sense has sense 0.
@@ -66,6 +70,8 @@ type Edge struct {
 	Kind    ArgumentKind
 	// Nested is set if the target is written inside this edge, in a notation that nests its concepts.
 	Nested bool
+	// Number is the edge's place from 1, in a notation that lists its edges apart from its concepts.
+	Number int32
 	// Target is the number of the concept or box. In a dangling graph it may be out of range.
 	Target int
 	// Text is the constant as written, the name without its quotes, or an index
@@ -149,7 +155,7 @@ func (g *Graph) Equal(h *Graph) bool {
 	sameEdge := func(a, b Edge) bool {
 		return a.Label == b.Label && a.Kind == b.Kind && a.Target == b.Target && a.Text == b.Text
 	}
-	return (max(len(g.Boxes), len(h.Boxes)) <= 1 || slices.Equal(g.Boxes, h.Boxes)) &&
+	return g.Framework() == h.Framework() && (max(len(g.Boxes), len(h.Boxes)) <= 1 || slices.Equal(g.Boxes, h.Boxes)) &&
 		slices.EqualFunc(g.Concepts, h.Concepts, func(a, b Concept) bool {
 			return a.Lemma == b.Lemma && a.Pos == b.Pos && a.Sense == b.Sense && a.Box == b.Box && slices.EqualFunc(a.Edges, b.Edges, sameEdge)
 		})

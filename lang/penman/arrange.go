@@ -148,11 +148,11 @@ func (a *arrangement) nestAll() {
 func (a *arrangement) turn(from, to int) {
 	edges := a.concepts[from].Edges
 	i := slices.IndexFunc(edges, func(e graph.Edge) bool { return a.isRole(e) && e.Target == to })
-	label := inverse(edges[i].Label)
+	label := Inverse(edges[i].Label)
 	if label == "" {
 		label = edges[i].Label + "-of"
 	}
-	turned := graph.Edge{Label: label, Inverse: inverse(label), Target: from, LabelWords: edges[i].LabelWords}
+	turned := graph.Edge{Label: label, Inverse: Inverse(label), Target: from, LabelWords: edges[i].LabelWords}
 	a.concepts[to].Edges = append(a.concepts[to].Edges, turned)
 	a.concepts[from].Edges = slices.Delete(edges, i, i+1)
 }

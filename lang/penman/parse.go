@@ -139,7 +139,7 @@ func (b *builder) addNode(c clause) bool {
 	} else if b.err == nil {
 		b.err = fault.Errorf(fault.Syntax, "the variable %s is defined twice", shorten(variable))
 	}
-	lemma, sense := cutSense(concept.Value)
+	lemma, sense := CutSense(concept.Value)
 	added := graph.Concept{Lemma: lemma, Sense: sense, Variable: variable, Words: alignment(b.text, concept)}
 	b.graph.Concepts = append(b.graph.Concepts, added)
 	edges := b.spare[:0:len(rule.Edges)]
@@ -161,7 +161,7 @@ func (b *builder) edge(c clause, rule *edge) (e graph.Edge, ok bool) {
 	case endToken:
 		return e, false
 	case openToken:
-		e = graph.Edge{Label: label, Inverse: inverse(label), Target: len(b.graph.Concepts), Nested: true}
+		e = graph.Edge{Label: label, Inverse: Inverse(label), Target: len(b.graph.Concepts), Nested: true}
 		ok = b.addNode(c.Inside(&rule.Target))
 	default:
 		e = edgeToAtom(label, standard(target.Value), alignment(b.text, target))
@@ -185,7 +185,7 @@ func (b *builder) finish() {
 				continue
 			}
 			if target, ok := b.concepts[e.Text]; ok {
-				*e = graph.Edge{Label: e.Label, Inverse: inverse(e.Label), Target: target, Words: e.Words, LabelWords: e.LabelWords}
+				*e = graph.Edge{Label: e.Label, Inverse: Inverse(e.Label), Target: target, Words: e.Words, LabelWords: e.LabelWords}
 			}
 		}
 	}
@@ -201,8 +201,8 @@ func edgeToAtom(label, atom, words string) graph.Edge {
 	return graph.Edge{Label: label, Kind: graph.ToConstant, Text: atom, Words: words}
 }
 
-// cutSense splits want-01 into want and 01. A sense has two or three digits.
-func cutSense(name string) (lemma, sense string) {
+// CutSense splits want-01 into want and 01. A sense has two or three digits.
+func CutSense(name string) (lemma, sense string) {
 	i := len(name)
 	for i > 0 && isDigit(name[i-1]) {
 		i--
@@ -214,8 +214,8 @@ func cutSense(name string) (lemma, sense string) {
 	return name, ""
 }
 
-// inverse returns the role that a label such as ARG0-of turns round, or "". Three of AMR's own roles merely end in -of.
-func inverse(label string) string {
+// Inverse returns the role that a label such as ARG0-of turns round, or "". Three of AMR's own roles merely end in -of.
+func Inverse(label string) string {
 	role, ok := strings.CutSuffix(label, "-of")
 	if !ok || role == "consist" || role == "prep-on-behalf" || role == "prep-out" {
 		return ""

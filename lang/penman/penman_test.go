@@ -114,7 +114,7 @@ func TestEditedGraphsReadBack(t *testing.T) {
 		order := random.Perm(len(g.Concepts))
 		join := func(a, b int) {
 			label := []string{"ARG0", "ARG1-of", "consist-of"}[random.IntN(3)]
-			g.Concepts[a].Edges = append(g.Concepts[a].Edges, graph.Edge{Label: label, Inverse: inverse(label), Target: b, Nested: random.IntN(2) == 0})
+			g.Concepts[a].Edges = append(g.Concepts[a].Edges, graph.Edge{Label: label, Inverse: Inverse(label), Target: b, Nested: random.IntN(2) == 0})
 		}
 		for i, n := range order {
 			g.Concepts[n].Lemma = "c"
