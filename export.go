@@ -12,7 +12,7 @@ import (
 // ExportOptions adjust [DB.Export].
 type ExportOptions struct {
 	Filter
-	// Format is tsv, jsonl, csv, parquet, scan, parallel, blocks, penman, conllu or lines. By default it follows
+	// Format is tsv, jsonl, csv, parquet, scan, parallel, blocks, penman, umr, mrp, conllu or lines. By default it follows
 	// Path's extension, and is otherwise tsv, or penman for a corpus in that notation.
 	Format string
 	// Path names a file, which appears whole or not at all; parallel files are
