@@ -11,6 +11,7 @@ import (
 	"github.com/graft/graft/lang/recogs"
 	"github.com/graft/graft/lang/sbn"
 	"github.com/graft/graft/lang/sexpr"
+	"github.com/graft/graft/lang/sql"
 	"github.com/graft/graft/lang/tokens"
 	"github.com/graft/graft/lang/top"
 )
@@ -58,6 +59,13 @@ var (
 		ParseTree: calls.Parse, AppendTree: calls.Append, DetectStyle: calls.DetectStyle,
 		EscapeBreaks: calls.EscapeBreaks, Separator: ", ",
 	}
+	SQL = &Notation{
+		Name: "sql", Title: "SQL", Shape: Tree,
+		Reasons: []fault.Reason{fault.Empty, fault.Syntax},
+		Opens:   sql.Opens, Tokenizer: AtSpaces, CountTokens: programMarks.count,
+		ParseTree: sql.Parse, AppendTree: sql.Append, DetectStyle: sql.DetectStyle,
+		EscapeBreaks: sql.CloseComments, Separator: ", ",
+	}
 	Tokens = &Notation{
 		Name: "tokens", Title: "tokens", Shape: Tree,
 		Reasons:   []fault.Reason{fault.Empty, fault.Syntax},
@@ -92,4 +100,4 @@ var (
 )
 
 // Notations is the table of all notations.
-var Notations = []*Notation{FunQL, SExpr, TOP, COGS, ReCOGS, Calls, Tokens, SBN, Penman, CoNLLU, MRP}
+var Notations = []*Notation{FunQL, SExpr, TOP, COGS, ReCOGS, Calls, SQL, Tokens, SBN, Penman, CoNLLU, MRP}

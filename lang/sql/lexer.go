@@ -240,3 +240,21 @@ func (k keyword) cutRest(text string) (after string, ok bool) {
 	}
 	return after, k.before == "" || after != "" && strings.IndexByte(k.before, after[0]) >= 0
 }
+
+// CloseComments respells each comment that a line break ends as /* ... */. On one line, it would hide the rest of the query.
+func CloseComments(src string) string {
+	var out strings.Builder
+	copied := 0
+	s := syntax.Scanner{Src: src, Split: split}
+	for {
+		token, err := s.Next()
+		if err != nil || token.Type == lexer.EOF {
+			return out.String() + src[copied:]
+		}
+		remark, isComment := strings.CutPrefix(token.Value, "--")
+		if isComment && token.End() < len(src) {
+			out.WriteString(src[copied:token.Offset] + "/*" + strings.ReplaceAll(remark, "*/", "* /") + " */")
+			copied = token.End()
+		}
+	}
+}

@@ -138,6 +138,11 @@ type Style struct {
 	Call   string `json:"call,omitempty"`
 	Equals string `json:"equals,omitempty"`
 	Listed bool   `json:"listed,omitempty"`
+
+	// LowerKeywords and LowerCalls put SQL's keywords and functions in lower case. End follows a query, as ";" does.
+	LowerKeywords bool   `json:"lower_keywords,omitempty"`
+	LowerCalls    bool   `json:"lower_calls,omitempty"`
+	End           string `json:"end,omitempty"`
 }
 
 // ForDisplay returns the style of results and pictures, which quote a name only where it needs quotes.
