@@ -15,6 +15,7 @@ type Pair struct {
 	// Predicted and Gold count a graph's triples. The most that can match is from
 	// Matched to AtMost, which are equal unless a limit stopped the proof.
 	// A tree counts as a single triple, so that its F1 is its exact match.
+	// A dependency tree has one for each word, so that its F1 is its LAS.
 	Matched, AtMost, Predicted, Gold int
 	// Equivalent is 1 if a tree is the gold's up to the order of commutative arguments and
 	// the names of variables, and otherwise 0. SubtreeF1 is partial credit towards that.

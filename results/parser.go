@@ -10,8 +10,10 @@ type Parser struct {
 	Name  string
 	Pairs []Pair
 	// Score is the figure that the field reports: micro F1 for graphs without boxes, as in AMR,
-	// the mean of the pairs' F1 for other graphs, and the share of exact matches for trees.
+	// the mean of the pairs' F1 for other graphs, LAS for dependency trees, and the share of exact matches for other trees.
 	Score Estimate
+	// UAS is the share of words that have the right head, in dependency trees.
+	UAS *Estimate
 	// Equivalent and SubtreeF1 are means over the pairs, if they are trees.
 	Equivalent, SubtreeF1 *Estimate
 	// Denotation is the share of FunQL programs that give the gold answer, if they were run.

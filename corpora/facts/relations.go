@@ -133,8 +133,8 @@ var (
 	FollowsRelation = declare("follows", 1, "Before is the sentence or turn just before Doc in one text or dialogue.",
 		`N = count { D : follows(D, _) }`, doc, plain("Before"))
 
-	XPOSRelation = declare("xpos", 1, treebanks+"the word N has this language-specific Tag.",
-		`Count = count { N : xpos(N, "VBD") }`, node, symbol("Tag"))
+	XPOSRelation = declare("xpos", 1, treebanks+"the word N has this language-specific Tag, which is '_' if the file gives none.",
+		`Count = count { N : xpos(N, "VBD") }`, everyNode, symbol("Tag"))
 	MiscRelation = declare("misc", 3, treebanks+"MISC of the word N has Key=Value.",
 		`Count = count { N : misc(N, "SpaceAfter", "No") }`, node, symbol("Key"), symbol("Value"))
 	MultiwordRelation = declare("multiword", 2, treebanks+"the tokens From to To of Doc are written as one Form. Misc is its whole column.",

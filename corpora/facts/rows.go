@@ -43,9 +43,7 @@ func (f *collector) addRows(doc, firstNode Word, g *graph.Graph) {
 }
 
 func (f *collector) addWord(node Word, row *graph.Row) {
-	if row.XPOS != graph.Unspecified {
-		f.add(XPOSRelation, node, f.symbol(row.XPOS))
-	}
+	f.add(XPOSRelation, node, f.symbol(row.XPOS))
 	for key, value := range graph.Pairs(row.Misc, "=") {
 		f.addLater(MiscRelation, node, f.symbol(key), f.symbol(value))
 	}

@@ -12,7 +12,7 @@ import (
 
 var scoreCommand = Command{
 	Usage:   "score GOLD PRED...",
-	Summary: "Score predictions: exact Smatch for graphs; exact match, equivalence and subtree F1 for trees",
+	Summary: "Score predictions: exact Smatch for graphs, UAS and LAS for treebanks, exact match and more for trees",
 	Help: `Score predictions against the gold. Each is a stored corpus, a file, or - (standard input).
 
 Documents are paired by id if both sides have ids of their own, and otherwise by
@@ -23,7 +23,9 @@ the first.
 Smatch is exact, so it differs a little from the figures of smatch.py and of the
 PMB's script. Trees are also compared up to the order of commutative arguments and
 the names of variables. The rule file equivalence says which those are; to change
-that, give rules that use it.`,
+that, give rules that use it.
+
+UAS and LAS are those of the CoNLL 2018 shared task. They need the gold's words.`,
 	Example: `graft score test.sbn byt5.sbn llama.sbn
 graft score test byt5.sbn --errors --where 'vpe(Site, _)' --rules ellipsis
 graft score test byt5.sbn --diff p80/d2022

@@ -14,7 +14,8 @@ import (
 // A scoreReport lays out scores as tables.
 type scoreReport struct {
 	*graft.Scores
-	graphs bool
+	// graphs is set for dependency trees too.
+	graphs, dependencies bool
 	// results has each parser's scores, for each value of the field called by if there is one.
 	results []parserResult
 	by      string
@@ -30,6 +31,7 @@ type parserResult struct {
 
 func newScoreReport(scores *graft.Scores, by string, format render.Format) *scoreReport {
 	r := &scoreReport{Scores: scores, graphs: lang.Named(scores.Notation).Shape == lang.Graph, by: by, places: 6}
+	r.dependencies = scores.Parsers[0].UAS != nil
 	groups := scores.Groups
 	if by == "" {
 		groups = []graft.GroupScore{{Parsers: scores.Parsers}}
@@ -115,6 +117,9 @@ func (r *scoreReport) layout() [][]section {
 	equivalent := r.putMeasure("equivalent", func(p *graft.ParserScore) *graft.Estimate { return p.Equivalent })
 	subtrees := r.putMeasure("subtree_f1", func(p *graft.ParserScore) *graft.Estimate { return p.SubtreeF1 })
 	switch {
+	case r.dependencies:
+		uas := r.putMeasure("uas", func(p *graft.ParserScore) *graft.Estimate { return p.UAS })
+		sections = append(sections, uas, r.putIllFormed, r.putTagging)
 	case r.graphs:
 		sections = append(sections, r.putAverages, r.putIllFormed, r.putKinds)
 	case !r.forPeople:
@@ -151,6 +156,8 @@ func (r *scoreReport) summary() (summary []Table) {
 func (r *scoreReport) putScore(s *sheet, p *graft.ParserScore) {
 	s.put("pairs", render.Int(len(p.Pairs)))
 	switch {
+	case r.dependencies:
+		r.putEstimate(s, "las", "", p.Score)
 	case r.Micro:
 		r.putEstimate(s, "micro_f1", "", p.Score)
 	case r.graphs:
@@ -226,6 +233,12 @@ func (r *scoreReport) putKinds(s *sheet, p *graft.ParserScore) {
 	}
 }
 
+// putTagging leaves out the first kind of a dependency tree, which is UAS again.
+func (r *scoreReport) putTagging(s *sheet, p *graft.ParserScore) {
+	s.put("words", render.Int(p.Total.Gold))
+	r.putKinds(s, &graft.ParserScore{Kinds: p.Kinds[1:]})
+}
+
 // newTable returns a table that has its header even if it gets no rows. The columns follow those of startRow.
 func (r *scoreReport) newTable(columns ...string) *render.Plain {
 	var s sheet
@@ -247,13 +260,19 @@ func (r *scoreReport) pairs() render.Table {
 			p := &parser.Pairs[i]
 			r.startRow(&s, parser)
 			s.put("line", render.Int(p.Number))
-			if r.graphs {
+			switch {
+			case r.dependencies:
+				s.put("words", render.Int(p.Gold))
+				s.put("ill_formed", render.Text(p.IllFormed))
+				s.put("las", r.bounds(p.F1()))
+				s.put("uas", r.figure(p.Kinds[0].F1()))
+			case r.graphs:
 				s.put("matched", countCell(p.Matched, p.AtMost))
 				s.put("predicted", render.Int(p.Predicted))
 				s.put("gold", render.Int(p.Gold))
 				s.put("ill_formed", render.Text(p.IllFormed))
 				s.put("f1", r.bounds(p.F1()))
-			} else {
+			default:
 				s.put("exact_match", render.Int(p.Matched))
 				if parser.Denotation != nil {
 					s.put("denotation", render.Float(p.Denotation().Low, 0))
@@ -330,6 +349,8 @@ func (r *scoreReport) describe(parser string, p *graft.PairScore) string {
 		heading += ", ill-formed: " + p.IllFormed
 	case !r.graphs && p.Matched == 0 && p.Equivalent.Low == 1:
 		heading += ", equivalent"
+	case r.dependencies:
+		heading += fmt.Sprintf(", LAS %.*f", r.places, p.F1().Low)
 	case r.graphs && p.F1().Exact():
 		heading += fmt.Sprintf(", Smatch %.*f", r.places, p.F1().Low)
 	}

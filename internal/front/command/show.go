@@ -17,7 +17,8 @@ var showCommand = Command{
 	Help: `Draw the documents of a corpus that have the given ids.
 
 A program is drawn as a tree over its words, an SBN graph as the nested boxes
-of a DRS, and a PENMAN graph as a tree under its root. The other formats suit all:
+of a DRS, a PENMAN graph as a tree under its root, and a dependency tree as arcs
+over its words. The other formats suit all:
 indented (for a graph, the layout of its corpus's releases),
 dot (for Graphviz), svg, and html (one self-contained page).
 

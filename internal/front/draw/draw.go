@@ -50,6 +50,8 @@ func (p Picture) Draw(style Style, columns int) (string, error) {
 		return "", fmt.Errorf("%s is a tree, which has no boxes: try tree or indented", p.Name)
 	case style == Tree && p.hasBoxes():
 		return "", fmt.Errorf("%s is a graph, not a tree: try boxes or indented", p.Name)
+	case style == Indented && p.hasWords():
+		return p.indentedRows(), nil
 	case style == Indented && p.isRooted():
 		return p.indentedRooted(), nil
 	case style == Indented && p.hasBoxes():
@@ -62,6 +64,8 @@ func (p Picture) Draw(style Style, columns int) (string, error) {
 		return p.dot(), nil
 	case style == SVG:
 		return p.svg().image(p.Name, nil), nil
+	case p.hasWords():
+		return p.heading() + p.arcsOverWords(columns), nil
 	case p.hasBoxes():
 		return p.heading() + p.nestedBoxes(), nil
 	}
@@ -97,10 +101,16 @@ func (p Picture) heading() string {
 }
 
 func (p Picture) defect() string {
+	if p.hasWords() {
+		return fmt.Sprintf("ill-formed (%s): %v", p.IllFormed, p.Fault)
+	}
 	return strings.TrimSuffix("ill-formed ("+p.IllFormed+"): "+p.Meaning, ": ")
 }
 
 func (p Picture) svg() *drawing {
+	if p.hasWords() {
+		return p.dependencySVG()
+	}
 	if p.hasBoxes() {
 		return p.graphSVG()
 	}

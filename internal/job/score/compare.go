@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -41,7 +42,13 @@ func (c *Comparison) compareAll(ctx context.Context) (pairs [][]Pair, err error)
 	}
 	if c.Gold.Notation.Shape == lang.Graph {
 		first, _ := c.Gold.Notation.ParseGraph(c.Gold.Records[c.chosen[0]].Meaning) // a fault is reported below
-		c.Rooted = !first.HasBoxes()
+		c.hasWords = first.HasWords()
+		c.Rooted = !first.HasBoxes() && !c.hasWords
+	}
+	for i := 0; c.hasWords && i < len(c.chosen); i++ {
+		if err := cmp.Or(ctx.Err(), c.checkWords(c.chosen[i])); err != nil {
+			return nil, err
+		}
 	}
 	faults := make([]error, len(c.chosen))
 	err = parallel.For(ctx, len(c.chosen), func(i int) error {
@@ -92,7 +99,9 @@ func describe(s pairing.Side, record int) string {
 func (c *Comparison) compare(ctx context.Context, record int, pairOf func(prediction int) *Pair) error {
 	gold := &c.Gold.Records[record]
 	read := c.readTree
-	if c.Gold.Notation.Shape == lang.Graph {
+	if c.hasWords {
+		read = c.readWords
+	} else if c.Gold.Notation.Shape == lang.Graph {
 		read = func(text string) (judge, error) { return c.readGraph(ctx, text) }
 	}
 	judge, err := read(gold.Meaning)

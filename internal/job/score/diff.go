@@ -19,6 +19,11 @@ func (c *Comparison) diff(ctx context.Context, k int, pair *Pair) []Line {
 	}
 	gold := c.Gold.Records[pair.Number-1].Meaning
 	predicted := c.predictions[k].Records[pair.Number-1].Meaning
+	if c.hasWords {
+		g, _ := c.Gold.Notation.ParseGraph(gold)
+		p, _ := c.Gold.Notation.ParseGraph(predicted)
+		return diffWords(g, p)
+	}
 	return diffGraphs(ctx, c.newListing(gold), c.newListing(predicted), c.Effort)
 }
 

@@ -194,6 +194,9 @@ func (c *Comparison) classify(ctx context.Context, k int, pairs []Pair) (found [
 		file = "errors"
 		isFlawed = func(p *Pair) bool { return p.F1().Low < 1 || c.constantsDiffer(k, p) }
 	}
+	if c.hasWords {
+		file = "dependency_errors"
+	}
 	rules, err := c.rulesFor(file)
 	if err != nil {
 		return nil, err

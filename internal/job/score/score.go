@@ -45,6 +45,8 @@ type Comparison struct {
 	Warnings ask.Warnings
 	// Rooted is set by [Comparison.Run] if the meanings are graphs without boxes, which are scored as AMRs are.
 	Rooted bool
+	// hasWords is set instead if they are dependency trees.
+	hasWords bool
 
 	// predictions have their records in the order of the gold.
 	predictions []pairing.Side

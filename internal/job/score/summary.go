@@ -31,7 +31,10 @@ func (c *Comparison) summarize(pairs [][]Pair, errors [][]Error) []Summary {
 			Recall:    mean(measure(own, macro((*Pair).Recall))),
 			F1:        mean(measure(own, macro((*Pair).F1))),
 		}
-		if c.Rooted {
+		if c.hasWords {
+			s.UAS = estimate(unlabelledAttachment)
+		}
+		if c.Rooted || c.hasWords {
 			s.Score = *estimate(microF1)
 		} else {
 			s.Score = *estimate(macro((*Pair).F1))

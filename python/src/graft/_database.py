@@ -169,7 +169,8 @@ def score(
 ) -> dict[str, float]:
     """Returns the figures of one parser, as a trainer's `compute_metrics` must.
 
-    The main one is `exact_match` for trees, `smatch` for SBN and `micro_f1` for PENMAN.
+    The main one is `exact_match` for trees, `smatch` for SBN, `micro_f1` for PENMAN
+    and `las` for CoNLL-U.
     A prediction that is broken, missing or no text scores 0. If a proof was cut short,
     a warning says so, and the figures are lower bounds.
     """
