@@ -67,6 +67,8 @@ type Keys struct {
 	Meaning string `json:"meaning,omitempty"`
 	// IntegerIDs is set if the file gave its ids as JSON's numbers, and not as strings.
 	IntegerIDs bool `json:"integer_ids,omitempty"`
+	// NestedMeanings is set if the file gave its meanings as JSON's objects or arrays, and not as strings.
+	NestedMeanings bool `json:"nested_meanings,omitempty"`
 }
 
 // A Record is an utterance and its meaning, not yet parsed.

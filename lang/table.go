@@ -57,7 +57,7 @@ var (
 		Reasons: []fault.Reason{fault.Empty, fault.Syntax},
 		Opens:   calls.Opens, Tokenizer: AtPunctuation, CountTokens: programMarks.count,
 		ParseTree: calls.Parse, AppendTree: calls.Append, DetectStyle: calls.DetectStyle,
-		EscapeBreaks: calls.EscapeBreaks, Separator: ", ",
+		EscapeBreaks: calls.EscapeBreaks, AppendIndented: calls.AppendIndented, Separator: ", ",
 	}
 	SQL = &Notation{
 		Name: "sql", Title: "SQL", Shape: Tree,

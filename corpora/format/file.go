@@ -53,7 +53,7 @@ func (f *file) keep(line int, record corpora.Record) error {
 	liftMetadata(&record)
 	record.ID = strings.TrimSpace(record.ID)
 	record.Text = strings.TrimSpace(record.Text)
-	record.Meaning = strings.TrimSpace(record.Meaning)
+	record.Meaning = strings.TrimSpace(look.Unfenced(record.Meaning, f.Predictions))
 	if f.layout != CoNLLU && !lang.CoNLLU.Opens(record.Meaning) {
 		record.Meaning = oneLine(record.Meaning)
 	}
@@ -152,6 +152,12 @@ func (f *file) checkLines() error {
 // no-break space may be part of a name, unless a web page has put one for every space.
 func oneLine(meaning string) string {
 	meaning = strings.TrimSpace(meaning)
+	if !strings.ContainsAny(meaning, "\t\n\r\u00a0") {
+		return meaning
+	}
+	if n := lang.Recognize(meaning); n != nil && n.EscapeBreaks != nil {
+		meaning = n.EscapeBreaks(meaning)
+	}
 	if !strings.Contains(meaning, " ") {
 		meaning = strings.ReplaceAll(meaning, "\u00a0", " ")
 	}

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/corpora/format/internal/jsonrecord"
@@ -19,15 +21,21 @@ import (
 func isJSONFile(f *infile.File, head []string) bool {
 	startsValue := func(line string) bool { return line == "{" || jsonrecord.Opens(line) }
 	isNamedSo := strings.Contains(textfile.Extension(f.Path), "json")
+	if look.Most(head, jsonrecord.IsBareMeaning) {
+		return false
+	}
 	return (jsonrecord.Opens(f.Text.Head()) || isNamedSo && slices.ContainsFunc(head, startsValue)) && !table.OpensWithPair(f)
 }
 
 func (e encoder) appendJSON(buf []byte, r *corpora.Record, _ int) ([]byte, error) {
-	return e.appendObject(buf, r), nil
+	return e.appendObject(buf, r, true), nil
 }
 
-// appendObject spaces its JSON as the released files do.
-func (e encoder) appendObject(buf []byte, r *corpora.Record) []byte {
+func quote(text string) string { return string(jsontext.AppendQuote(nil, text)) }
+
+// appendObject spaces its JSON as the released files do. If mayNest is set, a chat is
+// written as one, and so is a meaning that came as JSON. Otherwise the text and the meaning are strings, as a table needs.
+func (e encoder) appendObject(buf []byte, r *corpora.Record, mayNest bool) []byte {
 	separator := "{"
 	key := func(name string) []byte {
 		buf = append(jsontext.AppendQuote(append(buf, separator...), name), ": "...)
@@ -41,10 +49,37 @@ func (e encoder) appendObject(buf []byte, r *corpora.Record) []byte {
 	default:
 		buf = jsontext.AppendQuote(key(e.Keys.ID), r.ID)
 	}
-	buf = jsontext.AppendQuote(key(e.Keys.Text), r.Text)
-	buf = jsontext.AppendQuote(key(e.Keys.Meaning), r.Meaning)
+	meaning := r.Meaning
+	if mayNest && e.Notation.Shape == lang.Tree && e.Notation.AppendIndented != nil {
+		meaning = string(e.Notation.AppendIndented(nil, meaning))
+	}
+	frame := slices.IndexFunc(r.Fields, isFrame)
+	isChat := mayNest && frame >= 0
+	nested := ""
+	if mayNest && (isChat || e.Keys.NestedMeanings) && gjson.Valid(meaning) {
+		nested = meaning
+	}
+	var hasText, hasMeaning bool
+	if isChat {
+		var messages string
+		messages, hasText, hasMeaning = jsonrecord.FillFrame(r.Fields[frame].JSON, quote(r.Text), quote(meaning), nested)
+		buf = append(append(buf, separator...), messages...)
+		separator = ", "
+	}
+	if !hasText && (!isChat || r.Text != "") {
+		buf = jsontext.AppendQuote(key(e.Keys.Text), r.Text)
+	}
+	switch {
+	case hasMeaning, isChat && meaning == "":
+	case nested != "" && e.Keys.NestedMeanings:
+		buf = append(key(e.Keys.Meaning), nested...)
+	default:
+		buf = jsontext.AppendQuote(key(e.Keys.Meaning), meaning)
+	}
 	for _, field := range e.distinct(r.Fields) {
-		buf = append(key(field.Key), field.JSON...)
+		if !isFrame(field) && (!isChat || !jsonrecord.IsContext(field.Key, field.JSON)) {
+			buf = append(key(field.Key), field.JSON...)
+		}
 	}
 	// Load finds a graph's words anew, so only those that a file gave are written.
 	if len(r.Spans) > 0 && (!r.Induced || e.Notation.Shape == lang.Tree) {

@@ -81,7 +81,7 @@ var (
 	// Lines is a bare meaning on each line. It takes the empty files, so later rows can count on a first line.
 	Lines = &Layout{
 		Name:      "lines",
-		recognise: func(_ *infile.File, head []string) bool { return len(head) == 0 },
+		recognise: func(_ *infile.File, head []string) bool { return len(head) == 0 || opensFence(head[0]) },
 		read:      (*file).readLines, write: byRecord(encoder.appendMeaning), keepsLineBreaks: true,
 	}
 	// SCAN is IN: text OUT: meaning.
@@ -99,7 +99,7 @@ var (
 	// JSONL is an object on each line, or an array of them.
 	JSONL = &Layout{
 		Name: "jsonl", aliases: []string{"json"}, extensions: []string{".jsonl", ".json", ".ndjson"},
-		recognise: isJSONFile, read: func(f *file) { jsonrecord.Read(f.ctx, &f.File) }, write: byRecord(encoder.appendJSON),
+		recognise: isJSONFile, read: (*file).readJSON, write: byRecord(encoder.appendJSON),
 		KeepsSpans: true, keepsFields: true, keepsLineBreaks: true,
 	}
 	// Blocks is the PMB's id, text, SBN and blank line. The PMB's TSV files end in .sbn too, but have no ids.

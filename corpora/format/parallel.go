@@ -12,12 +12,14 @@ import (
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format/internal/look"
 	"github.com/graft/graft/corpora/format/internal/schema"
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/internal/base/textfile"
 )
 
 // pairUp makes each file of utterances the partner of its file of meanings,
 // and returns the files that remain.
 func (r *reading) pairUp(files []*file) ([]*file, error) {
+	files = r.joinQuestions(files)
 	if r.givenLayout != nil && r.givenLayout != Parallel {
 		return files, nil
 	}
@@ -229,6 +231,10 @@ func (f *file) isProse() bool {
 
 // readLines reads a meaning from each line, and its text from the same line of any partner.
 func (f *file) readLines() {
+	if head := f.Head(); len(head) > 0 && opensFence(head[0]) {
+		f.readFences()
+		return
+	}
 	var texts *textfile.Cursor
 	if f.partner != nil {
 		texts = f.partner.Text.Cursor()
@@ -242,6 +248,31 @@ func (f *file) readLines() {
 			record.Text = texts.NextLine()
 		}
 		f.Add(number, record)
+	}
+}
+
+// opensFence reports whether a line only opens a block of code in Markdown.
+var opensFence = pattern.Matcher("^\\s*```[\\w+-]*\\s*$")
+
+// readFences reads a meaning from each block of code, and passes over what lies between them.
+func (f *file) readFences() {
+	var code strings.Builder
+	opened := 0
+	for number, line := range f.Lines {
+		switch {
+		case opened == 0 && opensFence(line):
+			opened = number
+		case strings.TrimSpace(line) == "```":
+			f.Add(opened, corpora.Record{Meaning: code.String()})
+			code.Reset()
+			opened = 0
+		case opened > 0:
+			code.WriteString(line + "\n")
+			f.Limit(opened, code.Len())
+		}
+	}
+	if opened > 0 {
+		f.Add(opened, corpora.Record{Meaning: code.String()})
 	}
 }
 

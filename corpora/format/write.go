@@ -174,7 +174,7 @@ func (e encoder) tabulate(records iter.Seq2[*corpora.Record, error]) (header []s
 			return nil, nil, err
 		}
 		cells := make([]string, len(header))
-		buf = e.appendObject(buf[:0], r)
+		buf = e.appendObject(buf[:0], r, false)
 		gjson.ParseBytes(buf).ForEach(func(key, value gjson.Result) bool {
 			i := slices.Index(header, key.Str)
 			if i < 0 {

@@ -37,7 +37,7 @@ var (
 	beginning = pattern.Lazy(`^[\s\["']*([\pL_][\pL\pN_.]*\(|\{\s*["'])`)
 	// python matches a list of calls, or a call with what no other notation has: a list of values, or a key and a value. COGS
 	// has keys too, but spaces around its = and names after it.
-	python = pattern.Lazy(`^\[\s*["']?[\pL_][\pL\pN_.]*\(|^[\pL_][\pL\pN_.]*\s*\(\s*(\[\s*[-\d"'\[{]|\{\s*["']|` +
+	python = pattern.Lazy(`^\[\s*([\pL_][\pL\pN_.]*\(|["'][\pL_][\pL\pN_.]*\(.*=)|^[\pL_][\pL\pN_.]*\s*\(\s*(\[\s*[-\d"'\[{]|\{\s*["']|` +
 		`((("[^"]*"|'[^']*'|[^"'()]|\([^()]*\))*,|[\w.]+\()\s*)?[\pL_][\pL\pN_]*(=[^=<]|\s*=\s*([-\d"'\[{(]|(True|False|None|true|false|null)\b)))`)
 	namedObject = pattern.Lazy(`^\[?\s*\{\s*"name"\s*:\s*"[^"]*"\s*,\s*"arguments"`)
 )
@@ -50,7 +50,7 @@ func Opens(text string) bool {
 	case tag != "" && tag[0] != '`':
 		return true
 	case !strings.HasPrefix(strings.TrimLeft(text, "[ \t\n"), "{"):
-		return python().MatchString(text)
+		return strings.Contains(text, "(") && python().MatchString(text)
 	case namedObject().MatchString(text):
 		return true
 	}
@@ -134,8 +134,11 @@ func (f *finder) addObject(o *tree.Term) error {
 func (f *finder) addWrapped(o *tree.Term) error {
 	inner := member(o, wrapperKeys, func(t *tree.Term) bool { return len(t.Args) > 0 })
 	isRemark := func(t *tree.Term) bool { return t.Name == "text" || strings.HasSuffix(t.Name, "thinking") }
+	isMessage := member(o, []string{"role"}, anyValue) != nil
 	switch {
-	case inner != nil && inner.Name == object && member(o, []string{"role"}, anyValue) == nil:
+	case inner != nil && !isMessage && hasKeysBeside(o, wrapperKeys):
+		return fault.Errorf(fault.Syntax, "an object holds more than calls")
+	case inner != nil && !isMessage && inner.Name == object:
 		f.noteFrame(o)
 	case inner == nil && member(o, []string{"type"}, isRemark) != nil:
 		return nil
@@ -148,11 +151,8 @@ func (f *finder) addWrapped(o *tree.Term) error {
 // argumentsOf returns the keys of a call's arguments, which may be JSON in a string.
 func argumentsOf(call *tree.Term) ([]*tree.Term, error) {
 	args := member(call, argumentKeys, anyValue)
-	hasOtherKeys := slices.ContainsFunc(call.Args, func(key *tree.Term) bool {
-		return !slices.Contains(idleKeys, key.Name) && !slices.Contains(nameKeys, key.Name)
-	})
 	switch {
-	case args == nil && hasOtherKeys:
+	case args == nil && hasKeysBeside(call, nameKeys):
 		return nil, errors.New("it has no arguments")
 	case args == nil, args.Name == "", args.Name == "null":
 		return nil, nil
@@ -185,6 +185,11 @@ func member(o *tree.Term, keys []string, test func(*tree.Term) bool) *tree.Term 
 		}
 	}
 	return nil
+}
+
+// hasKeysBeside reports whether an object has a key that is not idle, and not among some.
+func hasKeysBeside(o *tree.Term, keys []string) bool {
+	return slices.ContainsFunc(o.Args, func(m *tree.Term) bool { return !slices.Contains(idleKeys, m.Name) && !slices.Contains(keys, m.Name) })
 }
 
 func anyValue(*tree.Term) bool { return true }

@@ -138,7 +138,7 @@ func untagged(src string) (blanked, tag string) {
 	return strings.Repeat(" ", at[1]) + src[at[1]:], src[at[0]:at[1]]
 }
 
-var escapeBreaks = strings.NewReplacer("\t", `\t`, "\n", `\n`, "\r", `\r`)
+var escapeBreaks = strings.NewReplacer("\t", `\t`, "\n", `\n`, "\r", `\r`, "\u00a0", `\u00a0`)
 
 // EscapeBreaks returns calls whose strings have escapes for their tabs and line breaks, so that they can be put on one line.
 func EscapeBreaks(src string) string {
@@ -153,6 +153,32 @@ func EscapeBreaks(src string) string {
 		}
 	}
 	return escaped.String() + src[copied:]
+}
+
+// AppendIndented appends calls with the line breaks that a chat has beside their tags, or beside their fence.
+func AppendIndented(buf []byte, src string) []byte {
+	start := len(buf)
+	buf = append(buf, src...)
+	blanked, tag := untagged(src)
+	breakAt := func(i int) {
+		if i > 0 && i < len(src) && src[i] == ' ' {
+			buf[start+i] = '\n'
+		}
+	}
+	if tag == "" || tag[0] == '[' || !strings.Contains(src, "</") && tag[0] == '<' {
+		return buf
+	}
+	opened := strings.Index(src, tag)
+	breakAt(opened - 1)
+	breakAt(opened + len(tag) - 1)
+	for token := range tokens(blanked) {
+		if token.Type == syntax.Comma && len(token.Value) > 1 {
+			breakAt(token.Offset - 1)
+			breakAt(token.Offset + len(closingTag().FindString(token.Value)))
+			breakAt(token.End() - 1)
+		}
+	}
+	return buf
 }
 
 // tokens yields the tokens of src, up to any fault.

@@ -22,6 +22,7 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/facts"
+	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/results"
@@ -61,6 +62,8 @@ type Output struct {
 	Warnings ask.Warnings
 	pairs    []*pair
 	induced  bool
+	// furnisher gives the new pairs the chat and the tools that the sources have.
+	furnisher *format.Furnisher
 }
 
 // A run is a job under way.
@@ -132,6 +135,7 @@ func (r *run) readSources(ctx context.Context) error {
 		}
 		if i == 0 {
 			r.Spelling = c.Spelling
+			r.furnisher = format.NewFurnisher(c.Notation)
 		} else if c.Notation != r.Notation {
 			return fmt.Errorf("%s is in %s and %s in %s; augment one notation at a time", r.Corpora[0].Name, r.Notation, stored.Name, c.Notation)
 		}
@@ -146,6 +150,7 @@ func (r *run) readSources(ctx context.Context) error {
 		}
 		r.sources = append(r.sources, stored)
 		for _, record := range c.Records {
+			r.furnisher.Add(&record)
 			r.taken[record.Text] = append(r.taken[record.Text], record.Meaning)
 			r.induced = r.induced || record.Induced && c.Notation.Shape == lang.Tree
 			if c.Notation.Shape == lang.Tree && len(record.Spans) == 0 && !holdsWords(c.Notation, record) {
@@ -226,6 +231,7 @@ func (o *Output) Records(ctx context.Context) iter.Seq2[*corpora.Record, error] 
 		var record corpora.Record
 		for _, p := range o.pairs {
 			record = corpora.Record{Text: p.text, Meaning: p.meaning, Spans: p.spans, Fields: p.fields, Induced: o.induced}
+			o.furnisher.Furnish(&record)
 			if o.Keys.ID != "" {
 				record.ID = o.newID(p.text)
 			}

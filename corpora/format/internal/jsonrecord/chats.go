@@ -1,21 +1,49 @@
 package jsonrecord
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/graft/graft/corpora/format/internal/look"
 	"github.com/graft/graft/corpora/format/internal/schema"
 )
 
-// isMessages reports whether m lists the messages of a chat, in OpenAI's keys or ShareGPT's.
+// FrameKey names the field that has a chat's frame: an object with its lists of messages, in which holes stand for the text and the meaning.
+const FrameKey = "chat_frame"
+
+// The holes of a frame. The meaning was a string at the second, and JSON at the third.
+const (
+	textHole    = `{"graft": "text"}`
+	meaningHole = `{"graft": "meaning"}`
+	jsonHole    = `{"graft": "json"}`
+)
+
+// isMessages reports whether m lists the messages of a chat, in OpenAI's keys or ShareGPT's. It may list them in turns.
 func (m member) isMessages() bool {
 	if !m.isArray() {
 		return false
 	}
 	first := m.value.Get("0")
-	return first.Get("role").Exists() && first.Get("content").Exists() || first.Get("from").Exists() && first.Get("value").Exists()
+	if first.IsArray() {
+		first = first.Get("0")
+	}
+	return first.Get("role").Exists() && (first.Get("content").Exists() || first.Get("tool_calls").Exists()) ||
+		first.Get("from").Exists() && first.Get("value").Exists()
+}
+
+// messagesIn returns the messages of a list, or of a list of turns.
+func messagesIn(list gjson.Result) (messages []gjson.Result) {
+	for _, item := range membersOf(list) {
+		if item.isArray() {
+			messages = append(messages, messagesIn(item.value)...)
+		} else {
+			messages = append(messages, item.value)
+		}
+	}
+	return messages
 }
 
 // isChat reports whether a record has messages, and no meaning of its own beside them.
@@ -26,67 +54,116 @@ func isChat(record gjson.Result) bool {
 	members := membersOf(record)
 	return slices.ContainsFunc(members, member.isMessages) &&
 		!slices.ContainsFunc(members, func(m member) bool {
-			return m.isMeaning() || schema.UsualRole(m.key) == schema.Meaning && !m.isMessages()
+			return (m.isMeaning() || schema.UsualRole(m.key) == schema.Meaning) && !m.isMessages()
 		})
 }
 
-// withoutChat replaces a record's messages by "utterance", the last that the user wrote,
-// "meaning", the assistant's last answer to it, and "context", which lists any others.
-func withoutChat(members []member) (flat []member) {
-	var messages []gjson.Result
+// withoutChat replaces a record's messages by "utterance", the last that the user wrote, "meaning", the answer
+// to it, "context", which lists any others, and their frame. Unless isAnswered is set, the meaning lies elsewhere.
+func withoutChat(members []member, isAnswered bool) (flat []member) {
+	var lists []member
 	for _, m := range members {
 		if m.isMessages() {
-			messages = append(messages, m.value.Array()...)
+			lists = append(lists, m)
 		} else {
 			flat = append(flat, m)
 		}
 	}
-	if messages == nil {
+	if lists == nil {
 		return members
 	}
-	question, answer := lastExchange(messages)
-	if hasKey(flat, "utterance") {
+	chat := objectOf(lists)
+	var messages []gjson.Result
+	for _, list := range membersOf(chat) {
+		messages = append(messages, messagesIn(list.value)...)
+	}
+	question, answer := lastExchange(messages, isAnswered)
+	var text, meaning gjson.Result
+	if question >= 0 {
+		text = contentOf(messages[question])
+	}
+	if answer >= 0 && isAnswered {
+		meaning = answerOf(messages[answer])
+	}
+	frame := chat.Raw
+	// The meaning comes after the text, so making its hole first moves nothing.
+	switch {
+	case meaning.Type == gjson.JSON && len(callsIn(messages[answer]).Raw) > 0:
+		frame = withHole(frame, meaning, jsonHole)
+		flat = append(flat, stringMember("meaning", compact(meaning)))
+	case isAnswered:
+		frame = withHole(frame, meaning, meaningHole)
+		flat = append(flat, stringMember("meaning", wordsOf(meaning)))
+	default:
+		answer = -1
+	}
+	if hasKey(flat, "utterance") || answer >= 0 && answer < question {
 		question = -1
 	} else {
-		flat = append(flat, stringMember("utterance", contentAt(messages, question)))
+		frame = withHole(frame, text, textHole)
+		flat = append(flat, stringMember("utterance", wordsOf(text)))
 	}
-	flat = append(flat, stringMember("meaning", contentAt(messages, answer)))
 	var others []string
 	for i, message := range messages {
 		if i != question && i != answer {
 			others = append(others, message.Raw)
 		}
 	}
-	if others == nil {
-		return flat
+	if others != nil {
+		key := "context"
+		for hasKey(flat, key) {
+			key = "chat_" + key
+		}
+		flat = append(flat, member{key, gjson.Parse("[" + strings.Join(others, ", ") + "]")})
 	}
-	key := "context"
-	for hasKey(flat, key) {
-		key = "chat_" + key
+	return append(flat, member{FrameKey, gjson.Parse(frame)})
+}
+
+// withHole returns a JSON text with a hole in place of one of its values, if that exists.
+func withHole(text string, value gjson.Result, hole string) string {
+	if !value.Exists() {
+		return text
 	}
-	return append(flat, member{key, gjson.Parse("[" + strings.Join(others, ", ") + "]")})
+	return text[:value.Index] + hole + text[value.Index+len(value.Raw):]
+}
+
+func roleOf(message gjson.Result) string {
+	return schema.PlainKey(message.Get("role").Str + message.Get("from").Str)
 }
 
 // lastExchange returns the places of the user's last message and of the answer to it, or -1. Where the roles have
 // names of their own, such as "customer", the order of the messages stands in for them.
-func lastExchange(messages []gjson.Result) (question, answer int) {
+//
+// A chat goes on after a call, with the tool's result and words about that. So if
+// byCalls is set, the exchange is the last whose answer has calls, and that is the first such answer to its question.
+func lastExchange(messages []gjson.Result, byCalls bool) (question, answer int) {
 	question, answer = -1, -1
+	asked, called := -1, -1
 	var unknown []int
 	for i, message := range messages {
-		switch schema.PlainKey(message.Get("role").Str + message.Get("from").Str) {
+		role := roleOf(message)
+		switch role {
 		case "user", "human":
-			question, answer, unknown = i, -1, nil
-		case "assistant", "gpt", "model":
+			if !isResult(message) {
+				question, answer, unknown = i, -1, nil
+			}
+		case "assistant", "gpt", "model", "functioncall":
 			answer = i
-		case "system", "developer", "tool", "function":
+			if byCalls && (called < 0 || asked != question) && hasCalls(message) {
+				asked, called = question, i
+			}
+		case "system", "developer", "tool", "function", "observation":
 		default:
 			if answer < 0 {
 				unknown = append(unknown, i)
 			}
 		}
 	}
+	if asked >= 0 {
+		return asked, called
+	}
 	n := len(unknown)
-	if answer < 0 && (n > 1 || n == 1 && question >= 0) {
+	if answer < 0 && byCalls && (n > 1 || n == 1 && question >= 0) {
 		answer = unknown[n-1]
 		unknown = unknown[:n-1]
 	}
@@ -97,17 +174,90 @@ func lastExchange(messages []gjson.Result) (question, answer int) {
 	return question, answer
 }
 
-// contentAt returns the text of message i, which may come as a list of parts, or nothing if i is -1.
-func contentAt(messages []gjson.Result, i int) string {
-	if i < 0 {
-		return ""
+// isResult reports whether a message of the user's brings what a tool returned.
+func isResult(message gjson.Result) bool {
+	content := message.Get("content")
+	return content.Get("0.type").Str == "tool_result" || strings.HasPrefix(content.Str, "<tool_response>")
+}
+
+// callsIn returns the JSON in which a message has calls, if it has.
+func callsIn(message gjson.Result) gjson.Result {
+	for _, key := range []string{"tool_calls", "function_call", "content"} {
+		calls := message.Get(key)
+		if len(membersOf(calls)) > 0 && (key != "content" || calls.Get(`#(type=="tool_use")`).Exists()) {
+			return calls
+		}
 	}
-	content := messages[i].Get("content")
-	switch {
-	case !content.Exists():
-		content = messages[i].Get("value")
-	case content.IsArray():
+	return gjson.Result{}
+}
+
+func hasCalls(message gjson.Result) bool {
+	return callsIn(message).Exists() || look.IsCalls(contentOf(message).Str)
+}
+
+func answerOf(message gjson.Result) gjson.Result {
+	if calls := callsIn(message); calls.Exists() {
+		return calls
+	}
+	return contentOf(message)
+}
+
+// contentOf returns the text of a message, or its list of parts if several of those have a text.
+func contentOf(message gjson.Result) gjson.Result {
+	content := message.Get("content")
+	if !content.Exists() {
+		return message.Get("value")
+	}
+	texts := slices.DeleteFunc(membersOf(content), func(part member) bool { return !part.value.Get("text").Exists() })
+	if len(texts) == 1 {
+		return texts[0].value.Get("text")
+	}
+	return content
+}
+
+func wordsOf(content gjson.Result) string {
+	if content.IsArray() {
 		content = content.Get("#.text")
 	}
 	return textOf(content)
+}
+
+// FillFrame returns the members of a frame, as JSON without the braces, and says which parts they hold. The parts are given
+// as JSON strings. If the meaning is JSON itself, nested has it.
+func FillFrame(frame, text, meaning, nested string) (members string, hasText, hasMeaning bool) {
+	filler := strings.NewReplacer(textHole, text, meaningHole, meaning, jsonHole, cmp.Or(nested, meaning))
+	hasMeaning = strings.Contains(frame, meaningHole) || strings.Contains(frame, jsonHole)
+	return filler.Replace(frame[1 : len(frame)-1]), strings.Contains(frame, textHole), hasMeaning
+}
+
+// IsContext reports whether a field only repeats messages of a frame.
+func IsContext(key, value string) bool {
+	return strings.HasSuffix(key, "context") && member{key, gjson.Parse(value)}.isMessages()
+}
+
+// FrameForNewPair returns a frame without what followed from its own text: the tools' results, the later messages, and any words beside the calls.
+func FrameForNewPair(frame string) string {
+	isPast := false // the text
+	var prune func(list gjson.Result) string
+	prune = func(list gjson.Result) string {
+		var kept []string
+		for _, item := range membersOf(list) {
+			message := item.value.Raw
+			switch {
+			case item.isArray() && !isPast:
+				kept = append(kept, prune(item.value))
+			case strings.Contains(message, jsonHole) && item.value.Get("content").Str != "":
+				kept = append(kept, withHole(message, gjson.Get(message, "content"), "null"))
+			case !isPast, strings.Contains(message, jsonHole), strings.Contains(message, meaningHole):
+				kept = append(kept, message)
+			}
+			isPast = isPast || strings.Contains(message, textHole)
+		}
+		return "[" + strings.Join(kept, ", ") + "]"
+	}
+	lists := membersOf(gjson.Parse(frame))
+	for i := range lists {
+		lists[i].value.Raw = prune(lists[i].value)
+	}
+	return objectOf(lists).Raw
 }

@@ -45,7 +45,10 @@ func hasKey(members []member, key string) bool {
 
 func (m member) isObject() bool  { return m.value.IsObject() }
 func (m member) isArray() bool   { return m.value.IsArray() }
-func (m member) isMeaning() bool { return look.IsMeaning(m.value.Str) }
+func (m member) isMeaning() bool { return look.IsMeaning(m.value.Str) || isCalls(m.value) }
+
+// isCalls reports whether an object or an array is a meaning as it stands.
+func isCalls(value gjson.Result) bool { return value.Type == gjson.JSON && look.IsCalls(value.Raw) }
 
 // holdsMeaning reports whether one of the first values directly inside m is a meaning.
 func (m member) holdsMeaning() bool {

@@ -31,6 +31,11 @@ func opensObject(text string) bool {
 	return ok && (strings.HasPrefix(inside, `"`) || strings.HasPrefix(inside, "'") || strings.HasPrefix(inside, "}"))
 }
 
+// IsBareMeaning reports whether a line is JSON that is no record, but a meaning by itself.
+func IsBareMeaning(line string) bool {
+	return look.IsCalls(line) && !slices.ContainsFunc(membersOf(gjson.Parse(line)), member.isText)
+}
+
 // A file is being read as JSON.
 type file struct {
 	*infile.File
@@ -43,15 +48,19 @@ type file struct {
 }
 
 // Read adds the records of a JSON file.
-func Read(ctx context.Context, f *infile.File) { (&file{File: f}).read(ctx) }
+func Read(ctx context.Context, f *infile.File) { (&file{File: f}).read(ctx, nil) }
 
 // ReadRows is [Read] for a table that has been turned into JSON Lines.
-func ReadRows(ctx context.Context, f *infile.File) { (&file{File: f, isTable: true}).read(ctx) }
+func ReadRows(ctx context.Context, f *infile.File) { (&file{File: f, isTable: true}).read(ctx, nil) }
 
-func (f *file) read(ctx context.Context) {
+// read adds the records of the file's objects, each as complete returns it, unless that is nil.
+func (f *file) read(ctx context.Context, complete func(object) object) {
 	var batch []object
 	size := 0
 	f.objects(func(o object) {
+		if complete != nil && o.IsObject() {
+			o = complete(o)
+		}
 		batch = append(batch, o)
 		size += len(o.Raw)
 		if len(batch) == infile.BatchRecords || size >= infile.BatchBytes || !o.IsObject() {
@@ -103,7 +112,7 @@ func (f *file) addObjects(ctx context.Context, objects []object) {
 // learnKeys finds where the parts of a record lie.
 func (f *file) learnKeys(sample []object) {
 	f.changes = f.flattening(sample)
-	columns := columnsOf(sample)
+	columns := f.columnsOf(sample)
 	roles, err := schema.Assign(f.Options, columns, true)
 	if err != nil {
 		f.Fail(sample[0].line, "%w", err)
@@ -115,6 +124,9 @@ func (f *file) learnKeys(sample []object) {
 		f.roles[c.Name] = roles[i]
 		if roles[i] == schema.ID {
 			f.Keys.IntegerIDs = len(c.Values) == 0 // which are its strings
+		}
+		if roles[i] == schema.Meaning {
+			f.Keys.NestedMeanings = c.Nested && slices.ContainsFunc(c.Values, look.IsCalls)
 		}
 	}
 }
@@ -137,6 +149,8 @@ func (f *file) record(o object) (record corpora.Record, err error) {
 		case r == schema.Field && f.isTable && value.Type == gjson.Null:
 		case r == schema.Field:
 			record.Fields = append(record.Fields, corpora.Field{Key: key.Str, JSON: compact(value)})
+		case r == schema.Meaning && f.Keys.NestedMeanings && value.Type == gjson.JSON:
+			record.Meaning = compact(value)
 		case r == schema.ID && look.IsWholeFloat(value.Raw):
 			record.ID = strings.TrimSuffix(value.Raw, ".0")
 		default:
@@ -168,7 +182,7 @@ func takeField(record *corpora.Record, r schema.Role, key string) (text string) 
 
 // columnsOf gathers the keys of the objects, in order, with their strings.
 // A key that a later object merely spells otherwise, or uses instead for its meaning, makes no new column.
-func columnsOf(objects []object) (columns []schema.Column) {
+func (f *file) columnsOf(objects []object) (columns []schema.Column) {
 	exact, plain := map[string]int{}, map[string]int{}
 	for _, o := range objects {
 		old := len(columns)
@@ -190,6 +204,8 @@ func columnsOf(objects []object) (columns []schema.Column) {
 			columns[i].Nested = columns[i].Nested || value.Type == gjson.JSON
 			if value.Type == gjson.String {
 				columns[i].Values = append(columns[i].Values, value.Str)
+			} else if !f.AnyMeaning && isCalls(value) {
+				columns[i].Values = append(columns[i].Values, value.Raw)
 			}
 			return true
 		})

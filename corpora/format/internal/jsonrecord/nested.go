@@ -1,6 +1,7 @@
 package jsonrecord
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,8 +39,13 @@ func (f *file) flattening(sample []object) (changes []func([]member) []member) {
 			sample[i].Result = objectOf(change(membersOf(o.Result)))
 		}
 	}
-	if f.MeaningKey == "" && slices.ContainsFunc(sample, func(o object) bool { return isChat(o.Result) }) {
-		rewrite(withoutChat)
+	all := allMembers(sample)
+	isAnswered := cmp.Or(f.MeaningKey, "meaning") == "meaning" && slices.ContainsFunc(sample, func(o object) bool { return isChat(o.Result) })
+	isPlainText := func(m member) bool { return m.isOwnText() && !m.isMessages() }
+	isPrompt := func(m member) bool { return m.isMessages() && !strings.HasPrefix(f.MeaningKey+".", m.key+".") }
+	isAsked := f.TextKey == "" && slices.ContainsFunc(all, isPrompt) && !slices.ContainsFunc(all, isPlainText)
+	if isAnswered || isAsked {
+		rewrite(func(members []member) []member { return withoutChat(members, isAnswered) })
 	}
 	for range maxKeyDepth {
 		keys := f.keysToOpen(sample)
@@ -61,6 +67,9 @@ func (f *file) keysToOpen(sample []object) map[string]bool {
 	lacksText := f.TextKey == "" && !slices.ContainsFunc(all, member.isOwnText)
 	keys := map[string]bool{}
 	for _, m := range all {
+		if m.key == FrameKey {
+			continue
+		}
 		onPath := slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(strings.ToLower(path), strings.ToLower(m.key)+".") })
 		if onPath && m.value.Type == gjson.JSON ||
 			m.isObject() && lacksMeaning && (schema.UsualRole(m.key) == schema.Meaning || m.holds(member.isMeaning, maxKeyDepth)) ||

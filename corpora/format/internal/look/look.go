@@ -23,6 +23,25 @@ func IsMeaning(text string) bool {
 	return err == nil
 }
 
+// IsCalls reports whether text starts like tool calls. Only they can be JSON, or stand among other words.
+func IsCalls(text string) bool { return lang.Calls.Opens(strings.TrimSpace(text)) }
+
+// fence matches a block of code in Markdown, which may be cut short. On one line, only a known word is taken to name its language.
+var fence = pattern.Lazy("(?s)```(?:[\\w+-]*[ \t\r]*\n|(?:json|python|sql|lisp|prolog|text|funql|amr|penman|sbn) )?(.*?)(?:```|$)")
+
+// Unfenced returns what the first code fence of a text holds, unless the text is a meaning as it stands. A model may
+// write anything in and around a fence. In any other text, the fence must come first and hold a meaning.
+func Unfenced(text string, isPrediction bool) string {
+	if !strings.Contains(text, "```") || IsMeaning(text) {
+		return text
+	}
+	code := fence().FindStringSubmatch(text)[1]
+	if isPrediction || strings.HasPrefix(strings.TrimSpace(text), "```") && ResemblesMeaning(code) {
+		return code
+	}
+	return text
+}
+
 // Votes is the number of values by which the notation of a column is judged.
 const Votes = 1000
 

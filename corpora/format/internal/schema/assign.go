@@ -18,7 +18,7 @@ import (
 // Assign says what each column holds. Options decide first, then names that
 // the values bear out, and then values or names alone. Columns that are not named have their numbers for names.
 func Assign(options *infile.Options, columns []Column, named bool) ([]Role, error) {
-	a := assignment{columns, make([]Role, len(columns))}
+	a := assignment{unfenced(columns, options.Predictions), make([]Role, len(columns))}
 	for i, c := range columns {
 		r := UsualRole(c.Name)
 		if r >= Spans {
@@ -50,6 +50,18 @@ func Assign(options *infile.Options, columns []Column, named bool) ([]Role, erro
 	}
 	a.findID()
 	return a.roles, a.findText()
+}
+
+// unfenced returns a copy of the columns, in which a meaning in a code fence stands alone.
+func unfenced(columns []Column, arePredictions bool) []Column {
+	columns = slices.Clone(columns)
+	for i, c := range columns {
+		columns[i].Values = nil
+		for _, value := range c.Values {
+			columns[i].Values = append(columns[i].Values, look.Unfenced(value, arePredictions && UsualRole(c.Name) != Text))
+		}
+	}
+	return columns
 }
 
 type assignment struct {
