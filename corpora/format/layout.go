@@ -81,7 +81,7 @@ var (
 	// Lines is a bare meaning on each line. It takes the empty files, so later rows can count on a first line.
 	Lines = &Layout{
 		Name:      "lines",
-		recognise: func(_ *infile.File, head []string) bool { return len(head) == 0 || opensFence(head[0]) },
+		recognise: func(f *infile.File, head []string) bool { return len(head) == 0 || hasFences(f) },
 		read:      (*file).readLines, write: byRecord(encoder.appendMeaning), keepsLineBreaks: true,
 	}
 	// SCAN is IN: text OUT: meaning.
@@ -207,5 +207,8 @@ func DefaultLayout(path string, s corpora.Spelling) *Layout {
 	own := findLayout(func(l *Layout) bool {
 		return l.only == s.Notation && l.suits != nil && l.suits(textfile.Extension(path), s)
 	})
+	if s.Keys.NestedMeanings {
+		own = JSONL
+	}
 	return cmp.Or(layoutByExtension(path), own, TSV)
 }

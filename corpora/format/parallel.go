@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/language"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/corpora/format/internal/look"
 	"github.com/graft/graft/corpora/format/internal/schema"
 	"github.com/graft/graft/internal/base/pattern"
@@ -231,7 +232,7 @@ func (f *file) isProse() bool {
 
 // readLines reads a meaning from each line, and its text from the same line of any partner.
 func (f *file) readLines() {
-	if head := f.Head(); len(head) > 0 && opensFence(head[0]) {
+	if hasFences(&f.File) {
 		f.readFences()
 		return
 	}
@@ -253,6 +254,9 @@ func (f *file) readLines() {
 
 // opensFence reports whether a line only opens a block of code in Markdown.
 var opensFence = pattern.Matcher("^\\s*```[\\w+-]*\\s*$")
+
+// hasFences reports whether a file has each prediction in a block of code. A single block is taken to hold a table.
+func hasFences(f *infile.File) bool { return f.Predictions && look.Count(f.Head(), opensFence) > 2 }
 
 // readFences reads a meaning from each block of code, and passes over what lies between them.
 func (f *file) readFences() {

@@ -133,6 +133,7 @@ func describeRead(c *corpora.Corpus, warnings []string, err error) string {
 	}
 	lines := []string{c.Notation.Name}
 	for _, r := range c.Records {
+		r.Fields = slices.DeleteFunc(r.Fields, isFrame) // What is written shows it better.
 		d := corpora.Analyze(c.Notation, r)
 		line := fmt.Sprintf("%s | %s | %s", r.ID, strings.ReplaceAll(r.Text, "\n", "↵"), r.Meaning)
 		for _, field := range r.Fields {

@@ -2,12 +2,13 @@ package score
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/lang"
@@ -37,33 +38,45 @@ func (c *Comparison) Check(key string) error {
 	return fmt.Errorf("%s has no field %q; it has %s", s.Name, key, strings.Join(slices.Sorted(maps.Keys(keys)), ", "))
 }
 
-// fieldOf returns a string's content, the JSON text of any other value, or "" if the record has no value.
-func fieldOf(r *corpora.Record, key string) (value string) {
+// valuesOf returns the distinct values that a record has for a key, with the items of a list in its place. A
+// string gives its content, and any other value its JSON. A record with no value has the one value "".
+func valuesOf(r *corpora.Record, key string) (values []string) {
 	for _, f := range r.Fields {
-		if f.Key == key && json.Unmarshal([]byte(f.JSON), &value) != nil {
-			return f.JSON
+		if f.Key != key {
+			continue
+		}
+		for _, item := range gjson.Parse(f.JSON).Array() {
+			if item.Type == gjson.String {
+				item.Raw = item.Str
+			}
+			values = append(values, item.Raw)
 		}
 	}
-	return value
+	if values == nil {
+		return []string{""}
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
 }
 
-// Groups divides the parsers' results by a field of the gold, in the order of its values.
+// Groups divides the parsers' results by a field of the gold, in the order of its values. A pair counts once for each item of a list.
 func (c *Comparison) Groups(parsers []Summary, key string) (groups []Group) {
-	valueOf := func(p *Pair) string { return fieldOf(&c.Gold.Records[p.Number-1], key) }
 	pairs := map[string][][]Pair{}
 	errors := map[string][][]Error{}
 	for k, parser := range parsers {
 		for _, pair := range parser.Pairs {
-			value := valueOf(&pair)
-			if pairs[value] == nil {
-				pairs[value] = make([][]Pair, len(parsers))
-				errors[value] = make([][]Error, len(parsers))
+			for _, value := range valuesOf(&c.Gold.Records[pair.Number-1], key) {
+				if pairs[value] == nil {
+					pairs[value] = make([][]Pair, len(parsers))
+					errors[value] = make([][]Error, len(parsers))
+				}
+				pairs[value][k] = append(pairs[value][k], pair)
 			}
-			pairs[value][k] = append(pairs[value][k], pair)
 		}
 		for _, e := range parser.Errors {
-			own := errors[valueOf(e.Pair)]
-			own[k] = append(own[k], e)
+			for _, value := range valuesOf(&c.Gold.Records[e.Pair.Number-1], key) {
+				errors[value][k] = append(errors[value][k], e)
+			}
 		}
 	}
 	for _, value := range slices.SortedFunc(maps.Keys(pairs), compareValues) {
