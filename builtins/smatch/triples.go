@@ -42,8 +42,11 @@ type Edge struct {
 // TriplesOf returns the triples of g, which need not be well-formed:
 // an index that dangles counts as a constant. They are those of the PMB's
 // scorer if g has boxes. Otherwise they are those that smatch 1.0.4 reads from an AMR,
-// quirks included, so that scores can be compared with published ones.
+// quirks included, so that scores can be compared with published ones. MRP has triples of its own.
 func TriplesOf(g *graph.Graph) *Triples {
+	if g.Source != nil {
+		return triplesOfMRP(g)
+	}
 	boxes := len(g.Boxes)
 	t := &Triples{
 		Boxes:      boxes,
@@ -125,7 +128,9 @@ func EdgeOf(g *graph.Graph, i int, e graph.Edge) (_ Edge, ok bool) {
 		to += len(g.Boxes)
 	}
 	label, reversed := cmp.Or(e.Inverse, e.Label), e.Inverse != ""
-	if !g.HasBoxes() {
+	if g.Source != nil {
+		label, reversed = normalRole(e)
+	} else if !g.HasBoxes() {
 		label, reversed = canonicalRole(e.Label)
 	}
 	if reversed {

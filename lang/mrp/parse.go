@@ -37,7 +37,12 @@ func IsGraph(text string) bool {
 }
 
 // Framework returns the framework that a graph names, in lower case, or "".
-func Framework(text string) string { return strings.ToLower(gjson.Get(text, "framework").String()) }
+func Framework(text string) string {
+	if !strings.HasPrefix(text, "{") {
+		return ""
+	}
+	return strings.ToLower(gjson.Get(text, "framework").String())
+}
 
 // CountTokens counts the nodes and edges of a graph.
 func CountTokens(text string) int {

@@ -61,6 +61,18 @@ func (p Picture) branches() (all branches) {
 			style = p.Notation.DetectStyle(slices.Values([]string{p.Meaning})).ForDisplay()
 		}
 		p.addTerm(&all, -1, p.Term, &style)
+	} else if p.isRooted() && p.Graph.Source != nil {
+		document, tops := *p.Document, len(p.Graph.Tops())
+		var roots []int
+		document.Graph, roots = asForest(p.Graph)
+		p.Document = &document
+		for i, root := range roots {
+			b := branch{node: root}
+			if i < tops {
+				b.constants = []string{"top"}
+			}
+			p.addConcept(&all, -1, b)
+		}
 	} else if p.isRooted() && p.Graph.HasRoot() {
 		p.addConcept(&all, -1, branch{})
 	}
@@ -102,14 +114,25 @@ func (p Picture) addConcept(all *branches, parent int, b branch) {
 		return
 	}
 	b.end = b.node + 1
-	b.constants = lines[1:]
-	b.words = p.words(p.Extents, b.node)
+	b.constants = append(b.constants, lines[1:]...)
+	b.words = p.wordsOfConcept(b.node)
 	self := all.add(parent, b)
 	for _, e := range p.Graph.Concepts[b.node].Edges {
 		if isLink(p.Graph, e) {
 			p.addConcept(all, self, branch{node: e.Target, role: render.Harmless(e.Label), mention: !e.Nested})
 		}
 	}
+}
+
+// wordsOfConcept returns the words of a concept, with dots for any gap.
+func (p Picture) wordsOfConcept(n int) string {
+	var runs []string
+	for _, leaf := range p.AllLeaves {
+		if leaf.Concept == n {
+			runs = append(runs, p.words([]corpora.Extent{leaf.Extent}, 0))
+		}
+	}
+	return cmp.Or(strings.Join(runs, " … "), p.words(p.Extents, n))
 }
 
 func (p Picture) onlyMuteAtoms(args []*tree.Term, first int) bool {

@@ -72,7 +72,7 @@ func graphDOT(b *strings.Builder, g *graph.Graph) {
 				target = "b"
 			}
 			if isLink(g, e) {
-				fmt.Fprintf(b, "  c%d -> %s%d [label=%s]\n", i, target, e.Target, dotString(e.Label))
+				fmt.Fprintf(b, "  c%d -> %s%d [label=%s]\n", i, target, e.Target, dotString(edgeLabel(g, e)))
 			}
 		}
 	}
@@ -83,7 +83,7 @@ func cardLines(g *graph.Graph, concept int) []string {
 	c := &g.Concepts[concept]
 	name := c.String()
 	if c.Variable != "" {
-		name = c.Variable + " / " + name
+		name = strings.TrimSuffix(c.Variable+" / "+name, " / ")
 	}
 	lines := []string{render.Harmless(name)}
 	for _, e := range c.Edges {

@@ -12,6 +12,9 @@ import (
 
 // indentedRooted writes the graph with a role on each line, which graft can load.
 func (p Picture) indentedRooted() string {
+	if p.Graph.Source != nil {
+		return p.heading() + p.branches().outline() // MRP has no indented form of its own.
+	}
 	var lines []string
 	for _, metadata := range [][2]string{{"id", p.Name}, {"snt", p.Text}, {"ill-formed", p.IllFormed}} {
 		if metadata[1] != "" {
