@@ -57,6 +57,8 @@ type Scores struct {
 	Notation string
 	// Micro is set if each parser's Score is micro F1, as for AMR, and not a mean over the pairs.
 	Micro bool
+	// Counted says which triples the score counts, for MRP and UMR, whose official metrics differ from Smatch.
+	Counted string
 	// Parsers has an entry for each prediction, in the order given.
 	Parsers []ParserScore
 	// Groups has the results for each value of the field [ScoreOptions.By].
@@ -132,7 +134,7 @@ func (db *DB) Score(ctx context.Context, gold Input, predictions []Input, option
 	if err != nil {
 		return nil, err
 	}
-	scores := &Scores{Notation: c.Gold.Notation.Name, Micro: c.Rooted, Parsers: parsers, Warnings: c.Warnings}
+	scores := &Scores{Notation: c.Gold.Notation.Name, Micro: c.Rooted, Counted: c.Counted(), Parsers: parsers, Warnings: c.Warnings}
 	if options.By != "" {
 		scores.Groups = c.Groups(parsers, options.By)
 	}

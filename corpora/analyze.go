@@ -1,6 +1,7 @@
 package corpora
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -21,7 +22,10 @@ func Analyze(notation *lang.Notation, record Record) Document {
 		d.alignWords()
 		return d
 	}
-	d.Tokens = notation.Tokenizer.Split(record.Text)
+	if m.Graph != nil && m.Graph.Source != nil {
+		d.Text = cmp.Or(d.Text, m.Graph.Source.Text)
+	}
+	d.Tokens = notation.Tokenizer.Split(d.Text)
 	if notation.Shape == lang.Graph {
 		d.alignGraph()
 	} else if err == nil {

@@ -82,6 +82,9 @@ func (r *Score) run(ctx context.Context, c *call) error {
 		return err
 	}
 	c.warn(scores.Warnings...)
+	if scores.Counted != "" {
+		c.notef("%s", scores.Counted)
+	}
 	for _, parser := range scores.Parsers {
 		if parser.Unproved > 0 {
 			c.warn(fmt.Sprintf("%s: a limit stopped the proof for %s, so scores are given as bounds, LOW..HIGH; %s shows which, and a higher %s may close them",

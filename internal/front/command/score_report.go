@@ -120,6 +120,8 @@ func (r *scoreReport) layout() [][]section {
 	case r.dependencies:
 		uas := r.putMeasure("uas", func(p *graft.ParserScore) *graft.Estimate { return p.UAS })
 		sections = append(sections, uas, r.putIllFormed, r.putTagging)
+	case r.graphs && len(r.Parsers[0].Kinds) == 0:
+		sections = append(sections, r.putAverages, r.putIllFormed)
 	case r.graphs:
 		sections = append(sections, r.putAverages, r.putIllFormed, r.putKinds)
 	case !r.forPeople:

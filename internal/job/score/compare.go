@@ -115,6 +115,19 @@ func (c *Comparison) compare(ctx context.Context, record int, pairOf func(predic
 	return err
 }
 
+// Counted says which triples Smatch counts, if the gold's notation has an official metric that counts others.
+func (c *Comparison) Counted() string {
+	switch {
+	case c.Gold.Notation == lang.MRP:
+		return "this is exact Smatch, and not MRP's own F1. It counts a triple for each node, labelled or not, " +
+			"for each top, property, edge and attribute of an edge, and for the characters that a node's anchors cover"
+	case c.Gold.Records[0].SentenceNumber() > 0:
+		return "this is exact Smatch, and not AnCast. It counts the triples of each sentence's graph, " +
+			"and neither its alignment nor the document-level annotation"
+	}
+	return ""
+}
+
 // A judge scores predictions against one gold meaning.
 type judge func(pair *Pair, predicted string)
 
@@ -138,6 +151,7 @@ func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) 
 		pair.Gold = gold.Len()
 		pair.IllFormed = string(reason)
 		switch {
+		case m.Graph.Source != nil: // The aspects of AMR mean little in MRP's other frameworks.
 		case c.Rooted:
 			pair.Kinds = scoreAspects(ctx, gold, triples, r, c.Effort)
 		case triples == gold:

@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -102,18 +103,21 @@ func (l *listing) text(v int) string {
 	}
 	// The two sides of a rooted graph seldom share their order or their variables, so a target is shown by its concept.
 	concept := &l.graph.Concepts[v]
-	words := []string{concept.String()}
+	words := []string{nameOf(concept)}
 	for _, e := range concept.Edges {
 		target := e.Text
 		if e.Kind == graph.ToName {
 			target = `"` + e.Text + `"`
 		} else if e.Kind == graph.ToConcept && !l.graph.Dangles(e) {
-			target = l.graph.Concepts[e.Target].String()
+			target = nameOf(&l.graph.Concepts[e.Target])
 		}
 		words = append(words, ":"+e.Label, target)
 	}
 	return strings.Join(words, " ")
 }
+
+// nameOf returns a concept's name or, if it has no label, its id.
+func nameOf(c *graph.Concept) string { return cmp.Or(c.String(), "#"+c.Variable) }
 
 // unmatched names the triples that the other side lacks, under the variable on whose line each is written.
 func (l *listing) unmatched(other *listing) [][]string {
