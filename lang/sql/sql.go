@@ -51,16 +51,16 @@ var (
 	isSentence    = pattern.Matcher(`^(Select|With) [\pL\pN ,']*$`)
 )
 
-// Opens reports whether text starts like a query. An order such as "select the rivers" does
-// too, so a text that has neither SQL's capitals nor its marks must parse, and name a table.
+// Opens reports whether text starts like a query, and has a FROM. So does an order such as "select
+// the rivers from Ohio", and so a text that has neither SQL's capitals nor its marks must parse.
 func Opens(text string) bool {
-	if text == "" || !strings.ContainsAny(text[:1], "SsWw(-/") || !startsAsQuery(text) {
+	if text == "" || !strings.ContainsAny(text[:1], "SsWw(-/") || !startsAsQuery(text) || !hasFrom(text) {
 		return false
 	}
 	if startsAsCode(text) {
 		return true
 	}
-	if !hasFrom(text) || isSentence(text) {
+	if isSentence(text) {
 		return false
 	}
 	_, err := Parse(text)
