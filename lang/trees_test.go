@@ -129,7 +129,7 @@ func TestTheParserSaysWhatIsAVariable(t *testing.T) {
 func TestOtherTextsAreNoTrees(t *testing.T) {
 	for _, text := range []string{
 		"(w / want-01 :ARG0 (b / boy))", "(w/want-01 :ARG0 (b/boy))", "(see above)", "(a) Which state (if any)?", "[1, 2]", "[laughs] yes",
-		"I_JUMP I_JUMP", "SELECT MAX( a ) FROM b",
+		"I_JUMP I_JUMP", "Select a river from Ohio",
 	} {
 		n := lang.Recognize(text)
 		if n != nil && n.Shape == lang.Tree {
@@ -180,7 +180,7 @@ var realTrees = []struct {
 }{
 	{"logic/*lambda*", lang.SExpr, 1}, {"logic/overnight*", lang.SExpr, 1}, {"logic/*prolog*", lang.FunQL, 1},
 	{"top/hinglish*", lang.TOP, 2}, {"top/hinglish*", lang.TOP, 3}, {"cogs/[tg]*.tsv", lang.COGS, 1},
-	{"logic/*sql*", lang.Tokens, 1}, {"cogs/*dev*", lang.Tokens, 1}, {"cogs/*dev*", lang.ReCOGS, 1},
+	{"logic/*sql*", lang.Tokens, 1}, {"logic/*sql*", lang.SQL, 1}, {"cogs/*dev*", lang.Tokens, 1}, {"cogs/*dev*", lang.ReCOGS, 1},
 	{"lispress/*.tgt", lang.SExpr, 0}, {"nlmaps/*.mrl", lang.FunQL, 0},
 }
 

@@ -34,6 +34,8 @@ type mark struct {
 	keyword bool
 	// binder is set if the first argument is a variable that is local to this node.
 	binder bool
+	// ignored is set if the node is left out, which only a leaf can be.
+	ignored bool
 	// variable is the name of the variable of which the node is an occurrence, or empty.
 	variable string
 	// label, unless it is empty, is compared in place of the node's own.
@@ -135,6 +137,10 @@ func (r *programReader) read(t *tree.Term) *node {
 // readArgs puts a value under its keyword, and opens each group that lies within one of its own kind.
 func (r *programReader) readArgs(n *node) {
 	for args := n.term.Args; len(args) > 0; args = args[1:] {
+		if r.marks[r.visited].ignored && len(args[0].Args) == 0 {
+			r.visited++
+			continue
+		}
 		isKeyword := r.marks[r.visited].keyword && len(args) > 1
 		arg := r.read(args[0])
 		if isKeyword {

@@ -118,6 +118,7 @@ var markers = []struct {
 	{"grouping_node", 1, func(m *mark, _ string) { m.grouping = true }},
 	{"keyword_node", 1, func(m *mark, _ string) { m.keyword = true }},
 	{"binder_node", 1, func(m *mark, _ string) { m.binder = true }},
+	{"ignored_node", 1, func(m *mark, _ string) { m.ignored = true }},
 	{"variable_node", 2, func(m *mark, name string) { m.variable = name }},
 	{"compared_as", 2, func(m *mark, name string) { m.label = name }},
 }
