@@ -172,3 +172,23 @@ func documentedPreamble(t *testing.T) string {
 	}
 	return string(block[1])
 }
+
+func TestSQLGlotReadsPrintedQueriesAsTheirSources(t *testing.T) {
+	data := testenv.Data(t)
+	compare := filepath.Join(repository(t), "cmd/graft/testdata/readers/same_sql.py")
+	for path, key := range map[string]string{
+		"sql/spider-dev.jsonl": "query", "sql/sparc-gold.txt": "meaning", "sql/sparc-predicted.txt": "meaning",
+		"logic/geo_sql_question_based_train.tsv": "meaning",
+	} {
+		w := workspace{t, t.TempDir()}
+		w.need("sqlglot", "python3", "-c", "import sqlglot")
+		if summary := w.run("graft", "load", "all", filepath.Join(data, path)); !strings.Contains(summary, "(sql), 0 ill-formed") {
+			t.Errorf("%s: %s", path, summary)
+		}
+		w.run("graft", "export", "all", "-o", "sources.jsonl")
+		w.run("graft", "query", "meaning(Doc, Printed)", "-o", "printed.jsonl")
+		if changed := w.run("python3", compare, "sources.jsonl", key, "printed.jsonl"); changed != "" {
+			t.Errorf("%s:\n%s", path, changed)
+		}
+	}
+}
