@@ -52,7 +52,7 @@ type Layout struct {
 
 // Layouts is the table of layouts. A file has the first that recognises it, so
 // those with marks of their own come before the tables, and TSV takes whatever is left.
-var Layouts = []*Layout{CoNLLU, UMR, MRP, Multiline, Lines, SCAN, Penman, JSONL, Blocks, GeoQuery, Parquet, Parallel, CSV, TSV}
+var Layouts = []*Layout{CoNLLU, UMR, MRP, Multiline, Lines, SCAN, Spider, Penman, JSONL, Blocks, GeoQuery, Parquet, Parallel, CSV, TSV}
 
 var (
 	// CoNLLU is a treebank's comments, rows and blank line.
@@ -89,6 +89,11 @@ var (
 		Name: "scan", fallback: lang.Tokens,
 		recognise: func(_ *infile.File, head []string) bool { return look.Most(head, isSCAN) },
 		read:      (*file).readSCAN, write: byRecord(encoder.appendSCAN),
+	}
+	// Spider is a query, a tab and its database on each line, with a blank line between dialogues.
+	Spider = &Layout{
+		Name: "spider", only: lang.SQL, fallback: lang.SQL,
+		recognise: isSpiderFile, read: (*file).readSpider, write: writeSpider,
 	}
 	// Penman is AMR's metadata, indented graph and blank line.
 	Penman = &Layout{

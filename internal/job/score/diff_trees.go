@@ -168,12 +168,12 @@ func (d *treeDiff) pairVariables(gold, predicted int) bool {
 	return d.predictedOf[gold] == predicted
 }
 
-// pairInAnyOrder returns the partner of each gold argument. It pairs equal shapes, then equal
-// heads, and then whatever is left. It also reports whether the two sides have just the same shapes.
+// pairInAnyOrder returns the partner of each gold argument. It pairs equal shapes, then equal heads over equal first
+// arguments, then equal heads, and then whatever is left. It also reports whether the two sides have just the same shapes.
 func pairInAnyOrder(gold, predicted []*node) (partners []int, permuted bool) {
 	partners = slices.Repeat([]int{smatch.Unmapped}, len(gold))
-	pairBy := func(key func(*node) int) {
-		waiting := map[int][]int{}
+	pairBy := func(key func(*node) [2]int) {
+		waiting := map[[2]int][]int{}
 		for j, partner := range smatch.Inverse(partners, len(predicted)) {
 			if partner == smatch.Unmapped {
 				waiting[key(predicted[j])] = append(waiting[key(predicted[j])], j)
@@ -187,10 +187,16 @@ func pairInAnyOrder(gold, predicted []*node) (partners []int, permuted bool) {
 			}
 		}
 	}
-	pairBy(func(n *node) int { return n.shape })
+	pairBy(func(n *node) [2]int { return [2]int{n.shape} })
 	permuted = len(gold) == len(predicted) && !slices.Contains(partners, smatch.Unmapped)
-	pairBy(func(n *node) int { return n.head })
-	pairBy(func(*node) int { return 0 })
+	pairBy(func(n *node) [2]int {
+		if len(n.args) == 0 {
+			return [2]int{n.head}
+		}
+		return [2]int{n.head, n.args[0].shape}
+	})
+	pairBy(func(n *node) [2]int { return [2]int{n.head} })
+	pairBy(func(*node) [2]int { return [2]int{} })
 	return partners, permuted
 }
 
