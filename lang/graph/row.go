@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"iter"
 	"strconv"
 	"strings"
@@ -55,6 +56,9 @@ func Pairs(column, separator string) iter.Seq2[string, string] {
 		}
 	}
 }
+
+// Column is the inverse of [Pairs], for items that are already spelled.
+func Column(items []string) string { return cmp.Or(strings.Join(items, "|"), Unspecified) }
 
 // HasWords reports whether the concepts of g are the words of its sentence, in order, as in a dependency tree.
 func (g *Graph) HasWords() bool { return g.Rows != nil }

@@ -1,0 +1,144 @@
+"""Times ten questions of the kind in Grew-match's tutorial, beside loops over trees in memory.
+
+Usage: python bench/treebank.py FOLDER, where FOLDER has a treebank's files. It is taken ten times.
+It needs the package conllu.
+"""
+
+import gzip
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import conllu
+
+import graft
+
+COPIES = 10
+RUNS = 3
+
+# A sentence is the list of its words, without multiword tokens and empty nodes.
+Sentences = list[list[Any]]
+
+
+def form(sentences: Sentences) -> Iterable[object]:
+    return (w["upos"] for s in sentences for w in s if w["form"] == "can")
+
+
+def lemma(sentences: Sentences) -> Iterable[object]:
+    return (w["upos"] for s in sentences for w in s if w["lemma"] == "have")
+
+
+def relation(sentences: Sentences) -> Iterable[object]:
+    return (s[w["head"] - 1]["upos"] for s in sentences for w in s if w["deprel"] == "advcl")
+
+
+def features(sentences: Sentences) -> Iterable[object]:
+    for s in sentences:
+        for w in s:
+            feats = w["feats"]
+            if feats and feats.get("VerbForm") == "Part" and feats.get("Tense") == "Past":
+                yield w["upos"]
+
+
+def relation_and_tags(sentences: Sentences) -> Iterable[object]:
+    for s in sentences:
+        for w in s:
+            if w["deprel"] == "nsubj" and w["upos"] == "PRON":
+                yield s[w["head"] - 1]["upos"]
+
+
+def bigram(sentences: Sentences) -> Iterable[object]:
+    for s in sentences:
+        for w in s:
+            if w["lemma"] == "in" and w["id"] < len(s):
+                yield s[w["id"]]["upos"]
+
+
+def trigram(sentences: Sentences) -> Iterable[object]:
+    for s in sentences:
+        for w in s:
+            if w["upos"] == "ADJ" and 1 < w["id"] < len(s) and s[w["id"] - 2]["upos"] == "DET":
+                yield s[w["id"]]["upos"]
+
+
+def without_subject(sentences: Sentences) -> Iterable[object]:
+    for s in sentences:
+        heads = {w["head"] for w in s if w["deprel"] == "nsubj"}
+        yield from (w["xpos"] for w in s if w["upos"] == "VERB" and w["id"] not in heads)
+
+
+def inverted_subject(sentences: Sentences) -> Iterable[object]:
+    for s in sentences:
+        for w in s:
+            if w["deprel"] == "nsubj" and w["head"] < w["id"]:
+                yield s[w["head"] - 1]["lemma"]
+
+
+def two_objects(sentences: Sentences) -> Iterable[object]:
+    for s in sentences:
+        for w in s:
+            if w["deprel"] == "iobj":
+                siblings = (o for o in s if o["head"] == w["head"] and o["deprel"] == "obj")
+                yield from (s[o["head"] - 1]["lemma"] for o in siblings)
+
+
+# Each question counts its matches by some Key, as Grew-match's clustering does.
+QUESTIONS = {
+    form: "token(D, I, can), concept(N, D, _, Key, _), position(N, I)",
+    lemma: "concept(N, _, have, Key, _)",
+    relation: "role(H, advcl, N), concept(H, _, _, Key, _)",
+    features: 'constant(N, "VerbForm", "Part"), constant(N, "Tense", "Past"), '
+    "concept(N, _, _, Key, _)",
+    relation_and_tags: 'role(H, nsubj, N), concept(N, _, _, "PRON", _), concept(H, _, _, Key, _)',
+    bigram: 'concept(N, D, "in", _, _), position(N, I), position(M, I + 1), '
+    "concept(M, D, _, Key, _)",
+    trigram: 'concept(A, D, _, "DET", _), position(A, I - 1), concept(N, D, _, "ADJ", _), '
+    "position(N, I), concept(B, D, _, Key, _), position(B, I + 1)",
+    without_subject: 'concept(N, _, _, "VERB", _), not role(N, nsubj, _), xpos(N, Key)',
+    inverted_subject: "role(H, nsubj, N), H < N, concept(H, _, Key, _, _)",
+    two_objects: "role(H, iobj, N), role(H, obj, _), concept(H, _, Key, _, _)",
+}
+
+
+def fastest(work: Callable[[], dict[Any, Any]]) -> tuple[float, dict[Any, Any]]:
+    times = []
+    for _ in range(RUNS):
+        start = time.perf_counter()
+        counts = work()
+        times.append(1000 * (time.perf_counter() - start))
+    return min(times), counts
+
+
+def tally(loop: Callable[[Sentences], Iterable[object]], sentences: Sentences) -> dict[Any, Any]:
+    return Counter(loop(sentences))
+
+
+def ask(db: graft.Database, goal: str) -> dict[Any, Any]:
+    return dict(db.query(f"Count = count {{ N : {goal} }} by Key"))
+
+
+def main() -> None:
+    paths = sorted(Path(sys.argv[1]).glob("*.conllu*"))
+    data = [gzip.decompress(p.read_bytes()) if p.suffix == ".gz" else p.read_bytes() for p in paths]
+    trees = conllu.parse(b"".join(data).decode())
+    sentences = [[w for w in tree if isinstance(w["id"], int)] for tree in trees] * COPIES
+    with tempfile.TemporaryDirectory() as folder:
+        db = graft.open(Path(folder, "graft.db"))
+        db.load("treebank", paths * COPIES)
+        print(f"{'question':18} {'matches':>8} {'loop ms':>8} {'graft ms':>8} {'ratio':>6}")
+        for loop, goal in QUESTIONS.items():
+            slow, expected = fastest(partial(tally, loop, sentences))
+            fast, found = fastest(partial(ask, db, goal))
+            if found != expected:
+                sys.exit(f"{loop.__name__}: the answers differ")
+            matches = sum(found.values())
+            print(f"{loop.__name__:18} {matches:8} {slow:8.0f} {fast:8.1f} {slow / fast:6.1f}")
+
+
+if __name__ == "__main__":
+    main()
