@@ -89,19 +89,18 @@ def two_objects(sentences: Sentences) -> Iterable[object]:
 
 # Each question counts its matches by some Key, as Grew-match's clustering does.
 QUESTIONS = {
-    form: "token(D, I, can), concept(N, D, _, Key, _), position(N, I)",
+    form: "form(N, can), concept(N, _, _, Key, _)",
     lemma: "concept(N, _, have, Key, _)",
     relation: "role(H, advcl, N), concept(H, _, _, Key, _)",
     features: 'constant(N, "VerbForm", "Part"), constant(N, "Tense", "Past"), '
     "concept(N, _, _, Key, _)",
     relation_and_tags: 'role(H, nsubj, N), concept(N, _, _, "PRON", _), concept(H, _, _, Key, _)',
-    bigram: 'concept(N, D, "in", _, _), position(N, I), position(M, I + 1), '
-    "concept(M, D, _, Key, _)",
-    trigram: 'concept(A, D, _, "DET", _), position(A, I - 1), concept(N, D, _, "ADJ", _), '
-    "position(N, I), concept(B, D, _, Key, _), position(B, I + 1)",
+    bigram: 'concept(N, _, "in", _, _), next_word(N, M), concept(M, _, _, Key, _)',
+    trigram: 'concept(A, _, _, "DET", _), next_word(A, N), concept(N, _, _, "ADJ", _), '
+    "next_word(N, B), concept(B, _, _, Key, _)",
     without_subject: 'concept(N, _, _, "VERB", _), not role(N, nsubj, _), xpos(N, Key)',
     inverted_subject: "role(H, nsubj, N), H < N, concept(H, _, Key, _, _)",
-    two_objects: "role(H, iobj, N), role(H, obj, _), concept(H, _, Key, _, _)",
+    two_objects: "role(H, iobj, N), role(H, obj, O), concept(H, _, Key, _, _)",
 }
 
 
@@ -119,7 +118,7 @@ def tally(loop: Callable[[Sentences], Iterable[object]], sentences: Sentences) -
 
 
 def ask(db: graft.Database, goal: str) -> dict[Any, Any]:
-    return dict(db.query(f"Count = count {{ N : {goal} }} by Key"))
+    return {row["Key"]: row["Count"] for row in db.query(f"{goal} select Key, count(N) as Count")}
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ func (r Relation) String() string { return Relations[r].Name }
 func (r Relation) IsShorthand() bool {
 	return slices.Contains([]Relation{
 		ConceptNameRelation, RootRelation, VariableRelation, QuotedRelation, FollowsRelation,
-		XPOSRelation, MiscRelation, MultiwordRelation, EmptyNodeRelation, EnhancedRelation, EdgeAttributeRelation, DocumentRelation,
+		FormRelation, NextWordRelation, XPOSRelation, MiscRelation, MultiwordRelation, EmptyNodeRelation, EnhancedRelation, EdgeAttributeRelation, DocumentRelation,
 	}, r)
 }
 
@@ -133,6 +133,10 @@ var (
 	FollowsRelation = declare("follows", 1, "Before is the sentence or turn just before Doc in one text or dialogue.",
 		`N = count { D : follows(D, _) }`, doc, plain("Before"))
 
+	FormRelation = declare("form", 1, treebanks+"the word N is spelled Form.",
+		`Count = count { N : form(N, "did") }`, everyNode, symbol("Form"))
+	NextWordRelation = declare("next_word", 1, treebanks+"M is the word just after N in their sentence.",
+		`Count = count { N : next_word(N, _) }`, node, target)
 	XPOSRelation = declare("xpos", 1, treebanks+"the word N has this language-specific Tag, which is '_' if the file gives none.",
 		`Count = count { N : xpos(N, "VBD") }`, everyNode, symbol("Tag"))
 	MiscRelation = declare("misc", 3, treebanks+"MISC of the word N has Key=Value.",

@@ -31,6 +31,9 @@ func (f *collector) addRows(doc, firstNode Word, g *graph.Graph) {
 			f.addEmptyNode(doc, self, row)
 		default:
 			f.addWord(self, row)
+			if self > firstNode {
+				f.add(NextWordRelation, self-1, self)
+			}
 		}
 		pairs := make([][2]Word, 0, 8)
 		for head, label := range graph.Pairs(row.Deps, ":") {
@@ -43,6 +46,7 @@ func (f *collector) addRows(doc, firstNode Word, g *graph.Graph) {
 }
 
 func (f *collector) addWord(node Word, row *graph.Row) {
+	f.add(FormRelation, node, f.symbol(row.Form))
 	f.add(XPOSRelation, node, f.symbol(row.XPOS))
 	for key, value := range graph.Pairs(row.Misc, "=") {
 		f.addLater(MiscRelation, node, f.symbol(key), f.symbol(value))
