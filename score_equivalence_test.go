@@ -8,7 +8,7 @@ import (
 	"github.com/graft/graft"
 )
 
-// The pairs are model-written. Calls with keyword arguments are in no notation, and must be refused.
+// The pairs are model-written.
 func TestWhichTreesAreEquivalent(t *testing.T) {
 	table, err := os.ReadFile("testdata/equivalent.tsv")
 	if err != nil {
@@ -20,12 +20,6 @@ func TestWhichTreesAreEquivalent(t *testing.T) {
 	for _, row := range strings.Split(strings.TrimSpace(string(table)), "\n")[1:] {
 		cells := strings.Split(row, "\t")
 		scores, err := graft.Memory().Score(t.Context(), file(cells[0]), []graft.Input{file(cells[1])}, graft.ScoreOptions{Errors: true})
-		if strings.Contains(cells[0], `="`) {
-			if err == nil || !strings.Contains(err.Error(), "keyword arguments") {
-				t.Errorf("%s: got the error %v", row, err)
-			}
-			continue
-		}
 		if err != nil {
 			t.Errorf("%s: %v", row, err)
 			continue
