@@ -42,14 +42,14 @@ def test_mrp(data):
     assert count(db, "role(N, L, M)") == len({edge[:4] for edge in edges})
     assert count(db, "edge_attribute(N, L, M, K, _)") == sum(len(edge[4]) for edge in set(edges))
     assert count(db, "constant(N, K, V)") == sum(len(node.get("values", ())) for node in nodes)
-    names = Counter(name for _, name in db.query("concept_name(N, Name)"))
+    names = Counter(row["Name"] for row in db.query("concept_name(N, Name)"))
     assert names == Counter(node.get("label", "") for node in nodes)
 
     covered = {}
     goal = """leaf(N, _From, _To), concept(N, _D, _, _, _), not field(_D, framework, amr),
         token(_D, I, Word), _From <= I, I <= _To order by N, I"""
-    for node, _, word in db.query(goal):
-        covered[node] = covered.get(node, "") + word
+    for row in db.query(goal):
+        covered[row["N"]] = covered.get(row["N"], "") + row["Word"]
     assert Counter(covered.values()) == Counter(
         "".join("".join(graph["input"][a["from"] : a["to"]].split()) for a in node["anchors"])
         for graph in graphs
