@@ -74,7 +74,8 @@ func (c *Comparison) ask(ctx context.Context, rules ask.Rules, k int, batch []*P
 	predicted := &corpora.Corpus{Spelling: c.predictions[k].Spelling}
 	for i, p := range batch {
 		id := strconv.Itoa(i)
-		gold.Records = append(gold.Records, corpora.Record{ID: id, Text: p.Text, Meaning: c.Gold.Records[p.Number-1].Meaning})
+		truth := &c.Gold.Records[p.Number-1]
+		gold.Records = append(gold.Records, corpora.Record{ID: id, Text: p.Text, Meaning: truth.Meaning, Fields: truth.Fields})
 		predicted.Records = append(predicted.Records, corpora.Record{ID: id, Meaning: c.predictions[k].Records[p.Number-1].Meaning})
 	}
 	rules.Hint = c.Warnings.Add
