@@ -57,7 +57,7 @@ func conflict(override Method, format string, args ...any) error {
 }
 
 // Pair returns the number, from 0, of the prediction for each gold record.
-// Every prediction is used exactly once.
+// Every prediction is used exactly once, but for the blank lines between dialogues.
 //
 // Blank lines at the end of the gold are no documents, so the result may be
 // shorter than its records. Nor are those that end the predictions, beyond the gold's length.
@@ -130,6 +130,9 @@ func byEvidence(gold, predicted Side) (partners []int, err error) {
 }
 
 func byPosition(gold, predicted Side) ([]int, error) {
+	if partners, ok := byTurn(gold.Records, predicted.Records); ok {
+		return partners, nil
+	}
 	if len(gold.Records) != len(predicted.Records) {
 		advice := "a missing prediction needs a blank line"
 		if len(predicted.Records) > len(gold.Records) {
@@ -143,6 +146,23 @@ func byPosition(gold, predicted Side) ([]int, error) {
 		partners[i] = i
 	}
 	return partners, nil
+}
+
+// byTurn pairs dialogues with predictions that have a blank line between each two of them, as SParC's do. It fails for any others.
+func byTurn(gold, predicted []corpora.Record) (partners []int, ok bool) {
+	next := 0
+	for i := range gold {
+		if i > 0 && gold[i].Serial > 0 && !gold[i].Follows(gold[i-1].Serial) {
+			if next >= len(predicted) || predicted[next].Meaning != "" {
+				return nil, false
+			}
+			next++
+		}
+		partners = append(partners, next)
+		next++
+	}
+	isSurplus := func(r corpora.Record) bool { return r.Meaning != "" }
+	return partners, next > len(gold) && next <= len(predicted) && !slices.ContainsFunc(predicted[next:], isSurplus)
 }
 
 // byID accepts repeated ids only if both sides have the same ids in the same order.
