@@ -1,9 +1,14 @@
-// Package docs embeds the pages of the manual that graft itself reads.
+// Package docs embeds the manual, for the browser's page.
 package docs
 
-import _ "embed"
+import "embed"
 
-// Cookbook is the text of cookbook.md, whose questions the browser's page offers.
+// Manual has every page and picture.
+//
+//go:embed *.md *.png
+var Manual embed.FS
+
+// Cookbook is the text of cookbook.md, whose questions the page offers.
 //
 //go:embed cookbook.md
 var Cookbook string

@@ -26,6 +26,8 @@ const (
 type serveOptions struct {
 	Port      int          `name:"port" value:"N" min:"0" help:"listen on port N, or any free one for 0 (default: 4723 if it is free)"`
 	MaxMemory command.Size `name:"max-memory" value:"SIZE" help:"stop a query that needs more than this (default: an eighth of the machine's, at most 1GiB)"`
+	TrustHost []string     `name:"trust-host" value:"HOST" help:"also answer through a proxy of this name, such as JupyterHub's; may be repeated"`
+	Prefix    string       `name:"prefix" value:"PATH" help:"serve the page under this PATH, for a proxy that passes its own path on"`
 }
 
 // serveCommand returns graft serve, which is a front end to the commands, as the REPL is.
@@ -65,6 +67,17 @@ func (a *app) serve(ctx context.Context, options serveOptions, portIsChosen bool
 	if err != nil {
 		return err
 	}
+	prefix, err := server.CleanPrefix(options.Prefix)
+	if err != nil {
+		return &command.UsageError{Err: err}
+	}
+	trusted := make([]string, len(options.TrustHost))
+	for i, address := range options.TrustHost {
+		trusted[i], err = server.CleanHost(address)
+		if err != nil {
+			return &command.UsageError{Err: err}
+		}
+	}
 	listener, err := server.Listen(ctx, options.Port)
 	if err != nil && !portIsChosen {
 		listener, err = server.Listen(ctx, 0)
@@ -74,9 +87,10 @@ func (a *app) serve(ctx context.Context, options serveOptions, portIsChosen bool
 	}
 	// No flag sets the secret, since every user of a machine can see its command lines.
 	secret := rand.Text()
-	fmt.Fprintln(a.Stdout, server.Address(listener, secret))
+	fmt.Fprintln(a.Stdout, server.Address(listener, prefix, secret))
 	return server.Serve(ctx, listener, secret, server.Config{
 		Store: a.Store, UseSamples: a.UseSamples, Worker: []string{self, "serve", "worker"},
+		TrustedHosts: trusted, Prefix: prefix,
 		Timeout: cmp.Or(max(a.Timeout, 0), defaultTimeout),
 		// Several queries may run at once, so each gets a part of what a lone one would.
 		MaxMemory: cmp.Or(int64(options.MaxMemory), memlimit.Default()/4),

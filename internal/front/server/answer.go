@@ -18,6 +18,22 @@ const (
 	plainPageSize    = 50
 )
 
+// A paging says which part of a list is shown.
+type paging struct {
+	Total int `json:"total"`
+	// Page is the one asked for, or the last if there are not so many.
+	Page     int `json:"page"`
+	PageSize int `json:"pageSize"`
+}
+
+func newPaging(total, size int, wanted uint32) paging {
+	return paging{total, min(int(wanted), max(total-1, 0)/size), size}
+}
+
+func (p paging) bounds() (first, end int) {
+	return p.Page * p.PageSize, min(p.Total, (p.Page+1)*p.PageSize)
+}
+
 // A table is one page of the answer to one query.
 type table struct {
 	Heading string `json:"heading"`
@@ -25,10 +41,10 @@ type table struct {
 	Goal    string   `json:"goal"`
 	Columns []string `json:"columns"`
 	Hints   []string `json:"hints"`
-	Total   int      `json:"total"`
-	// Page is the one asked for, or the last if there are not so many.
-	Page     int `json:"page"`
-	PageSize int `json:"pageSize"`
+	// Text is set if the box held words and not a query. Reading then says what Goal takes them for.
+	Text    string `json:"text"`
+	Reading string `json:"reading"`
+	paging
 	// BarColumn is the column to draw as bars, or -1.
 	BarColumn int   `json:"barColumn"`
 	Rows      []row `json:"rows"`
@@ -50,23 +66,35 @@ func (j job) answer(ctx context.Context) (tables []table, err error) {
 		return nil, err
 	}
 	if strings.TrimSpace(j.Request.Goal) == "" && len(program.Queries()) == 0 {
-		return nil, errors.New("there is nothing to answer: write a query, or add a ?- line to the rules")
+		return nil, errors.New("there is nothing to answer: write a word or a query under Search, or add a ?- line to the Rules")
+	}
+	var reading offer
+	text, isPlain := plainText(program, j.Request.Goal)
+	if isPlain {
+		reading, err = j.search(ctx, text)
+		if err != nil {
+			return nil, err
+		}
+		j.Request.Goal = reading.Goal
 	}
 	err = j.eachTable(ctx, func(t command.Table) error {
 		if tables == nil {
 			t.Hints = slices.Concat(program.Warnings(), t.Hints)
 		}
-		page, err := pageOf(t, int(j.Request.Page))
+		page, err := j.pageOf(program, t)
+		if isPlain {
+			page.Text, page.Reading = text, reading.Title
+		}
 		tables = append(tables, page)
 		return err
 	})
 	return tables, err
 }
 
-func pageOf(t command.Table, page int) (table, error) {
+func (j job) pageOf(program *graft.Program, t command.Table) (table, error) {
 	shown := table{
 		Heading: t.Heading, Goal: t.Query.Text(), Columns: t.Cells.Columns(), Hints: t.Hints,
-		Total: t.Cells.Len(), PageSize: plainPageSize, BarColumn: -1,
+		paging: newPaging(t.Cells.Len(), plainPageSize, j.Request.Page), BarColumn: -1,
 	}
 	if t.IsVerdict() {
 		answer, _ := t.Cells.AppendCell(nil, 0, 0)
@@ -78,24 +106,26 @@ func pageOf(t command.Table, page int) (table, error) {
 	if err != nil || rows.Len() == 0 {
 		return shown, err
 	}
-	first := rows.Row(0)
 	longest := 0.0
-	pictured := len(command.Pictures(first)) > 0
-	shown.BarColumn = barColumn(query, first, pictured)
+	pictured := len(command.Pictures(rows.Row(0))) > 0
+	shown.BarColumn = j.barColumn(program, query, shown.Columns, rows.Row(0), pictured)
 	if shown.BarColumn >= 0 {
 		longest = greatest(rows, shown.BarColumn)
 	} else if pictured {
-		shown.PageSize = picturedPageSize
+		shown.paging = newPaging(rows.Len(), picturedPageSize, j.Request.Page)
 	}
-	shown.Page = min(page, (rows.Len()-1)/shown.PageSize)
-	for i := shown.Page * shown.PageSize; i < min(rows.Len(), (shown.Page+1)*shown.PageSize); i++ {
+	goals := tokenGoals(query, shown.Columns)
+	first, end := shown.bounds()
+	for i := first; i < end; i++ {
 		cells := rows.Row(i)
 		r := row{Matches: matches(query, shown.Columns, cells), Counted: counts(query)}
 		for _, cell := range cells {
 			r.Cells = append(r.Cells, shortened(cell))
 		}
 		if shown.BarColumn < 0 {
-			r.Figures = figuresOf(command.Pictures(cells))
+			for _, m := range matchesIn(cells, goals) {
+				r.Figures = append(r.Figures, m.figure())
+			}
 		} else if n, ok := cells[shown.BarColumn].Float(); ok && n > 0 {
 			r.Bar = n / longest
 		}
@@ -112,27 +142,4 @@ func shortened(cell graft.Value) string {
 		text = strings.ToValidUTF8(text[:most], "") + "…"
 	}
 	return render.HarmlessLines(text)
-}
-
-// barColumn picks the first number that the query aggregates. A rule may have done the counting,
-// so failing that it picks the first number after a label, in a table that has no pictures.
-func barColumn(query *datalog.Query, first []graft.Value, pictured bool) int {
-	isNumber := func(v graft.Value) bool { _, ok := v.Float(); return ok }
-	for i, column := range query.Select {
-		if hasAggregate(column.Value) && isNumber(first[i]) {
-			return i
-		}
-	}
-	if i := slices.IndexFunc(first[1:], isNumber); i >= 0 && !pictured {
-		return 1 + i
-	}
-	return -1
-}
-
-func greatest(rows *graft.Rows, column int) (most float64) {
-	for i := range rows.Len() {
-		n, _ := rows.At(i, column).Float()
-		most = max(most, n)
-	}
-	return most
 }

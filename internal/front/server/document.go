@@ -3,10 +3,10 @@ package server
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/front/command"
 	"github.com/graft/graft/internal/front/draw"
 	"github.com/graft/graft/lang/datalog"
 )
@@ -18,49 +18,80 @@ type version struct {
 	Meaning string `json:"meaning"`
 	// Fields are the names and values of the record's other columns.
 	Fields [][2]string `json:"fields"`
+	// Previous and Next are its neighbours in the corpus, or nil.
+	Previous *reference `json:"previous"`
+	Next     *reference `json:"next"`
 }
 
-// versionRules finds the documents with an id in a corpus, and after them the best counterpart in each other
-// corpus. A file of predictions may number its records afresh, so the same text counts for more than the same id.
-const versionRules = `
-asked(D) :- doc(D, %s, %s).
-alike(E, 1) :- asked(D), text(D, T), text(E, T), doc(D, _, Id), doc(E, _, Id).
-alike(E, 2) :- asked(D), text(D, T), text(E, T).
-alike(E, 3) :- asked(D), doc(D, _, Id), doc(E, _, Id).
-version(D, 0) :- asked(D).
-version(E, Rank) :- alike(Any, _), doc(Any, C, _), C != %[1]s,
-    [Rank, E] = min { [R, F] : alike(F, R), doc(F, C, _) }.
-?- version(D, _Rank), Fields = list { [Key, Value] : field(D, Key, Value) } order by _Rank.
-`
+// documentGoal has a row for each document with some id. Steps lists its neighbours, each after its distance.
+const documentGoal = `doc(D, _, %s), Fields = list { [Key, Value] : field(D, Key, Value) },
+    _Docs = list { E : doc(E, _, _) }, nth0(I, _Docs, D),
+    Steps = list { [Step, E] : member(Step, [-1, 1]), nth0(I + Step, _Docs, E) } select D, Fields, Steps`
 
-func (j job) document(ctx context.Context) (versions []version, err error) {
-	asked := j.Request
-	j.Request = request{Rules: fmt.Sprintf(versionRules, datalog.Quote(asked.Corpus), datalog.Quote(asked.ID))}
-	err = j.eachTable(ctx, func(t command.Table) error {
-		rows := t.Rows
-		for i := range rows.Len() {
-			pictures := command.Pictures([]graft.Value{rows.At(i, 0)})
-			if len(pictures) == 0 {
-				break // the store is damaged, as Err will say
-			}
-			v := version{Figure: figuresOf(pictures)[0]}
-			v.Meaning, err = pictures[0].Draw(draw.Indented, 0)
-			if err != nil {
-				return err
-			}
-			heading, rest, _ := strings.Cut(v.Meaning, "\n")
-			if strings.HasPrefix(heading, pictures[0].Name) {
-				v.Meaning = rest // the figure has the name and the sentence
-			}
-			for _, field := range rows.At(i, 1).Items() {
-				v.Fields = append(v.Fields, [2]string{field.Items()[0].String(), field.Items()[1].String()})
-			}
-			versions = append(versions, v)
-		}
-		return rows.Err()
-	})
-	if err == nil && versions == nil {
-		err = fmt.Errorf("%s has no document %q", asked.Corpus, asked.ID)
+func (j job) document(ctx context.Context) (version, error) {
+	return j.versionAt(ctx, j.Request.reference)
+}
+
+func (j job) versionAt(ctx context.Context, at reference) (v version, err error) {
+	s, err := j.open(ctx, "", []string{at.Corpus})
+	if err != nil {
+		return v, err
 	}
-	return versions, err
+	defer s.Close()
+	rows, err := s.ask(ctx, fmt.Sprintf(documentGoal, datalog.Quote(at.ID)))
+	if err != nil {
+		return v, err
+	}
+	row, err := rowAt(rows, 0, at)
+	if err != nil {
+		return v, err
+	}
+	m := matchesIn(row[:1], nil)[0]
+	m.Nodes = slices.DeleteFunc(slices.Clone(at.Nodes), func(node int) bool { return node < 0 })
+	m.words = at.Words
+	v.Figure = m.figure()
+	v.Meaning, err = m.Draw(draw.Indented, 0)
+	if err != nil {
+		return v, err
+	}
+	heading, rest, _ := strings.Cut(v.Meaning, "\n")
+	if strings.HasPrefix(heading, m.Name) {
+		v.Meaning = rest // the figure has the name and the sentence
+	}
+	for _, field := range row[1].Items() {
+		v.Fields = append(v.Fields, [2]string{field.Items()[0].String(), field.Items()[1].String()})
+	}
+	for _, step := range row[2].Items() {
+		neighbour := referenceTo(step.Items()[1])
+		if neighbour.Position < m.Position {
+			v.Previous = &neighbour
+		} else {
+			v.Next = &neighbour
+		}
+	}
+	return v, rows.Err()
+}
+
+// rowAt returns the row whose column has the document at a reference's position.
+// Failing that it returns the first, since a link may give the id alone.
+func rowAt(rows *graft.Rows, column int, at reference) ([]graft.Value, error) {
+	if rows.Len() == 0 {
+		return nil, fmt.Errorf("%s has no document %q", at.Corpus, at.ID)
+	}
+	found := rows.Row(0)
+	for row := range rows.All() {
+		if referenceTo(row[column]).Position == at.Position {
+			found = row
+		}
+	}
+	return found, rows.Err()
+}
+
+// referenceTo returns nothing if the store is damaged, as the Err of the value's rows will say.
+func referenceTo(doc graft.Value) reference {
+	place, ok := doc.Place()
+	if !ok {
+		return reference{}
+	}
+	return reference{Corpus: place.Corpus, ID: place.Document.ID, Position: place.Record}
 }

@@ -1,103 +1,117 @@
 package server
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/graft/graft"
+	"github.com/graft/graft/internal/front/command"
 	"github.com/graft/graft/internal/front/draw"
 	"github.com/graft/graft/internal/front/render"
 	"github.com/graft/graft/lang/datalog"
-	"github.com/graft/graft/lang/graph"
-	"github.com/graft/graft/lang/tree"
 )
 
-// A figure is a picture of a meaning under its marked sentence.
-type figure struct {
-	// HTML is the only markup in any reply. Package draw has escaped the corpus's text in it.
-	HTML string `json:"html"`
+// A reference names a document, and the parts of it that match.
+type reference struct {
 	// Corpus and ID are empty for a meaning that is in no document.
 	Corpus string `json:"corpus"`
 	ID     string `json:"id"`
-	// Nodes are in the order of their numbers.
-	Nodes []node `json:"nodes"`
+	// Position is the document's place in its corpus, from 0. It tells apart those that share an id.
+	Position int `json:"position"`
+	// Nodes and Words are the numbers of nodes and tokens.
+	Nodes []int `json:"nodes"`
+	Words []int `json:"words"`
 }
 
-// A node has the questions that clicking on it offers.
-type node struct {
-	Label  string     `json:"label"`
-	Offers []question `json:"offers"`
+// A figure is a picture of a meaning under its marked sentence.
+type figure struct {
+	Reference reference `json:"reference"`
+	// HTML is the only markup in any reply. Package draw has escaped the corpus's text in it.
+	HTML     string  `json:"html"`
+	Sentence []piece `json:"sentence"`
 }
 
-func figuresOf(pictures []draw.Picture) (figures []figure) {
-	for _, p := range pictures {
-		f := figure{HTML: p.Figure(render.Drawings{}), ID: p.ID, Corpus: strings.TrimSuffix(p.Name, ":"+p.ID)}
-		if p.Graph != nil {
-			for i := range p.Graph.Concepts {
-				f.Nodes = append(f.Nodes, conceptNode(&p.Graph.Concepts[i]))
+// A piece is a word of a sentence, or what lies between two.
+type piece struct {
+	Text string `json:"text"`
+	// Word is the number of the token, or -1.
+	Word   int  `json:"word"`
+	Marked bool `json:"marked"`
+}
+
+// A match is a picture with the tokens that a query has matched.
+type match struct {
+	draw.Picture
+	words []int
+}
+
+func (m match) figure() figure {
+	at := reference{strings.TrimSuffix(m.Name, ":"+m.ID), m.ID, m.Position, m.Nodes, m.words}
+	return figure{at, m.Figure(render.Drawings{}), m.sentence()}
+}
+
+func (m match) sentence() (pieces []piece) {
+	text, marked := []rune(m.Text), m.Marked()
+	done := 0
+	add := func(end, word int, isMatch bool) {
+		if done < end {
+			pieces = append(pieces, piece{render.HarmlessLines(string(text[done:end])), word, isMatch || marked[done]})
+			done = end
+		}
+	}
+	for i, token := range m.Tokens {
+		isMatch := slices.Contains(m.words, i)
+		add(token.Start, -1, isMatch && slices.Contains(m.words, i-1))
+		add(token.End, i, isMatch)
+	}
+	add(len(text), -1, false)
+	return pieces
+}
+
+// A tokenGoal is a goal such as token(D, I + 1, Word), whose D and I are columns of the answer.
+type tokenGoal struct{ doc, index, offset int }
+
+// tokenGoals finds the goals by which a query points at words, since a word has no value of its own as a node has.
+func tokenGoals(query *datalog.Query, columns []string) (goals []tokenGoal) {
+	for _, goal := range query.Body {
+		atom, ok := goal.(*datalog.Atom)
+		if !ok || atom.Name != "token" || len(atom.Args) != 3 {
+			continue
+		}
+		index, offset := splitOffset(atom.Args[1])
+		g := tokenGoal{slices.Index(columns, atom.Args[0].String()), slices.Index(columns, index.String()), offset}
+		if g.doc >= 0 && g.index >= 0 {
+			goals = append(goals, g)
+		}
+	}
+	return goals
+}
+
+// splitOffset takes I + 1 or I - 1 apart. Any other term has the offset 0.
+func splitOffset(term datalog.Term) (base datalog.Term, offset int) {
+	if sum, ok := term.(*datalog.Arithmetic); ok {
+		n, isInt := sum.Right.(*datalog.Int)
+		sign := map[string]int{"+": 1, "-": -1}[sum.Op]
+		if isInt && sign != 0 {
+			return sum.Left, sign * int(n.Value)
+		}
+	}
+	return term, 0
+}
+
+// matchesIn returns the documents that a row refers to.
+func matchesIn(row []graft.Value, goals []tokenGoal) (found []match) {
+	for _, picture := range command.Pictures(row) {
+		found = append(found, match{Picture: picture})
+	}
+	for _, g := range goals {
+		place, isPlaced := row[g.doc].Place()
+		index, isInt := row[g.index].Int()
+		for i, m := range found {
+			if isPlaced && isInt && m.Position == place.Record && m.Name == place.Corpus+":"+place.Document.ID {
+				found[i].words = append(m.words, int(index)+g.offset)
 			}
 		}
-		for term := range p.Term.Preorder() {
-			f.Nodes = append(f.Nodes, subtermNode(term))
-		}
-		figures = append(figures, f)
 	}
-	return figures
-}
-
-const byFrequency = ", count(X) as N order by N desc"
-
-func conceptNode(c *graph.Concept) node {
-	pos, sense := "_", "_"
-	if c.Pos != "" {
-		pos = datalog.Quote(c.Pos)
-	}
-	if n, err := strconv.Atoi(c.Sense); err == nil {
-		sense = strconv.Itoa(n)
-	}
-	inSense := func(sense string) string {
-		return fmt.Sprintf("concept(X, _, %s, %s, %s)", datalog.Quote(c.Lemma), pos, sense)
-	}
-	same := inSense(sense)
-	offers := []question{{Title: "Every " + c.String(), Goal: same}}
-	var labels, roles []string
-	for _, e := range c.Edges {
-		if e.Kind == graph.ToConcept && !slices.Contains(labels, e.Label) {
-			labels = append(labels, e.Label)
-			roles = append(roles, fmt.Sprintf("role(X, %s, _)", datalog.Quote(e.Label)))
-		}
-	}
-	if roles != nil {
-		offers = append(offers,
-			question{Title: "Any concept with " + strings.Join(labels, ", "), Goal: strings.Join(roles, ", ")},
-			question{Title: "What fills its roles?", Goal: same + ", role(X, Role, Y), concept(Y, _, Filler, _, _) select Role, Filler" + byFrequency})
-	}
-	return node{c.String(), append(offers,
-		question{Title: "Whose roles does it fill?", Goal: same + ", role(Y, Role, X), concept(Y, _, Head, _, _) select Head, Role" + byFrequency},
-		question{Title: "Which senses does " + c.Lemma + " have?", Goal: inSense("Sense") + " select Sense" + byFrequency})}
-}
-
-func subtermNode(t *tree.Term) node {
-	functor := func(t *tree.Term) string {
-		if t.Kind == tree.Number {
-			return t.Name
-		}
-		return datalog.Quote(t.Name)
-	}
-	same := fmt.Sprintf("node(X, _, %s)", functor(t))
-	offers := []question{{Title: "Every " + t.Name, Goal: same}}
-	if len(t.Args) > 0 {
-		goal := same
-		names := []string{}
-		for i := range t.Args {
-			goal += fmt.Sprintf(", child(X, %d, _Y%[1]d), node(_Y%[1]d, _, %s)", i, functor(t.Args[i]))
-			names = append(names, t.Args[i].Name)
-		}
-		offers = append(offers,
-			question{Title: "Every " + t.Name + " of " + strings.Join(names, ", "), Goal: goal},
-			question{Title: "What is it applied to?", Goal: same + ", child(X, _, Y), node(Y, _, Argument) select Argument" + byFrequency})
-	}
-	return node{t.Name, append(offers,
-		question{Title: "What is applied to it?", Goal: same + ", child(Y, _, X), node(Y, _, Parent) select Parent" + byFrequency})}
+	return found
 }

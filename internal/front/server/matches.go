@@ -26,13 +26,8 @@ func counts(q *datalog.Query) bool {
 		slices.ContainsFunc(q.Order, func(k datalog.SortKey) bool { return hasAggregate(k.Value) })
 }
 
-func hasAggregate(column datalog.Term) (found bool) {
-	datalog.Walk(column, func(n datalog.Node) bool {
-		c, ok := n.(*datalog.Compound)
-		found = found || ok && len(c.Args) <= 1 && slices.Contains([]string{"count", "sum", "mean", "min", "max", "list"}, c.Functor)
-		return !found
-	})
-	return found
+func hasAggregate(column datalog.Term) bool {
+	return aggregates(column, []string{"count", "sum", "mean", "min", "max", "list"})
 }
 
 // matches returns a goal for the solutions behind one row of the answer. It is the query's
@@ -49,8 +44,14 @@ func matches(q *datalog.Query, columns []string, row []graft.Value) string {
 	goal := strings.Join(w.goals, ", ")
 	// count(X) also counts solutions that differ only in a variable such as _Y, which an answer hides.
 	// Selecting those variables gives the user as many matches as the row has counted.
+	// A variable that only one side of a ; binds can be no column, so it too calls for a select.
 	names := boundBy(q.Body)
-	if counts(q) && slices.ContainsFunc(names, func(name string) bool { return name[0] == '_' }) {
+	hides := counts(q) && slices.ContainsFunc(names, func(name string) bool { return name[0] == '_' })
+	branches := slices.ContainsFunc(q.Body, func(g datalog.Goal) bool {
+		_, isOr := g.(*datalog.Or)
+		return isOr
+	})
+	if len(names) > 0 && (hides || branches && q.Select != nil) {
 		goal += " select " + strings.Join(names, ", ")
 	}
 	return goal

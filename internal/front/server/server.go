@@ -37,10 +37,6 @@ const (
 	maxReply   = 512 << 20
 )
 
-// policy lets the page run its own scripts and talk to its own server, and nothing else. Pictures have style attributes.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; connect-src 'self'; img-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-
 // A Config says what to serve. The browser can change none of it.
 type Config struct {
 	// Store is the path of the store. The samples stand in if it does not exist, or if UseSamples is set.
@@ -49,6 +45,10 @@ type Config struct {
 	// Timeout and MaxMemory, which is in bytes, limit each request.
 	Timeout   time.Duration
 	MaxMemory int64
+	// TrustedHosts are the names, beside this machine's own, by which a proxy may present the page.
+	TrustedHosts []string
+	// Prefix is the path under which the page lies, as [CleanPrefix] returns it.
+	Prefix string
 	// Worker is the command line of a process that calls [Work] on its standard streams.
 	Worker []string
 }
@@ -59,8 +59,8 @@ func Listen(ctx context.Context, port int) (net.Listener, error) {
 }
 
 // Address returns the address that opens the page, and gives it the secret.
-func Address(listener net.Listener, secret string) string {
-	return fmt.Sprintf("http://%s/?token=%s", listener.Addr(), url.QueryEscape(secret))
+func Address(listener net.Listener, prefix, secret string) string {
+	return fmt.Sprintf("http://%s%s/?token=%s", listener.Addr(), prefix, url.QueryEscape(secret))
 }
 
 // Serve answers on the listener until ctx is done. Anyone may fetch the page, which is the same
@@ -74,8 +74,11 @@ func Serve(ctx context.Context, listener net.Listener, secret string, config Con
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(page))
 	mux.HandleFunc("POST /api/{action}", s.answer)
+	mux.HandleFunc("GET /manual/{name}", serveManual)
+	prefixed := http.NewServeMux()
+	prefixed.Handle(config.Prefix+"/", http.StripPrefix(config.Prefix, mux))
 	web := &http.Server{
-		Handler:           guard(mux),
+		Handler:           guard(prefixed, config.TrustedHosts),
 		ReadHeaderTimeout: time.Minute,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}
@@ -84,27 +87,6 @@ func Serve(ctx context.Context, listener net.Listener, secret string, config Con
 		return err
 	}
 	return nil
-}
-
-// guard refuses a request that another site made, whether openly or by pointing a name of its own at 127.0.0.1.
-// Any port will do in the Host, since ssh may have forwarded another to ours.
-func guard(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", policy)
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
-		w.Header().Set("Cache-Control", "no-cache")
-		host := (&url.URL{Host: r.Host}).Hostname()
-		origin := r.Header.Get("Origin")
-		switch {
-		case host != "127.0.0.1" && host != "localhost":
-			http.Error(w, "graft answers only at 127.0.0.1 and localhost", http.StatusForbidden)
-		case origin != "" && origin != "http://"+r.Host:
-			http.Error(w, "graft answers only its own page", http.StatusForbidden)
-		default:
-			next.ServeHTTP(w, r)
-		}
-	})
 }
 
 type server struct {

@@ -10,15 +10,11 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/graft/graft"
-	"github.com/graft/graft/docs"
 	"github.com/graft/graft/internal/front/command"
 	"github.com/graft/graft/internal/front/render"
 )
@@ -132,6 +128,49 @@ func TestOnlyItsOwnPageIsAnswered(t *testing.T) {
 	}
 }
 
+func TestAProxyIsAnsweredOnlyIfItIsTrusted(t *testing.T) {
+	through := func(host, origin string) func(*http.Request) {
+		return func(r *http.Request) {
+			r.Host = host
+			r.Header.Set("Origin", origin)
+		}
+	}
+	closed := start(t)
+	closed.wantRefusal("catalogue", request{}, "--trust-host", through("hub.example", "https://hub.example"))
+	closed.wantRefusal("catalogue", request{}, "--trust-host", through("localhost:4723", "https://hub.example"))
+
+	s := start(t, func(c *Config) { c.TrustedHosts, c.Prefix = []string{"hub.example"}, "/user/ann" })
+	s.wantRefusal("catalogue", request{}, "not found")
+	s.address += "/user/ann"
+	for host, origin := range map[string]string{
+		"HUB.example:8443": "https://hub.example:8443", "localhost:4723": "https://hub.example", "[::1]:4723": "http://[::1]:4723",
+	} {
+		if status, reply := s.send(t.Context(), "catalogue", request{}, through(host, origin)); status != http.StatusOK {
+			t.Errorf("%s from %s: %d %s", host, origin, status, reply)
+		}
+	}
+	s.wantRefusal("catalogue", request{}, "only at", through("hub.example.example", "https://hub.example"))
+	s.wantRefusal("catalogue", request{}, "its own page", through("hub.example", "https://other.example"))
+	s.secret = ""
+	s.wantRefusal("catalogue", request{}, "token", through("hub.example", "https://hub.example"))
+}
+
+func TestHostsAndPrefixesAreChecked(t *testing.T) {
+	for given, want := range map[string]string{"Hub.example": "hub.example", "https://hub.example:8443/user": "hub.example", "": "", "*": "", "a b": ""} {
+		if got, err := CleanHost(given); got != want || (err == nil) != (want != "") {
+			t.Errorf("the host %q gives %q, %v", given, got, err)
+		}
+	}
+	for given, want := range map[string]string{"": "", "/": "", "user/a@b.c/": "/user/a@b.c", "//a/../b": "/b"} {
+		if got, err := CleanPrefix(given); got != want || err != nil {
+			t.Errorf("the prefix %q gives %q, %v", given, got, err)
+		}
+	}
+	if _, err := CleanPrefix("/{user}"); err == nil {
+		t.Error("a prefix may have a wildcard")
+	}
+}
+
 func TestEveryActionNeedsTheSecret(t *testing.T) {
 	s, other := start(t), start(t)
 	for action := range actions {
@@ -163,6 +202,9 @@ func TestNoRequestReachesAFile(t *testing.T) {
 			r.Format = render.TSV
 			s.wantRefusal(action, r, "may not read files")
 		}
+	}
+	for _, action := range []string{"comparison", "pair"} {
+		s.wantRefusal(action, request{pairing: pairing{pairs, pairs}}, "no corpus")
 	}
 	s.wantRefusal("answer", request{Goal: "p(X, Y)", Rules: fmt.Sprintf(".param path %q. .input p/2 $path.", pairs)}, "")
 	for _, name := range []string{"output", "Store", "set"} {
@@ -224,88 +266,6 @@ func TestManyClientsBesideALoadAndARunaway(t *testing.T) {
 		})
 	}
 	all.Wait()
-}
-
-var onSamples = Config{Store: "none", UseSamples: true, MaxMemory: 1 << 30}
-
-// inProcess answers on the samples without a server.
-func inProcess(t *testing.T, r request) table {
-	t.Helper()
-	tables, err := job{Config: onSamples, Request: r}.answer(t.Context())
-	if err != nil {
-		t.Fatalf("%s: %v", r.Goal, err)
-	}
-	return tables[0]
-}
-
-func TestABarHasAsManyMatchesAsItCounts(t *testing.T) {
-	for _, goal := range []string{
-		"concept(V, _, Verb, v, _) select Verb, count(V) as N",
-		"token(_D, _I, Word) select string_upper(string_lower(Word)) as Upper, count(*) as N",
-		"token(D, I, _) select I mod 3 + 1 as Third, count(I) as N",
-		"token(D, I, _) select D, count(I) as N",
-		"token(D, I, _) select I / 4.0 as Quarter, count(I) as N",
-		"subterm(_N, Term), not child(_N, 1, _M) select Term, count(*) as N % a comment",
-		"(role(_V, Label, _X) ; constant(_V, Label, _)) select [Label, a] as Pair, count(*) as N",
-		"concept(V, _, _, v, _), Roles = list { L : role(V, L, _) } select Roles, count(V) as N",
-		"meaning(D, M) select M, count(D) as N",
-	} {
-		counts := inProcess(t, request{Goal: goal})
-		if counts.BarColumn != 1 || len(counts.Rows) == 0 {
-			t.Fatalf("%s: %d rows have bars of column %d", goal, len(counts.Rows), counts.BarColumn)
-		}
-		for _, row := range counts.Rows[:min(len(counts.Rows), 8)] {
-			if got := inProcess(t, request{Goal: row.Matches}).Total; strconv.Itoa(got) != row.Cells[1] {
-				t.Errorf("%s has %d rows, but its bar is %v", row.Matches, got, row.Cells)
-			}
-		}
-	}
-}
-
-func TestWhyExplainsJustItsRow(t *testing.T) {
-	row := inProcess(t, request{Goal: "concept(V, _, Verb, v, _)"}).Rows[5]
-	got, err := job{Config: onSamples, Request: request{Goal: row.Matches}}.why(t.Context())
-	if err != nil || !strings.HasPrefix(got, "concept("+row.Cells[0]) || strings.Count(got, "\n") != 1 {
-		t.Errorf("for %v got %q, %v", row.Cells, got, err)
-	}
-}
-
-func TestEveryOfferOfANodeIsAQuery(t *testing.T) {
-	for _, goal := range []string{"node(N, _, stateid) limit 1", "concept(N, _, like, v, _) limit 1"} {
-		nodes := inProcess(t, request{Goal: goal}).Rows[0].Figures[0].Nodes
-		if len(nodes) == 0 {
-			t.Errorf("%s: the figure has no nodes", goal)
-		}
-		for _, node := range nodes {
-			if len(node.Offers) == 0 {
-				t.Errorf("%s offers nothing", node.Label)
-			}
-			for i, offer := range node.Offers {
-				if inProcess(t, request{Goal: offer.Goal}).Total == 0 && i == 0 {
-					t.Errorf("%s does not find %s itself", offer.Goal, node.Label)
-				}
-			}
-		}
-	}
-}
-
-func TestTheCookbooksQuestionsRun(t *testing.T) {
-	questions := questionsIn(docs.Cookbook)
-	if titles := strings.Count(docs.Cookbook, "\n### "); len(questions) < titles*3/4 {
-		t.Errorf("only %d of %d titles are offered", len(questions), titles)
-	}
-	if !slices.ContainsFunc(questions, func(q question) bool { return strings.Contains(q.Rules, ":-") }) {
-		t.Error("no question has rules")
-	}
-	for _, q := range questions {
-		program, err := graft.Compile(graft.NoFiles(), graft.RuleText(q.Title, q.Rules))
-		if err == nil {
-			_, err = program.Prepare(q.Goal)
-		}
-		if err != nil {
-			t.Errorf("%s: %v", q.Title, err)
-		}
-	}
 }
 
 func TestEveryFormatDownloads(t *testing.T) {

@@ -10,10 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/internal/front/command"
 	"github.com/graft/graft/internal/front/render"
 )
@@ -25,14 +23,21 @@ type request struct {
 	// Rules is the text of a rule file, and Shipped names a shipped one to read before it.
 	Rules   string `json:"rules"`
 	Shipped string `json:"shipped"`
+	// Parameters gives values to those of the rules, as NAME=VALUE with spaces between.
+	Parameters string `json:"parameters"`
 	// In names the corpora to look in, or is empty for all.
 	In []string `json:"in"`
 	// Page counts from 0.
 	Page   uint32        `json:"page"`
 	Format render.Format `json:"format"`
-	// Corpus and ID name a document.
-	Corpus string `json:"corpus"`
-	ID     string `json:"id"`
+	// Text is a word or phrase to make offers for, or a topic or title in the cookbook.
+	Text string `json:"text"`
+	// The reference is to a document, and Node is the number of one of its nodes.
+	reference
+	Node int `json:"node"`
+	// The pairing is that of a comparison, and Class narrows it to a class of error.
+	pairing
+	Class string `json:"class"`
 }
 
 // A job is what the server hands to a worker.
@@ -52,6 +57,11 @@ var actions = map[string]action{
 	"answer":     inJSON(job.answer),
 	"why":        inJSON(job.why),
 	"document":   inJSON(job.document),
+	"questions":  inJSON(job.questions),
+	"offers":     inJSON(job.offers),
+	"pairings":   inJSON(job.pairings),
+	"comparison": inJSON(job.comparison),
+	"pair":       inJSON(job.pair),
 	"download":   job.download,
 }
 
@@ -96,12 +106,15 @@ func limited(w io.Writer) io.Writer {
 	}}
 }
 
-// env returns what the job's commands run in. As in the REPL, the user's rules are
-// the session's, and the samples stand in for a missing store.
+// rulesName is what messages and derivations call the user's rules. It is the label of their box.
+const rulesName = "Rules"
+
+// env returns what the job's commands run in. As in a shell, the samples stand in for a missing store.
 func (j job) env() command.Env {
 	return command.Env{
 		Store: j.Store, UseSamples: j.UseSamples,
-		Shell:   &command.Shell{Rules: j.Request.Rules},
+		Shell:   &command.Shell{},
+		Texts:   map[string][]byte{rulesName: []byte(j.Request.Rules)},
 		Sources: []graft.Source{graft.NoFiles(), shownAs},
 	}
 }
@@ -112,7 +125,7 @@ func (j job) program() (*graft.Program, error) {
 	if j.Request.Shipped != "" {
 		sources = append(sources, graft.RuleFile(j.Request.Shipped))
 	}
-	return graft.Compile(append(sources, graft.RuleText(command.Session, j.Request.Rules))...)
+	return graft.Compile(append(sources, graft.RuleText(rulesName, j.Request.Rules))...)
 }
 
 // run runs a command on the job's rules and corpora, and calls read with its report.
@@ -121,6 +134,14 @@ func (j job) run(ctx context.Context, name, argument string, read func(*command.
 	errs := []error{form.SetArguments(argument), form.Lookup("max-memory").Set(strconv.FormatInt(j.MaxMemory, 10))}
 	if j.Request.Shipped != "" {
 		errs = append(errs, form.Lookup("rules").Set(j.Request.Shipped))
+	}
+	if name != "run" {
+		errs = append(errs, form.Lookup("rules").Set(rulesName))
+	}
+	for _, parameter := range strings.Fields(j.Request.Parameters) {
+		if form.Lookup("set").Set(parameter) != nil {
+			errs = append(errs, fmt.Errorf("write each of the Parameters as NAME=VALUE, and not as %s", parameter))
+		}
 	}
 	for _, corpus := range j.Request.In {
 		errs = append(errs, form.Lookup("in").Set(corpus))
@@ -139,7 +160,7 @@ func (j job) run(ctx context.Context, name, argument string, read func(*command.
 func (j job) eachTable(ctx context.Context, visit func(command.Table) error) error {
 	name, argument := "query", j.Request.Goal
 	if strings.TrimSpace(argument) == "" {
-		name, argument = "run", command.Session
+		name, argument = "run", rulesName
 	}
 	return j.run(ctx, name, argument, func(report *command.Report) error { return report.EachTable(visit) })
 }
@@ -151,35 +172,4 @@ func (j job) why(ctx context.Context) (derivation string, err error) {
 		return nil
 	})
 	return derivation, err
-}
-
-func (j job) download(ctx context.Context, out io.Writer) error {
-	if !slices.Contains(render.Formats(), string(j.Request.Format)) {
-		return fmt.Errorf("there is no format %q", j.Request.Format)
-	}
-	w := render.NewWriter(out, j.Request.Format, render.Screen{})
-	if err := j.eachTable(ctx, func(t command.Table) error { return w.Write(t.Heading, t.Cells) }); err != nil {
-		return err
-	}
-	return w.Close()
-}
-
-// A failure is an error as the page shows it.
-type failure struct {
-	Message string `json:"message"`
-	Remedy  string `json:"remedy"`
-	// Field is "goal" or "rules" if the mistake is at Offset in that text. It counts UTF-16 units, as JavaScript does.
-	Field  string `json:"field"`
-	Offset int    `json:"offset"`
-}
-
-// fieldsBySource gives the field of a request for each name by which an error may cite its text.
-var fieldsBySource = map[string]string{"query": "goal", command.Session: "rules"}
-
-func failureOf(err error) *failure {
-	if at, ok := errors.AsType[*graft.Error](err); ok && at.Source != nil && fieldsBySource[at.Source.Name] != "" {
-		before := utf16.Encode([]rune(at.Source.Text[:at.Offset]))
-		return &failure{at.Message, at.Remedy, fieldsBySource[at.Source.Name], len(before)}
-	}
-	return &failure{Message: field.Spell(err, field.Name.Flag)}
 }

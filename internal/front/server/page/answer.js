@@ -1,12 +1,13 @@
-import { addressOf, go } from "./address.js";
-import { ask, download, wasStopped } from "./api.js";
-import { definitions, errorBox, h, numeral } from "./dom.js";
+import { addressOf, currentView, go } from "./address.js";
+import { ask } from "./api.js";
+import { derivationView } from "./derivation.js";
+import { barCell, definitions, errorBox, grid, h } from "./dom.js";
+import { downloadMenu } from "./download.js";
 import { figureView } from "./figure.js";
+import { readingView } from "./offers.js";
+import { pager } from "./pager.js";
 
 /** @import {Enquiry, Row, Table} from "./api.js" */
-
-/** @type {Record<string, string>} The formats whose files have another extension than their name. */
-const extensions = { table: "txt", bars: "txt", concordance: "txt", markdown: "md", latex: "tex" };
 
 /**
  * Shows one page of one query's answer.
@@ -15,67 +16,23 @@ const extensions = { table: "txt", bars: "txt", concordance: "txt", markdown: "m
  * @param {string[]} formats
  */
 export function answerView(table, asked, formats) {
-  const enquiry = { ...asked, goal: asked.goal.trim() ? asked.goal : table.goal };
+  const enquiry = { ...asked, goal: table.goal };
   const rows = table.rows ?? [];
-  const first = table.page * table.pageSize;
-  const hasPages = table.total > table.pageSize;
-  const total = `${numeral(table.total)} ${table.total === 1 ? "row" : "rows"}`;
-  const count = hasPages ? `${numeral(first + 1)}–${numeral(first + rows.length)} of ${total}` : total;
-  const toolbar = () =>
-    h("div", { className: "actions" }, h("span", { className: "count" }, count), ...(hasPages ? pager(table, enquiry) : []));
+  const toolbar = () => pager(table, "row", (page) => go({ ...currentView(), goal: asked.goal.trim() ? asked.goal : table.goal, page }));
 
   const section = h("section");
   if (table.heading) section.append(h("h2", {}, table.heading));
+  if (table.reading) section.append(readingView(table, enquiry));
   const top = toolbar();
-  section.append(top, ...(table.hints ?? []).map((hint) => h("p", { className: "hint" }, hint)));
+  // Hints are for the author of a query, and the user did not write one that came from words or from a question.
+  const hints = table.reading || currentView().question ? [] : (table.hints ?? []);
+  section.append(top, ...hints.map((hint) => h("p", { className: "hint" }, hint)));
   if (rows.length === 0) return section;
-  top.append(downloadMenu(enquiry, formats, (error) => top.after(errorBox(error))));
+  top.append(downloadMenu(enquiry, formats));
   if (rows.some((row) => row.figures)) section.append(...rows.map((row) => matchView(table, row, enquiry)));
-  else section.append(h("div", { className: "scroll" }, gridView(table, rows, enquiry)));
-  if (hasPages) section.append(toolbar());
+  else section.append(gridView(table, rows, enquiry));
+  if (table.total > table.pageSize) section.append(toolbar());
   return section;
-}
-
-/**
- * @param {Table} table
- * @param {Enquiry} enquiry
- */
-function pager({ page, pageSize, total }, enquiry) {
-  const button = (/** @type {string} */ name, /** @type {number} */ to) => {
-    const exists = to >= 0 && to * pageSize < total;
-    return h("button", { name, ariaDisabled: String(!exists), onclick: () => exists && go({ ...enquiry, page: to }) }, name);
-  };
-  return [button("Previous", page - 1), button("Next", page + 1)];
-}
-
-/**
- * @param {Enquiry} enquiry
- * @param {string[]} formats
- * @param {(error: unknown) => void} onError
- */
-function downloadMenu(enquiry, formats, onError) {
-  const save = async (/** @type {string} */ format) => {
-    menu.open = false;
-    summary.focus();
-    summary.textContent = "Downloading…";
-    try {
-      const href = URL.createObjectURL(await download({ ...enquiry, format }));
-      h("a", { href, download: `graft.${extensions[format] ?? format}` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    } catch (error) {
-      if (!wasStopped(error)) onError(error);
-    }
-    summary.textContent = "Download";
-  };
-  const summary = h("summary", {}, "Download");
-  const choices = formats.map((format) => h("button", { onclick: () => save(format) }, format));
-  const menu = h("details", { className: "download" }, summary, h("div", {}, ...choices));
-  menu.onkeydown = ({ key }) => {
-    if (key !== "Escape") return;
-    menu.open = false;
-    summary.focus();
-  };
-  return menu;
 }
 
 /**
@@ -95,10 +52,10 @@ function whyButton(row, enquiry, place) {
       shown = undefined;
       return;
     }
-    const explanation = h("pre", {}, "…");
+    const explanation = h("div", { className: "derivation" }, "…");
     shown = place(explanation);
-    ask("why", { ...enquiry, goal: row.matches }).then(
-      (text) => explanation.replaceChildren(text),
+    ask("why", { ...enquiry, goal: row.matches }, null).then(
+      (text) => explanation.replaceChildren(...derivationView(text)),
       (error) => explanation.replaceWith(errorBox(error)),
     );
   };
@@ -132,7 +89,7 @@ function matchView({ columns }, row, enquiry) {
  */
 function gridView({ columns, barColumn }, rows, enquiry) {
   const classes = columns.map((_, i) => (rows.every((row) => /^-?\d+(\.\d+)?$/.test(row.cells[i])) ? "number" : ""));
-  const head = h("tr", {}, ...columns.map((name, i) => h("th", { className: classes[i] }, name)));
+  const head = columns.map((name, i) => h("th", { className: classes[i] }, name));
   const body = rows.map((row) => {
     const line = h("tr", {}, ...row.cells.map((cell, i) => h("td", { className: classes[i], dir: "auto" }, cell)));
     const why = whyButton(row, enquiry, (explanation) => {
@@ -141,20 +98,19 @@ function gridView({ columns, barColumn }, rows, enquiry) {
       line.closest("table")?.style.setProperty("width", "100%");
       return below;
     });
+    const href = addressOf({ ...enquiry, goal: row.matches });
     if (barColumn >= 0) {
-      const bar = h("span", { className: "bar" });
-      bar.style.width = row.bar > 0 ? `max(2px, ${100 * row.bar}%)` : "0";
       // If a rule did the counting, its derivation is what lies behind the bar.
       const target = row.counted
-        ? h("a", { href: addressOf({ ...enquiry, goal: row.matches }), title: "Show the matches" }, bar)
-        : h("button", { onclick: () => why.click(), title: "Show why", tabIndex: -1 }, bar);
+        ? h("a", { href, title: "Show the matches" })
+        : h("button", { onclick: () => why.click(), title: "Show why", tabIndex: -1 });
       target.ariaLabel = `${target.title}: ${row.cells.join(" ")}`;
-      line.append(h("td", { className: "bars" }, target));
+      line.append(barCell(row.bar, target));
     } else if (row.counted) {
-      line.append(h("td", {}, h("a", { href: addressOf({ ...enquiry, goal: row.matches }) }, "Matches")));
+      line.append(h("td", {}, h("a", { href }, "Matches")));
     }
     if (!row.counted) line.append(h("td", {}, why));
     return line;
   });
-  return h("table", {}, h("thead", {}, head), h("tbody", {}, ...body));
+  return grid(head, body);
 }

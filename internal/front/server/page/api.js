@@ -1,19 +1,32 @@
 // The server's requests and replies. The Go types of the same names describe their fields.
 
 /**
- * @typedef {{goal: string, rules: string, shipped: string, in: string[]}} Enquiry
- * @typedef {Partial<Enquiry> & {page?: number, format?: string, corpus?: string, id?: string}} Request
- * @typedef {{topic?: string, title: string, goal: string, rules?: string}} Question
+ * @typedef {{goal: string, rules: string, shipped: string, parameters: string, in: string[]}} Enquiry
+ * @typedef {{corpus: string, id: string, position: number, nodes?: number[] | null, words?: number[] | null}} Reference
+ * @typedef {{gold: string, predicted: string}} Pairing
+ * @typedef {Partial<Enquiry & Reference & Pairing & {page: number, format: string, text: string, node: number, class: string}>} Request
+ * @typedef {{total: number, page: number, pageSize: number}} Paging
+ * @typedef {{title: string, parts: string[], word: string, rules: string, in: string[] | null}} Question
+ * @typedef {{title: string, goal: string, rows: number}} Offer
  * @typedef {{Name: string, Notation: string, Documents: number}} Corpus
- * @typedef {{store: string, corpora: Corpus[] | null, questions: Question[], formats: string[], shipped: string[]}} Catalogue
+ * @typedef {{store: string, corpora: Corpus[] | null, topics: string[], formats: string[], shipped: string[]}} Catalogue
  * @typedef {{Name: string, Params: string[] | null, Doc: string, Origin: string}} Predicate
- * @typedef {{label: string, offers: Question[]}} PictureNode
- * @typedef {{html: string, corpus: string, id: string, nodes: PictureNode[] | null}} Figure
+ * @typedef {{text: string, word: number, marked: boolean}} Piece
+ * @typedef {{reference: Reference, html: string, sentence: Piece[] | null}} Figure
  * @typedef {{cells: string[], figures: Figure[] | null, bar: number, matches: string, counted: boolean}} Row
- * @typedef {{heading: string, goal: string, columns: string[], hints: string[] | null, total: number, page: number,
- *   pageSize: number, barColumn: number, rows: Row[] | null}} Table
- * @typedef {{figure: Figure, meaning: string, fields: string[][] | null}} Version
- * @typedef {{catalogue: Catalogue, predicates: Predicate[], answer: Table[], why: string, document: Version[]}} Replies
+ * @typedef {Paging & {heading: string, goal: string, columns: string[], hints: string[] | null, text: string, reading: string,
+ *   barColumn: number, rows: Row[] | null}} Table
+ * @typedef {{figure: Figure, meaning: string, fields: string[][] | null, previous: Reference | null, next: Reference | null}} Version
+ * @typedef {{Low: number, High: number}} Bounds
+ * @typedef {{reference: Reference, text: string, measure: string, score: Bounds, errors: string[][] | null}} Scored
+ * @typedef {{name: string, errors: number, pairs: number}} ErrorClass
+ * @typedef {Paging & {measure: string, score: Bounds, interval: Bounds, pairs: number, illFormed: number,
+ *   classes: ErrorClass[] | null, rows: Scored[] | null}} Comparison
+ * @typedef {{Number: number, IsBox: boolean}} Part
+ * @typedef {{Gold: string, Predicted: string, Unmatched: string[] | null, GoldPart: Part, PredictedPart: Part}} Line
+ * @typedef {Scored & {gold: Version, predicted: Version, diff: Line[] | null}} Pair
+ * @typedef {{catalogue: Catalogue, predicates: Predicate[], answer: Table[], why: string, document: Version, offers: Offer[] | null,
+ *   questions: Question[] | null, pairings: Pairing[] | null, comparison: Comparison, pair: Pair}} Replies
  */
 
 /** A request that failed. If `field` is not empty, the mistake is at `offset` in that text. */
@@ -32,9 +45,11 @@ export class Failure extends Error {
  */
 function takeToken() {
   const given = new URLSearchParams(location.search).get("token");
+  // Behind a proxy, several servers may share a port.
+  const key = `token ${location.pathname}`;
   try {
-    if (given === null) return localStorage.getItem("token");
-    localStorage.setItem("token", given);
+    if (given === null) return localStorage.getItem(key);
+    localStorage.setItem(key, given);
     history.replaceState(null, "", location.pathname + location.hash);
   } catch {
     // The browser allows no storage, so the secret stays in the address.
@@ -46,7 +61,7 @@ const token = takeToken();
 
 let pending = new AbortController();
 
-/** Stops every request that is under way, and so its query. */
+/** Stops every request for the current view, and so its query. */
 export function stopAll() {
   pending.abort();
   pending = new AbortController();
@@ -58,24 +73,30 @@ export const wasStopped = (error) => error instanceof DOMException && error.name
 /**
  * @param {string} action
  * @param {Request} request
+ * @param {AbortSignal | null} signal
  */
-async function post(action, request) {
+async function post(action, request, signal) {
   const headers = { Authorization: `Bearer ${encodeURIComponent(token ?? "")}` };
-  const options = { method: "POST", headers, body: JSON.stringify(request), signal: pending.signal };
-  const response = await fetch(`api/${action}`, options).catch((error) => {
+  const response = await fetch(`api/${action}`, { method: "POST", headers, body: JSON.stringify(request), signal }).catch((error) => {
     throw wasStopped(error) ? error : new Failure({ message: "graft does not answer. Is graft serve still running?" });
   });
-  if (!response.ok) throw new Failure(await response.json());
-  return response;
+  if (response.ok) return response;
+  // A proxy, or the server's guard, refuses in plain text.
+  const isJSON = response.headers.get("Content-Type") === "application/json";
+  throw new Failure(isJSON ? await response.json() : { message: (await response.text()).slice(0, 500) });
 }
 
 /**
  * @template {keyof Replies} Action
  * @param {Action} action
  * @param {Request} request
+ * @param {AbortSignal | null} signal is null for a request that outlasts the view
  * @returns {Promise<Replies[Action]>}
  */
-export const ask = async (action, request = {}) => (await post(action, request)).json();
+export const ask = async (action, request = {}, signal = pending.signal) => (await post(action, request, signal)).json();
 
-/** @param {Request} request */
-export const download = async (request) => (await post("download", request)).blob();
+/**
+ * @param {Request} request
+ * @param {AbortSignal} signal
+ */
+export const download = async (request, signal) => (await post("download", request, signal)).blob();

@@ -1,41 +1,60 @@
-import { go } from "./address.js";
-import { definitions, h } from "./dom.js";
+import { addressOf, go } from "./address.js";
+import { ask } from "./api.js";
+import { definitions, h, stepButton } from "./dom.js";
 import { figureView } from "./figure.js";
-
-/** @import {Version} from "./api.js" */
+import { pairView } from "./pair.js";
 
 /**
- * Shows a document, and beside it the version that another corpus has, if the view names one.
- * @param {Version[]} versions
- * @param {import("./address.js").View} view
+ * @import {Pairing, Reference, Version} from "./api.js"
+ * @import {View} from "./address.js"
  */
-export function documentView(versions, view) {
-  const own = versions.filter((v) => v.figure.corpus === view.corpus);
-  const others = versions.filter((v) => v.figure.corpus !== view.corpus);
-  const rival = others.find((v) => v.figure.corpus === view.beside);
-  const toolbar = h("div", { className: "actions" }, h("h2", { className: "count" }, `${view.corpus}:${view.id}`));
-  if (others.length > 0) {
-    const options = others.map((v) => new Option(v.figure.corpus, v.figure.corpus, false, v === rival));
-    const choice = h("select", { name: "beside" }, new Option("no other corpus", ""), ...options);
-    choice.onchange = () => go({ ...view, beside: choice.value });
-    toolbar.append(h("label", {}, "Compare with ", choice));
+
+/** @type {Map<string, Promise<Pairing[] | null>>} The pairings of each corpus that has been looked at. */
+const pairings = new Map();
+
+/**
+ * Shows a document, beside its counterpart if the view has a pairing.
+ * @param {View} view
+ */
+export async function documentView(view) {
+  const { corpus, id, position, nodes, words, gold, predicted } = view;
+  if (gold && predicted) {
+    const pair = await ask("pair", { corpus, id, position, gold, predicted });
+    return h("section", {}, toolbar(corpus === gold ? pair.gold : pair.predicted, view), pairView(pair));
   }
-  const columns = own.map((version) => versionView(version, rival));
-  const section = h("section", {}, toolbar);
-  if (rival) {
-    columns.push(versionView(rival, own[0]));
-    section.append(h("small", {}, "A node is red if the other meaning has none with its name."));
-  }
-  section.append(h("div", { className: "versions" }, ...columns));
-  return section;
+  const version = await ask("document", { corpus, id, position, nodes, words });
+  const article = h("article", {}, figureView(version.figure), h("pre", {}, version.meaning), definitions(version.fields ?? []));
+  return h("section", {}, toolbar(version, view), article);
 }
 
 /**
  * @param {Version} version
- * @param {Version} [rival]
+ * @param {View} view
  */
-function versionView({ figure, meaning, fields }, rival) {
-  const labels = new Set(rival?.figure.nodes?.map((node) => node.label));
-  const picture = figureView(figure, (label) => rival !== undefined && !labels.has(label));
-  return h("article", {}, picture, h("pre", {}, meaning), definitions(fields ?? []));
+function toolbar({ previous, next }, view) {
+  const { corpus, gold, predicted } = view;
+  const stepTo = (/** @type {Reference | null} */ neighbour) => neighbour && (() => go({ ...neighbour, gold, predicted, in: view.in }));
+  const heading = h("h2", { className: "count" }, `${corpus}:${view.id}`);
+  if (!pairings.has(corpus)) pairings.set(corpus, ask("pairings", { corpus }, null));
+  pairings.get(corpus)?.then(
+    (found) => found && heading.after(counterpartChoice(found, view)),
+    () => pairings.delete(corpus),
+  );
+  const bar = h("div", { className: "actions" }, heading, stepButton("Previous", stepTo(previous)), stepButton("Next", stepTo(next)));
+  if (gold) heading.after(h("a", { href: addressOf({ compare: true, gold, predicted }) }, "All the pairs"));
+  return bar;
+}
+
+/**
+ * @param {Pairing[]} found
+ * @param {View} view
+ */
+function counterpartChoice(found, view) {
+  const options = found.map(({ gold, predicted }) => {
+    const other = gold === view.corpus ? predicted : gold;
+    return new Option(other, other, false, other === view.gold || other === view.predicted);
+  });
+  const choice = h("select", { name: "counterpart" }, new Option("no other corpus", ""), ...options);
+  choice.onchange = () => go({ ...view, ...(found[choice.selectedIndex - 1] ?? { gold: "", predicted: "" }) });
+  return h("label", {}, "Compare with ", choice);
 }

@@ -14,6 +14,8 @@ export class Editor {
   /** @type {Completion[]} */
   #offered = [];
   #selected = -1;
+  /** Whether the last change was a completion that ended in a bracket. */
+  #hasOpened = false;
 
   /**
    * @param {HTMLTextAreaElement} area
@@ -29,11 +31,19 @@ export class Editor {
     this.#list.id = `${area.id}-completions`;
     area.setAttribute("aria-controls", this.#list.id);
     area.ariaAutoComplete = "list";
+    // Out of habit, a user may type the bracket that a completion has just given.
+    area.onbeforeinput = (event) => {
+      if (this.#hasOpened && event.data === "(") event.preventDefault();
+      this.#hasOpened = false;
+    };
     area.oninput = () => {
       this.#clearMistake();
       this.#suggest();
     };
-    area.onblur = area.onclick = () => this.#offer([]);
+    area.onblur = area.onclick = () => {
+      this.#hasOpened = false;
+      this.#offer([]);
+    };
     area.onkeydown = (event) => {
       if (event.isComposing) return;
       if (this.#steer(event)) {
@@ -127,7 +137,13 @@ export class Editor {
 
   /** @param {Completion} completion */
   #accept({ insertion }) {
-    this.#area.setRangeText(insertion, this.#typed().before.length, this.#area.selectionEnd, "end");
+    // The completion replaces the rest of the word, and its last mark if that is there already.
+    const after = this.text.slice(this.#area.selectionEnd);
+    const rest = after.match(/^[\p{L}\p{N}_]*/u)?.[0].length ?? 0;
+    const end = this.#area.selectionEnd + rest + Number(after[rest] === insertion.at(-1));
+    this.#area.setRangeText(insertion, this.#typed().before.length, end, "end");
+    this.#hasOpened = insertion.endsWith("(");
+    this.#area.dispatchEvent(new Event("change"));
     this.#clearMistake();
     this.#offer([]);
   }
