@@ -53,7 +53,7 @@ func (f *file) readTreebank() {
 	if f.Text.Has(hasTextComment) {
 		textKey = "text"
 	}
-	f.Keys = corpora.Keys{ID: cmp.Or(f.IDKey, "sent_id"), Text: cmp.Or(f.TextKey, textKey), Meaning: treebankKey}
+	f.Keys = corpora.Keys{ID: cmp.Or(f.IDKey, idKey), Text: cmp.Or(f.TextKey, textKey), Meaning: treebankKey}
 	var s sentence
 	for number, line := range f.Lines {
 		if strings.TrimSpace(line) == "" {
@@ -77,7 +77,7 @@ func (f *file) readTreebank() {
 
 // addSentence adds s and empties it, unless it has neither rows nor an id nor a text.
 func (f *file) addSentence(s *sentence) {
-	r := corpora.Record{ID: s.comments.take(f.Keys.ID), Meaning: string(s.rows), MeaningLine: s.rowsLine}
+	r := corpora.Record{ID: s.comments.take(cmp.Or(f.IDKey, "sent_id")), Meaning: string(s.rows), MeaningLine: s.rowsLine}
 	r.Text = s.comments.take(f.Keys.Text)
 	if r.ID == "" && r.Text == "" && r.Meaning == "" {
 		return

@@ -50,8 +50,9 @@ type File struct {
 	Err error
 
 	// Serial is the last that any file of the corpus gave to a record.
-	Serial *int
-	inText bool // this file has given one
+	Serial   *int
+	inText   bool // this file has given one
+	lastTurn turn
 
 	Warn func(format string, args ...any)
 	Keep func(line int, record corpora.Record) error
@@ -82,21 +83,13 @@ func (f *File) Head() (lines []string) {
 
 // Add takes the next record, which starts at the given line.
 func (f *File) Add(line int, record corpora.Record) {
+	if t, ok := turnOf(&record); ok && record.Serial == 0 {
+		record.Serial = f.nextSerial(t != turn{f.lastTurn.dialogue, f.lastTurn.number + 1})
+		f.lastTurn = t
+	}
 	if f.Err == nil {
 		f.Err = f.Keep(line, record)
 	}
-}
-
-// AddInText is [File.Add] for a sentence of a text or a turn of a dialogue.
-// It follows the record that was added before it, unless it opens a text or the file.
-func (f *File) AddInText(line int, record corpora.Record, opens bool) {
-	*f.Serial++
-	if opens || !f.inText {
-		*f.Serial++
-	}
-	f.inText = true
-	record.Serial = *f.Serial
-	f.Add(line, record)
 }
 
 // Fail stops the reading for a fault at a line.
