@@ -34,7 +34,7 @@ func TextOf(g *graph.Graph) string {
 	var text []byte
 	for token := range writtenTokens(g) {
 		text = append(text, token.Form...)
-		if !strings.Contains("|"+token.Misc+"|", "|SpaceAfter=No|") {
+		if token.HasSpaceAfter() {
 			text = append(text, ' ')
 		}
 	}

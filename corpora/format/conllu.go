@@ -82,13 +82,27 @@ func (f *file) addSentence(s *sentence) {
 	if r.ID == "" && r.Text == "" && r.Meaning == "" {
 		return
 	}
+	r.Fields = s.comments.appendFields(nil)
+	f.AddInText(s.line, r, s.comments.opensDocument())
+	*s = sentence{comments: s.comments[:0], rows: s.rows[:0]}
+}
+
+// liftComments moves the comments out of a sentence that came in a cell. A sentence with no text gets the one that its forms spell.
+func (f *file) liftComments(line int, r *corpora.Record) {
+	var comments metadata
+	r.Meaning = textfile.WithLF(r.Meaning)
+	for strings.HasPrefix(r.Meaning, "#") {
+		comment, rest, _ := strings.Cut(r.Meaning, "\n")
+		comments = append(comments, f.cutComment(line, comment))
+		r.Meaning = rest
+	}
+	r.ID = cmp.Or(r.ID, comments.take("sent_id"))
+	r.Text = cmp.Or(r.Text, comments.take("text"))
+	r.Fields = comments.appendFields(slices.Clip(r.Fields))
 	if r.Text == "" {
 		g, _ := lang.CoNLLU.ParseGraph(r.Meaning) // Any fault is reported when the record is analysed.
 		r.Text = corpora.TextOf(g)
 	}
-	r.Fields = s.comments.appendFields(nil)
-	f.AddInText(s.line, r, s.comments.opensDocument())
-	*s = sentence{comments: s.comments[:0], rows: s.rows[:0]}
 }
 
 func (f *file) cutComment(number int, line string) metadatum {

@@ -54,7 +54,9 @@ func (f *file) keep(line int, record corpora.Record) error {
 	record.ID = strings.TrimSpace(record.ID)
 	record.Text = strings.TrimSpace(record.Text)
 	record.Meaning = strings.TrimSpace(look.Unfenced(record.Meaning, f.Predictions))
-	if f.layout != CoNLLU && !lang.CoNLLU.Opens(record.Meaning) {
+	if f.layout == CoNLLU || lang.CoNLLU.Opens(record.Meaning) {
+		f.liftComments(line, &record)
+	} else {
 		record.Meaning = oneLine(record.Meaning)
 	}
 	// JSON's escapes get past textfile.

@@ -24,8 +24,11 @@ func columnsOf(r *graph.Row) [len(Columns)]*string {
 	return [...]*string{&r.ID, &r.Form, &r.Lemma, &r.UPOS, &r.XPOS, &r.Feats, &r.Head, &r.Deprel, &r.Deps, &r.Misc}
 }
 
-// Opens reports whether text starts with an ID and most of a row's columns.
+// Opens reports whether text starts, after any comments, with an ID and most of a row's columns.
 func Opens(text string) bool {
+	for strings.HasPrefix(text, "#") {
+		_, text, _ = strings.Cut(text, "\n")
+	}
 	rest := strings.TrimLeft(text, "0123456789-.")
 	if len(rest) == len(text) || !strings.HasPrefix(rest, "\t") {
 		return false

@@ -56,6 +56,9 @@ func currentRows(g *graph.Graph) []graph.Row {
 			ids.note(row.ID, rows[len(rows)-1].ID)
 		default:
 			ids.note(row.ID, "")
+			if row.HasSpaceAfter() {
+				addSpace(rows, graph.Place(row.ID)-1)
+			}
 		}
 	}
 	for len(places) < len(g.Concepts) {
@@ -70,15 +73,26 @@ func currentRows(g *graph.Graph) []graph.Row {
 	return slices.DeleteFunc(rows, func(r graph.Row) bool { return r.ID == "" })
 }
 
+// addSpace gives the last token of some rows the space of a word that is gone, so that "tea, and" does not become "teaand".
+// That token is their last word, or else a multiword token whose range as it was read ends at the given place.
+func addSpace(rows []graph.Row, place int) {
+	isLastWord := true
+	for i := range slices.Backward(rows) {
+		row := &rows[i]
+		_, last := row.Range()
+		if row.IsWord() && isLastWord || row.IsMultiword() && last == place {
+			row.Misc = graph.Column(slices.DeleteFunc(strings.Split(row.Misc, "|"), func(item string) bool { return item == graph.NoSpaceAfter }))
+		}
+		isLastWord = isLastWord && !row.IsWord()
+	}
+}
+
 // wordRow returns a concept's row with its present lemma, part of speech and features. A new word is spelled as its lemma.
 func wordRow(c *graph.Concept) graph.Row {
-	const none = graph.Unspecified
-	row := graph.Row{Form: c.Lemma, XPOS: none, Feats: none, Head: none, Deprel: none, Deps: none, Misc: none}
-	if c.Row != nil {
-		row = *c.Row
-	}
+	row := c.RowOrBlank()
+	row.Form = cmp.Or(row.Form, c.Lemma)
 	row.Lemma = c.Lemma
-	row.UPOS = cmp.Or(c.Pos, none)
+	row.UPOS = cmp.Or(c.Pos, graph.Unspecified)
 	old, current := make([][2]string, 0, 8), make([][2]string, 0, 8)
 	for name, value := range graph.Pairs(row.Feats, "=") {
 		old = append(old, [2]string{name, value})

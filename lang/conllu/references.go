@@ -1,7 +1,6 @@
 package conllu
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -92,7 +91,7 @@ func reattach(row *graph.Row, head, relation string, enhanced bool) {
 		deps = append(deps, head+":"+relation)
 	}
 	row.Head, row.Deprel = head, relation
-	row.Deps = graph.Column(SortDeps(deps))
+	row.Deps = graph.DepsColumn(deps)
 }
 
 // extends reports whether a label is a relation or a subtype of it, as obl:in is of obl.
@@ -114,13 +113,3 @@ func relabel(label, old, current string) string {
 	return current
 }
 
-// SortDeps puts the items of DEPS in the order of their heads and labels, and removes repeats.
-func SortDeps(deps []string) []string {
-	place := func(dep string) []int {
-		head, _, _ := strings.Cut(dep, ":")
-		word, empty, _ := strings.Cut(head, ".")
-		return []int{graph.Place(word), graph.Place(empty)}
-	}
-	slices.SortFunc(deps, func(a, b string) int { return cmp.Or(slices.Compare(place(a), place(b)), strings.Compare(a, b)) })
-	return slices.Compact(deps)
-}

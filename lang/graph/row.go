@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -23,6 +24,12 @@ func (r *Row) IsEmptyNode() bool { return strings.Contains(r.ID, ".") }
 
 // IsWord reports whether the row is a word of the basic tree.
 func (r *Row) IsWord() bool { return !r.IsMultiword() && !r.IsEmptyNode() }
+
+// NoSpaceAfter is the item of MISC that joins a token to the next.
+const NoSpaceAfter = "SpaceAfter=No"
+
+// HasSpaceAfter reports whether the text has a space after the token.
+func (r *Row) HasSpaceAfter() bool { return !strings.Contains("|"+r.Misc+"|", "|"+NoSpaceAfter+"|") }
 
 // Place returns the number from 0 of the word that an ID names, or -1 if it is not a word's.
 func Place(id string) int {
@@ -59,6 +66,26 @@ func Pairs(column, separator string) iter.Seq2[string, string] {
 
 // Column is the inverse of [Pairs], for items that are already spelled.
 func Column(items []string) string { return cmp.Or(strings.Join(items, "|"), Unspecified) }
+
+// DepsColumn is [Column] for DEPS, whose items are distinct and in the order of their heads and labels.
+func DepsColumn(deps []string) string {
+	place := func(dep string) []int {
+		head, _, _ := strings.Cut(dep, ":")
+		word, empty, _ := strings.Cut(head, ".")
+		return []int{Place(word), Place(empty)}
+	}
+	slices.SortFunc(deps, func(a, b string) int { return cmp.Or(slices.Compare(place(a), place(b)), strings.Compare(a, b)) })
+	return Column(slices.Compact(deps))
+}
+
+// RowOrBlank returns a copy of the concept's row. That of a new word has no ID or form yet.
+func (c *Concept) RowOrBlank() Row {
+	if c.Row != nil {
+		return *c.Row
+	}
+	const none = Unspecified
+	return Row{XPOS: none, Feats: none, Head: none, Deprel: none, Deps: none, Misc: none}
+}
 
 // HasWords reports whether the concepts of g are the words of its sentence, in order, as in a dependency tree.
 func (g *Graph) HasWords() bool { return g.Rows != nil }

@@ -1,0 +1,107 @@
+"""Treebanks are read as the package conllu reads them, and judged by UD's own tools."""
+
+import gzip
+import io
+import os
+import random
+from collections import Counter
+from pathlib import Path
+
+import conllu
+import pytest
+from udtools import udeval
+
+import graft
+
+
+@pytest.fixture(scope="module")
+def folder():
+    if "GRAFT_DATA" not in os.environ:
+        pytest.skip("set GRAFT_DATA to the folder of real corpora to run this test")
+    return Path(os.environ["GRAFT_DATA"], "ud", "ewt")
+
+
+@pytest.fixture(scope="module")
+def train(folder):
+    return read(folder / "train.conllu.gz")
+
+
+def read(path):
+    data = Path(path).read_bytes()
+    return conllu.parse((gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data).decode())
+
+
+def write(path, sentences):
+    Path(path).write_text("".join(s.serialize() for s in sentences), encoding="utf-8")
+
+
+def words(sentence):
+    return [row for row in sentence if isinstance(row["id"], int)]
+
+
+def counts_of(sentences):
+    counts = Counter()
+    for i, sentence in enumerate(sentences):
+        counts["text(A, _)"] += 1
+        counts["root(A)"] += 1
+        counts["follows(A, _)"] += i > 0 and "newdoc id" not in sentence.metadata
+        counts["field(A, B, _)"] += len(sentence.metadata) - 2
+        for row in sentence:
+            counts["enhanced(A, B, C, D)"] += len(row["deps"] or ())
+            if isinstance(row["id"], int):
+                counts["token(A, B, _)"] += 1
+                counts["concept(A, _, _, _, 0), leaf(A, I, I)"] += 1
+                counts["role(A, B, C)"] += row["head"] != 0
+                counts["constant(A, B, C)"] += len(row["feats"] or ())
+                counts["misc(A, B, _)"] += len(row["misc"] or ())
+            elif "-" in row["id"]:
+                counts["multiword(A, B, _, _, _)"] += 1
+            else:
+                counts["empty_node(A, B, _, _)"] += 1
+    return counts
+
+
+@pytest.mark.parametrize("name", ["train.conllu.gz", "dev.conllu", "test.conllu"])
+def test_counts_and_export_agree_with_conllu(folder, name):
+    sentences = read(folder / name)
+    db = graft.open()
+    assert "(conllu), 0 ill-formed" in db.load("ewt", folder / name).text
+    for goal, expected in counts_of(sentences).items():
+        columns = ", ".join(column for column in "ABCD" if column in goal)
+        assert list(db.query(f"N = count {{ {columns} : {goal} }}")) == [{"N": expected}], goal
+    db.export("ewt", output="out.conllu")
+    exported = read("out.conllu")
+    assert len(exported) == len(sentences)
+    assert [i for i, s in enumerate(sentences) if s != exported[i]] == []
+
+
+def test_each_token_lies_where_the_text_has_it(folder):
+    db = graft.open()
+    db.load("ewt", folder / "train.conllu.gz")
+    goal = """token(D, I, Word), token_at(D, I, Start, End), text(D, Text),
+        not (multiword(D, From, To, _, _), From <= I, I <= To)"""
+    rows = list(db.query(goal))
+    assert rows
+    assert [r for r in rows if r["Text"][r["Start"] : r["End"]] != r["Word"]] == []
+
+
+def test_scores_are_those_of_the_shared_task(train):
+    gold = [s.serialize() for s in train[:1000]]
+    parsed = conllu.parse("".join(gold))
+    chance = random.Random(1)
+    for sentence in map(words, parsed):
+        for word in sentence:
+            column = chance.choice(["head", "deprel", "upos", "xpos", "lemma", *[None] * 10])
+            if column == "head" and word["head"]:
+                word["head"] = sentence[word["head"] - 1]["head"] or word["head"]
+            elif column == "deprel":
+                word["deprel"] = chance.choice(["obl", "nsubj:pass", "nmod:poss", "punct"])
+            elif column in ("upos", "xpos", "lemma"):
+                word[column] = "X"
+    predicted = [s.serialize() for s in parsed]
+    sides = [udeval.load_conllu(io.StringIO("".join(side)), "", {}) for side in (gold, predicted)]
+    official = udeval.evaluate(*sides)
+    figures = graft.score(gold, predicted)
+    for name in ["LAS", "UAS", "UPOS", "XPOS", "Lemmas"]:
+        assert figures[name.lower()] == pytest.approx(official[name].f1, abs=1e-6)
+        assert official[name].f1 < 0.99
