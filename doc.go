@@ -1,5 +1,5 @@
 // Package graft is an embedded Datalog engine over meaning representations:
-// trees, such as FunQL, lambda calculus and TOP, and graphs in SBN or PENMAN.
+// trees, such as FunQL, lambda calculus and TOP, and graphs in SBN, PENMAN or CoNLL-U.
 //
 // A [DB] holds corpora. [Open] one, or start from [Samples], and [DB.Load] files
 // into it. [DB.Query] answers a goal over their stored relations, as [Rows] of

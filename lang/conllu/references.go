@@ -112,4 +112,3 @@ func relabel(label, old, current string) string {
 	}
 	return current
 }
-
