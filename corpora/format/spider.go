@@ -83,20 +83,39 @@ func (f *file) readSpider() {
 	}
 }
 
-func writeSpider(e encoder, files []io.Writer, records iter.Seq2[*corpora.Record, error]) error {
-	before := 0
-	return byRecord(func(_ encoder, buf []byte, r *corpora.Record, number int) ([]byte, error) {
-		if number > 1 && before+r.Serial > 0 && !r.Follows(before) {
-			buf = append(buf, '\n')
+// writeSpider parts dialogues by blank lines. A dialogue of one turn looks like
+// any other record, so the lines are held back until it is known whether there are dialogues.
+func writeSpider(_ encoder, files []io.Writer, records iter.Seq2[*corpora.Record, error]) error {
+	var lines []string
+	before, hasDialogues := 0, false
+	for r, err := range records {
+		if err != nil {
+			return err
 		}
+		if r.Follows(before) {
+			hasDialogues = true
+		} else if len(lines) > 0 {
+			lines = append(lines, "")
+		}
+		lines = append(lines, r.Meaning+databaseOf(r)+"\n")
 		before = r.Serial
-		buf = append(buf, r.Meaning...)
-		for _, field := range r.Fields {
-			var database string
-			if field.Key == databaseKey && json.Unmarshal([]byte(field.JSON), &database) == nil && isDatabaseName(database) {
-				return append(append(buf, '\t'), database...), nil
-			}
+	}
+	for i, line := range lines {
+		if line == "" && hasDialogues {
+			lines[i] = "\n"
 		}
-		return buf, nil
-	})(e, files, records)
+	}
+	_, err := io.WriteString(files[0], strings.Join(lines, ""))
+	return err
+}
+
+// databaseOf returns a tab and the name of a record's database, or "".
+func databaseOf(r *corpora.Record) string {
+	for _, field := range r.Fields {
+		var database string
+		if field.Key == databaseKey && json.Unmarshal([]byte(field.JSON), &database) == nil && isDatabaseName(database) {
+			return "\t" + database
+		}
+	}
+	return ""
 }

@@ -150,9 +150,12 @@ func byPosition(gold, predicted Side) ([]int, error) {
 
 // byTurn pairs dialogues with predictions that have a blank line between each two of them, as SParC's do. It fails for any others.
 func byTurn(gold, predicted []corpora.Record) (partners []int, ok bool) {
+	if !slices.ContainsFunc(gold, func(r corpora.Record) bool { return r.Serial > 0 }) {
+		return nil, false
+	}
 	next := 0
 	for i := range gold {
-		if i > 0 && gold[i].Serial > 0 && !gold[i].Follows(gold[i-1].Serial) {
+		if i > 0 && !gold[i].Follows(gold[i-1].Serial) {
 			if next >= len(predicted) || predicted[next].Meaning != "" {
 				return nil, false
 			}

@@ -228,9 +228,10 @@ func (b *builder) call(function string, c *call) *tree.Term {
 		t = b.node(function, slices.Concat(t.Args, modifiers)...)
 	}
 	if c.Filter != nil {
-		t = b.node("filter", t, b.expressions("where", c.Filter))
+		t = b.node("filter", t, b.parts("where", c.Filter))
 	}
-	if w := c.Over; w != nil {
+	w := c.Over
+	if w != nil {
 		t = b.node("over", t, b.expressions("partition_by", w.Partition), each(b, "order_by", w.Order, (*builder).key), b.phrase(w.Frame))
 	}
 	return t

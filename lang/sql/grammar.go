@@ -6,10 +6,12 @@ type place = syntax.Place
 
 var grammar = syntax.NewGrammar[statement](types)
 
-// The grammar of queries. A subquery is parsed apart from the text around it.
+// The grammar of queries. A subquery, an item or a condition is parsed apart from the text around it.
 type (
 	statement struct {
-		Query query `parser:"OpenQuery @@ CloseQuery | @@ ';'*"`
+		Item      *item       `parser:"  OpenItem @@ ClosePart"`
+		Condition *expression `parser:"| OpenCondition @@ ClosePart"`
+		Query     *query      `parser:"| OpenQuery @@ CloseQuery | @@ ';'*"`
 	}
 	query struct {
 		With   place        `parser:"( @( 'with' | 'with_recursive' )"`
@@ -35,11 +37,14 @@ type (
 	selection struct {
 		Bracketed place        `parser:"  @Subquery"`
 		Distinct  bool         `parser:"| 'select' @'distinct'?"`
-		Items     []item       `parser:"  @@ ( ',' @@ )*"`
+		Items     []part       `parser:"  @@ ( ',' @@ )*"`
 		From      *sources     `parser:"  ( 'from' @@ )?"`
-		Where     []expression `parser:"  ( 'where' @@ )?"`
+		Where     []part       `parser:"  ( 'where' @@ )?"`
 		Groups    []expression `parser:"  ( 'group_by' @@ ( ',' @@ )* )?"`
-		Having    []expression `parser:"  ( 'having' @@ )?"`
+		Having    []part       `parser:"  ( 'having' @@ )?"`
+	}
+	part struct {
+		Inside place `parser:"@Part"`
 	}
 	item struct {
 		Value expression `parser:"@@"`
@@ -50,10 +55,10 @@ type (
 		Rest  []joined `parser:"@@*"`
 	}
 	joined struct {
-		Kind   place        `parser:"( ',' | @Join )"`
-		Source source       `parser:"@@"`
-		On     []expression `parser:"( 'on' @@"`
-		Using  []name       `parser:"| 'using' Open @@ ( ',' @@ )* Close )?"`
+		Kind   place  `parser:"( ',' | @Join )"`
+		Source source `parser:"@@"`
+		On     []part `parser:"( 'on' @@"`
+		Using  []name `parser:"| 'using' Open @@ ( ',' @@ )* Close )?"`
 	}
 	source struct {
 		Table     *reference `parser:"( @@"`
@@ -101,7 +106,7 @@ type (
 		Args      []expression `parser:"( @@ ( ',' @@ )* )?"`
 		Order     []key        `parser:"( 'order_by' @@ ( ',' @@ )* )?"`
 		Separator []expression `parser:"( 'separator' @@ )? Close"`
-		Filter    []expression `parser:"( 'filter' Open 'where' @@ Close )?"`
+		Filter    []part       `parser:"( 'filter' Open 'where' @@ Close )?"`
 		Over      *window      `parser:"( 'over' @@ )?"`
 	}
 	window struct {

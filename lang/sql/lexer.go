@@ -17,13 +17,18 @@ const (
 	join    = syntax.Star + 1
 	setOp   = syntax.Star + 2
 	comment = syntax.Star + 3
+	// These brackets are not written: see [scanner].
+	openItem      = (syntax.Star + 4) | syntax.Opens
+	openCondition = (syntax.Star + 5) | syntax.Opens
+	closePart     = (syntax.Star + 6) | syntax.Closes
 	// The grammar sees the spelling of these keywords and marks.
 	spelled = syntax.Label | syntax.Spelled
 )
 
 var types = syntax.Types{
 	"Name": syntax.Word, "Literal": literal, "Infix": infix, "Join": join, "SetOp": setOp, "Open": syntax.Open, "Close": syntax.Close,
-	"OpenQuery": syntax.OpenList, "CloseQuery": syntax.CloseList, "Subquery": syntax.Nested,
+	"OpenQuery": syntax.OpenList, "CloseQuery": syntax.CloseList, "OpenItem": openItem, "OpenCondition": openCondition, "ClosePart": closePart,
+	"Subquery": syntax.Nested, "Part": syntax.Nested,
 }
 
 // A keyword is a word or a phrase, such as LEFT OUTER JOIN.
@@ -48,12 +53,13 @@ var keywords, isKeyword = func() (map[string][]keyword, map[string]bool) {
 	add(infix, "", "and or between not_between in not_in like not_like ilike not_ilike glob not_glob regexp not_regexp")
 	add(infix, "", "is_not_distinct_from is_distinct_from is_not is")
 	add(infix, `'"`, "escape")
-	add(join, "", "join inner_join cross_join natural_join left_join left_outer_join right_join right_outer_join full_join full_outer_join")
+	add(join, "", "join inner_join cross_join left_join left_outer_join right_join right_outer_join full_join full_outer_join")
+	add(join, "", "natural_join natural_inner_join natural_left_join natural_left_outer_join natural_right_join natural_full_join")
 	add(setOp, "", "union_all union intersect except")
 	add(literal, "", "null true false")
 	add(spelled, "", "with_recursive with select distinct from on where group_by having order_by asc desc nulls_first nulls_last limit")
-	add(spelled, "", "as not case when then else end collate partition_by")
-	add(spelled, "(", "cast extract exists all any some over filter using")
+	add(spelled, "", "as not all case when then else end collate partition_by")
+	add(spelled, "(", "cast extract exists any some over filter using")
 	add(spelled, `'"0123456789`, "offset interval separator")
 	add(spelled, "'", "date time timestamp")
 	return byWord, functors
@@ -83,11 +89,11 @@ func split(rest string) (lexer.TokenType, int) {
 	case strings.IndexByte("<>=!|&/%", c) >= 0:
 		return operatorAt(rest)
 	}
-	word := wordLength(rest)
 	numeral := numeralLength(rest)
-	if numeral > 0 && numeral >= word { // 18_49_share is an identifier
+	if numeral > 0 && wordLength(rest[numeral:]) == 0 { // 18_49_share is an identifier
 		return literal, numeral
 	}
+	word := wordLength(rest)
 	if word > 0 {
 		return syntax.Word, word
 	}
@@ -152,93 +158,6 @@ func skipDigits(s string) string {
 		s = s[1:]
 	}
 	return s
-}
-
-// A scanner finds the keywords among the words, and the subqueries among the brackets.
-type scanner struct {
-	syntax.Scanner
-	tokens []syntax.Token
-	open   []int // the places among the tokens of the brackets that are open
-	cases  int   // the number of CASEs that wait for their END
-}
-
-func scan(src string) ([]syntax.Token, error) {
-	s := scanner{Scanner: syntax.Scanner{Src: src, Split: split}, tokens: make([]syntax.Token, 0, min(len(src)/4+2, 256))}
-	for {
-		token, err := s.Next()
-		if err != nil || token.Type == lexer.EOF {
-			return s.tokens, err
-		}
-		s.add(token)
-	}
-}
-
-func (s *scanner) add(token syntax.Token) {
-	var previous syntax.Token
-	if len(s.tokens) > 0 {
-		previous = s.tokens[len(s.tokens)-1]
-	}
-	switch token.Type {
-	case comment:
-		return
-	case infix:
-		token.Value = strings.Replace(token.Value, " ", "", 1)
-	case syntax.Open:
-		s.open = append(s.open, len(s.tokens))
-	case syntax.Close:
-		last := len(s.open) - 1
-		if last >= 0 {
-			if s.tokens[s.open[last]].Type == syntax.OpenList {
-				token.Type = syntax.CloseList
-			}
-			s.open = s.open[:last]
-		}
-	case syntax.Word:
-		if previous.Value != "." {
-			s.readKeyword(&token)
-		}
-	}
-	if previous.Type == syntax.Open && (token.Value == "select" || token.Value == "with" || token.Value == "with_recursive") {
-		s.tokens[len(s.tokens)-1].Type = syntax.OpenList
-	}
-	s.tokens = append(s.tokens, token)
-}
-
-// readKeyword makes a keyword of a word that begins one, and moves past the rest of the phrase.
-func (s *scanner) readKeyword(token *syntax.Token) {
-	lower := make([]byte, 0, 16)
-	for i := range min(len(token.Value), cap(lower)) {
-		lower = append(lower, token.Value[i]|' ')
-	}
-	for _, k := range keywords[string(lower)] {
-		after, ok := k.cutRest(s.Src[s.Offset:])
-		if !ok || k.functor == "end" && s.cases == 0 {
-			continue
-		}
-		token.Type, token.Value = k.kind, k.functor
-		s.Offset = len(s.Src) - len(after)
-		switch k.functor { // A CASE nests as a bracket does.
-		case "case":
-			s.cases++
-			s.Depth++
-		case "end":
-			s.cases--
-			s.Depth--
-		}
-		return
-	}
-}
-
-// cutRest reports whether text goes on as the keyword does after its first word, and returns what is left.
-func (k keyword) cutRest(text string) (after string, ok bool) {
-	after = syntax.TrimSpace(text)
-	for _, word := range k.rest {
-		if wordLength(after) != len(word) || !strings.EqualFold(after[:len(word)], word) {
-			return "", false
-		}
-		after = syntax.TrimSpace(after[len(word):])
-	}
-	return after, k.before == "" || after != "" && strings.IndexByte(k.before, after[0]) >= 0
 }
 
 // CloseComments respells each comment that a line break ends as /* ... */. On one line, it would hide the rest of the query.

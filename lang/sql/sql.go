@@ -28,7 +28,7 @@ func Parse(src string) (*tree.Term, error) {
 		return nil, fault.Errorf(fault.Empty, "the query is empty")
 	}
 	parsed, at, ok := grammar.Match(tokens)
-	if !ok && at == len(tokens) {
+	if !ok && (at == len(tokens) || tokens[at].Offset == len(src)) {
 		return nil, syntax.ErrorAt(src, len(src), "the query ends too soon")
 	}
 	if !ok {
@@ -37,7 +37,7 @@ func Parse(src string) (*tree.Term, error) {
 		return nil, syntax.ErrorAt(src, tokens[at].Offset, fmt.Sprintf("unexpected %.40q", rest[:length]))
 	}
 	b := builder{Clause: parsed, src: src, terms: syntax.TermsFor(src)}
-	t := b.query(&parsed.Rule.Query)
+	t := b.query(parsed.Rule.Query)
 	if b.err != nil {
 		return nil, b.err
 	}
@@ -116,14 +116,16 @@ func (b *builder) atom(p *place) *tree.Term {
 
 // under puts t under the keyword at a place, if there is one.
 func (b *builder) under(p *place, t *tree.Term) *tree.Term {
-	if functor := b.At(p).Value; functor != "" {
+	functor := b.At(p).Value
+	if functor != "" {
 		return b.node(functor, t)
 	}
 	return t
 }
 
 func (b *builder) aliased(t *tree.Term, alias *place) *tree.Term {
-	if name := b.atom(alias); name != nil {
+	name := b.atom(alias)
+	if name != nil {
 		return b.node("as", t, name)
 	}
 	return t
@@ -134,11 +136,24 @@ func (b *builder) subquery(p *place) *tree.Term {
 	if b.At(p).Value == "" {
 		return nil
 	}
+	return b.part(&part{*p})
+}
+
+func (b *builder) part(p *part) *tree.Term {
 	outer := b.Clause
-	b.Clause = b.Inside(p)
-	t := b.query(&b.Rule.Query)
-	b.Clause = outer
-	return t
+	b.Clause = b.Inside(&p.Inside)
+	defer func() { b.Clause = outer }()
+	switch inner := b.Rule; {
+	case inner.Item != nil:
+		return b.aliased(b.expression(&inner.Item.Value), &inner.Item.Alias)
+	case inner.Condition != nil:
+		return b.expression(inner.Condition)
+	}
+	return b.query(b.Rule.Query)
+}
+
+func (b *builder) parts(functor string, parts []part) *tree.Term {
+	return each(b, functor, parts, (*builder).part)
 }
 
 // query reads set operations from left to right, as SQLite does. The clauses before and after them belong to the whole.
@@ -168,19 +183,18 @@ func (b *builder) definition(d *definition) *tree.Term {
 func (b *builder) column(n *name) *tree.Term { return b.node("column", b.atom(&n.Word)) }
 
 func (b *builder) selection(s *selection) *tree.Term {
-	if inner := b.subquery(&s.Bracketed); inner != nil {
+	inner := b.subquery(&s.Bracketed)
+	if inner != nil {
 		return b.node("brackets", inner)
 	}
-	items := each(b, "select", s.Items, (*builder).item)
+	items := b.parts("select", s.Items)
 	if s.Distinct {
 		items.Name = "distinct"
 		items = b.node("select", items)
 	}
 	return b.node("query", items, b.sources(s.From),
-		b.expressions("where", s.Where), b.expressions("group_by", s.Groups), b.expressions("having", s.Having))
+		b.parts("where", s.Where), b.expressions("group_by", s.Groups), b.parts("having", s.Having))
 }
-
-func (b *builder) item(i *item) *tree.Term { return b.aliased(b.expression(&i.Value), &i.Alias) }
 
 func (b *builder) key(k *key) *tree.Term {
 	return b.under(&k.Nulls, b.under(&k.Direction, b.expression(&k.Value)))
@@ -193,7 +207,7 @@ func (b *builder) sources(s *sources) *tree.Term {
 	from := b.node("from", b.source(&s.First))
 	for i := range s.Rest {
 		j := &s.Rest[i]
-		t := b.node(b.At(&j.Kind).Value, b.source(&j.Source), b.expressions("on", j.On), each(b, "using", j.Using, (*builder).column))
+		t := b.node(b.At(&j.Kind).Value, b.source(&j.Source), b.parts("on", j.On), each(b, "using", j.Using, (*builder).column))
 		switch {
 		case t.Name == "" && len(t.Args) == 1:
 			t = t.Args[0]
