@@ -154,7 +154,8 @@ func (f *file) checkLines() error {
 // no-break space may be part of a name, unless a web page has put one for every space.
 func oneLine(meaning string) string {
 	meaning = strings.TrimSpace(meaning)
-	if !strings.ContainsAny(meaning, "\t\n\r\u00a0") {
+	has := func(space string) bool { return strings.Contains(meaning, space) }
+	if !has("\t") && !has("\n") && !has("\r") && !has("\u00a0") {
 		return meaning
 	}
 	if n := lang.Recognize(meaning); n != nil && n.EscapeBreaks != nil {

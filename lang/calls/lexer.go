@@ -95,8 +95,15 @@ func unquote(token string, isPython bool) string {
 	if isRaw || !strings.Contains(rest, `\`) {
 		return rest
 	}
-	var text []rune
-	for rest != "" {
+	var text strings.Builder
+	text.Grow(len(rest))
+	for {
+		plain, _, isEscaped := strings.Cut(rest, `\`)
+		text.WriteString(plain)
+		if !isEscaped {
+			return text.String()
+		}
+		rest = rest[len(plain):]
 		r, _, after, err := strconv.UnquoteChar(rest, 0)
 		switch {
 		case err == nil:
@@ -110,10 +117,9 @@ func unquote(token string, isPython bool) string {
 		default:
 			r, after = '\\', rest[1:]
 		}
-		text = append(text, r)
+		text.WriteRune(r)
 		rest = after
 	}
-	return string(text)
 }
 
 // codeUnit returns the number in the escape \uXXXX that s starts with, or 0.
@@ -127,7 +133,7 @@ func codeUnit(s string) rune {
 
 // untagged returns src with spaces for all that precedes its first call, so that columns stay as they were, and the tag that ends that part.
 func untagged(src string) (blanked, tag string) {
-	if !strings.ContainsAny(src, "<`") && !strings.Contains(src, "[TOOL") {
+	if !strings.Contains(src, "<") && !strings.Contains(src, "```") && !strings.Contains(src, "[TOOL") {
 		return src, ""
 	}
 	at := openingTag().FindStringIndex(src)

@@ -13,7 +13,20 @@ import graft
 
 OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
 CONSTANTS = {"true": True, "false": False, "null": None}
-STRINGS = ["", " ", "1", "2.50", "true", "None", "a  b", "Oslo, Norway", "it's", '"q"', "a\\/b", "\t\n"]
+STRINGS = [
+    "",
+    " ",
+    "1",
+    "2.50",
+    "true",
+    "None",
+    "a  b",
+    "Oslo, Norway",
+    "it's",
+    '"q"',
+    "a\\/b",
+    "\t\n",
+]
 STRINGS += ["é😀\u00a0", "$x", "[]", "f(a=1)", "</tool_call>", "```", "9" * 20]
 
 
@@ -46,16 +59,20 @@ def from_python(calls):
     return [from_ast(ast.parse(call, mode="eval").body) for call in calls]
 
 
+def rows(db, goal):
+    return [tuple(row.values()) for row in db.query(goal)]
+
+
 def from_store(db):
     """Return the calls of each record, in the form that from_json gives."""
     children = defaultdict(list)
-    for parent, _, node in db.query("child(N, I, M) order by N, I"):
+    for parent, _, node in rows(db, "child(N, I, M) order by N, I"):
         children[parent].append(node)
-    strings = {node for (node,) in db.query("quoted(N)")}
-    atoms = {node for (node,) in db.query("subterm(N, _T), atomic(_T)")}
-    labels = dict(db.query("node(N, _, Label), atom(Label)"))
-    labels |= dict(db.query("node(N, _, Label), integer(Label)"))
-    labels |= dict(db.query("node(N, _, Label), number(Label), not integer(Label)"))
+    strings = {node for (node,) in rows(db, "quoted(N)")}
+    atoms = {node for (node,) in rows(db, "subterm(N, _T), atomic(_T)")}
+    labels = dict(rows(db, "node(N, _, Label), atom(Label)"))
+    labels |= dict(rows(db, "node(N, _, Label), integer(Label)"))
+    labels |= dict(rows(db, "node(N, _, Label), number(Label), not integer(Label)"))
 
     def build(node):
         label = labels[node]
@@ -67,7 +84,7 @@ def from_store(db):
             return repr(CONSTANTS[label] if label in CONSTANTS else int(label))
         return repr(label)
 
-    return [build(root)[1] for (root,) in db.query("node(N, _, _), not child(_, _, N) order by N")]
+    return [build(root)[1] for (root,) in rows(db, "node(N, _, _), not child(_, _, N) order by N")]
 
 
 def read_lines(path):
@@ -83,7 +100,8 @@ def test_seal_tools(data):
     db = graft.open()
     db.load("c", data / "seal-tools-dev.jsonl")
     assert from_store(db) == [
-        [(call["api"], from_json(call["parameters"])[1]) for call in record["calling"]] for record in records
+        [(call["api"], from_json(call["parameters"])[1]) for call in record["calling"]]
+        for record in records
     ]
     db.export("c", output="out.jsonl")
     assert read_lines("out.jsonl") == records
@@ -117,17 +135,27 @@ def draw_value(rng, depth):
 def draw_calls(rng):
     keys = ["name", "arguments", "type", "and", "città", "x1"]
     return [
-        (rng.choice(["f", "math.gcd", "calls"]), {key: draw_value(rng, 2) for key in rng.sample(keys, rng.randrange(1, 4))})
+        (
+            rng.choice(["f", "math.gcd", "calls"]),
+            {key: draw_value(rng, 2) for key in rng.sample(keys, rng.randrange(1, 4))},
+        )
         for _ in range(rng.randrange(1, 4))
     ]
 
 
 def in_python(calls):
-    return "[" + ", ".join(f"{f}({', '.join(f'{k}={v!r}' for k, v in args.items())})" for f, args in calls) + "]"
+    return (
+        "["
+        + ", ".join(f"{f}({', '.join(f'{k}={v!r}' for k, v in args.items())})" for f, args in calls)
+        + "]"
+    )
 
 
 def in_tags(calls):
-    return "\n".join(f"<tool_call>\n{json.dumps({'name': f, 'arguments': args})}\n</tool_call>" for f, args in calls)
+    return "\n".join(
+        f"<tool_call>\n{json.dumps({'name': f, 'arguments': args})}\n</tool_call>"
+        for f, args in calls
+    )
 
 
 def in_chat(calls, text):
@@ -135,12 +163,17 @@ def in_chat(calls, text):
         {"id": f"c{i}", "type": "function", "function": {"name": f, "arguments": json.dumps(args)}}
         for i, (f, args) in enumerate(calls)
     ]
-    return {"messages": [{"role": "user", "content": text}, {"role": "assistant", "tool_calls": made}]}
+    return {
+        "messages": [{"role": "user", "content": text}, {"role": "assistant", "tool_calls": made}]
+    }
 
 
 FORMS = {
     "python": lambda calls: {"text": "do it", "answer": in_python(calls)},
-    "json": lambda calls: {"text": "do it", "answer": [{"name": f, "arguments": args} for f, args in calls]},
+    "json": lambda calls: {
+        "text": "do it",
+        "answer": [{"name": f, "arguments": args} for f, args in calls],
+    },
     "tags": lambda calls: {"text": "do it", "answer": in_tags(calls)},
     "chat": lambda calls: in_chat(calls, "do it"),
 }
@@ -166,5 +199,8 @@ def test_random_calls(form):
     again.load("c", "new.jsonl")
     assert sorted(map(repr, from_store(again))) == sorted(map(repr, trees))
 
-    shuffled = [in_python([(f, dict(reversed(args.items()))) for f, args in reversed(calls)]) for calls in drawn]
+    shuffled = [
+        in_python([(f, dict(reversed(args.items()))) for f, args in reversed(calls)])
+        for calls in drawn
+    ]
     assert graft.score("in.jsonl", shuffled)["equivalent"] == 1

@@ -34,15 +34,16 @@ func (m member) isMessages() bool {
 		first.Get("from").Exists() && first.Get("value").Exists()
 }
 
-// messagesIn returns the messages of a list, or of a list of turns.
+// messagesIn returns the messages of a list, or of the lists in it.
 func messagesIn(list gjson.Result) (messages []gjson.Result) {
-	for _, item := range membersOf(list) {
-		if item.isArray() {
-			messages = append(messages, messagesIn(item.value)...)
+	list.ForEach(func(_, item gjson.Result) bool {
+		if item.IsArray() {
+			messages = append(messages, messagesIn(item)...)
 		} else {
-			messages = append(messages, item.value)
+			messages = append(messages, item)
 		}
-	}
+		return true
+	})
 	return messages
 }
 
@@ -73,26 +74,27 @@ func withoutChat(members []member, isAnswered bool) (flat []member) {
 		return members
 	}
 	chat := objectOf(lists)
-	var messages []gjson.Result
-	for _, list := range membersOf(chat) {
-		messages = append(messages, messagesIn(list.value)...)
-	}
+	messages := messagesIn(chat)
 	question, answer := lastExchange(messages, isAnswered)
 	var text, meaning gjson.Result
 	if question >= 0 {
 		text = contentOf(messages[question])
 	}
+	hole := meaningHole
 	if answer >= 0 && isAnswered {
-		meaning = answerOf(messages[answer])
+		meaning = callsIn(messages[answer])
+		if meaning.Exists() {
+			hole = jsonHole
+		} else {
+			meaning = contentOf(messages[answer])
+		}
 	}
-	frame := chat.Raw
 	// The meaning comes after the text, so making its hole first moves nothing.
+	frame := withHole(chat.Raw, meaning, hole)
 	switch {
-	case meaning.Type == gjson.JSON && len(callsIn(messages[answer]).Raw) > 0:
-		frame = withHole(frame, meaning, jsonHole)
+	case hole == jsonHole:
 		flat = append(flat, stringMember("meaning", compact(meaning)))
 	case isAnswered:
-		frame = withHole(frame, meaning, meaningHole)
 		flat = append(flat, stringMember("meaning", wordsOf(meaning)))
 	default:
 		answer = -1
@@ -128,7 +130,11 @@ func withHole(text string, value gjson.Result, hole string) string {
 }
 
 func roleOf(message gjson.Result) string {
-	return schema.PlainKey(message.Get("role").Str + message.Get("from").Str)
+	role := message.Get("role")
+	if !role.Exists() {
+		role = message.Get("from")
+	}
+	return schema.PlainKey(role.Str)
 }
 
 // lastExchange returns the places of the user's last message and of the answer to it, or -1. Where the roles have
@@ -184,7 +190,7 @@ func isResult(message gjson.Result) bool {
 func callsIn(message gjson.Result) gjson.Result {
 	for _, key := range []string{"tool_calls", "function_call", "content"} {
 		calls := message.Get(key)
-		if len(membersOf(calls)) > 0 && (key != "content" || calls.Get(`#(type=="tool_use")`).Exists()) {
+		if calls.Type == gjson.JSON && strings.Contains(calls.Raw, ":") && (key != "content" || calls.Get(`#(type=="tool_use")`).Exists()) {
 			return calls
 		}
 	}
@@ -193,13 +199,6 @@ func callsIn(message gjson.Result) gjson.Result {
 
 func hasCalls(message gjson.Result) bool {
 	return callsIn(message).Exists() || look.IsCalls(contentOf(message).Str)
-}
-
-func answerOf(message gjson.Result) gjson.Result {
-	if calls := callsIn(message); calls.Exists() {
-		return calls
-	}
-	return contentOf(message)
 }
 
 // contentOf returns the text of a message, or its list of parts if several of those have a text.
