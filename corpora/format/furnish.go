@@ -8,6 +8,7 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format/internal/jsonrecord"
+	"github.com/graft/graft/corpora/format/internal/schema"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/tree"
 )
@@ -58,7 +59,7 @@ func (f *Furnisher) Add(r *corpora.Record) {
 			m.fields = append(m.fields, field)
 		}
 	}
-	if m.fields == nil {
+	if m.fields == nil || r.Meaning == jsonrecord.NoCalls {
 		return
 	}
 	m.labels = f.labelsOf(r.Meaning)
@@ -154,7 +155,7 @@ func (f *Furnisher) labelsOf(meaning string) map[label]bool {
 
 // toolsIn returns the definitions of tools that a field lists, in JSON or in a string of JSON.
 func toolsIn(field corpora.Field) []gjson.Result {
-	if !slices.Contains([]string{"tools", "functions", "function"}, field.Key) {
+	if !schema.ListsTools(field.Key) && field.Key != "function" {
 		return nil
 	}
 	list := gjson.Parse(gjson.Parse(field.JSON).String())

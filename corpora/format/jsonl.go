@@ -70,7 +70,7 @@ func (e encoder) appendObject(buf []byte, r *corpora.Record, mayNest bool) []byt
 		buf = jsontext.AppendQuote(key(e.Keys.Text), r.Text)
 	}
 	switch {
-	case hasMeaning, isChat && meaning == "":
+	case hasMeaning, isChat && (meaning == "" || meaning == jsonrecord.NoCalls && !e.Keys.NestedMeanings):
 	case nested != "" && e.Keys.NestedMeanings:
 		buf = append(key(e.Keys.Meaning), nested...)
 	default:

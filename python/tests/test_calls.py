@@ -195,7 +195,7 @@ def test_random_calls(form):
     # The printer spells each tree anew, with only its names to go by.
     rules = 'augmented(Text, M) :- meaning(D, M), doc(D, _, Id), string_concat("new ", Id, Text).'
     db.augment(graft.Rules(rules), corpora="c", output="new.jsonl")
-    again = graft.open()
+    again = graft.open("again.db")
     again.load("c", "new.jsonl")
     assert sorted(map(repr, from_store(again))) == sorted(map(repr, trees))
 

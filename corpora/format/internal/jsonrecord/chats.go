@@ -9,10 +9,23 @@ import (
 
 	"github.com/graft/graft/corpora/format/internal/look"
 	"github.com/graft/graft/corpora/format/internal/schema"
+	"github.com/graft/graft/internal/base/pattern"
 )
 
 // FrameKey names the field that has a chat's frame: an object with its lists of messages, in which holes stand for the text and the meaning.
 const FrameKey = "chat_frame"
+
+// NoCalls is the meaning of a chat that is answered in words, where others are answered with calls.
+const NoCalls = "[]"
+
+// An answers says where the meanings of a file's chats are.
+type answers uint8
+
+const (
+	besideChat answers = iota // under a key of their own
+	lastReply
+	lastCalls
+)
 
 // The holes of a frame. The meaning was a string at the second, and JSON at the third.
 const (
@@ -60,8 +73,8 @@ func isChat(record gjson.Result) bool {
 }
 
 // withoutChat replaces a record's messages by "utterance", the last that the user wrote, "meaning", the answer
-// to it, "context", which lists any others, and their frame. Unless isAnswered is set, the meaning lies elsewhere.
-func withoutChat(members []member, isAnswered bool) (flat []member) {
+// to it, "context", which lists any others, and their frame.
+func withoutChat(members []member, where answers) (flat []member) {
 	var lists []member
 	for _, m := range members {
 		if m.isMessages() {
@@ -75,29 +88,22 @@ func withoutChat(members []member, isAnswered bool) (flat []member) {
 	}
 	chat := objectOf(lists)
 	messages := messagesIn(chat)
-	question, answer := lastExchange(messages, isAnswered)
-	var text, meaning gjson.Result
+	question, answer := lastExchange(messages, where)
+	frame := chat.Raw
+	var text gjson.Result
 	if question >= 0 {
 		text = contentOf(messages[question])
 	}
-	hole := meaningHole
-	if answer >= 0 && isAnswered {
-		meaning = callsIn(messages[answer])
-		if meaning.Exists() {
-			hole = jsonHole
-		} else {
-			meaning = contentOf(messages[answer])
-		}
-	}
 	// The meaning comes after the text, so making its hole first moves nothing.
-	frame := withHole(chat.Raw, meaning, hole)
 	switch {
-	case hole == jsonHole:
-		flat = append(flat, stringMember("meaning", compact(meaning)))
-	case isAnswered:
-		flat = append(flat, stringMember("meaning", wordsOf(meaning)))
-	default:
+	case where == besideChat:
 		answer = -1
+	case answer < 0:
+		flat = append(flat, stringMember("meaning", ""))
+	default:
+		var meaning string
+		meaning, frame = cutAnswer(frame, messages[answer], where)
+		flat = append(flat, stringMember("meaning", meaning))
 	}
 	if hasKey(flat, "utterance") || answer >= 0 && answer < question {
 		question = -1
@@ -121,6 +127,32 @@ func withoutChat(members []member, isAnswered bool) (flat []member) {
 	return append(flat, member{FrameKey, gjson.Parse(frame)})
 }
 
+// cutAnswer returns the meaning in a message of a chat, and the chat with a hole in its place.
+func cutAnswer(chat string, message gjson.Result, where answers) (meaning, frame string) {
+	calls := callsIn(message)
+	if calls.Exists() {
+		return compact(calls), withHole(chat, calls, jsonHole)
+	}
+	content := contentOf(message)
+	meaning = wordsOf(content)
+	if where == lastCalls && isProse(meaning) && !look.ResemblesMeaning(meaning) {
+		return NoCalls, chat
+	}
+	return meaning, withHole(chat, content, meaningHole)
+}
+
+// isProse reports whether an answer starts with words, and not as a broken call may.
+var isProse = pattern.Matcher(`^\s*[^\s\[{]`)
+
+// isChatOfCalls reports whether a record has a message with calls.
+func isChatOfCalls(o object) bool {
+	return slices.ContainsFunc(membersOf(o.Result), func(m member) bool {
+		return m.isMessages() && slices.ContainsFunc(messagesIn(m.value), func(message gjson.Result) bool {
+			return roleOf(message) != "system" && roleOf(message) != "user" && hasCalls(message)
+		})
+	})
+}
+
 // withHole returns a JSON text with a hole in place of one of its values, if that exists.
 func withHole(text string, value gjson.Result, hole string) string {
 	if !value.Exists() {
@@ -140,9 +172,9 @@ func roleOf(message gjson.Result) string {
 // lastExchange returns the places of the user's last message and of the answer to it, or -1. Where the roles have
 // names of their own, such as "customer", the order of the messages stands in for them.
 //
-// A chat goes on after a call, with the tool's result and words about that. So if
-// byCalls is set, the exchange is the last whose answer has calls, and that is the first such answer to its question.
-func lastExchange(messages []gjson.Result, byCalls bool) (question, answer int) {
+// A chat goes on after a call, with the tool's result and words about that. So in
+// chats of calls, the exchange is the last whose answer has calls, and that is the first such answer to its question.
+func lastExchange(messages []gjson.Result, where answers) (question, answer int) {
 	question, answer = -1, -1
 	asked, called := -1, -1
 	var unknown []int
@@ -155,7 +187,7 @@ func lastExchange(messages []gjson.Result, byCalls bool) (question, answer int) 
 			}
 		case "assistant", "gpt", "model", "functioncall":
 			answer = i
-			if byCalls && (called < 0 || asked != question) && hasCalls(message) {
+			if where == lastCalls && (called < 0 || asked != question) && hasCalls(message) {
 				asked, called = question, i
 			}
 		case "system", "developer", "tool", "function", "observation":
@@ -169,7 +201,7 @@ func lastExchange(messages []gjson.Result, byCalls bool) (question, answer int) 
 		return asked, called
 	}
 	n := len(unknown)
-	if answer < 0 && byCalls && (n > 1 || n == 1 && question >= 0) {
+	if answer < 0 && where != besideChat && (n > 1 || n == 1 && question >= 0) {
 		answer = unknown[n-1]
 		unknown = unknown[:n-1]
 	}

@@ -43,9 +43,11 @@ func hasKey(members []member, key string) bool {
 	return slices.ContainsFunc(members, func(m member) bool { return m.key == key })
 }
 
-func (m member) isObject() bool  { return m.value.IsObject() }
-func (m member) isArray() bool   { return m.value.IsArray() }
-func (m member) isMeaning() bool { return look.IsMeaning(m.value.Str) || isCalls(m.value) }
+func (m member) isObject() bool { return m.value.IsObject() }
+func (m member) isArray() bool  { return m.value.IsArray() }
+func (m member) isMeaning() bool {
+	return !schema.ListsTools(m.key) && (look.IsMeaning(m.value.Str) || isCalls(m.value))
+}
 
 // isCalls reports whether an object or an array is a meaning as it stands.
 func isCalls(value gjson.Result) bool { return value.Type == gjson.JSON && look.IsCalls(value.Raw) }

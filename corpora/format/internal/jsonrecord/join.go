@@ -44,7 +44,7 @@ func (f *file) hasAnswer(record gjson.Result) bool {
 	if !isChat(record) {
 		return f.hasOwnMeaning(record)
 	}
-	return objectOf(withoutChat(membersOf(record), true)).Get("meaning").Str != ""
+	return objectOf(withoutChat(membersOf(record), lastReply)).Get("meaning").Str != ""
 }
 
 func (f *file) idOf(record gjson.Result) string {

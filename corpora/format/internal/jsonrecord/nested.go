@@ -44,8 +44,14 @@ func (f *file) flattening(sample []object) (changes []func([]member) []member) {
 	isPlainText := func(m member) bool { return m.isOwnText() && !m.isMessages() }
 	isPrompt := func(m member) bool { return m.isMessages() && !strings.HasPrefix(f.MeaningKey+".", m.key+".") }
 	isAsked := f.TextKey == "" && slices.ContainsFunc(all, isPrompt) && !slices.ContainsFunc(all, isPlainText)
+	where := besideChat
+	if isAnswered && slices.ContainsFunc(sample, isChatOfCalls) {
+		where = lastCalls
+	} else if isAnswered {
+		where = lastReply
+	}
 	if isAnswered || isAsked {
-		rewrite(func(members []member) []member { return withoutChat(members, isAnswered) })
+		rewrite(func(members []member) []member { return withoutChat(members, where) })
 	}
 	for range maxKeyDepth {
 		keys := f.keysToOpen(sample)

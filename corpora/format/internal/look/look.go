@@ -4,6 +4,7 @@ package look
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/internal/base/pattern"
@@ -55,6 +56,7 @@ func NotationOf(values []string) *lang.Notation {
 		counts = map[*lang.Notation]int{}
 		best   *lang.Notation
 	)
+	hasCalls := sync.OnceValue(func() bool { return slices.ContainsFunc(values[:min(len(values), Votes)], IsCalls) })
 	for _, value := range values {
 		if total == Votes {
 			break
@@ -62,6 +64,9 @@ func NotationOf(values []string) *lang.Notation {
 			total++
 		}
 		notation := lang.Recognize(value)
+		if isPlainCall(value) && hasCalls() {
+			notation = lang.Calls
+		}
 		if notation != nil {
 			counts[notation]++
 			if counts[notation] > counts[best] {
@@ -74,6 +79,9 @@ func NotationOf(values []string) *lang.Notation {
 	}
 	return best
 }
+
+// isPlainCall reports whether a value is like get_time(), say("hi") or an empty list. It is a tool call only among others, since FunQL has such terms too.
+var isPlainCall = pattern.Matcher(`^\s*([\pL_][\pL\pN_.]*\([)"'\d]|\[]\s*$)`)
 
 // IsPMBID reports whether s is like p10/d3384.
 var IsPMBID = pattern.Matcher(`^p\d+/d\d+$`)

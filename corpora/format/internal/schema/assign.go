@@ -256,7 +256,7 @@ func (a assignment) goesWithMeaning(c Column) bool {
 
 func anyColumn(Column) bool { return true }
 
-func (c Column) hasMeanings() bool { return look.NotationOf(c.Values) != nil }
+func (c Column) hasMeanings() bool { return !ListsTools(c.Name) && look.NotationOf(c.Values) != nil }
 
 // hasPhrases reports whether a column has phrases that are the records' own.
 func (c Column) hasPhrases() bool {

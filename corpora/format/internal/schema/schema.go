@@ -178,3 +178,6 @@ const ParentPrefix = "parent."
 
 // IsSureText reports whether a key can hardly name anything but a text, as "question" does and "source" does not.
 func IsSureText(key string) bool { return rank(sureTextKeys, PlainKey(key)) >= 0 }
+
+// ListsTools reports whether a key is that of the tools that a model may call. Their definitions can look just like calls.
+func ListsTools(key string) bool { return key == "tools" || key == "functions" }
