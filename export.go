@@ -3,8 +3,11 @@ package graft
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 
+	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/internal/base/commit"
 )
@@ -25,6 +28,8 @@ type ExportOptions struct {
 type ExportSummary struct {
 	Records int
 	Paths   []string
+	// Warnings tell of what the file has no room for.
+	Warnings []string
 }
 
 // Export writes a corpus, in the spelling that it came in, so that [DB.Load] reads it back.
@@ -44,7 +49,15 @@ func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*
 	if err := format.Write(out, corpus.Spelling, corpus.All(ctx)); err != nil {
 		return nil, err
 	}
-	return &ExportSummary{len(corpus.Records), out.Paths()}, nil
+	return &ExportSummary{len(corpus.Records), out.Paths(), losses(out.Layout, name, corpus)}, nil
+}
+
+// losses returns a warning if a layout has no room for some part of a corpus.
+func losses(layout *format.Layout, name string, corpus *corpora.Corpus) []string {
+	if !slices.ContainsFunc(corpus.Records, layout.Drops) {
+		return nil
+	}
+	return []string{fmt.Sprintf("the %s layout has no room for the fields or spans of %s; jsonl and csv keep them", layout, name)}
 }
 
 // output checks where records are to go: never over the store or the inputs.

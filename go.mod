@@ -25,6 +25,8 @@ require (
 	golang.org/x/text v0.44.0
 )
 
+require github.com/aymanbagabas/go-udiff v0.4.2
+
 require (
 	github.com/andybalholm/brotli v1.3.0 // indirect
 	github.com/google/flatbuffers v26.12.11+incompatible

@@ -65,7 +65,7 @@ func (db *DB) Load(ctx context.Context, name string, inputs []Input, options Loa
 		space = scratch.New(filepath.Dir(db.path), limit, min(ample, limit/8))
 		defer space.Close()
 	}
-	summary, err := db.load(ctx, name, &format.Stream{Inputs: inputs, Options: options.ReadOptions, Space: space}, options)
+	summary, err := db.load(ctx, name, &format.Stream{Inputs: inputs, Options: options.ReadOptions, Space: space, Source: new(corpora.Source)}, options)
 	if errors.Is(err, ErrNoMemory) {
 		err = fmt.Errorf("%w; load the input in parts, as several corpora", err)
 	}
@@ -75,7 +75,7 @@ func (db *DB) Load(ctx context.Context, name string, inputs []Input, options Loa
 func (db *DB) load(ctx context.Context, name string, stream *format.Stream, options LoadOptions) (*LoadSummary, error) {
 	const few = 3
 	var faults []string
-	job := facts.Job{Name: name, Space: stream.Space, IllFormed: func(d *corpora.Document) {
+	job := facts.Job{Name: name, Source: stream.Source, Space: stream.Space, IllFormed: func(d *corpora.Document) {
 		if len(faults) < few {
 			faults = append(faults, fmt.Sprintf("%s:%d: ill-formed (%s): %v", d.File, d.FaultLine(), d.IllFormed, d.Fault))
 		}

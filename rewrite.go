@@ -6,12 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"syscall"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/engine"
+	"github.com/graft/graft/internal/base/parallel"
+	"github.com/graft/graft/internal/base/textdiff"
+	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/internal/job/edit"
 )
@@ -35,13 +39,23 @@ type RewriteSummary struct {
 	Warnings []string
 }
 
-// A Change has the id of a record, and its meaning before and after.
-type Change struct{ ID, Before, After string }
+// A Change tells of one record that is changed.
+type Change struct {
+	// ID and Text are the record's, and Before and After are its whole meaning.
+	ID, Text, Before, After string
+	// Differences has just what differs in its meaning, its text and its fields.
+	Differences []Difference
+}
+
+// A Difference is a short passage, before and after. One side is empty if a field is added or removed.
+type Difference struct{ Before, After string }
 
 // Rewrite writes every record of a corpus, changed as the program says. The program
 // derives removed(Fact) and added(Fact), whose facts are terms such as role(V, "Agent", X),
 // or rewritten(Doc, Meaning). If an edit conflicts with another or breaks a meaning,
 // the error names the document. After any error, no file is written and no corpus stored.
+// If Path has the extension of the one text file that the corpus came from, and no Format is given,
+// the new file differs from that one only in what the program has changed.
 // [MaxMemory] limits the whole rewrite, which holds the corpus in memory.
 func (db *DB) Rewrite(ctx context.Context, p *Program, name string, options RewriteOptions, session ...Option) (*RewriteSummary, error) {
 	settings := settingsOf(session)
@@ -72,30 +86,83 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 	summary := new(RewriteSummary)
 	rules := p.rules(settings)
 	rules.Hint = (*ask.Warnings)(&summary.Warnings).Add
-	corpus, err := edit.Rewrite(ctx, rules, s.corpora[0], func(id, before, after string) {
-		summary.Changes = append(summary.Changes, Change{id, before, after})
-	})
+	corpus, originals, err := edit.Rewrite(ctx, rules, s.corpora[0])
 	err = cmp.Or(err, s.close()) // now, since the store cannot be written while it is read
 	if err != nil {
 		return nil, err
 	}
 	summary.Records = len(corpus.Records)
-	summary.Paths = out.Paths()
 	if options.Format == "" {
 		out.Layout = format.DefaultLayout(out.Path, corpus.Spelling)
 	}
-	if err := db.deliver(ctx, corpus, out, options); err != nil {
-		return nil, err
+	inPlace := corpus.Source != nil && options.Format == "" && options.Path != "" &&
+		textfile.Extension(options.Path) == textfile.Extension(corpus.Source.Name)
+	// A stored result gets a source too if it can, so that it may be rewritten in turn.
+	if corpus.Source != nil && (inPlace || options.Into != "") {
+		corpus.Source, err = format.Splice(ctx, corpus, originals)
+		if err != nil && (inPlace || !errors.Is(err, format.ErrCannotSplice)) {
+			return nil, err
+		} else if err != nil {
+			summary.Warnings = append(summary.Warnings, fmt.Sprintf("%s no longer fits the layout of its file, so it will be written afresh", options.Into))
+		}
 	}
-	if writes && slices.ContainsFunc(corpus.Records, out.Layout.Drops) {
-		summary.Warnings = append(summary.Warnings, fmt.Sprintf("the %s layout has no room for the fields or spans of %s; jsonl and csv keep them", out.Layout, name))
+	write := func(out format.Output) error { return format.Write(out, corpus.Spelling, corpus.All(ctx)) }
+	if inPlace {
+		out.Layout = format.Lines // which is one file, whatever its extension
+		write = func(out format.Output) error { return format.WriteSource(out, corpus.Source) }
+	} else if writes {
+		summary.Warnings = append(summary.Warnings, losses(out.Layout, name, corpus)...)
+	}
+	summary.Paths = out.Paths()
+	summary.Changes, err = changes(ctx, corpus, originals)
+	if err == nil {
+		err = db.deliver(ctx, corpus, out, write, options)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return summary, nil
 }
 
+func changes(ctx context.Context, corpus *corpora.Corpus, originals map[int]corpora.Record) ([]Change, error) {
+	numbers := slices.Sorted(maps.Keys(originals))
+	all := make([]Change, len(numbers))
+	return all, parallel.For(ctx, len(all), func(i int) error {
+		all[i] = changeOf(originals[numbers[i]], corpus.Records[numbers[i]])
+		return nil
+	})
+}
+
+func changeOf(before, after corpora.Record) Change {
+	c := Change{ID: before.ID, Text: before.Text, Before: before.Meaning, After: after.Meaning}
+	add := func(label, before, after string) {
+		for _, excerpt := range textdiff.Excerpts(before, after) {
+			c.Differences = append(c.Differences, Difference{label + excerpt[0], label + excerpt[1]})
+		}
+	}
+	add("", before.Meaning, after.Meaning)
+	add("text: ", before.Text, after.Text)
+	added := slices.DeleteFunc(slices.Clone(after.Fields), func(f corpora.Field) bool { return slices.Contains(before.Fields, f) })
+	for _, f := range before.Fields {
+		i := slices.IndexFunc(added, func(other corpora.Field) bool { return other.Key == f.Key })
+		switch {
+		case slices.Contains(after.Fields, f):
+		case i < 0:
+			c.Differences = append(c.Differences, Difference{Before: f.Key + ": " + f.Text()})
+		default:
+			add(f.Key+": ", f.Text(), added[i].Text())
+			added = slices.Delete(added, i, i+1)
+		}
+	}
+	for _, f := range added {
+		c.Differences = append(c.Differences, Difference{After: f.Key + ": " + f.Text()})
+	}
+	return c
+}
+
 // deliver writes and stores a rewritten corpus, as far as the options ask. A file is put
 // in place only once the corpus is stored, so that a failure of either step leaves neither.
-func (db *DB) deliver(ctx context.Context, corpus *corpora.Corpus, out format.Output, options RewriteOptions) error {
+func (db *DB) deliver(ctx context.Context, corpus *corpora.Corpus, out format.Output, write func(format.Output) error, options RewriteOptions) error {
 	store := func() error { return db.put(ctx, options.Replace, ask.Named{Name: options.Into, Corpus: corpus}) }
 	switch {
 	case options.Path == "" && options.Writer == nil && options.Into == "":
@@ -103,10 +170,10 @@ func (db *DB) deliver(ctx context.Context, corpus *corpora.Corpus, out format.Ou
 	case options.Path == "" && options.Writer == nil:
 		return store()
 	case options.Into == "":
-		return format.Write(out, corpus.Spelling, corpus.All(ctx))
+		return write(out)
 	}
 	out.Commit = store
-	err := format.Write(out, corpus.Spelling, corpus.All(ctx))
+	err := write(out)
 	// A broken pipe usually counts as success, as with head. Here it has kept the corpus from being stored.
 	if errors.Is(err, syscall.EPIPE) {
 		return fmt.Errorf("the output was closed before its end, so %s was not stored", options.Into)

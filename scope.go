@@ -60,18 +60,22 @@ func (s *snapshot) close() error {
 
 // records returns a stored corpus as it was put.
 func (db *DB) records(ctx context.Context, name string) (*corpora.Corpus, error) {
-	corpus, _, err := db.versionedRecords(ctx, name)
-	return corpus, err
+	s, err := db.snapshot(ctx, []string{name})
+	if err != nil {
+		return nil, err
+	}
+	defer s.close()
+	return facts.Restore(ctx, s.corpora[0])
 }
 
-// versionedRecords is records, with the ID that tells this load of the corpus from any other.
+// versionedRecords is records, with their source and the ID that tells this load of the corpus from any other.
 func (db *DB) versionedRecords(ctx context.Context, name string) (*corpora.Corpus, string, error) {
 	s, err := db.snapshot(ctx, []string{name})
 	if err != nil {
 		return nil, "", err
 	}
 	defer s.close()
-	corpus, err := facts.Restore(ctx, s.corpora[0])
+	corpus, err := facts.RestoreWithSource(ctx, s.corpora[0])
 	return corpus, s.corpora[0].ID, err
 }
 

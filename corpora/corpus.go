@@ -12,6 +12,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/graph"
 	"github.com/graft/graft/lang/tree"
@@ -23,6 +25,8 @@ type Corpus struct {
 	Records []Record
 	// Lexicon is what was learned along with induced span trees.
 	Lexicon []LexiconEntry
+	// Source, if set, is the file that has just these records.
+	Source *Source
 }
 
 // A Sink takes the records of a corpus in order, some at a time and always with the same notation. It may keep
@@ -112,6 +116,14 @@ const Inner = "span"
 
 // A Field is a key and its value in JSON.
 type Field struct{ Key, JSON string }
+
+// Text returns the field's string, or else its JSON.
+func (f Field) Text() string {
+	if strings.HasPrefix(f.JSON, `"`) {
+		return gjson.Parse(f.JSON).Str
+	}
+	return f.JSON
+}
 
 // A LexiconEntry says how likely a phrase is to express a category.
 type LexiconEntry struct {

@@ -1,13 +1,13 @@
 package corpora
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/graft/graft/internal/base/pattern"
-	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/graph"
 )
 
@@ -24,9 +24,6 @@ const (
 
 	alignmentsKey, nodeKey, variablesKey = "alignments", "node", "short"
 )
-
-// layoutKeys are the fields that describe a graph node by node, and so hold only while it keeps its layout.
-var layoutKeys = []string{alignmentsKey, nodeKey, variablesKey, "edge", "root"}
 
 // texts returns the strings under a key, whether it is repeated or holds a list.
 func (r *Record) texts(key string) (texts []string) {
@@ -62,20 +59,6 @@ func (r *Record) countedTokens() []string {
 	return strings.Fields(r.Text)
 }
 
-// InlineAlignments returns a record whose graph is about to change its layout. The alignments in its fields, whose paths
-// would then lead to the wrong nodes, become marks in the graph, which move with their nodes. It reports whether there were any.
-func InlineAlignments(notation *lang.Notation, r Record) (_ Record, ok bool) {
-	if notation.AppendAligned == nil || len(r.texts(alignmentsKey))+len(r.texts(nodeKey)) == 0 {
-		return r, false
-	}
-	g, err := notation.ParseGraph(r.Meaning)
-	if err == nil && !g.HasAnchors() && markFromFields(g, &r) {
-		r.Meaning = string(notation.AppendAligned(nil, g))
-	}
-	r.Fields = slices.DeleteFunc(slices.Clone(r.Fields), func(f Field) bool { return slices.Contains(layoutKeys, f.Key) })
-	return r, true
-}
-
 // markFromFields marks g with the alignments in the record's fields, and reports whether it has such fields.
 // The lines for nodes are preferred, since their labels can be checked against the graph.
 func markFromFields(g *graph.Graph, r *Record) bool {
@@ -84,7 +67,7 @@ func markFromFields(g *graph.Graph, r *Record) bool {
 		return false
 	}
 	m := newMarker(g, len(r.countedTokens()))
-	aligned := m.markNodes(nodes, strings.Join(r.texts(variablesKey), " "))
+	aligned := m.markNodes(nodes, m.nodeFinder(r))
 	if !aligned {
 		for item := range strings.FieldsSeq(strings.Join(alignments, " ")) {
 			m.markItem(item)
@@ -101,6 +84,10 @@ type place struct {
 	label, variable string
 	words           *string // where the graph keeps its marks
 	tokens          []string
+	// All but the root have the edge in which they stand, and its source. Value is the constant or variable that is written there.
+	edge   *graph.Edge
+	parent *place
+	value  string
 	// edges has the places of all its edges, and children of those that are no re-entrancies.
 	edges, children []*place
 }
@@ -115,16 +102,17 @@ func newMarker(g *graph.Graph, tokens int) *marker {
 	m := &marker{tokens: tokens}
 	for i := range g.Concepts {
 		c := &g.Concepts[i]
-		m.places = append(m.places, &place{label: c.String(), variable: c.Variable, words: &c.Words})
+		m.places = append(m.places, &place{label: c.String(), variable: c.Variable, value: c.Variable, words: &c.Words})
 	}
 	for i, parent := range m.places {
 		for j := range g.Concepts[i].Edges {
 			e := &g.Concepts[i].Edges[j]
 			p := m.places[e.Target]
 			if !e.Nested {
-				p = &place{label: e.Text, words: &e.Words}
+				p = &place{label: e.Text, value: cmp.Or(e.Text, p.value), words: &e.Words}
 				m.places = append(m.places, p)
 			}
+			p.edge, p.parent = e, parent
 			parent.edges = append(parent.edges, p)
 			if e.Nested || e.Kind != graph.ToConcept {
 				parent.children = append(parent.children, p)
@@ -190,18 +178,31 @@ var (
 	isPathLine        = pattern.Matcher(`^[01]\.\d`)
 )
 
-// markNodes follows the values of ::node, and reports whether any has a range. A node's id names its place, as a
-// variable or a path. If it names none, or one with another label, and just one place has the label, that is the node.
-func (m *marker) markNodes(nodes []string, variables string) (aligned bool) {
-	byID, byLabel := map[string]*place{}, map[string][]*place{}
+// nodeFinder returns a function that gives the place which an id of ::node names, as a variable or a path, or nil.
+func (m *marker) nodeFinder(r *Record) func(id string) *place {
+	byID := map[string]*place{}
 	for _, p := range m.places {
 		byID[p.variable] = p
-		byLabel[p.label] = append(byLabel[p.label], p)
 	}
-	for _, match := range numberAndVariable().FindAllStringSubmatch(variables, -1) {
+	for _, match := range numberAndVariable().FindAllStringSubmatch(strings.Join(r.texts(variablesKey), " "), -1) {
 		byID[match[1]] = byID[match[2]]
 	}
-	hasPaths := slices.ContainsFunc(nodes, isPathLine)
+	hasPaths := slices.ContainsFunc(r.texts(nodeKey), isPathLine)
+	return func(id string) *place {
+		if byID[id] == nil && hasPaths {
+			return m.follow(id)
+		}
+		return byID[id]
+	}
+}
+
+// markNodes follows the values of ::node, and reports whether any has a range. If a node's id names
+// no place, or one with another label, and just one place has the label, that is the node.
+func (m *marker) markNodes(nodes []string, find func(id string) *place) (aligned bool) {
+	byLabel := map[string][]*place{}
+	for _, p := range m.places {
+		byLabel[p.label] = append(byLabel[p.label], p)
+	}
 	for _, node := range nodes {
 		cells := strings.Fields(node)
 		if len(cells) < 3 {
@@ -213,10 +214,7 @@ func (m *marker) markNodes(nodes []string, variables string) (aligned bool) {
 		}
 		aligned = true
 		id, label := cells[0], strings.Trim(strings.Join(cells[1:len(cells)-1], " "), `"`)
-		p := byID[id]
-		if p == nil && hasPaths {
-			p = m.follow(id)
-		}
+		p := find(id)
 		if (p == nil || p.label != label) && len(byLabel[label]) == 1 {
 			p = byLabel[label][0]
 		}

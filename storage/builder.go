@@ -21,13 +21,14 @@ import (
 type Builder struct {
 	Symbols Symbols
 
-	id     string
-	space  *scratch.Space
-	mu     sync.Mutex
-	blobs  []scratch.Piece
-	tables map[string]*tableBuilder
-	packs  map[string]func() ([]byte, error)
-	bytes  int64
+	id       string
+	space    *scratch.Space
+	mu       sync.Mutex
+	blobs    []scratch.Piece
+	attached []scratch.Piece
+	tables   map[string]*tableBuilder
+	packs    map[string]func() ([]byte, error)
+	bytes    int64
 }
 
 type tableBuilder struct {
@@ -57,9 +58,16 @@ var compressor = sync.OnceValue(func() *zstd.Encoder {
 	return e
 })
 
+func (b *Builder) compress(data []byte) scratch.Piece {
+	return b.space.Put(compressor().EncodeAll(data, make([]byte, 0, len(data)/3)))
+}
+
+// Attach adds a compressed copy of a chunk to the corpus's attachment. Calls must not overlap.
+func (b *Builder) Attach(chunk []byte) { b.attached = append(b.attached, b.compress(chunk)) }
+
 // SetBlob keeps a compressed copy of a segment's blob. Every segment must get one.
 func (b *Builder) SetBlob(segment int, blob []byte) {
-	chunk := b.space.Put(compressor().EncodeAll(blob, make([]byte, 0, len(blob)/3)))
+	chunk := b.compress(blob)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.blobs = extend(b.blobs, segment+1)
@@ -113,11 +121,12 @@ func extend[T any](s []T, length int) []T { return append(s, make([]T, max(lengt
 // Finish returns the corpus. The builder must not be used again.
 func (b *Builder) Finish(name string, notes json.RawMessage) (*Corpus, error) {
 	entry := Entry{Name: name, ID: b.id, Segments: len(b.blobs), Symbols: b.Symbols.Len(), Tables: map[string]Shape{}, Notes: notes}
+	entry.Attached = len(b.attached)
 	var g errgroup.Group
 	g.SetLimit(runtime.GOMAXPROCS(0))
 	g.Go(func() error {
 		names, index := b.Symbols.encode(b.space)
-		return cmp.Or(b.pack(nameSeries, names), b.pack(indexSeries, index), b.pack(blobSeries, b.blobs))
+		return cmp.Or(b.pack(nameSeries, names), b.pack(indexSeries, index), b.pack(blobSeries, b.blobs), b.pack(attachmentSeries, b.attached))
 	})
 	for table, t := range b.tables {
 		t.extend(entry.Segments)

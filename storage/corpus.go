@@ -25,6 +25,8 @@ type Entry struct {
 	Segments int    `json:"segments"`
 	Symbols  int    `json:"symbols"`
 	Bytes    int64  `json:"bytes"`
+	// Attached counts the chunks of the attachment, which is any bytes that belong to the whole corpus.
+	Attached int `json:"attached,omitempty"`
 	// Tables has the size of each table that has any rows.
 	Tables map[string]Shape `json:"tables"`
 	// Notes holds whatever the caller passed to [Builder.Finish].
@@ -47,8 +49,8 @@ type Corpus struct {
 	// keys lists the packs in order, if the corpus came from a builder.
 	keys []string
 
-	blobs, names, index *series
-	tables              map[string]func() *Table
+	blobs, names, index, attachment *series
+	tables                          map[string]func() *Table
 	// keptNames has copies of the first chunks of names, each made when it is first read.
 	keptNames []atomic.Pointer[[]byte]
 
@@ -57,14 +59,16 @@ type Corpus struct {
 }
 
 const (
-	blobSeries  = ".blobs"
-	nameSeries  = ".names"
-	indexSeries = ".index"
+	blobSeries       = ".blobs"
+	attachmentSeries = ".attachment"
+	nameSeries       = ".names"
+	indexSeries      = ".index"
 )
 
 func newCorpus(entry Entry, from origin, fetch func(key string) ([]byte, error)) *Corpus {
 	c := &Corpus{Entry: entry, origin: from, fetch: fetch, tables: make(map[string]func() *Table, len(entry.Tables))}
 	c.blobs = c.series(blobSeries, c.Segments)
+	c.attachment = c.series(attachmentSeries, c.Attached)
 	c.names = c.series(nameSeries, divideUp(c.Symbols, namesPerChunk))
 	c.keptNames = make([]atomic.Pointer[[]byte], min(c.names.length, keptChunks))
 	c.index = c.series(indexSeries, divideUp(slotsFor(c.Symbols), slotsPerChunk))
@@ -88,21 +92,26 @@ var decompressor = sync.OnceValue(func() *zstd.Decoder {
 })
 
 // Blob returns a copy of a segment's blob.
-func (c *Corpus) Blob(segment int) ([]byte, error) {
-	chunk, err := c.blobs.chunk(segment)
+func (c *Corpus) Blob(segment int) ([]byte, error) { return c.blobs.decompress(segment) }
+
+// Attachment returns a copy of chunk i of what was given to [Builder.Attach].
+func (c *Corpus) Attachment(i int) ([]byte, error) { return c.attachment.decompress(i) }
+
+func (s *series) decompress(i int) ([]byte, error) {
+	chunk, err := s.chunk(i)
 	if err != nil {
 		return nil, err
 	}
 	blob, err := decompressor().DecodeAll(chunk, nil)
 	if err != nil {
-		return nil, c.blobs.damaged(segment, "cannot be decompressed")
+		return nil, s.damaged(i, "cannot be decompressed")
 	}
 	return blob, nil
 }
 
 // verify reads every chunk of the corpus, and returns an error for the first that fails its checksum.
 func (c *Corpus) verify(ctx context.Context) error {
-	all := []*series{c.blobs, c.names, c.index}
+	all := []*series{c.blobs, c.names, c.index, c.attachment}
 	for _, name := range sortedKeys(c.Tables) {
 		table := c.Table(name)
 		all = append(append(all, table.summary), table.columns...)

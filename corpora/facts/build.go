@@ -29,6 +29,8 @@ type Notes struct {
 	// those whose spans were learned.
 	Aligned int `json:"aligned"`
 	Induced int `json:"induced,omitempty"`
+	// Source describes the corpus's attachment.
+	Source *corpora.Source `json:"source,omitempty"`
 }
 
 // NotesOf returns the notes that [Build] left in a corpus.
@@ -41,7 +43,7 @@ func NotesOf(c *storage.Corpus) (notes Notes, err error) {
 
 // Build returns the facts of a corpus, in memory. It calls progress like [Job.Progress], unless that is nil.
 func Build(ctx context.Context, name string, c *corpora.Corpus, progress func(done int)) (*storage.Corpus, error) {
-	job := Job{Name: name, Lexicon: c.Lexicon, Progress: progress}
+	job := Job{Name: name, Lexicon: c.Lexicon, Source: c.Source, Progress: progress}
 	return job.Run(ctx, func(add corpora.Sink) (corpora.Spelling, error) { return c.Spelling, add(c.Notation, c.Records) })
 }
 
@@ -49,6 +51,8 @@ func Build(ctx context.Context, name string, c *corpora.Corpus, progress func(do
 type Job struct {
 	Name    string
 	Lexicon []corpora.LexiconEntry
+	// Source, if set, need not be complete until the records have been read.
+	Source *corpora.Source
 	// Space takes the finished segments. If it is nil, they stay in memory.
 	Space *scratch.Space
 	// Progress, if set, is told the number of records done: in order, and never concurrently.
@@ -69,10 +73,16 @@ func (job Job) Run(ctx context.Context, read func(add corpora.Sink) (corpora.Spe
 		defer close(b.segments)
 		spelling, err := read(b.take)
 		b.notes.Spelling = spelling
-		if err != nil || len(b.next.records) == 0 {
-			return err
+		if err == nil && len(b.next.records) > 0 {
+			err = b.dispatch()
 		}
-		return b.dispatch()
+		if err == nil && job.Source != nil && job.Source.Name != "" {
+			b.notes.Source = job.Source
+			for _, chunk := range job.Source.Chunks {
+				b.Attach(job.Source.Space.Get(chunk))
+			}
+		}
+		return err
 	})
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
 		return nil, err

@@ -292,14 +292,12 @@ func (f *collector) addRole(from Word, inverse string, label, to Word) {
 	f.addLater(ArcRelation, from, label, to)
 }
 
-// bareConstant returns the word for an unquoted constant. 4, 04, -7 and 0.5 are numbers, but +1, .5 and 1e3 are
-// symbols. So is a name that a number would spell otherwise, as in SBN's Name 007 and AMR's (n / name :op1 007).
+// bareConstant returns the word for an unquoted constant.
 func (f *collector) bareConstant(c *graph.Concept, e *graph.Edge) Word {
-	text, isName := e.Text, e.Label == "Name" || c.Lemma == "name" && c.Pos == ""
-	if tree.IsNumeral(text) && (!isName || tree.Atom(text).Kind == tree.Number) {
-		return f.number(text)
+	if c.HasNumber(e) {
+		return f.number(e.Text)
 	}
-	return f.symbol(text)
+	return f.symbol(e.Text)
 }
 
 func (f *collector) addLexicon(corpus Word, lexicon []corpora.LexiconEntry) {

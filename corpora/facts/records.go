@@ -227,6 +227,29 @@ func restoreSerials(c *storage.Corpus, records []corpora.Record) error {
 	return nil
 }
 
+// RestoreWithSource is [Restore] for a caller that keeps all the records in their order, so that their source stays theirs.
+func RestoreWithSource(ctx context.Context, c *storage.Corpus) (*corpora.Corpus, error) {
+	restored, err := Restore(ctx, c)
+	if err != nil || c.Attached == 0 {
+		return restored, err
+	}
+	notes, err := NotesOf(c)
+	if err != nil {
+		return nil, err
+	}
+	restored.Source = notes.Source
+	return restored, c.Guard(func() error {
+		for i := range c.Attached {
+			chunk, err := c.Attachment(i)
+			if err != nil {
+				return err
+			}
+			restored.Source.Chunks = append(restored.Source.Chunks, restored.Source.Space.Put(chunk))
+		}
+		return nil
+	})
+}
+
 func restoreLexicon(c *storage.Corpus) (lexicon []corpora.LexiconEntry, err error) {
 	var columns [3][]string
 	for i := range columns {

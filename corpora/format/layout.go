@@ -42,6 +42,11 @@ type Layout struct {
 
 	// write is nil if the layout can only be read.
 	write writer
+	// outline stands in for write in [Splice], if the layout has none. It need only put the tokens of a meaning on the right lines.
+	outline writer
+	// quotings are the ways in which its files may quote a value. If code is set, it returns a line without its comment.
+	quotings []quoting
+	code     func(line string) string
 	// parts has the extension of each file, if the layout takes several.
 	parts []string
 	// suits reports whether a corpus should have this layout rather than TSV, if the output has an extension that no layout claims.
@@ -76,7 +81,7 @@ var (
 	// Multiline is the PMB's concept on each line, with comments.
 	Multiline = &Layout{
 		Name: "multiline", aliases: []string{"multi-line"}, only: lang.SBN,
-		recognise: isMultilineFile, read: (*file).readMultiline,
+		recognise: isMultilineFile, read: (*file).readMultiline, outline: byRecord(encoder.appendClauses), code: multilineCode,
 	}
 	// Lines is a bare meaning on each line. It takes the empty files, so later rows can count on a first line.
 	Lines = &Layout{
@@ -99,13 +104,13 @@ var (
 	Penman = &Layout{
 		Name: "penman", aliases: []string{"amr"}, extensions: []string{".amr", ".penman"}, only: lang.Penman,
 		recognise: isPenmanFile, read: (*file).readPenman, write: byRecord(encoder.appendEntry), keepsFields: true,
-		suits: func(string, corpora.Spelling) bool { return true },
+		suits: func(string, corpora.Spelling) bool { return true }, code: penmanCode,
 	}
 	// JSONL is an object on each line, or an array of them.
 	JSONL = &Layout{
 		Name: "jsonl", aliases: []string{"json"}, extensions: []string{".jsonl", ".json", ".ndjson"},
 		recognise: isJSONFile, read: (*file).readJSON, write: byRecord(encoder.appendJSON),
-		KeepsSpans: true, keepsFields: true, keepsLineBreaks: true,
+		KeepsSpans: true, keepsFields: true, keepsLineBreaks: true, quotings: []quoting{jsonQuoting},
 	}
 	// Blocks is the PMB's id, text, SBN and blank line. The PMB's TSV files end in .sbn too, but have no ids.
 	Blocks = &Layout{
@@ -114,7 +119,7 @@ var (
 		suits: func(extension string, s corpora.Spelling) bool { return extension == ".sbn" && s.Keys.ID != "" },
 	}
 	// GeoQuery is id:, nl: and mrl: lines.
-	GeoQuery = &Layout{Name: "geoquery", recognise: isGeoQueryFile, read: (*file).readGeoQuery}
+	GeoQuery = &Layout{Name: "geoquery", recognise: isGeoQueryFile, read: (*file).readGeoQuery, outline: byRecord(encoder.appendTSV)}
 	// Parquet is columns, named as the keys of JSON are.
 	Parquet = &Layout{
 		Name: "parquet", extensions: []string{".parquet"}, magic: parquetrows.Magic,
@@ -131,14 +136,14 @@ var (
 	CSV = &Layout{
 		Name: "csv", extensions: []string{".csv"},
 		recognise: func(f *infile.File, _ []string) bool { return table.IsCSV(f) },
-		read:      func(f *file) { table.ReadCSV(&f.File) }, write: byTable(writeCSV),
+		read:      func(f *file) { table.ReadCSV(&f.File) }, write: byTable(writeCSV), quotings: tableQuotings,
 		KeepsSpans: true, keepsFields: true, keepsLineBreaks: true,
 	}
 	// TSV is text<TAB>meaning, or any columns under a header.
 	TSV = &Layout{
 		Name: "tsv", extensions: []string{".tsv"}, unmarked: true,
 		recognise: func(*infile.File, []string) bool { return true },
-		read:      func(f *file) { table.ReadTSV(&f.File) }, write: byRecord(encoder.appendTSV),
+		read:      func(f *file) { table.ReadTSV(&f.File) }, write: byRecord(encoder.appendTSV), quotings: tableQuotings,
 	}
 )
 

@@ -254,3 +254,23 @@ func locateGlosses(text string, glosses []gloss) (spans []corpora.Span) {
 	}
 	return spans
 }
+
+func multilineCode(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "%%%") {
+		return ""
+	}
+	code, _, _ := sbn.CutComment(line)
+	return code
+}
+
+// appendClauses appends a meaning with a line for each concept and separator.
+func (encoder) appendClauses(buf []byte, r *corpora.Record, _ int) ([]byte, error) {
+	for word := range strings.FieldsSeq(r.Meaning) {
+		space := " "
+		if sbn.IsConcept(word) || sbn.IsSeparator(word) {
+			space = "\n"
+		}
+		buf = append(buf, space+word...)
+	}
+	return buf, nil
+}

@@ -297,6 +297,14 @@ func isMetadata(line string) bool {
 	return strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "# \t\u00a0"), "::")
 }
 
+// penmanCode cuts the comment from a line, unless it is metadata.
+func penmanCode(line string) string {
+	if isMetadata(strings.TrimSpace(line)) {
+		return line
+	}
+	return lang.Penman.CutComment(line)
+}
+
 // cutMetadata returns the first key and value of a line such as "# ::id a.1 ::preferred", and the rest.
 // Only a key with a value ends an utterance, whose last word may well look like ::this.
 func cutMetadata(line string) (key, value, rest string) {

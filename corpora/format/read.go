@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 
@@ -72,6 +73,12 @@ type Stream struct {
 	Options ReadOptions
 	// Space holds the inputs' text, which may have to be read several times. If it is nil, the text is in memory.
 	Space *scratch.Space
+	// Source, if set, is filled in if the corpus comes from one text file.
+	Source *corpora.Source
+
+	// layout and notation, if set, are known from an earlier reading.
+	layout   *Layout
+	notation *lang.Notation
 
 	warnings []string
 	unshown  int
@@ -88,12 +95,16 @@ func (s *Stream) Read(ctx context.Context, sink corpora.Sink) (spelling corpora.
 	if err != nil {
 		return spelling, err
 	}
+	if len(sources) == 1 && s.Source != nil {
+		r.copy = &corpora.Source{Name: filepath.Base(sources[0].Path), As: s.Options.As, Space: s.Space}
+	}
 	files, err := r.openAll(sources)
 	if err != nil {
 		return spelling, err
 	}
 	files, err = r.pairUp(files)
 	if err == nil {
+		r.keepSource(files)
 		spelling, err = r.join(files, sink)
 	}
 	// If the text could not be read back, any other error follows from that.
@@ -129,6 +140,17 @@ type reading struct {
 	givenLayout   *Layout
 	givenNotation *lang.Notation
 	serial        int // see infile.File
+	// copy, if set, takes the bytes of the only source, unless that is binary.
+	copy *corpora.Source
+}
+
+// keepSource gives the copy to the stream, unless it has turned out to be half of a parallel pair.
+func (r *reading) keepSource(files []*file) {
+	if r.copy != nil && len(r.copy.Chunks) > 0 && len(files) == 1 && files[0].partner == nil {
+		r.copy.Layout = files[0].layout.Name
+		r.copy.Keys = corpora.Keys{ID: r.options.IDKey, Text: r.options.TextKey, Meaning: r.options.MeaningKey}
+		*r.stream.Source = *r.copy
+	}
 }
 
 func (s *Stream) begin(ctx context.Context) (*reading, error) {
@@ -141,7 +163,7 @@ func (s *Stream) begin(ctx context.Context) (*reading, error) {
 	if layout != nil {
 		options.LayoutName = layout.Name
 	}
-	return &reading{stream: s, ctx: ctx, options: options, givenLayout: layout, givenNotation: notation}, err
+	return &reading{stream: s, ctx: ctx, options: options, givenLayout: cmp.Or(layout, s.layout), givenNotation: cmp.Or(notation, s.notation)}, err
 }
 
 func (r *reading) openAll(sources []source) ([]*file, error) {
@@ -200,6 +222,10 @@ func (f *file) readBytes(r io.Reader) (err error) {
 		f.Text, err = binary.decode(f, r)
 	case f.layout != nil && f.layout.magic != "":
 		err = fmt.Errorf("%s: it does not start as a %s file does", f.Path, f.layout)
+	case f.copy != nil:
+		copied := bufio.NewWriterSize(f.copy, textfile.BlockSize)
+		f.Text, err = textfile.Decode(f.Path, io.TeeReader(r, copied), f.Space, f.Predictions)
+		err = cmp.Or(err, copied.Flush())
 	default:
 		f.Text, err = textfile.Decode(f.Path, r, f.Space, f.Predictions)
 	}

@@ -81,11 +81,22 @@ func Write(out Output, spelling corpora.Spelling, records iter.Seq2[*corpora.Rec
 	}
 	e := encoder{spelling, out.Layout}
 	e.Keys = orDefaults(e.Keys)
-	write := func(files []io.Writer) error { return out.Layout.write(e, files, records) }
-	if out.Path != "" {
-		return outfile.WriteAll(out.Paths(), out.Protected, write, out.Commit)
+	return out.put(func(files []io.Writer) error { return out.Layout.write(e, files, records) })
+}
+
+// WriteSource writes the bytes of a source as they are.
+func WriteSource(out Output, source *corpora.Source) error {
+	return out.put(func(files []io.Writer) error {
+		_, err := io.Copy(files[0], source.Reader())
+		return err
+	})
+}
+
+func (o Output) put(write func(files []io.Writer) error) error {
+	if o.Path != "" {
+		return outfile.WriteAll(o.Paths(), o.Protected, write, o.Commit)
 	}
-	buffer := bufio.NewWriterSize(out.Writer, 64<<10)
+	buffer := bufio.NewWriterSize(o.Writer, 64<<10)
 	if err := write([]io.Writer{buffer}); err != nil {
 		return err
 	}

@@ -5,6 +5,8 @@ package graph
 import (
 	"iter"
 	"slices"
+
+	"github.com/graft/graft/lang/tree"
 )
 
 // A Graph is one document's meaning. Concepts and boxes are numbered apart, in
@@ -113,6 +115,17 @@ func (c *Concept) AppendName(buf []byte) []byte {
 	return append(buf, c.Sense...)
 }
 
+// IsNamedBy reports whether the constant of an edge is a name, as in SBN's Name 007 and AMR's (n / name :op1 007).
+func (c *Concept) IsNamedBy(label string) bool {
+	return label == "Name" || c.Lemma == "name" && c.Pos == ""
+}
+
+// HasNumber reports whether the constant of an edge of c is a number. 4, 04, -7 and 0.5 are, but not +1,
+// .5, 1e3 or anything in quotes. Nor is a name that a number would spell otherwise, such as 007.
+func (c *Concept) HasNumber(e *Edge) bool {
+	return e.Kind != ToName && tree.IsNumeral(e.Text) && (!c.IsNamedBy(e.Label) || tree.Atom(e.Text).Kind == tree.Number)
+}
+
 // IsEmpty reports whether g has neither a concept nor a separator.
 func (g *Graph) IsEmpty() bool { return len(g.Concepts) == 0 && len(g.Boxes) <= 1 }
 
@@ -159,14 +172,6 @@ func (g *Graph) Equal(h *Graph) bool {
 		slices.EqualFunc(g.Concepts, h.Concepts, func(a, b Concept) bool {
 			return a.Lemma == b.Lemma && a.Pos == b.Pos && a.Sense == b.Sense && a.Box == b.Box && slices.EqualFunc(a.Edges, b.Edges, sameEdge)
 		})
-}
-
-// SameLayout reports whether two graphs have the same variables and edges in the same places, whatever their labels.
-func (g *Graph) SameLayout(h *Graph) bool {
-	sameEdge := func(a, b Edge) bool { return a.Kind == b.Kind && a.Target == b.Target && a.Nested == b.Nested }
-	return slices.EqualFunc(g.Concepts, h.Concepts, func(a, b Concept) bool {
-		return a.Variable == b.Variable && slices.EqualFunc(a.Edges, b.Edges, sameEdge)
-	})
 }
 
 // Dangles reports whether e names a concept or box that g lacks.

@@ -7,19 +7,23 @@ import (
 	"github.com/graft/graft/lang/graph"
 )
 
-// Arrange returns a graph as it will be written, whose root is still concept 0. A graph that [Parse] gave is
+// Arrange returns a graph as it will be written, with its root as concept 0. A graph that [Parse] gave is
 // returned as it is. Of one that was built or edited it returns a copy in which every concept has a variable
-// and is nested in one edge. The concepts keep their order if they can be written in it. An edge is turned
+// and is nested in one edge. The concepts keep their order if they can be written in it, or else stay nested where they were. An edge is turned
 // round if that is the only way to reach its source. Concepts that nothing ties to the root come last, and are nested in nothing.
 func Arrange(g *graph.Graph) *graph.Graph {
-	if len(g.Concepts) == 0 || nestedUpTo(g, 0) == len(g.Concepts) && hasVariables(g) {
+	if len(g.Concepts) == 0 || g.Root == 0 && nestedUpTo(g, 0) == len(g.Concepts) && hasVariables(g) {
 		return g
 	}
 	a := newArrangement(g)
-	a.nest(0, true)
+	a.nest(g.Root, func(_, _, target int) bool { return target == len(a.order) })
 	if len(a.order) < len(g.Concepts) {
 		a = newArrangement(g)
-		a.nestAll()
+		a.nest(g.Root, whereNested(g))
+	}
+	if len(a.order) < len(g.Concepts) {
+		a = newArrangement(g)
+		a.nestAll(g.Root)
 	}
 	arranged := &graph.Graph{Boxes: g.Boxes, Rooted: true}
 	for _, old := range a.order {
@@ -102,21 +106,36 @@ func (a *arrangement) isRole(e graph.Edge) bool {
 	return e.Kind == graph.ToConcept && 0 <= e.Target && e.Target < len(a.concepts)
 }
 
-// nest places concept n, and then each concept that it leads to at its first
-// mention or, if inOrder is set, at the first at which that concept is the next by number.
-func (a *arrangement) nest(n int, inOrder bool) {
+// A choice says whether an edge, given by its concept and its place there, may have its target nested in it.
+type choice func(n, edge, target int) bool
+
+func anywhere(_, _, _ int) bool { return true }
+
+// whereNested leaves a concept in the edge that g nests it in, if there is one.
+func whereNested(g *graph.Graph) choice {
+	isNested := map[int]bool{}
+	for _, c := range g.Concepts {
+		for _, e := range c.Edges {
+			isNested[e.Target] = isNested[e.Target] || e.Nested
+		}
+	}
+	return func(n, edge, target int) bool { return g.Concepts[n].Edges[edge].Nested || !isNested[target] }
+}
+
+// nest places concept n, and then each concept that it leads to at the first mention that suits.
+func (a *arrangement) nest(n int, suits choice) {
 	a.number[n] = len(a.order)
 	a.order = append(a.order, n)
 	for i, e := range a.concepts[n].Edges {
-		if a.isRole(e) && a.number[e.Target] < 0 && (!inOrder || e.Target == len(a.order)) {
+		if a.isRole(e) && a.number[e.Target] < 0 && suits(n, i, e.Target) {
 			a.concepts[n].Edges[i].Nested = true
-			a.nest(e.Target, inOrder)
+			a.nest(e.Target, suits)
 		}
 	}
 }
 
 // nestAll turns edges round until the root leads to all that is tied to it, and then places every concept.
-func (a *arrangement) nestAll() {
+func (a *arrangement) nestAll(root int) {
 	sources := make([][]int, len(a.concepts))
 	for n, c := range a.concepts {
 		for _, e := range c.Edges {
@@ -125,21 +144,22 @@ func (a *arrangement) nestAll() {
 			}
 		}
 	}
-	a.nest(0, false)
+	a.nest(root, anywhere)
 	for i := 0; i < len(a.order); i++ {
 		n := a.order[i]
 		for _, source := range sources[n] {
 			if a.number[source] < 0 {
 				a.turn(source, n)
-				a.nest(source, false)
+				a.nest(source, anywhere)
 			}
 		}
 	}
 	// The edges now lead everywhere, but the order is not yet that of writing.
 	*a = *newArrangement(&graph.Graph{Concepts: a.concepts})
+	a.nest(root, anywhere)
 	for n := range a.concepts {
 		if a.number[n] < 0 {
-			a.nest(n, false)
+			a.nest(n, anywhere)
 		}
 	}
 }

@@ -52,17 +52,20 @@ func Read(name string, r io.Reader) (string, error) {
 // A NUL is the sign of a binary file, unless allowNULs is set, as it should be for a model's output.
 func Decode(name string, r io.Reader, space *scratch.Space, allowNULs bool) (*Text, error) {
 	t := &Text{name: name, space: space, allowsNULs: allowNULs}
-	raw := bufio.NewReader(r)
-	r = raw
-	magic, _ := raw.Peek(2)
-	if string(magic) == "\x1f\x8b" {
-		var err error
-		r, err = gzip.NewReader(raw)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", t.name, err)
-		}
+	r, err := unzipped(r)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.name, err)
 	}
 	return t, t.readBlocks(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
+}
+
+func unzipped(r io.Reader) (io.Reader, error) {
+	raw := bufio.NewReader(r)
+	magic, _ := raw.Peek(2)
+	if string(magic) == "\x1f\x8b" {
+		return gzip.NewReader(raw)
+	}
+	return raw, nil
 }
 
 // readBlocks adds all of r to the text, but fails as soon as a line or the whole passes its limit.

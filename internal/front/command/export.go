@@ -45,6 +45,7 @@ func (r *Export) run(ctx context.Context, c *call) error {
 		return err
 	}
 	if len(summary.Paths) > 0 {
+		c.warn(summary.Warnings...)
 		c.notef("wrote %s to %s", render.Count(summary.Records, "record"), strings.Join(summary.Paths, " and "))
 	}
 	return nil

@@ -14,7 +14,10 @@ var rewriteCommand = Command{
 	Summary: "Correct a corpus by rule",
 	Help: `Write every record of a corpus, changed by the rule file R. R derives removed(Fact)
 and added(Fact), whose facts are terms such as role(V, "Agent", X), or it derives
-rewritten(Doc, Meaning). Other records pass through as they were written.
+rewritten(Doc, Meaning). Rules may also change a text or a field.
+
+If the file to write has the extension of the one text file that the corpus came from,
+and no format is named, it differs from that file only in what the rules have changed.
 
 The changes are printed. With no file to write and no corpus to store, that is all
 that happens. If an edit conflicts with another or breaks a meaning, nothing is written.
@@ -57,7 +60,7 @@ func (r *Rewrite) run(ctx context.Context, c *call) error {
 	// Records on standard output must not be mixed with the list of changes.
 	if options.Writer == nil || len(summary.Paths) > 0 {
 		for _, change := range summary.Changes {
-			c.addLines(change.ID + "\n- " + change.Before + "\n+ " + change.After)
+			c.addLines(describeChange(change))
 		}
 	}
 	c.notef("changed %d of %s", len(summary.Changes), render.Count(summary.Records, "record"))
@@ -70,4 +73,19 @@ func (r *Rewrite) run(ctx context.Context, c *call) error {
 		c.notef("nothing was written: name a file to write or a corpus to store")
 	}
 	return nil
+}
+
+// describeChange gives a record's id and text, and then its differences as diff would.
+func describeChange(change graft.Change) string {
+	lines := []string{strings.TrimSpace(change.ID + "  " + strings.ReplaceAll(change.Text, "\n", " "))}
+	add := func(sign, passage string) {
+		for line := range strings.Lines(passage) {
+			lines = append(lines, sign+strings.TrimSuffix(line, "\n"))
+		}
+	}
+	for _, d := range change.Differences {
+		add("- ", d.Before)
+		add("+ ", d.After)
+	}
+	return strings.Join(lines, "\n")
 }

@@ -4,43 +4,49 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"sync"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/facts"
 	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/internal/base/parallel"
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/lang/tree"
 	"github.com/graft/graft/storage"
 )
 
-// Rewrite returns the records of a corpus with the edits that the rules derive. It tells changed of each meaning that differs.
-func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus, changed func(id, before, after string)) (*corpora.Corpus, error) {
+// Rewrite returns a corpus, with its source, as the rules edit it. It also returns what each changed record was, by its number.
+func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (*corpora.Corpus, map[int]corpora.Record, error) {
 	edits, err := derive(ctx, rules, stored)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	corpus, err := facts.Restore(ctx, stored)
+	corpus, err := facts.RestoreWithSource(ctx, stored)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	for _, i := range slices.Sorted(maps.Keys(edits)) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	var mu sync.Mutex
+	originals := map[int]corpora.Record{}
+	err = parallel.For(ctx, len(edits), func(i int) error {
+		if edits[i] == nil {
+			return nil
 		}
 		before := corpus.Records[i]
 		after, err := Apply(corpus.Spelling, before, edits[i])
 		if err != nil {
-			return nil, fmt.Errorf("document %s: %w", before.ID, err)
+			return fmt.Errorf("document %s: %w", before.ID, err)
 		}
-		delete(edits, i) // to free their memory
-		corpus.Records[i] = after
-		if after.Meaning != before.Meaning {
-			changed(before.ID, before.Meaning, after.Meaning)
+		edits[i] = nil // to free their memory
+		if after.Meaning != before.Meaning || after.Text != before.Text || !slices.Equal(after.Fields, before.Fields) {
+			corpus.Records[i] = after
+			mu.Lock()
+			defer mu.Unlock()
+			originals[i] = before
 		}
-	}
-	return corpus, nil
+		return nil
+	})
+	return corpus, originals, err
 }
 
 var goals = []struct {
@@ -53,13 +59,13 @@ var goals = []struct {
 	{Rewritten, 2, "rewritten(Doc, Meaning)"},
 }
 
-// derive returns the edits by the number of their record.
-func derive(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (map[int][]Edit, error) {
+// derive returns the edits of each record, those that remove facts first.
+func derive(ctx context.Context, rules ask.Rules, stored *storage.Corpus) ([][]Edit, error) {
 	s, err := rules.Open(stored)
 	if err != nil {
 		return nil, err
 	}
-	edits := map[int][]Edit{}
+	edits := make([][]Edit, stored.Tables[facts.DocRelation.String()].Rows)
 	defined := false
 	for _, g := range goals {
 		if !rules.Defines(string(g.action), g.arity) {
@@ -89,7 +95,7 @@ func derive(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (map[i
 }
 
 func editOf(s *ask.Session, action Action, row []value.Value) Edit {
-	e := Edit{Action: action, Text: fmt.Sprintf("%s(%s)", action, s.Text(row[0]))}
+	e := Edit{Action: action, Text: string(action) + "(" + s.Text(row[0]) + ")"}
 	functor, args, isTerm := s.Bank.Pool().AsTerm(row[0])
 	if isTerm {
 		e.Relation = s.Text(functor)
@@ -98,6 +104,7 @@ func editOf(s *ask.Session, action Action, row []value.Value) Edit {
 		e.Text = fmt.Sprintf("%s(%s, %s)", action, s.Text(row[0]), s.Text(row[1]))
 		args = row[1:]
 	}
+	e.Args = make([]Argument, 0, len(args))
 	for _, v := range args {
 		arg := Argument{Kind: s.Bank.Pool().Kind(v), Text: s.Text(v), Term: s.Tree(v)}
 		if arg.Kind == value.Node || arg.Kind == value.Box {

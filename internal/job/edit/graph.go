@@ -10,6 +10,7 @@ import (
 
 	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/lang/graph"
+	"github.com/graft/graft/lang/tree"
 )
 
 // A draft is a graph that is being edited. Its concepts and boxes keep their old
@@ -20,6 +21,8 @@ type draft struct {
 	boxes    []draftBox
 	// newConcepts and newBoxes give the number for the term by which the rules name each.
 	newConcepts, newBoxes map[string]int
+	// root is -1 while it is removed.
+	root int
 }
 
 type draftConcept struct {
@@ -31,7 +34,8 @@ type draftConcept struct {
 
 type draftEdge struct {
 	graph.Edge
-	removed bool
+	// replaced is set once another edge has taken the place of this removed one.
+	removed, replaced bool
 }
 
 type draftBox struct {
@@ -44,10 +48,11 @@ var edgeKinds = map[string]graph.ArgumentKind{"role": graph.ToConcept, "embeds":
 var errNoSuchFact = errors.New("there is no such fact")
 
 // editGraph returns the edited graph, and the new number of each old concept that remains.
-func editGraph(g *graph.Graph, edits []Edit) (*graph.Graph, map[int]int, error) {
-	d := &draft{old: g, newConcepts: map[string]int{}, newBoxes: map[string]int{}}
+// If the notation nests its concepts, then those that the edits cut off from the root are removed.
+func editGraph(g *graph.Graph, edits []Edit, nests bool) (*graph.Graph, map[int]int, error) {
+	d := &draft{old: g, root: g.Root, newConcepts: map[string]int{}, newBoxes: map[string]int{}}
 	for _, c := range g.Concepts {
-		concept := draftConcept{Concept: c}
+		concept := draftConcept{Concept: c, edges: make([]draftEdge, 0, len(c.Edges))}
 		for _, e := range c.Edges {
 			if g.Dangles(e) {
 				e.Target = -1 // so that it leads to no new concept
@@ -71,6 +76,9 @@ func editGraph(g *graph.Graph, edits []Edit) (*graph.Graph, map[int]int, error) 
 				return nil, nil, e.errorf("%v", err)
 			}
 		}
+	}
+	if nests {
+		d.prune()
 	}
 	return d.finish()
 }
@@ -113,8 +121,8 @@ func (d *draft) apply(e Edit) error {
 	if e.is("link", 3) {
 		return d.editLink(e)
 	}
-	if !isEdge && !e.is("concept", 5) && !e.is("in_box", 2) {
-		return errors.New("a graph is edited by concept/5, role/3, constant/3, embeds/3, in_box/2 and link/3")
+	if !isEdge && !e.is("concept", 5) && !e.is("in_box", 2) && !e.is("root", 1) && !e.is("arc", 3) {
+		return errors.New("a graph is edited by concept/5, role/3, arc/3, constant/3, embeds/3, in_box/2, link/3 and root/1, and a record by text/2 and field/3")
 	}
 	n, err := d.concept(e.Args[0])
 	switch {
@@ -122,16 +130,60 @@ func (d *draft) apply(e Edit) error {
 		return err
 	case isEdge:
 		return d.editEdge(&d.concepts[n], kind, e)
+	case e.Relation == "arc":
+		return d.editArc(n, e)
+	case e.Relation == "root":
+		return d.editRoot(n, e)
 	case e.Relation == "in_box":
 		return d.editPlace(&d.concepts[n], e)
 	}
-	return d.concepts[n].editName(e)
+	return d.concepts[n].editName(e, d.old.HasBoxes())
+}
+
+func (d *draft) editRoot(n int, e Edit) error {
+	switch {
+	case !d.old.Rooted:
+		return errors.New("the notation has no roots")
+	case e.Action == Removed && n != d.root:
+		return errNoSuchFact
+	case e.Action == Removed:
+		d.root = -1
+	case d.root >= 0 && d.root != n && !d.concepts[d.root].removed:
+		return fmt.Errorf("it conflicts with the root %s, which is not removed", d.concepts[d.root].String())
+	default:
+		d.root = n
+	}
+	return nil
+}
+
+// editArc edits the role that an arc stands for. One that is written backwards, as ARG0-of is, stays so if it gets another label.
+func (d *draft) editArc(from int, e Edit) error {
+	to, err := d.concept(e.Args[2])
+	if err != nil {
+		return err
+	}
+	label := e.Args[1].Text
+	isAsWritten := func(o draftEdge) bool {
+		return o.Kind == graph.ToConcept && o.Target == to && o.Label == label && o.Inverse == ""
+	}
+	found := slices.ContainsFunc(d.concepts[from].edges, isAsWritten)
+	for _, o := range d.concepts[to].edges {
+		isRelabelled := e.Action == Added && !found && o.removed && o.Nested
+		if o.Kind == graph.ToConcept && o.Target == from && o.Inverse != "" && (o.Inverse == label || isRelabelled) {
+			backwards := e
+			backwards.Args = []Argument{e.Args[2], {Text: label + strings.TrimPrefix(o.Label, o.Inverse)}, e.Args[0]}
+			if err := d.editEdge(&d.concepts[to], graph.ToConcept, backwards); err != nil || !found {
+				return err
+			}
+		}
+	}
+	return d.editEdge(&d.concepts[from], graph.ToConcept, e)
 }
 
 // none is what the stored relations have for a missing part of speech, and 0 for a missing sense.
 const none = "none"
 
-func (c *draftConcept) editName(e Edit) error {
+func (c *draftConcept) editName(e Edit, needsSense bool) error {
 	lemma, pos, sense := e.Args[2], e.Args[3], e.Args[4]
 	switch {
 	case !lemma.isAtom() || pos.Kind != value.Symbol || sense.Kind != value.Int:
@@ -145,12 +197,13 @@ func (c *draftConcept) editName(e Edit) error {
 	default:
 		c.Lemma = lemma.Text
 		c.Pos = pos.Text
-		c.Sense = fmt.Sprintf("%02s", sense.Text)
 		if c.Pos == none {
 			c.Pos = ""
-			if sense.Text == "0" {
-				c.Sense = ""
-			}
+		}
+		if sense.Text == "0" && (c.Pos == "" || !needsSense) {
+			c.Sense = ""
+		} else if !sense.sameText(c.Sense) {
+			c.Sense = fmt.Sprintf("%02s", sense.Text)
 		}
 	}
 	c.removed = e.Action == Removed
@@ -190,7 +243,9 @@ func (d *draft) editLink(e Edit) error {
 	case e.Action == Added && !same && !box.removed:
 		return errors.New("the box is the first, or has a separator that is not removed")
 	}
-	box.From = from
+	if max(box.From, 0) != from { // so that an index which counts back too far stays as it is
+		box.From = from
+	}
 	box.Separator = separator
 	box.removed = e.Action == Removed
 	return nil
@@ -215,7 +270,7 @@ func (d *draft) editEdge(c *draftConcept, kind graph.ArgumentKind, e Edit) (err 
 	}
 	sameArgument := func(other draftEdge) bool {
 		if kind == graph.ToConstant {
-			return isConstant(other.Edge) && argument.sameText(other.Text)
+			return c.hasConstant(other.Edge, argument)
 		}
 		return other.Kind == kind && other.Target == edge.Target
 	}
@@ -232,36 +287,63 @@ func (d *draft) editEdge(c *draftConcept, kind graph.ArgumentKind, e Edit) (err 
 	if e.Action == Removed {
 		return errNoSuchFact
 	}
-	if kind == graph.ToConstant && d.isQuoted(argument) {
+	// A changed edge is written where the old one was. It keeps all else that it had, but the words of another target.
+	i := slices.IndexFunc(c.edges, func(o draftEdge) bool { return o.removed && !o.replaced && sameArgument(o) })
+	if i < 0 {
+		i = slices.IndexFunc(c.edges, func(o draftEdge) bool { return o.removed && !o.replaced && o.Label == edge.Label })
+	}
+	if kind == graph.ToConstant && d.isQuoted(c, edge.Label, argument) {
 		edge.Kind = graph.ToName
 	}
-	// A changed edge is written where the old one was, and has its words.
-	i := slices.IndexFunc(c.edges, func(o draftEdge) bool { return o.removed && (o.Label == edge.Label || sameArgument(o)) })
-	if i >= 0 {
-		old := c.edges[i]
-		edge.Nested = old.Nested && sameArgument(old)
-		edge.LabelWords = old.LabelWords
-		if sameArgument(old) || isConstant(old.Edge) && isConstant(edge) {
-			edge.Words = old.Words
-		}
-		c.edges = slices.Insert(c.edges, i, draftEdge{Edge: edge})
-	} else {
+	if i < 0 {
 		c.edges = append(c.edges, draftEdge{Edge: edge})
+		return nil
+	}
+	// An edge that is written twice is one fact, and changes in both places.
+	for old := c.edges[i]; i < len(c.edges); i++ {
+		o := c.edges[i]
+		if !o.removed || o.replaced || o.Label != old.Label || o.Kind != old.Kind || o.Target != old.Target || o.Text != old.Text {
+			continue
+		}
+		changed := o.Edge
+		changed.Label, changed.Inverse = edge.Label, ""
+		if !sameArgument(o) {
+			if !isConstant(changed) || !isConstant(edge) {
+				changed.Words = ""
+			}
+			changed.Kind, changed.Target, changed.Text, changed.Nested = edge.Kind, edge.Target, edge.Text, false
+		}
+		c.edges[i].replaced = true
+		c.edges = slices.Insert(c.edges, i, draftEdge{Edge: changed})
 	}
 	return nil
 }
 
 func isConstant(e graph.Edge) bool { return e.Kind == graph.ToConstant || e.Kind == graph.ToName }
 
-// isQuoted reports whether a new constant is written as a name: as the graph has
-// it elsewhere, or else if it has a capital or a space.
-func (d *draft) isQuoted(constant Argument) bool {
-	for _, c := range d.old.Concepts {
-		for _, e := range c.Edges {
-			if isConstant(e) && constant.sameText(e.Text) {
+// hasConstant reports whether the stored relations give an edge of c this constant. The number 7 is neither "7" nor "007".
+func (c *draftConcept) hasConstant(e graph.Edge, constant Argument) bool {
+	return (isConstant(e) || e.Target < 0) && c.HasNumber(&e) == (constant.Kind != value.Symbol) && constant.sameText(e.Text)
+}
+
+// isQuoted reports whether a new constant of c is written in quotes. A symbol is written as the graph has it elsewhere. Or else it
+// is quoted if it is a name, replaces a word in quotes, or could be read as something else.
+func (d *draft) isQuoted(c *draftConcept, label string, constant Argument) bool {
+	text := constant.Text
+	if constant.Kind != value.Symbol {
+		return false
+	}
+	if text == "" || tree.IsNumeral(text) || strings.ContainsAny(text, `()"/:~#%<>`) {
+		return true
+	}
+	for _, other := range d.old.Concepts {
+		for _, e := range other.Edges {
+			if isConstant(e) && e.Text == text {
 				return e.Kind == graph.ToName
 			}
 		}
 	}
-	return strings.ContainsFunc(constant.Text, func(r rune) bool { return unicode.IsUpper(r) || unicode.IsSpace(r) })
+	wasQuoted := slices.ContainsFunc(c.edges, func(o draftEdge) bool { return o.Label == label && o.Kind == graph.ToName })
+	return (wasQuoted || c.IsNamedBy(label)) && strings.Trim(text, "-+?") != "" ||
+		strings.ContainsFunc(text, func(r rune) bool { return unicode.IsUpper(r) || unicode.IsSpace(r) })
 }

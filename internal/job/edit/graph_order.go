@@ -2,6 +2,7 @@ package edit
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -29,16 +30,20 @@ func (d *draft) finish() (*graph.Graph, map[int]int, error) {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(boxes[d.concepts[a].Box], boxes[d.concepts[b].Box]) })
 	concepts := positions(order)
-	g.Concepts = nil
+	g.Concepts = make([]graph.Concept, 0, len(order))
+	g.Root = concepts[d.root]
+	if d.root < 0 && !d.concepts[d.old.Root].removed {
+		return nil, nil, errors.New("the graph is left with no root: add root(N) for one")
+	}
 	for _, n := range order {
 		c := d.concepts[n].Concept
 		c.Box = boxes[c.Box]
-		c.Edges = nil
+		c.Edges = make([]graph.Edge, 0, len(d.concepts[n].edges))
 		for _, e := range d.concepts[n].edges {
 			if e.removed {
 				continue
 			}
-			if !isConstant(e.Edge) {
+			if !isConstant(e.Edge) && e.Target >= 0 {
 				numbers := concepts
 				remains := false
 				if e.Kind == graph.ToBox {
@@ -54,6 +59,40 @@ func (d *draft) finish() (*graph.Graph, map[int]int, error) {
 		g.Concepts = append(g.Concepts, c)
 	}
 	return &g, concepts, nil
+}
+
+// prune removes the old concepts that nothing ties to the root any more, so that a subtree goes with the edge that held it.
+// A new concept is meant to stay, so it is left to be found ill-formed.
+func (d *draft) prune() {
+	if d.root < 0 || d.root >= len(d.concepts) || d.concepts[d.root].removed {
+		return
+	}
+	ties := make([][]int, len(d.concepts))
+	for n, c := range d.concepts {
+		for _, e := range c.edges {
+			if !c.removed && !e.removed && e.Kind == graph.ToConcept && e.Target >= 0 {
+				ties[n] = append(ties[n], e.Target)
+				ties[e.Target] = append(ties[e.Target], n)
+			}
+		}
+	}
+	stays := make([]bool, len(d.concepts))
+	var visit func(n int)
+	visit = func(n int) {
+		if !stays[n] {
+			stays[n] = true
+			for _, next := range ties[n] {
+				visit(next)
+			}
+		}
+	}
+	visit(d.root)
+	for n := len(d.old.Concepts); n < len(d.concepts); n++ {
+		visit(n)
+	}
+	for n := range d.concepts {
+		d.concepts[n].removed = d.concepts[n].removed || !stays[n]
+	}
 }
 
 // numberBoxes sets g's boxes, and returns their new numbers. A new box comes straight after the one that it hangs from.
@@ -80,7 +119,13 @@ func (d *draft) numberBoxes(g *graph.Graph) (map[int]int, error) {
 			continue
 		}
 		n, placed := numbers[b]
-		from, remains := numbers[max(box.From, 0)]
+		from, remains := numbers[box.From]
+		// An index that points outside the graph stays outside it.
+		if box.From < 0 {
+			from, remains = box.From, true
+		} else if b < len(d.old.Boxes) && box.From == d.old.Boxes[b].From && box.From >= len(d.old.Boxes) {
+			from, remains = box.From+len(order)-len(d.old.Boxes), true
+		}
 		if !placed || !remains {
 			return nil, fmt.Errorf("the separator %s would hang from no box", box.Separator)
 		}

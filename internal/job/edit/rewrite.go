@@ -1,4 +1,4 @@
-// Package edit changes the meaning of one record, as a list of removed and added facts says.
+// Package edit changes one record, as a list of removed and added facts says.
 //
 // The facts have the names and arguments of the stored relations. No edit is passed
 // over: one that is absent, ambiguous or leaves the meaning broken is an error.
@@ -12,6 +12,7 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/internal/base/textdiff"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/tree"
@@ -55,9 +56,38 @@ func (e Edit) is(relation string, arity int) bool {
 	return e.Relation == relation && len(e.Args) == arity
 }
 
-// Apply returns the record with the edits made. If they change nothing, it is as it was written.
-// Otherwise it keeps as much of its span tree or alignment as still holds.
+// Apply returns the record with the edits made. All that they do not touch is as it was
+// written, and it keeps as much of its span tree or alignment as still holds.
 func Apply(spelling corpora.Spelling, record corpora.Record, edits []Edit) (corpora.Record, error) {
+	var ofRecord, ofMeaning []Edit
+	for _, e := range edits {
+		if e.isAboutRecord() {
+			ofRecord = append(ofRecord, e)
+		} else {
+			ofMeaning = append(ofMeaning, e)
+		}
+	}
+	edited := record
+	var shift corpora.Shift
+	if ofRecord != nil {
+		if err := editRecord(&edited, ofRecord); err != nil {
+			return record, err
+		}
+		if err := shiftSpans(spelling.Notation, &record, &edited); err != nil {
+			return record, err
+		}
+		if spelling.Notation.AppendAligned != nil {
+			shift = corpora.CountedShift(&record, &edited)
+		}
+	}
+	if ofMeaning == nil && shift == nil {
+		return edited, nil
+	}
+	return edited, editMeaning(spelling, &edited, ofMeaning, shift)
+}
+
+// editMeaning changes a record's meaning, and moves the alignment that it holds by a shift.
+func editMeaning(spelling corpora.Spelling, record *corpora.Record, edits []Edit, shift corpora.Shift) error {
 	notation := spelling.Notation
 	old, syntaxErr := notation.Parse(record.Meaning)
 	whole := slices.IndexFunc(edits, func(e Edit) bool { return e.Action == Rewritten })
@@ -72,55 +102,83 @@ func Apply(spelling corpora.Spelling, record corpora.Record, edits []Edit) (corp
 		err = edits[whole].errorf("it conflicts with %s", edits[(whole+1)%len(edits)].Text)
 	case whole >= 0:
 		edited, err = meaningOf(notation, edits[whole])
-		if edited.Term != nil && syntaxErr == nil {
-			heirs.inherit(old.Term, edited.Term)
-		}
-	case syntaxErr != nil:
-		err = fmt.Errorf("its meaning does not parse, so only rewritten(Doc, Meaning) can change it: %w", syntaxErr)
+		heirs.inherit(old.Term, edited.Term)
 	case notation.Shape == lang.Tree:
 		edited.Term, err = editTree(old.Term, edits, heirs)
 	default:
-		edited.Graph, numbers, err = editGraph(old.Graph, edits)
+		edited.Graph, numbers, err = editGraph(old.Graph, edits, notation.ArrangeGraph != nil)
 	}
 	if err != nil {
-		return record, err
+		return err
 	}
-	text := spell(spelling, edited)
-	if syntaxErr == nil && text == spell(spelling, old) {
-		return record, nil
+	if notation.Shape == lang.Graph {
+		edited.Graph, numbers = align(notation, old.Graph, edited.Graph, numbers, shift)
 	}
-	if err := check(notation, record.Meaning, text, edited); err != nil {
-		return record, err
+	text, err := respell(spelling, record.Meaning, old, edited, syntaxErr, whole >= 0)
+	if err != nil {
+		return err
 	}
-	if notation.Shape == lang.Graph && !old.Graph.SameLayout(edited.Graph) {
-		if inlined, ok := corpora.InlineAlignments(notation, record); ok {
-			return Apply(spelling, inlined, edits)
-		}
+	if notation.AppendAligned != nil {
+		record.Fields = corpora.Realign(record, old.Graph, edited.Graph, shift)
+	}
+	if text == record.Meaning {
+		return nil
 	}
 	if notation.Shape == lang.Graph {
 		record.Spans = renumbered(record.Spans, numbers)
 	} else if len(record.Spans) > 0 {
-		record.Spans = heirs.spanTree(old.Term, corpora.Analyze(notation, record).Leaves, record.Spans)
+		record.Spans = heirs.spanTree(old.Term, corpora.Analyze(notation, *record).Leaves, record.Spans)
 	}
 	record.Meaning = text
 	record.Induced = record.Induced && len(record.Spans) > 0
 	record.Confidence = 0
-	return record, nil
+	return nil
 }
 
+// meaningOf returns the meaning in rewritten(Doc, Meaning). A symbol is the text of one.
 func meaningOf(notation *lang.Notation, e Edit) (lang.Meaning, error) {
 	arg := e.Args[0]
 	switch {
-	case notation.Shape == lang.Tree && arg.Term != nil:
-		return lang.Meaning{Term: arg.Term}, nil
-	case notation.Shape == lang.Graph && (arg.Kind == value.Graph || arg.Kind == value.Symbol):
+	case arg.Kind == value.Symbol, arg.Kind == value.Graph && notation.Shape == lang.Graph:
 		m, err := notation.Parse(arg.Text)
 		if err != nil {
 			return m, e.errorf("%v", err)
 		}
 		return m, nil
+	case notation.Shape == lang.Tree && arg.Term != nil:
+		return lang.Meaning{Term: arg.Term}, nil
 	}
 	return lang.Meaning{}, e.errorf("that is no meaning in %s", notation.Title)
+}
+
+// respell returns the written text of a meaning with just the change from old to edited made in it. If that would
+// read as something else, the meaning is printed afresh. Where the text has a syntax error, old is the part before it,
+// and that part can only be relabelled, since the rest may refer to its nodes by number.
+func respell(spelling corpora.Spelling, written string, old, edited lang.Meaning, syntaxErr error, isWhole bool) (string, error) {
+	notation := spelling.Notation
+	after := spell(spelling, edited)
+	if syntaxErr == nil || !isWhole {
+		before := spell(spelling, old)
+		if before == after {
+			return written, nil
+		}
+		merged := textdiff.Merge(written, before, after, nil)
+		read, err := notation.Parse(merged)
+		isTrue := sizeOf(read) == sizeOf(edited) && (merged == after || spell(spelling, read) == after)
+		switch {
+		case isTrue && err == nil && syntaxErr == nil:
+			return merged, check(notation, written, merged, read, nil)
+		case isTrue && syntaxErr != nil && sizeOf(old) == sizeOf(edited):
+			return merged, nil
+		case syntaxErr != nil:
+			return "", fmt.Errorf("its meaning does not parse, so only rewritten(Doc, Meaning) can make this change: %w", syntaxErr)
+		}
+	}
+	read, err := notation.Parse(after)
+	if err == nil && sizeOf(read) != sizeOf(edited) {
+		err = errors.New("it does not read back as it was built")
+	}
+	return after, check(notation, written, after, read, err)
 }
 
 func spell(spelling corpora.Spelling, m lang.Meaning) string {
@@ -133,12 +191,8 @@ func spell(spelling corpora.Spelling, m lang.Meaning) string {
 	return spelling.Notation.Format(m)
 }
 
-// check reads the new meaning back. It may keep a fault that the old one had, but gains none.
-func check(notation *lang.Notation, before, after string, edited lang.Meaning) error {
-	read, err := notation.Parse(after)
-	if err == nil && size(read) != size(edited) {
-		err = errors.New("it does not read back as it was built")
-	}
+// check takes a new meaning as it was read back. It may keep a fault that the old one had, but gains none.
+func check(notation *lang.Notation, before, after string, read lang.Meaning, err error) error {
 	if err == nil && notation.Shape == lang.Graph {
 		err = notation.CheckGraph(read.Graph)
 		if err != nil {
@@ -154,17 +208,26 @@ func check(notation *lang.Notation, before, after string, edited lang.Meaning) e
 	return nil
 }
 
-// size counts a meaning's nodes and edges.
-func size(m lang.Meaning) (n int) {
+type size struct{ nodes, edges, constants int }
+
+// sizeOf counts as the stored relations do, where an edge that dangles is a constant.
+func sizeOf(m lang.Meaning) (s size) {
 	for range m.Term.Preorder() {
-		n++
+		s.nodes++
 	}
-	if m.Graph != nil {
-		for _, c := range m.Graph.Concepts {
-			n += 1 + len(c.Edges)
+	if m.Graph == nil {
+		return s
+	}
+	s.nodes = len(m.Graph.Concepts)
+	for _, c := range m.Graph.Concepts {
+		s.edges += len(c.Edges)
+		for _, e := range c.Edges {
+			if isConstant(e) || m.Graph.Dangles(e) {
+				s.constants++
+			}
 		}
 	}
-	return n
+	return s
 }
 
 // sameText reports whether a rule's value is what a meaning writes as text. The sense 02 is the number 2.

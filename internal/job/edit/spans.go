@@ -1,13 +1,90 @@
 package edit
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/lang"
+	"github.com/graft/graft/lang/graph"
 	"github.com/graft/graft/lang/tree"
 )
+
+// shiftSpans moves the spans of a record whose text is edited.
+func shiftSpans(notation *lang.Notation, before, after *corpora.Record) error {
+	if before.Text == after.Text {
+		return nil
+	}
+	old, edited := corpora.Analyze(notation, *before), corpora.Analyze(notation, *after)
+	if old.Graph != nil && old.Graph.Source != nil {
+		return errors.New("its graph is anchored to the characters of its text, which therefore cannot be changed")
+	}
+	shift := corpora.ShiftOf(wordsOf(old.Tokens), wordsOf(edited.Tokens))
+	after.Spans = nil
+	for _, span := range before.Spans {
+		moved, remains := shift.Move(span.From, span.To)
+		if span.Type == corpora.Inner && span.To-span.From == len(old.Tokens)-1 {
+			moved = corpora.Extent{To: len(edited.Tokens) - 1}
+		}
+		if remains {
+			after.Spans = append(after.Spans, corpora.Span{From: moved.From, To: moved.To, Type: span.Type})
+		}
+	}
+	if notation.Shape == lang.Tree && len(after.Spans) > 0 && corpora.CheckSpanTree(before.Spans, len(old.Tokens)) == nil {
+		if err := corpora.CheckSpanTree(after.Spans, len(edited.Tokens)); err != nil {
+			return fmt.Errorf("its span tree does not fit the new text: %w", err)
+		}
+	}
+	return nil
+}
+
+func wordsOf(tokens []lang.Token) (words []string) {
+	for _, token := range tokens {
+		words = append(words, token.Word)
+	}
+	return words
+}
+
+// align returns an edited graph as it will be written, with its marks, and the new number of each old concept that remains.
+// Numbers is nil if the graph replaces the old one whole. Its concepts are then paired with the old by variable or else by name.
+func align(notation *lang.Notation, old, edited *graph.Graph, numbers map[int]int, shift corpora.Shift) (*graph.Graph, map[int]int) {
+	if notation.ArrangeGraph != nil {
+		arranged := notation.ArrangeGraph(edited)
+		if numbers == nil && !edited.HasAnchors() {
+			corpora.CarryMarks(old, arranged)
+		}
+		if arranged != edited {
+			edited, numbers = arranged, nil
+		}
+	}
+	for i := 0; shift != nil && i < len(edited.Concepts); i++ {
+		c := &edited.Concepts[i]
+		c.Words = shift.MoveMarks(c.Words)
+		for j, e := range c.Edges {
+			c.Edges[j].Words, c.Edges[j].LabelWords = shift.MoveMarks(e.Words), shift.MoveMarks(e.LabelWords)
+		}
+	}
+	if numbers != nil {
+		return edited, numbers
+	}
+	numbers = map[int]int{}
+	unpaired := map[string][]int{}
+	for n, c := range edited.Concepts {
+		name := cmp.Or(c.Variable, c.String())
+		unpaired[name] = append(unpaired[name], n)
+	}
+	for n, c := range old.Concepts {
+		name := cmp.Or(c.Variable, c.String())
+		if len(unpaired[name]) > 0 {
+			numbers[n], unpaired[name] = unpaired[name][0], unpaired[name][1:]
+		}
+	}
+	return edited, numbers
+}
 
 // renumbered keeps a file's own alignment of the concepts that remain.
 func renumbered(spans []corpora.Span, numbers map[int]int) (kept []corpora.Span) {
@@ -39,7 +116,7 @@ func (h heirs) inherit(old, replacement *tree.Term) {
 			unpaired[node.Name] = namesakes[1:]
 		}
 	}
-	if h[old] == nil && slices.Contains(unpaired[replacement.Name], replacement) {
+	if replacement != nil && h[old] == nil && slices.Contains(unpaired[replacement.Name], replacement) {
 		h[old] = replacement
 	}
 }

@@ -110,7 +110,7 @@ func ForeignWords(ctx context.Context, stored *storage.Corpus) (_ *storage.Corpu
 	case rows(facts.DocRelation) > most:
 		return stored, []string{stored.Name + ": few concepts have words; if the texts are not English, induce learns them"}, nil
 	}
-	corpus, err := facts.Restore(ctx, stored)
+	corpus, err := facts.RestoreWithSource(ctx, stored)
 	if err != nil {
 		return nil, nil, err
 	}
