@@ -61,7 +61,7 @@ func (d *Document) alignGraph() {
 	switch {
 	case source != nil && len(source.Anchors) > 0 && source.Text == d.Text:
 		d.alignAnchors(source)
-	case d.text(AlignmentKey) != "":
+	case d.Field(AlignmentKey) != "":
 		d.alignVariables()
 	case d.Graph.HasAnchors() || d.Graph.HasRoot() && markFromFields(d.Graph, &d.Record):
 		d.Leaves, d.Extents = markedExtents(d.Graph, d.Tokens, locate(d.countedTokens(), words))

@@ -12,23 +12,27 @@ import (
 // The fields in which a sentence of UMR keeps its number in its text, its alignment and its document-level annotation.
 const SentenceNumberKey, AlignmentKey, RelationsKey = "sentence_number", "word_alignment", "document_annotation"
 
-func (r *Record) text(key string) string { return strings.Join(r.texts(key), " ") }
+// IndexKey and WordsKey are the tiers that number and spell its words.
+const IndexKey, WordsKey = "Index", "Words"
+
+// Field returns the text under a key, or "".
+func (r *Record) Field(key string) string { return strings.Join(r.texts(key), " ") }
 
 // SentenceNumber returns the number from 1 that a sentence of UMR has in its text, or 0.
 func (r *Record) SentenceNumber() int {
-	n, _ := strconv.Atoi(r.text(SentenceNumberKey)) // Any other record has none.
+	n, _ := strconv.Atoi(r.Field(SentenceNumberKey)) // Any other record has none.
 	return n
 }
 
 // Relations returns the triples of the record's document-level annotation, up to any fault.
 func (r *Record) Relations() []umr.Relation {
-	relations, _ := umr.ParseRelations(r.text(RelationsKey)) // UMRFaults tells of it.
+	relations, _ := umr.ParseRelations(r.Field(RelationsKey)) // UMRFaults tells of it.
 	return relations
 }
 
 // UMRFaults says what is wrong with the record's alignment and document-level annotation.
 func (r *Record) UMRFaults() (faults []error) {
-	links, err := umr.ParseAlignment(r.text(AlignmentKey))
+	links, err := umr.ParseAlignment(r.Field(AlignmentKey))
 	if err != nil {
 		faults = append(faults, fmt.Errorf("only part of the alignment is read: %w", err))
 	}
@@ -38,7 +42,7 @@ func (r *Record) UMRFaults() (faults []error) {
 			faults = append(faults, fmt.Errorf("%s is aligned to word %d, but there are only %d", link.Variable, link.Last+1, words))
 		}
 	}
-	if _, err := umr.ParseRelations(r.text(RelationsKey)); err != nil {
+	if _, err := umr.ParseRelations(r.Field(RelationsKey)); err != nil {
 		faults = append(faults, fmt.Errorf("only part of the document-level annotation is read: %w", err))
 	}
 	return faults
@@ -55,7 +59,7 @@ func Variables(g *graph.Graph) map[string]int {
 
 // alignVariables follows UMR's alignment, up to any fault.
 func (d *Document) alignVariables() {
-	links, _ := umr.ParseAlignment(d.text(AlignmentKey)) // UMRFaults tells of it.
+	links, _ := umr.ParseAlignment(d.Field(AlignmentKey)) // UMRFaults tells of it.
 	numbers := Variables(d.Graph)
 	var leaves []Leaf
 	for _, link := range links {

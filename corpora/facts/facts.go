@@ -220,7 +220,7 @@ func (f *collector) addGraph(doc Word, g *graph.Graph) {
 	firstNode, firstBox := NodeTag.Word(f.nodes), BoxTag.Word(f.boxes)
 	f.nodes += len(g.Concepts)
 	f.boxes += len(g.Boxes)
-	for _, top := range slices.Sorted(slices.Values(g.Tops())) {
+	for _, top := range g.Tops() {
 		f.add(RootRelation, firstNode+Word(top))
 	}
 	if g.Source != nil {

@@ -16,6 +16,8 @@ func (f *file) lookalike() string {
 	case len(head) == 0:
 	case strings.HasPrefix(head[0], "version https://git-lfs"):
 		return "a Git LFS pointer; fetch the file itself with git lfs pull"
+	case strings.Contains(f.Text.Head(), `"tops"`) && strings.Contains(f.Text.Head(), `"nodes"`) && f.layout != MRP:
+		return "MRP; write it with one graph on each line"
 	case strings.HasPrefix(head[0], "#!"):
 		return "a script"
 	case len(head) > 1 && mostly(`^(---$|(- )?[\w-]+:( |$))`):

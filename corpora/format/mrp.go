@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
@@ -26,8 +28,12 @@ func isMRPFile(_ *infile.File, head []string) bool { return slices.ContainsFunc(
 
 func (f *file) readMRP() {
 	f.Keys = corpora.Keys{ID: idKey, Text: inputKey, Meaning: "mrp"}
+	f.Text = f.Text.Unnormalized()
 	for number, line := range f.Lines {
 		line = strings.TrimSpace(line)
+		if !norm.NFC.IsNormalString(line) {
+			line = inASCII(line)
+		}
 		object := gjson.Parse(line)
 		switch {
 		case line == "":
@@ -42,13 +48,26 @@ func (f *file) readMRP() {
 	}
 }
 
+// inASCII escapes every other character of some JSON. It is then in NFC, and its anchors still count the same characters.
+func inASCII(json string) string {
+	var buf []byte
+	for _, unit := range utf16.Encode([]rune(json)) {
+		if unit <= unicode.MaxASCII {
+			buf = append(buf, byte(unit))
+		} else {
+			buf = fmt.Appendf(buf, `\u%04x`, unit)
+		}
+	}
+	return string(buf)
+}
+
 func recordOfMRP(object gjson.Result) (r corpora.Record) {
 	var meaning []string
 	for key, value := range object.ForEach {
 		member := key.Raw + ": " + value.Raw
 		switch {
 		case key.Str == idKey:
-			r.ID = value.String()
+			r.ID = norm.NFC.String(value.String())
 		case slices.Contains(graphMembers, key.Str):
 			meaning = append(meaning, member)
 		default:

@@ -32,9 +32,8 @@ import (
 //
 // The words are the record's text. The meta-info, the tiers and the last two blocks become fields.
 const (
-	umrKey               = "umr" // under which other layouts hold the graphs
-	fileKey              = "file"
-	indexTier, wordsTier = "Index", "Words"
+	umrKey  = "umr" // under which other layouts hold the graphs
+	fileKey = "file"
 )
 
 // The parts of a sentence, in order.
@@ -148,16 +147,14 @@ func (s *umrSentence) add(key, value string) {
 // addUMR adds a record, and warns of what is amiss in its alignment and relations. Their text is kept whole.
 func (f *file) addUMR(s *umrSentence, opens bool) {
 	r := corpora.Record{ID: "snt" + strconv.Itoa(s.number), Meaning: strings.Join(s.blocks[graphPart], " ")}
-	for _, tier := range []string{wordsTier, "tx", "Sentence"} {
+	for _, tier := range []string{corpora.WordsKey, "tx", "Sentence"} {
 		if i := s.index(tier); i >= 0 {
 			r.Text = cmp.Or(r.Text, withSingleSpaces(s.metadata[i].value))
 		}
 	}
 	s.add(corpora.AlignmentKey, withSingleSpaces(s.blocks[alignmentPart]...))
 	s.add(corpora.RelationsKey, withSingleSpaces(s.blocks[relationsPart]...))
-	if f.onDisk {
-		s.add(fileKey, filepath.Base(f.Path))
-	}
+	s.add(fileKey, filepath.Base(f.Path))
 	r.Fields = append(s.appendFields(nil), corpora.Field{Key: corpora.SentenceNumberKey, JSON: strconv.Itoa(s.number)})
 	for _, fault := range r.UMRFaults() {
 		f.Warn("%s:%d: %s: %v", f.Path, s.line, r.ID, fault)
@@ -187,12 +184,12 @@ func (e encoder) appendUMR(buf []byte, r *corpora.Record, number int) ([]byte, e
 	if e.Keys.ID != "" && r.ID != name && fields.index("sent_id") < 0 {
 		info = metadata{{"sent_id", oneLine(r.ID)}}
 	}
-	if i := fields.index(wordsTier); i < 0 || withSingleSpaces(fields[i].value) != r.Text {
-		fields.take(indexTier)
-		fields.take(wordsTier)
+	if i := fields.index(corpora.WordsKey); i < 0 || withSingleSpaces(fields[i].value) != r.Text {
+		fields.take(corpora.IndexKey)
+		fields.take(corpora.WordsKey)
 		tiers = numberedWords(r.Text)
 	}
-	width := len(wordsTier)
+	width := len(corpora.WordsKey)
 	for _, pair := range fields {
 		if strings.ContainsFunc(pair.key, unicode.IsUpper) {
 			tiers = append(tiers, pair)
@@ -225,5 +222,5 @@ func numberedWords(text string) metadata {
 		numbers = fmt.Appendf(numbers, "%-*d ", width, i+1)
 		words = fmt.Appendf(words, "%-*s ", width, word)
 	}
-	return metadata{{indexTier, strings.TrimSpace(string(numbers))}, {wordsTier, strings.TrimSpace(string(words))}}
+	return metadata{{corpora.IndexKey, strings.TrimSpace(string(numbers))}, {corpora.WordsKey, strings.TrimSpace(string(words))}}
 }

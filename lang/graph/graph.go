@@ -46,7 +46,7 @@ type Concept struct {
 	Words string
 	// Row is the one of [Graph.Rows] that the concept was read from, if any.
 	Row *Row
-	// Top marks a top other than the root, in a notation that allows several.
+	// Top marks each top, in a notation that allows several. One of them is the root.
 	Top bool
 }
 

@@ -23,13 +23,13 @@ func (g *Graph) Framework() string {
 	return g.Source.Framework
 }
 
-// Tops returns the numbers of the root and of any further tops.
+// Tops returns the numbers of the tops in order. Only MRP has any but the root.
 func (g *Graph) Tops() (tops []int) {
-	if g.HasRoot() {
-		tops = append(tops, g.Root)
+	if g.Source == nil && g.HasRoot() {
+		return []int{g.Root}
 	}
 	for n := range g.Concepts {
-		if g.Concepts[n].Top && (!g.Rooted || n != g.Root) {
+		if g.Concepts[n].Top {
 			tops = append(tops, n)
 		}
 	}

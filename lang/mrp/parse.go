@@ -71,11 +71,8 @@ func Parse(text string) (*graph.Graph, error) {
 		b.addEdge(edge.Map(), i+1)
 	}
 	for _, id := range top["tops"].Array() {
-		n, ok := b.node(id)
-		if ok && !g.Rooted {
-			g.Rooted, g.Root = true, n
-		} else if ok {
-			g.Concepts[n].Top = n != g.Root
+		if n, ok := b.node(id); ok {
+			g.Rooted, g.Root, g.Concepts[n].Top = true, n, true
 		}
 	}
 	return g, b.err

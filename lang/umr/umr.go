@@ -32,7 +32,9 @@ type (
 	}
 
 	annotation struct {
-		Groups []group `parser:"Open Symbol Slash Symbol @@* Close"`
+		Variable syntax.Place `parser:"Open @Symbol Slash"`
+		Concept  syntax.Place `parser:"@Symbol"`
+		Groups   []group      `parser:"@@* Close"`
 	}
 	group struct {
 		Role    syntax.Place `parser:"@Role"`
@@ -122,15 +124,20 @@ func ParseAlignment(text string) (links []Link, err error) {
 	c, err := parse(alignmentGrammar, text)
 	for _, e := range c.Rule.Entries {
 		for _, r := range e.Ranges {
-			from, to, _ := strings.Cut(c.At(&r.Range).Value, "-")
-			first, _ := strconv.Atoi(from) // What is no number stands for no word, as 0 does.
-			last, _ := strconv.Atoi(to)
-			if first > 0 {
-				links = append(links, Link{c.At(&e.Variable).Value, first - 1, max(first, last) - 1})
+			if first, last, ok := parseRange(c.At(&r.Range).Value); ok {
+				links = append(links, Link{c.At(&e.Variable).Value, first, last})
 			}
 		}
 	}
 	return links, err
+}
+
+// parseRange returns the first and last word of a range, counted from 0, if it has any.
+func parseRange(text string) (first, last int, hasWords bool) {
+	from, to, _ := strings.Cut(text, "-")
+	first, _ = strconv.Atoi(from) // What is no number stands for no word, as 0 does.
+	last, _ = strconv.Atoi(to)
+	return first - 1, max(first, last) - 1, first > 0
 }
 
 // A Relation is a triple of the document-level annotation. Its Kind is temporal, modal or coref.

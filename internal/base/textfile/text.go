@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -21,6 +22,8 @@ type Text struct {
 	space  *scratch.Space
 	blocks []scratch.Piece
 	size   int
+	// unnormalized has, by their numbers, what those blocks were that NFC changed.
+	unnormalized map[int]scratch.Piece
 
 	allowsNULs bool
 }
@@ -86,6 +89,16 @@ func (t *Text) All() iter.Seq2[int, string] {
 			}
 		}
 	}
+}
+
+// Unnormalized returns the text as it was before it was put in NFC, for a format that counts its characters.
+func (t *Text) Unnormalized() *Text {
+	written := *t
+	written.blocks = slices.Clone(t.blocks)
+	for i, block := range t.unnormalized {
+		written.blocks[i] = block
+	}
+	return &written
 }
 
 // A Cursor moves through a text, for readers whose records may lie across blocks.

@@ -108,7 +108,14 @@ func (t *Text) addLines(lines string) error {
 	if !utf8.ValidString(block) || !t.allowsNULs && strings.Contains(block, "\x00") {
 		return t.notText(block)
 	}
-	return t.Add(norm.NFC.String(block))
+	normal := norm.NFC.String(block)
+	if normal != block {
+		if t.unnormalized == nil {
+			t.unnormalized = map[int]scratch.Piece{}
+		}
+		t.unnormalized[len(t.blocks)] = t.space.Put([]byte(block))
+	}
+	return t.Add(normal)
 }
 
 // TooLarge returns the error for a file that passes [MaxSize].

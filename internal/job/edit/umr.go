@@ -1,0 +1,113 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/base/jsontext"
+	"github.com/graft/graft/lang"
+	"github.com/graft/graft/lang/graph"
+	"github.com/graft/graft/lang/umr"
+)
+
+// nameVariables names each new concept of a sentence of UMR, as in s3p2. It takes no
+// name that the sentence had, since other sentences may mean the old concept by it.
+func nameVariables(sentence int, old, edited *graph.Graph) {
+	taken := corpora.Variables(old)
+	for n := range edited.Concepts {
+		c := &edited.Concepts[n]
+		stem := "s" + strconv.Itoa(sentence) + "x"
+		if c.Lemma != "" && 'a' <= c.Lemma[0] && c.Lemma[0] <= 'z' {
+			stem = stem[:len(stem)-1] + c.Lemma[:1]
+		}
+		for name, i := stem, 2; c.Variable == ""; name, i = stem+strconv.Itoa(i), i+1 {
+			if _, ok := taken[name]; !ok {
+				c.Variable = name
+				taken[name] = n
+			}
+		}
+	}
+}
+
+// mendUMR keeps the alignments and document-level annotations of a corpus true of its changed records.
+// That may change further records, which are added to originals.
+func mendUMR(c *corpora.Corpus, originals map[int]corpora.Record) error {
+	for start, end := 0, 0; start < len(c.Records); start = end {
+		end++
+		for end < len(c.Records) && c.Records[end].SentenceNumber() > c.Records[end-1].SentenceNumber() {
+			end++
+		}
+		gone := map[string]bool{}
+		for i := start; i < end; i++ {
+			if before, ok := originals[i]; ok && before.SentenceNumber() > 0 {
+				if err := realign(c.Notation, &before, &c.Records[i], gone); err != nil {
+					return fmt.Errorf("document %s: its alignment cannot be kept true: %w", before.ID, err)
+				}
+			}
+		}
+		for i := start; i < end && len(gone) > 0; i++ {
+			before := c.Records[i]
+			relations, err := umr.Without(before.Field(corpora.RelationsKey), gone)
+			if err != nil {
+				return fmt.Errorf("document %s: its document-level annotation names a concept that is removed, and cannot be mended: %w", before.ID, err)
+			}
+			_, changed := originals[i]
+			if setField(&c.Records[i], corpora.RelationsKey, relations) && !changed {
+				originals[i] = before
+			}
+		}
+	}
+	return nil
+}
+
+// realign brings a changed sentence's words and alignment up to date, and notes the variables that it has lost.
+func realign(notation *lang.Notation, before, after *corpora.Record, gone map[string]bool) error {
+	old, edited := variablesOf(notation, before), variablesOf(notation, after)
+	lost := slices.DeleteFunc(slices.Clone(old), func(v string) bool { return slices.Contains(edited, v) })
+	added := slices.DeleteFunc(edited, func(v string) bool { return slices.Contains(old, v) })
+	for _, variable := range lost {
+		gone[variable] = true
+	}
+	words := strings.Fields(after.Text)
+	shift := corpora.ShiftOf(strings.Fields(before.Text), words)
+	if shift != nil {
+		var numbers []string
+		for i := range words {
+			numbers = append(numbers, strconv.Itoa(i+1))
+		}
+		setField(after, corpora.IndexKey, strings.Join(numbers, " "))
+		setField(after, corpora.WordsKey, after.Text)
+	}
+	// An alignment that the rules have set is taken at their word.
+	written := before.Field(corpora.AlignmentKey)
+	if written == "" || written != after.Field(corpora.AlignmentKey) || shift == nil && len(lost)+len(added) == 0 {
+		return nil
+	}
+	alignment, err := umr.Realign(written, added, lost, func(first, last int) (int, int) {
+		moved, _ := shift.Move(first, last)
+		return moved.From, moved.To
+	})
+	setField(after, corpora.AlignmentKey, alignment)
+	return err
+}
+
+func variablesOf(notation *lang.Notation, r *corpora.Record) (variables []string) {
+	g, _ := notation.ParseGraph(r.Meaning) // An edit changes only the part that parses.
+	for _, c := range g.Concepts {
+		variables = append(variables, c.Variable)
+	}
+	return variables
+}
+
+// setField gives a field, if the record has it, a new text. It reports whether that is a change.
+func setField(r *corpora.Record, key, text string) bool {
+	i := slices.IndexFunc(r.Fields, func(f corpora.Field) bool { return f.Key == key && f.Text() != text })
+	if i >= 0 {
+		r.Fields = slices.Clone(r.Fields)
+		r.Fields[i].JSON = string(jsontext.AppendQuote(nil, text))
+	}
+	return i >= 0
+}
