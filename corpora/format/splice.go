@@ -217,7 +217,11 @@ func (s *splicer) agree(a, b *corpora.Record) bool {
 func filledFields(r *corpora.Record) (fields []string) {
 	for _, f := range r.Fields {
 		if f.JSON != "null" && f.Text() != "" {
-			fields = append(fields, f.Key+"\x00"+f.Text())
+			text := f.Text()
+			if f.Key == corpora.IndexKey || f.Key == corpora.WordsKey {
+				text = withSingleSpaces(text) // UMR pads these to make columns.
+			}
+			fields = append(fields, f.Key+"\x00"+text)
 		}
 	}
 	slices.Sort(fields)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import re
 from collections import Counter
 from pathlib import Path
@@ -79,6 +80,10 @@ def read_umr(*paths):
     return sentences
 
 
+def triples_of(sentence):
+    return set(re.findall(r"\( (\S+) (:\S+) (\S+) \)", " ".join(sentence["relations"])))
+
+
 def test_umr(data):
     files = sorted((data / "umr").iterdir())
     db = graft.open()
@@ -98,10 +103,90 @@ def test_umr(data):
             for s in sentences
         ]
         assert count(db, "leaf(N, _, _)") == sum(map(len, aligned))
-        triples = [
-            set(re.findall(r"\( \S+ :\S+ \S+ \)", " ".join(s["relations"]))) for s in sentences
-        ]
-        assert count(db, "document_relation(D, _, A, L, B)") == sum(map(len, triples))
+        triples = sum(len(triples_of(s)) for s in sentences)
+        assert count(db, "document_relation(D, _, A, L, B)") == triples
 
         db.export("u", output="out.umr")
         assert read_umr(Path("out.umr")) == sentences
+
+
+EDITS = """
+at(Key, I, N, D) :- key(D, Key), concept(N, D, _, _, _), position(N, I).
+removed(concept(N, D, L, P, S)) :- drop(Key, I), at(Key, I, N, D), concept(N, D, L, P, S).
+removed(role(M, L, N)) :- drop(Key, I), at(Key, I, N, _), role(M, L, N).
+added(concept(new(N), D, zebra, none, 0)) :- grow(Key, I), at(Key, I, N, D).
+added(role(N, "NEW", new(N))) :- grow(Key, I), at(Key, I, N, _).
+"""
+
+
+def rewrite(source, rules):
+    Path("edits.dl").write_text(EDITS + "\n".join(rules), "utf-8")
+    db = graft.open()
+    db.load("c", source, replace=True)
+    db.rewrite("edits.dl", corpora="c", output="out" + source.suffix)
+    return Path("out" + source.suffix)
+
+
+def test_random_edits_of_mrp(data):
+    choose = random.Random(1)
+    for path in sorted((data / "mrp").iterdir()):
+        graphs = read_mrp(path)
+        rules = [
+            "key(D, k(Id, F)) :- doc(D, _, Id), field(D, framework, F).",
+            "added(root(N)) :- grow(Key, I), at(Key, I, N, _).",
+            "removed(role(N, L, M)) :- grow(Key, I), at(Key, I, N, _), role(N, L, M).",
+            'added(role(N, "OTHER", M)) :- grow(Key, I), at(Key, I, N, _), role(N, _, M),',
+            "    not (drop(Key, J), at(Key, J, M, _)).",
+        ]
+        for graph in graphs:
+            nodes = graph["nodes"]
+            if len(nodes) < 3:
+                continue
+            i, j = choose.sample(range(len(nodes)), 2)
+            rules.append(
+                'drop(k("{id}", {framework}), {0}). grow(k("{id}", {framework}), {1}).'.format(
+                    i, j, **graph
+                )
+            )
+            gone, parent, new = nodes[i]["id"], nodes[j]["id"], 1 + max(n["id"] for n in nodes)
+            graph["nodes"] = [*nodes[:i], *nodes[i + 1 :], {"id": new, "label": "zebra"}]
+            graph["tops"] = sorted({*graph["tops"], parent} - {gone})
+            edges = [e for e in graph["edges"] if gone not in (e["source"], e["target"])]
+            for edge in edges:
+                if edge["source"] == parent:
+                    edge["label"] = "OTHER"
+                    edge.pop("normal", None)
+            graph["edges"] = [*edges, {"source": parent, "target": new, "label": "NEW"}]
+        for got, want in zip(read_mrp(rewrite(path, rules)), graphs, strict=True):
+            got["tops"].sort()
+            # Twin edges that get the same label are one fact.
+            for graph in got, want:
+                graph["edges"] = {
+                    (e["source"], e["target"], e["label"]): e
+                    for e in reversed(graph.get("edges", []))
+                }
+            assert got == want
+
+
+def test_random_edits_of_umr(data):
+    choose = random.Random(1)
+    for path in sorted((data / "umr").iterdir()):
+        before = read_umr(path)
+        rules = ["key(D, N) :- field(D, sentence_number, N)."]
+        for number, sentence in enumerate(before, 1):
+            size = len(sentence["graph"].nodes()) if sentence["graph"] else 0
+            if size > 1:
+                rules.append(f"drop({number}, {choose.randrange(1, size)}). grow({number}, 0).")
+        after = read_umr(rewrite(path, rules))
+
+        def variables(sentences):
+            return {node[0] for s in sentences if s["graph"] for node in s["graph"].nodes()}
+
+        gone, new = variables(before) - variables(after), variables(after) - variables(before)
+        assert len(gone) >= len(new) == len(rules) - 1
+        for old, got in zip(before, after, strict=True):
+            assert got["head"] == old["head"]
+            kept = [line for line in old["alignment"] if line[0].rstrip(":") not in gone]
+            added = [[name + ":", "0-0"] for name in variables([got]) & new if old["alignment"]]
+            assert got["alignment"] == kept + added
+            assert triples_of(got) == {t for t in triples_of(old) if gone.isdisjoint(t)}

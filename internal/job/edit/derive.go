@@ -46,6 +46,9 @@ func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (*cor
 		}
 		return nil
 	})
+	if err == nil {
+		err = mendUMR(corpus, originals)
+	}
 	return corpus, originals, err
 }
 

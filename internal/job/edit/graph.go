@@ -142,6 +142,10 @@ func (d *draft) apply(e Edit) error {
 
 func (d *draft) editRoot(n int, e Edit) error {
 	switch {
+	case d.old.Source != nil && (e.Action == Added || d.concepts[n].Top): // MRP has any number of tops.
+		d.concepts[n].Top = e.Action == Added
+	case d.old.Source != nil:
+		return errNoSuchFact
 	case !d.old.Rooted:
 		return errors.New("the notation has no roots")
 	case e.Action == Removed && n != d.root:
@@ -171,7 +175,10 @@ func (d *draft) editArc(from int, e Edit) error {
 		isRelabelled := e.Action == Added && !found && o.removed && o.Nested
 		if o.Kind == graph.ToConcept && o.Target == from && o.Inverse != "" && (o.Inverse == label || isRelabelled) {
 			backwards := e
-			backwards.Args = []Argument{e.Args[2], {Text: label + strings.TrimPrefix(o.Label, o.Inverse)}, e.Args[0]}
+			backwards.Args = []Argument{e.Args[2], {Text: o.Label}, e.Args[0]}
+			if o.Inverse != label {
+				backwards.Args[1].Text = label + strings.TrimPrefix(o.Label, o.Inverse)
+			}
 			if err := d.editEdge(&d.concepts[to], graph.ToConcept, backwards); err != nil || !found {
 				return err
 			}

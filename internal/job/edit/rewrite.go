@@ -112,6 +112,7 @@ func editMeaning(spelling corpora.Spelling, record *corpora.Record, edits []Edit
 		return err
 	}
 	if notation.Shape == lang.Graph {
+		nameVariables(record, old.Graph, edited.Graph)
 		edited.Graph, numbers = align(notation, old.Graph, edited.Graph, numbers, shift)
 	}
 	text, err := respell(spelling, record.Meaning, old, edited, syntaxErr, whole >= 0)

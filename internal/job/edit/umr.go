@@ -15,14 +15,19 @@ import (
 
 // nameVariables names each new concept of a sentence of UMR, as in s3p2. It takes no
 // name that the sentence had, since other sentences may mean the old concept by it.
-func nameVariables(sentence int, old, edited *graph.Graph) {
+func nameVariables(r *corpora.Record, old, edited *graph.Graph) {
+	sentence := r.SentenceNumber()
+	if sentence == 0 {
+		return
+	}
 	taken := corpora.Variables(old)
 	for n := range edited.Concepts {
 		c := &edited.Concepts[n]
-		stem := "s" + strconv.Itoa(sentence) + "x"
+		initial := "x"
 		if c.Lemma != "" && 'a' <= c.Lemma[0] && c.Lemma[0] <= 'z' {
-			stem = stem[:len(stem)-1] + c.Lemma[:1]
+			initial = c.Lemma[:1]
 		}
+		stem := "s" + strconv.Itoa(sentence) + initial
 		for name, i := stem, 2; c.Variable == ""; name, i = stem+strconv.Itoa(i), i+1 {
 			if _, ok := taken[name]; !ok {
 				c.Variable = name
