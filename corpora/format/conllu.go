@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ const (
 	treebankKey = "conllu"
 	// remarkKey is the field of each comment that is not "key = value".
 	remarkKey = "#"
+	// bareValue is that of "# newdoc" and "# newpar". An empty one would be lost in a table.
+	bareValue = "true"
 	// formsKey is the key of the texts of a treebank that has none, so that its forms must spell them.
 	formsKey = "forms"
 )
@@ -35,7 +38,7 @@ var (
 
 func isTreebankFile(f *infile.File, head []string) bool {
 	rows := slices.DeleteFunc(slices.Clone(head), func(line string) bool { return line[0] == '#' })
-	return textfile.Extension(f.Path) == ".conllu" || look.Most(rows, isTreebankRow)
+	return textfile.Extension(f.Path) == ".conllu" || look.Most(rows, isTreebankRow) && lang.CoNLLU.Opens(rows[0])
 }
 
 // A sentence is the comments and rows of a record, while they are read.
@@ -54,6 +57,11 @@ func (f *file) readTreebank() {
 		textKey = "text"
 	}
 	f.Keys = corpora.Keys{ID: cmp.Or(f.IDKey, idKey), Text: cmp.Or(f.TextKey, textKey), Meaning: treebankKey}
+	for _, key := range []string{f.IDKey, f.TextKey} {
+		if key != "" && !f.Text.Has(pattern.Matcher(`(?im)^# *`+regexp.QuoteMeta(key)+` *=`)) {
+			f.Fail(1, "no comment of the file has the key %q", key)
+		}
+	}
 	var s sentence
 	for number, line := range f.Lines {
 		if strings.TrimSpace(line) == "" {
@@ -112,7 +120,9 @@ func (f *file) cutComment(number int, line string) metadatum {
 	switch {
 	case key == "global.columns" && !slices.Equal(strings.Fields(value), conllu.Columns[:]):
 		f.Fail(number, "this is CoNLL-U Plus, with columns of its own; graft reads only the usual ten")
-	case key == "", !ok && !opensUnit(key):
+	case !ok && opensUnit(key):
+		return metadatum{key, bareValue}
+	case !ok, key == "":
 		return metadatum{remarkKey, line}
 	}
 	return metadatum{key, value}
@@ -174,7 +184,7 @@ func appendComment(buf []byte, comment metadatum) []byte {
 	switch {
 	case comment.key == remarkKey:
 		line = comment.value
-	case comment.value == "" && opensUnit(comment.key):
+	case comment.value == bareValue && opensUnit(comment.key):
 		line = comment.key
 	}
 	return append(append(buf, strings.TrimSpace("# "+line)...), '\n')

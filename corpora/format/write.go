@@ -137,6 +137,9 @@ func byRecord(appenders ...appender) writer {
 			if !e.layout.keepsLineBreaks && strings.Contains(r.Text, "\n") {
 				return e.errLineBreak(number)
 			}
+			if !e.layout.keepsFields && strings.Contains(r.Meaning, "\n") {
+				return fmt.Errorf("the meaning of record %d has several lines, which the %s layout cannot hold; choose jsonl or csv", number, e.layout)
+			}
 			for i, appendRecord := range appenders {
 				buf, err = appendRecord(e, buf[:0], r, number)
 				if err != nil {
