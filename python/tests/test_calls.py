@@ -104,7 +104,7 @@ def test_seal_tools(data):
         for record in records
     ]
     db.export("c", output="out.jsonl")
-    assert read_lines("out.jsonl") == records
+    assert read_lines("out.jsonl") == [r | {"query": r["query"].strip()} for r in records]
 
 
 def test_bfcl(data):
