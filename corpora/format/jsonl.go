@@ -53,7 +53,7 @@ func (e encoder) appendObject(buf []byte, r *corpora.Record, mayNest bool) []byt
 	if mayNest && e.Notation.Shape == lang.Tree && e.Notation.AppendIndented != nil {
 		meaning = string(e.Notation.AppendIndented(nil, meaning))
 	}
-	frame := slices.IndexFunc(r.Fields, isFrame)
+	frame := slices.IndexFunc(r.Fields, jsonrecord.IsFrame)
 	isChat := mayNest && frame >= 0
 	nested := ""
 	if mayNest && (isChat || e.Keys.NestedMeanings) && gjson.Valid(meaning) {
@@ -77,7 +77,7 @@ func (e encoder) appendObject(buf []byte, r *corpora.Record, mayNest bool) []byt
 		buf = jsontext.AppendQuote(key(e.Keys.Meaning), meaning)
 	}
 	for _, field := range e.distinct(r.Fields) {
-		if !isFrame(field) && (!isChat || !jsonrecord.IsContext(field.Key, field.JSON)) {
+		if !jsonrecord.IsFrame(field) && (!isChat || !jsonrecord.IsContext(field.Key, field.JSON)) {
 			buf = append(key(field.Key), field.JSON...)
 		}
 	}

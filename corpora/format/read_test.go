@@ -16,6 +16,7 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/corpora/format/internal/jsonrecord"
 	"github.com/graft/graft/internal/base/testenv"
 	"github.com/graft/graft/lang"
 )
@@ -133,7 +134,7 @@ func describeRead(c *corpora.Corpus, warnings []string, err error) string {
 	}
 	lines := []string{c.Notation.Name}
 	for _, r := range c.Records {
-		r.Fields = slices.DeleteFunc(r.Fields, isFrame) // What is written shows it better.
+		r.Fields = slices.DeleteFunc(r.Fields, jsonrecord.IsFrame) // What is written shows it better.
 		d := corpora.Analyze(c.Notation, r)
 		line := fmt.Sprintf("%s | %s | %s", r.ID, strings.ReplaceAll(r.Text, "\n", "↵"), r.Meaning)
 		for _, field := range r.Fields {

@@ -204,3 +204,14 @@ def test_random_calls(form):
         for calls in drawn
     ]
     assert graft.score("in.jsonl", shuffled)["equivalent"] == 1
+
+
+def test_lists_of_calls_are_predictions():
+    predictions = [
+        [{"name": "f", "arguments": {"a": 1}}],
+        [],
+        [{"name": "g", "arguments": {"b": "2"}}],
+    ]
+    assert graft.score(["f(a=1)", "[]", "g(b=2)"], predictions)["exact_match"] == pytest.approx(
+        2 / 3
+    )

@@ -22,7 +22,7 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/facts"
-	"github.com/graft/graft/corpora/format"
+	"github.com/graft/graft/corpora/format/furnish"
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/results"
@@ -63,7 +63,7 @@ type Output struct {
 	pairs    []*pair
 	induced  bool
 	// furnisher gives the new pairs the chat and the tools that the sources have.
-	furnisher *format.Furnisher
+	furnisher *furnish.Furnisher
 }
 
 // A run is a job under way.
@@ -135,7 +135,7 @@ func (r *run) readSources(ctx context.Context) error {
 		}
 		if i == 0 {
 			r.Spelling = c.Spelling
-			r.furnisher = format.NewFurnisher(c.Notation)
+			r.furnisher = furnish.New(c.Notation)
 		} else if c.Notation != r.Notation {
 			return fmt.Errorf("%s is in %s and %s in %s; augment one notation at a time", r.Corpora[0].Name, r.Notation, stored.Name, c.Notation)
 		}

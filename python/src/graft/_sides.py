@@ -50,7 +50,16 @@ def _items(side: object) -> list[object] | None:
     items: list[object] = side.to_pylist() if hasattr(side, "to_pylist") else list(side)
     if not items:
         raise UsageError("there is nothing to score")
-    return items
+    return [_tables.json_text(item).decode() if _is_calls(item) else item for item in items]
+
+
+def _is_calls(item: object) -> bool:
+    """Tells a list of tool calls, which is a meaning as its JSON, from any other list."""
+    return (
+        isinstance(item, list)
+        and all(isinstance(call, dict) for call in item)
+        and not _is_junk(item)
+    )
 
 
 def _record(meaning: object) -> dict[str, str]:

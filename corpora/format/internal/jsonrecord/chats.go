@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format/internal/look"
 	"github.com/graft/graft/corpora/format/internal/schema"
 	"github.com/graft/graft/internal/base/pattern"
@@ -251,6 +252,11 @@ func wordsOf(content gjson.Result) string {
 		content = content.Get("#.text")
 	}
 	return textOf(content)
+}
+
+// IsFrame reports whether a field has the frame of a chat.
+func IsFrame(field corpora.Field) bool {
+	return field.Key == FrameKey && strings.HasPrefix(field.JSON, `{"`)
 }
 
 // FillFrame returns the members of a frame, as JSON without the braces, and says which parts they hold. The parts are given

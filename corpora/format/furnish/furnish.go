@@ -1,4 +1,8 @@
-package format
+// Package furnish gives a new pair what a model is prompted with in its corpus: the chat around it, its system prompt and its tools.
+//
+// A new pair may come of several records, so it takes these from the one whose meaning is most like its own.
+// It also gets the definition of any function that it calls and that record lacks.
+package furnish
 
 import (
 	"slices"
@@ -9,14 +13,12 @@ import (
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format/internal/jsonrecord"
 	"github.com/graft/graft/corpora/format/internal/schema"
+	"github.com/graft/graft/internal/base/jsontext"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/tree"
 )
 
-// A Furnisher gives a new pair what a model is prompted with in its corpus: the chat around it, its system prompt and its tools.
-//
-// A new pair may come of several records, so it takes these from the one whose meaning is most like its own.
-// It also gets the definition of any function that it calls and that record lacks.
+// A Furnisher knows the chats and tools of a corpus.
 type Furnisher struct {
 	notation *lang.Notation
 	models   []model
@@ -37,25 +39,25 @@ type label struct {
 	depth int
 }
 
-// NewFurnisher returns a furnisher that has seen no record.
-func NewFurnisher(notation *lang.Notation) *Furnisher {
+// New returns a furnisher that has seen no record.
+func New(notation *lang.Notation) *Furnisher {
 	return &Furnisher{notation: notation, having: map[label][]int{}, definitions: map[string]string{}}
 }
 
 // Add takes a record of the corpus.
 func (f *Furnisher) Add(r *corpora.Record) {
 	const few = 4
-	isChat := slices.ContainsFunc(r.Fields, isFrame)
+	isChat := slices.ContainsFunc(r.Fields, jsonrecord.IsFrame)
 	var m model
 	for _, field := range r.Fields {
 		tools := toolsIn(field)
 		for _, tool := range tools {
 			f.definitions[nameOfTool(tool)] = tool.Raw
 		}
-		if isFrame(field) {
+		if jsonrecord.IsFrame(field) {
 			field.JSON = jsonrecord.FrameForNewPair(field.JSON)
 		}
-		if isFrame(field) || len(tools) > 0 || isChat && field.Key == "system" {
+		if jsonrecord.IsFrame(field) || len(tools) > 0 || isChat && field.Key == "system" {
 			m.fields = append(m.fields, field)
 		}
 	}
@@ -85,7 +87,7 @@ func (f *Furnisher) Furnish(r *corpora.Record) {
 	for i := range fields {
 		fields[i].JSON = f.withTools(fields[i], labels)
 	}
-	if slices.ContainsFunc(fields, isFrame) {
+	if slices.ContainsFunc(fields, jsonrecord.IsFrame) {
 		r.Fields, r.Spans = nil, nil
 	}
 	r.Fields = append(fields, r.Fields...)
@@ -132,7 +134,7 @@ func (f *Furnisher) withTools(field corpora.Field, labels map[label]bool) string
 	slices.Sort(lacking)
 	list := "[" + strings.Join(append(listed, lacking...), ", ") + "]"
 	if field.JSON[0] == '"' {
-		return quote(list)
+		return string(jsontext.AppendQuote(nil, list))
 	}
 	return list
 }
@@ -167,8 +169,4 @@ func toolsIn(field corpora.Field) []gjson.Result {
 
 func nameOfTool(tool gjson.Result) string {
 	return tool.Get("name").Str + tool.Get("function.name").Str
-}
-
-func isFrame(field corpora.Field) bool {
-	return field.Key == jsonrecord.FrameKey && strings.HasPrefix(field.JSON, `{"`)
 }
