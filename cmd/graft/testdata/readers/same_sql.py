@@ -19,6 +19,8 @@ def normal_form(query: str) -> str:
     return sqlglot.parse_one(query.replace("! =", "!="), dialect="sqlite").sql(dialect="sqlite")
 
 
-for source, printed in zip(column(sys.argv[1], sys.argv[2]), column(sys.argv[3], "Printed"), strict=True):
+for source, printed in zip(
+    column(sys.argv[1], sys.argv[2]), column(sys.argv[3], "Printed"), strict=True
+):
     if normal_form(source) != normal_form(printed):
         print(f"{source} is printed as {printed}")
