@@ -4,6 +4,9 @@ import gzip
 import io
 import os
 import random
+import re
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -105,3 +108,80 @@ def test_scores_are_those_of_the_shared_task(train):
     for name in ["LAS", "UAS", "UPOS", "XPOS", "Lemmas"]:
         assert figures[name.lower()] == pytest.approx(official[name].f1, abs=1e-6)
         assert official[name].f1 < 0.99
+
+
+# Each edit is linguistically harmless, so any new fault is one of graft's.
+EDITS = {
+    "relation": """
+        removed(role(H, "obl:unmarked", N)) :- role(H, "obl:unmarked", N).
+        added(role(H, obl, N)) :- role(H, "obl:unmarked", N).""",
+    "features": """
+        removed(constant(N, "Degree", "Pos")) :- constant(N, "Degree", "Pos").
+        added(constant(N, "Abbr", "Yes")) :-
+            concept(N, _, _, "NOUN", _), not constant(N, "Abbr", _).""",
+    "removed words": """
+        gone(N) :- role(_, Label, N), member(Label, [punct, aux, cop, advmod]), not role(N, _, _),
+            concept(N, D, _, _, _), not enhanced(D, N, _, _), not (role(H, _, N), role(H, orphan, _)).
+        removed(role(H, Label, N)) :- gone(N), role(H, Label, N).
+        removed(concept(N, D, Lemma, Pos, 0)) :- gone(N), concept(N, D, Lemma, Pos, 0).""",
+    "new word": """
+        added(concept(mark, D, "!", "PUNCT", 0)) :- root(N), concept(N, D, _, _, _).
+        added(role(N, punct, mark)) :- root(N).""",
+    "head": """
+        moved(N, Old, New) :- role(Old, discourse, N), role(New, _, Old), root(New),
+            not role(_, cc, Old).
+        removed(role(Old, discourse, N)) :- moved(N, Old, _).
+        added(role(New, discourse, N)) :- moved(N, _, New).""",
+}
+
+
+def faults_in(path):
+    """Counts the faults that UD's validator finds in the format, the trees and the text."""
+    command = [sys.executable, "-c", "from udtools.cli import main; main()", "--lang", "en"]
+    report = subprocess.run(
+        [*command, "--level", "2", "--max-err", "0", path], capture_output=True, text=True
+    )
+    assert "*** PASSED" in report.stderr + report.stdout or "*** FAILED" in report.stderr
+    return Counter(re.findall(r"\[L\d [A-Z]+ ([\w-]+)\]", report.stderr + report.stdout))
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_a_rewritten_treebank_has_no_new_fault(train, name):
+    has_empty_node = [any("." in str(row["id"]) for row in s) for s in train]
+    write("in.conllu", [s for i, s in enumerate(train) if i % 40 == 0 or has_empty_node[i]])
+    db = graft.open()
+    db.load("ewt", "in.conllu")
+    db.rewrite(graft.Rules(EDITS[name]), corpora=["ewt"], output="out.conllu")
+    assert read("out.conllu") != read("in.conllu")
+    assert faults_in("out.conllu") - faults_in("in.conllu") == {}
+
+
+def test_random_edits_are_read_back_as_they_were_meant(train):
+    write("in.conllu", train[::25])
+    sentences = read("in.conllu")
+    chance = random.Random(2)
+    moves = []
+    for sentence in sentences:
+        rows = words(sentence)
+        word, head = chance.choice(rows), chance.choice(rows)
+        above = head
+        while above is not word and above["head"]:
+            above = rows[above["head"] - 1]
+        if above is word:
+            continue
+        name = sentence.metadata["sent_id"]
+        moves.append(f'move("{name}", {word["id"] - 1}, {head["id"] - 1}).')
+        word.update(head=head["id"], deprel="dep", xpos="FW", lemma="x y")
+    rules = """
+        moved(N, H) :- move(Id, I, J), doc(D, _, Id),
+            concept(N, D, _, _, _), position(N, I), concept(H, D, _, _, _), position(H, J).
+        removed(F) :- moved(N, _), (role(H, L, N), F = role(H, L, N) ; xpos(N, T), F = xpos(N, T)
+            ; concept(N, D, Lemma, Pos, 0), F = concept(N, D, Lemma, Pos, 0)).
+        added(F) :- moved(N, H), concept(N, D, _, Pos, 0),
+            member(F, [role(H, dep, N), xpos(N, "FW"), concept(N, D, "x y", Pos, 0)])."""
+    db = graft.open()
+    db.load("ewt", "in.conllu")
+    db.rewrite(graft.Rules("\n".join([*moves, rules])), corpora=["ewt"], output="out.conllu")
+    for meant, found in zip(sentences, read("out.conllu"), strict=True):
+        assert [{**row, "deps": None} for row in found] == [{**row, "deps": None} for row in meant]
+    assert faults_in("out.conllu") - faults_in("in.conllu") == {}

@@ -121,8 +121,12 @@ func (d *draft) apply(e Edit) error {
 	if e.is("link", 3) {
 		return d.editLink(e)
 	}
+	if d.old.HasWords() && e.isAboutRow() {
+		return d.editRow(e)
+	}
 	if !isEdge && !e.is("concept", 5) && !e.is("in_box", 2) && !e.is("root", 1) && !e.is("arc", 3) {
-		return errors.New("a graph is edited by concept/5, role/3, arc/3, constant/3, embeds/3, in_box/2, link/3 and root/1, and a record by text/2 and field/3")
+		return errors.New("a graph is edited by concept/5, role/3, arc/3, constant/3, embeds/3, in_box/2, link/3 and root/1, " +
+			"a treebank also by form/2, xpos/2, misc/3 and enhanced/4, and a record by text/2 and field/3")
 	}
 	n, err := d.concept(e.Args[0])
 	switch {

@@ -108,6 +108,10 @@ func editMeaning(spelling corpora.Spelling, record *corpora.Record, edits []Edit
 	default:
 		edited.Graph, numbers, err = editGraph(old.Graph, edits, notation.ArrangeGraph != nil)
 	}
+	hasWords := old.Graph != nil && old.Graph.HasWords()
+	if err == nil && hasWords {
+		err = checkWords(edited.Graph)
+	}
 	if err != nil {
 		return err
 	}
@@ -131,6 +135,9 @@ func editMeaning(spelling corpora.Spelling, record *corpora.Record, edits []Edit
 		record.Spans = heirs.spanTree(old.Term, corpora.Analyze(notation, *record).Leaves, record.Spans)
 	}
 	record.Meaning = text
+	if hasWords {
+		retell(notation, record, old.Graph)
+	}
 	record.Induced = record.Induced && len(record.Spans) > 0
 	record.Confidence = 0
 	return nil
