@@ -46,8 +46,10 @@ type table struct {
 	Reading string `json:"reading"`
 	paging
 	// BarColumn is the column to draw as bars, or -1.
-	BarColumn int   `json:"barColumn"`
-	Rows      []row `json:"rows"`
+	BarColumn int `json:"barColumn"`
+	// HasSites is set if each row is about an ellipsis.
+	HasSites bool  `json:"hasSites"`
+	Rows     []row `json:"rows"`
 }
 
 type row struct {
@@ -106,6 +108,7 @@ func (j job) pageOf(program *graft.Program, t command.Table) (table, error) {
 	if err != nil || rows.Len() == 0 {
 		return shown, err
 	}
+	shown.HasSites = !counts(query) && triggerGoal(program, query) != ""
 	longest := 0.0
 	pictured := len(command.Pictures(rows.Row(0))) > 0
 	shown.BarColumn = j.barColumn(program, query, shown.Columns, rows.Row(0), pictured)

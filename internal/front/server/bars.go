@@ -41,7 +41,7 @@ func (j job) clauses(program *graft.Program) tracer {
 	texts := []string{j.Request.Rules}
 	predicates := program.Predicates()
 	for _, name := range graft.ShippedRules() {
-		if slices.ContainsFunc(predicates, func(p graft.Predicate) bool { return p.Origin == name }) {
+		if slices.ContainsFunc(predicates, func(p graft.Predicate) bool { return p.Origin == name+".dl" }) {
 			text, _ := graft.ReadRules(name) // it is embedded
 			texts = append(texts, text)
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/graft/graft"
-	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/datalog"
 	"github.com/graft/graft/results"
 )
@@ -119,8 +118,8 @@ func scoredPairs(gold string, scores *graft.Scores) (all []scored) {
 		errorsOf[e.Pair.Number] = append(errorsOf[e.Pair.Number], [3]string{e.Class, e.Expected, e.Found})
 	}
 	for _, p := range parser.Pairs {
-		s := scored{reference{Corpus: gold, ID: p.ID, Position: p.Number - 1}, p.Text, "Smatch", p.F1(), errorsOf[p.Number]}
-		if isTree(scores.Notation) {
+		s := scored{reference{Corpus: gold, ID: p.ID, Position: p.Number - 1}, p.Text, measureOf(parser), p.F1(), errorsOf[p.Number]}
+		if parser.SubtreeF1 != nil {
 			s.Measure, s.Score = "Subtree F1", p.SubtreeF1
 		}
 		all = append(all, s)
@@ -128,9 +127,14 @@ func scoredPairs(gold string, scores *graft.Scores) (all []scored) {
 	return all
 }
 
-func isTree(notation string) bool {
-	n := lang.Named(notation)
-	return n != nil && n.Shape == lang.Tree
+func measureOf(parser graft.ParserScore) string {
+	switch {
+	case parser.SubtreeF1 != nil:
+		return "Exact match"
+	case parser.UAS != nil:
+		return "LAS"
+	}
+	return "Smatch"
 }
 
 func (j job) comparison(ctx context.Context) (comparison, error) {
@@ -139,10 +143,7 @@ func (j job) comparison(ctx context.Context) (comparison, error) {
 		return comparison{}, err
 	}
 	parser := scores.Parsers[0]
-	c := comparison{Measure: "Smatch", Score: parser.Score.Bounds, Interval: parser.Score.Interval, Pairs: len(parser.Pairs), IllFormed: parser.IllFormed}
-	if isTree(scores.Notation) {
-		c.Measure = "Exact match"
-	}
+	c := comparison{Measure: measureOf(parser), Score: parser.Score.Bounds, Interval: parser.Score.Interval, Pairs: len(parser.Pairs), IllFormed: parser.IllFormed}
 	for _, class := range parser.Classes() {
 		c.Classes = append(c.Classes, errorClass{class.Name, len(class.Errors), class.Pairs})
 	}

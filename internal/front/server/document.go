@@ -47,7 +47,7 @@ func (j job) versionAt(ctx context.Context, at reference) (v version, err error)
 		return v, err
 	}
 	m := matchesIn(row[:1], nil)[0]
-	m.Nodes = slices.DeleteFunc(slices.Clone(at.Nodes), func(node int) bool { return node < 0 })
+	m.Nodes = slices.DeleteFunc(at.Nodes, func(node int) bool { return node < 0 })
 	m.words = at.Words
 	v.Figure = m.figure()
 	v.Meaning, err = m.Draw(draw.Indented, 0)

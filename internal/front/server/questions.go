@@ -9,6 +9,7 @@ import (
 	"github.com/graft/graft"
 	"github.com/graft/graft/docs"
 	"github.com/graft/graft/internal/base/pattern"
+	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/datalog"
 )
 
@@ -64,6 +65,11 @@ func (r recipe) suited(stored []graft.Corpus) []graft.Corpus {
 	suited := slices.DeleteFunc(slices.Clone(stored), func(c graft.Corpus) bool { return unlikeness(c) < 0 })
 	slices.SortStableFunc(suited, func(a, b graft.Corpus) int { return cmp.Or(unlikeness(a)-unlikeness(b), b.Documents-a.Documents) })
 	return suited
+}
+
+func isTree(notation string) bool {
+	n := lang.Named(notation)
+	return n != nil && n.Shape == lang.Tree
 }
 
 // scopes returns the scopes to try for a recipe, in two rounds: the user's own corpus if that suits, and then any.

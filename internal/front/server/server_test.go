@@ -34,14 +34,14 @@ const (
 	greedy  = "doc(D, _, _), between(1, 1000000, A), between(1, 1000000, B)"
 )
 
-type site struct {
+type running struct {
 	*testing.T
 	Config
 	address, secret string
 }
 
 // start serves the samples, unless adjust says otherwise.
-func start(t *testing.T, adjust ...func(*Config)) site {
+func start(t *testing.T, adjust ...func(*Config)) running {
 	self, err := os.Executable()
 	check(t, err)
 	config := Config{Store: filepath.Join(t.TempDir(), "graft.db"), Timeout: time.Hour, MaxMemory: 64 << 20, Worker: []string{self, "worker"}}
@@ -52,7 +52,7 @@ func start(t *testing.T, adjust ...func(*Config)) site {
 	check(t, err)
 	secret := rand.Text()
 	go func() { _ = Serve(t.Context(), listener, secret, config) }()
-	return site{t, config, "http://" + listener.Addr().String(), secret}
+	return running{t, config, "http://" + listener.Addr().String(), secret}
 }
 
 func check(t *testing.T, err error) {
@@ -63,7 +63,7 @@ func check(t *testing.T, err error) {
 }
 
 // send returns the status and body of the reply, or 0 and the error.
-func (s site) send(ctx context.Context, action string, body any, adjust ...func(*http.Request)) (int, string) {
+func (s running) send(ctx context.Context, action string, body any, adjust ...func(*http.Request)) (int, string) {
 	text, _ := json.Marshal(body)
 	r, _ := http.NewRequestWithContext(ctx, http.MethodPost, s.address+"/api/"+action, bytes.NewReader(text))
 	r.Header.Set("Authorization", "Bearer "+s.secret)
@@ -79,7 +79,7 @@ func (s site) send(ctx context.Context, action string, body any, adjust ...func(
 	return response.StatusCode, string(reply)
 }
 
-func (s site) answer(r request) table {
+func (s running) answer(r request) table {
 	var tables []table
 	status, reply := s.send(s.Context(), "answer", r)
 	if status != http.StatusOK || json.Unmarshal([]byte(reply), &tables) != nil {
@@ -89,7 +89,7 @@ func (s site) answer(r request) table {
 	return tables[0]
 }
 
-func (s site) wantRefusal(action string, body any, want string, adjust ...func(*http.Request)) {
+func (s running) wantRefusal(action string, body any, want string, adjust ...func(*http.Request)) {
 	s.Helper()
 	if status, reply := s.send(s.Context(), action, body, adjust...); status < 400 || !strings.Contains(reply, want) {
 		s.Errorf("%s %+v: got %d %s, want a refusal with %q", action, body, status, reply, want)
@@ -97,7 +97,7 @@ func (s site) wantRefusal(action string, body any, want string, adjust ...func(*
 }
 
 // load adds a corpus of three documents to the store, from outside the workers' processes.
-func (s site) load(name string) error {
+func (s running) load(name string) error {
 	form := command.Named("load").New()
 	if err := form.SetArguments(name, "-"); err != nil {
 		return err
@@ -240,7 +240,7 @@ func TestAQueryEndsWithItsPageAndLeavesNoLock(t *testing.T) {
 }
 
 func TestAWorkerEndsWithItsServer(t *testing.T) {
-	text, err := json.Marshal(job{onSamples, "answer", request{Goal: endless}})
+	text, err := json.Marshal(job{Config: onSamples, Action: "answer", Request: request{Goal: endless}})
 	check(t, err)
 	var complaint strings.Builder
 	if Work(t.Context(), bytes.NewReader(text), io.Discard, &complaint) || !strings.Contains(complaint.String(), "cancel") {

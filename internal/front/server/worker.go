@@ -45,6 +45,8 @@ type job struct {
 	Config
 	Action  string
 	Request request
+	// extra has rules of the page's own, which a goal sees beside the user's.
+	extra []graft.Source
 }
 
 // An action writes the reply to a job.
@@ -62,6 +64,7 @@ var actions = map[string]action{
 	"pairings":   inJSON(job.pairings),
 	"comparison": inJSON(job.comparison),
 	"pair":       inJSON(job.pair),
+	"site":       inJSON(job.site),
 	"download":   job.download,
 }
 
@@ -115,7 +118,7 @@ func (j job) env() command.Env {
 		Store: j.Store, UseSamples: j.UseSamples,
 		Shell:   &command.Shell{},
 		Texts:   map[string][]byte{rulesName: []byte(j.Request.Rules)},
-		Sources: []graft.Source{graft.NoFiles(), shownAs},
+		Sources: append([]graft.Source{graft.NoFiles(), shownAs}, j.extra...),
 	}
 }
 

@@ -6,6 +6,8 @@ import { downloadMenu } from "./download.js";
 import { figureView } from "./figure.js";
 import { readingView } from "./offers.js";
 import { pager } from "./pager.js";
+import { revealMatches } from "./picture.js";
+import { siteView } from "./site.js";
 
 /** @import {Enquiry, Row, Table} from "./api.js" */
 
@@ -35,31 +37,45 @@ export function answerView(table, asked, formats) {
   return section;
 }
 
+/** @typedef {(explanation: HTMLElement) => HTMLElement} Place puts an explanation on the page, and returns what it added */
+
 /**
- * Returns a button that shows and hides the reason why a row holds.
- * @param {Row} row
- * @param {Enquiry} enquiry
- * @param {(explanation: HTMLElement) => HTMLElement} place puts the explanation on the page, and returns what it added
+ * Returns a button that shows and hides an explanation.
+ * @param {string} name
+ * @param {string} className that of the explanation
+ * @param {() => Promise<HTMLElement[]>} fetch
+ * @param {Place} place
  */
-function whyButton(row, enquiry, place) {
+function disclosure(name, className, fetch, place) {
   /** @type {HTMLElement | undefined} */
   let shown;
-  const button = h("button", { className: "why", ariaExpanded: "false" }, "Why?");
-  button.onclick = () => {
+  const button = h("button", { className: "why", ariaExpanded: "false" }, name);
+  button.onclick = async () => {
     button.ariaExpanded = String(!shown);
     if (shown) {
       shown.remove();
       shown = undefined;
       return;
     }
-    const explanation = h("div", { className: "derivation" }, "…");
+    const explanation = h("div", { className }, "…");
     shown = place(explanation);
-    ask("why", { ...enquiry, goal: row.matches }, null).then(
-      (text) => explanation.replaceChildren(...derivationView(text)),
-      (error) => explanation.replaceWith(errorBox(error)),
-    );
+    explanation.replaceChildren(...(await fetch().catch((error) => [errorBox(error)])));
+    revealMatches(explanation);
   };
   return button;
+}
+
+/**
+ * Returns the buttons that explain a row. The last says why it holds.
+ * @param {Table} table
+ * @param {Row} row
+ * @param {Enquiry} enquiry
+ * @param {Place} place
+ */
+function explainers({ hasSites }, row, enquiry, place) {
+  const request = { ...enquiry, goal: row.matches };
+  const why = disclosure("Why?", "derivation", () => ask("why", request, null).then(derivationView), place);
+  return hasSites ? [disclosure("Candidates", "site", () => ask("site", request, null).then(siteView), place), why] : [why];
 }
 
 /**
@@ -67,17 +83,11 @@ function whyButton(row, enquiry, place) {
  * @param {Row} row
  * @param {Enquiry} enquiry
  */
-function matchView({ columns }, row, enquiry) {
-  const cells = definitions(columns.map((name, i) => [name, row.cells[i]]));
-  const match = h("article", {}, ...(row.figures ?? []).map((figure) => figureView(figure)));
-  match.append(
-    h(
-      "div",
-      { className: "cells" },
-      cells,
-      whyButton(row, enquiry, (why) => match.appendChild(why)),
-    ),
-  );
+function matchView(table, row, enquiry) {
+  const cells = definitions(table.columns.map((name, i) => [name, row.cells[i]]));
+  const match = h("article", {}, ...(row.figures ?? []).map(figureView));
+  const buttons = explainers(table, row, enquiry, (explanation) => match.appendChild(explanation));
+  match.append(h("div", { className: "cells" }, cells, ...buttons));
   return match;
 }
 
@@ -87,12 +97,13 @@ function matchView({ columns }, row, enquiry) {
  * @param {Row[]} rows
  * @param {Enquiry} enquiry
  */
-function gridView({ columns, barColumn }, rows, enquiry) {
+function gridView(table, rows, enquiry) {
+  const { columns, barColumn } = table;
   const classes = columns.map((_, i) => (rows.every((row) => /^-?\d+(\.\d+)?$/.test(row.cells[i])) ? "number" : ""));
   const head = columns.map((name, i) => h("th", { className: classes[i] }, name));
   const body = rows.map((row) => {
     const line = h("tr", {}, ...row.cells.map((cell, i) => h("td", { className: classes[i], dir: "auto" }, cell)));
-    const why = whyButton(row, enquiry, (explanation) => {
+    const buttons = explainers(table, row, enquiry, (explanation) => {
       const below = h("tr", { className: "explanation" }, h("td", { colSpan: line.cells.length }, explanation));
       line.after(below);
       line.closest("table")?.style.setProperty("width", "100%");
@@ -103,13 +114,13 @@ function gridView({ columns, barColumn }, rows, enquiry) {
       // If a rule did the counting, its derivation is what lies behind the bar.
       const target = row.counted
         ? h("a", { href, title: "Show the matches" })
-        : h("button", { onclick: () => why.click(), title: "Show why", tabIndex: -1 });
+        : h("button", { onclick: () => buttons.at(-1)?.click(), title: "Show why", tabIndex: -1 });
       target.ariaLabel = `${target.title}: ${row.cells.join(" ")}`;
       line.append(barCell(row.bar, target));
     } else if (row.counted) {
       line.append(h("td", {}, h("a", { href }, "Matches")));
     }
-    if (!row.counted) line.append(h("td", {}, why));
+    if (!row.counted) line.append(h("td", {}, ...buttons));
     return line;
   });
   return grid(head, body);

@@ -15,7 +15,7 @@
  * @typedef {{reference: Reference, html: string, sentence: Piece[] | null}} Figure
  * @typedef {{cells: string[], figures: Figure[] | null, bar: number, matches: string, counted: boolean}} Row
  * @typedef {Paging & {heading: string, goal: string, columns: string[], hints: string[] | null, text: string, reading: string,
- *   barColumn: number, rows: Row[] | null}} Table
+ *   barColumn: number, hasSites: boolean, rows: Row[] | null}} Table
  * @typedef {{figure: Figure, meaning: string, fields: string[][] | null, previous: Reference | null, next: Reference | null}} Version
  * @typedef {{Low: number, High: number}} Bounds
  * @typedef {{reference: Reference, text: string, measure: string, score: Bounds, errors: string[][] | null}} Scored
@@ -25,8 +25,10 @@
  * @typedef {{Number: number, IsBox: boolean}} Part
  * @typedef {{Gold: string, Predicted: string, Unmatched: string[] | null, GoldPart: Part, PredictedPart: Part}} Line
  * @typedef {Scored & {gold: Version, predicted: Version, diff: Line[] | null}} Pair
+ * @typedef {{reference: Reference, words: string, verdict: string, features: string[][] | null}} Candidate
+ * @typedef {{figures: Figure[], reason: string, candidates: Candidate[] | null}} Site
  * @typedef {{catalogue: Catalogue, predicates: Predicate[], answer: Table[], why: string, document: Version, offers: Offer[] | null,
- *   questions: Question[] | null, pairings: Pairing[] | null, comparison: Comparison, pair: Pair}} Replies
+ *   questions: Question[] | null, pairings: Pairing[] | null, comparison: Comparison, pair: Pair, site: Site}} Replies
  */
 
 /** A request that failed. If `field` is not empty, the mistake is at `offset` in that text. */

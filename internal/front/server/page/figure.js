@@ -12,7 +12,7 @@ import { pictureTools } from "./picture.js";
 export function figureView({ html, reference, sentence }) {
   // This is the only markup that comes from the server, which has escaped the corpus's text in it.
   // Each figure numbers its drawing from 0, so the ids would clash.
-  const view = h("div", { innerHTML: html });
+  const view = h("div", { className: "figure", innerHTML: html });
   for (const element of view.querySelectorAll("[id]")) element.removeAttribute("id");
   const { corpus, id, position } = reference;
   const scope = corpus ? [corpus] : currentView().in;

@@ -1,4 +1,4 @@
-import { addressOf, currentView, go } from "./address.js";
+import { currentView, go } from "./address.js";
 import { answerView } from "./answer.js";
 import { ask, Failure, stopAll, wasStopped } from "./api.js";
 import { comparisonView } from "./comparison.js";
@@ -19,11 +19,6 @@ const results = byId("results", HTMLDivElement);
 const status = byId("status", HTMLSpanElement);
 const stop = byId("stop", HTMLButtonElement);
 const narrow = matchMedia("(max-width: 56rem)");
-
-const ellipsisReport = {
-  shipped: "ellipsis_report",
-  rules: ".use ellipsis.\n\n% Each site, with its antecedent\n?- vpe(Site, Antecedent).\n",
-};
 
 /** @type {Catalogue} */
 let catalogue = { store: "", corpora: [], topics: [], formats: [], shipped: [] };
@@ -81,7 +76,6 @@ function showSurroundings(view) {
   fillForm(view);
   form.hidden = view.compare;
   pointQuestionsAt(view);
-  byId("report", HTMLAnchorElement).href = addressOf({ ...ellipsisReport, in: view.in });
   const subject = view.corpus ? `${view.corpus}:${view.id}` : view.compare ? "Comparison" : view.goal.slice(0, 60);
   document.title = `${subject || "Search"} · graft`;
 }
@@ -141,7 +135,6 @@ try {
   catalogue = await ask("catalogue");
   byId("store", HTMLSpanElement).textContent = catalogue.store || "the samples";
   byId("compare", HTMLAnchorElement).hidden = (catalogue.corpora ?? []).length < 2;
-  byId("report", HTMLAnchorElement).hidden = false;
   buildForm(catalogue);
   cookbook.open = !narrow.matches;
   addEventListener("hashchange", show);

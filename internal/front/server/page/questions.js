@@ -14,6 +14,12 @@ const list = byId("questions", HTMLDivElement);
 /** @type {Map<string, Question>} */
 const byTitle = new Map();
 
+/** The report on ellipsis is offered with the cookbook's question about that, and goes to the corpus which that would. */
+const ellipsisReport = {
+  shipped: "ellipsis_report",
+  rules: ".use ellipsis.\n\n% Each site, with its antecedent\n?- vpe(Site, Antecedent).\n",
+};
+
 /** Titles are in Markdown, and have only emphasis and code. The odd parts are those that are set off. */
 const partsOf = (/** @type {string} */ title) => title.split(/[*`]/);
 
@@ -64,6 +70,10 @@ export function pointQuestionsAt(view) {
     link.href = addressOf({ question: link.dataset.title, in: view.in });
     link.ariaCurrent = String(link.dataset.title === view.question);
   }
+  const report = byId("report", HTMLAnchorElement);
+  const question = [...byTitle.values()].find(({ parts }) => parts[0].startsWith("vpe("));
+  report.hidden = !question;
+  report.href = addressOf({ question: question?.title, shipped: ellipsisReport.shipped, in: view.in });
 }
 
 /**
@@ -82,6 +92,7 @@ export async function withQuestion(view) {
   if (!question) throw new Failure({ message: "None of the corpora can answer this question." });
   byTitle.set(question.title, question);
   if (view.goal) return view;
+  if (view.shipped) return settle({ ...ellipsisReport, in: question.in ?? [] });
   const { title, word, rules } = question;
   return settle({ question: title, word, goal: goalOf(question, word), rules, in: question.in ?? [] });
 }
