@@ -94,6 +94,7 @@ type server struct {
 	secret    string
 	workers   *semaphore.Weighted
 	turnstile turnstile
+	memo      memo
 }
 
 // admits reports whether a request has the secret. That comes in a header and not in a cookie, because a
@@ -121,7 +122,7 @@ func (s *server) answer(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusBadRequest, failure{Message: "the request cannot be read: " + err.Error()})
 		return
 	}
-	reply, failed := s.delegate(r.Context(), j)
+	reply, failed := s.memo.recall(j, func() ([]byte, *failure) { return s.delegate(r.Context(), j) })
 	if failed != nil {
 		refuse(w, http.StatusUnprocessableEntity, *failed)
 		return

@@ -239,6 +239,18 @@ func TestAQueryEndsWithItsPageAndLeavesNoLock(t *testing.T) {
 	}
 }
 
+func TestAReplyIsForgottenOnceTheStoreChanges(t *testing.T) {
+	s := start(t)
+	for _, step := range [][2]string{{"first", "null"}, {"second", `"predicted":"second"`}} {
+		check(t, s.load(step[0]))
+		for range 2 {
+			if _, reply := s.send(t.Context(), "pairings", request{}); !strings.Contains(reply, step[1]) {
+				t.Errorf("after loading %s, the pairings are %s", step[0], reply)
+			}
+		}
+	}
+}
+
 func TestAWorkerEndsWithItsServer(t *testing.T) {
 	text, err := json.Marshal(job{Config: onSamples, Action: "answer", Request: request{Goal: endless}})
 	check(t, err)

@@ -83,11 +83,11 @@ export function revealMatches(container) {
 }
 
 /**
- * Returns the first lit or differing part of a picture, or else the label of the word that is nearest to the marked one.
+ * Returns the chosen part of a picture, or its first lit or differing one, or else the label of the word that is nearest to the marked one.
  * @param {Element} frame
  */
 function matchIn(frame) {
-  const part = frame.querySelector('[style*="mix-blend-mode"], .differs');
+  const part = frame.querySelector(".chosen") ?? frame.querySelector('[style*="mix-blend-mode"], .differs');
   const words = [...(frame.parentElement?.querySelectorAll("figcaption span") ?? [])];
   const marked = words.findIndex((word) => word.closest("mark"));
   if (part || marked < 0) return part;

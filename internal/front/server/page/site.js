@@ -36,7 +36,7 @@ export function siteView({ figures, reason, candidates }) {
 function number(view, { reference, verdict }, n) {
   const word = view.querySelector(`[data-word="${reference.words?.[0]}"]`);
   word?.setAttribute("data-number", String(n));
-  word?.classList.toggle("chosen", Boolean(verdict));
+  if (verdict) word?.closest("mark")?.classList.add("chosen");
   const card = view.querySelector(`[data-node="${reference.nodes?.[0]}"] rect`);
   if (!(card instanceof SVGRectElement)) return;
   const label = document.createElementNS("http://www.w3.org/2000/svg", "text");
@@ -44,7 +44,9 @@ function number(view, { reference, verdict }, n) {
   for (const [name, value] of Object.entries(place)) label.setAttribute(name, String(value));
   label.textContent = String(n);
   card.parentElement?.after(label);
-  if (verdict) card.setAttribute("style", `stroke: ${green}; stroke-width: 4`);
+  if (!verdict) return;
+  card.classList.add("chosen");
+  card.setAttribute("style", `stroke: ${green}; stroke-width: 4`);
 }
 
 /**

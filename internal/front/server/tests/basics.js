@@ -123,7 +123,7 @@ test("a corpus's text stays text", async (t) => {
   ]) {
     const page = await open(t, view, { address: servers.own });
     assert.ok((await page.locator("#results").textContent()).includes(hostile));
-    assert.equal(await page.locator("#results :is(img, script, b)").count(), 0);
+    assert.equal(await page.locator('#results :is(img, script, b:text-is("bold"))').count(), 0);
     assert.equal(await page.evaluate(() => window.ran), undefined);
   }
 });

@@ -15,8 +15,8 @@ const cases = [
   ["It may rain.", "POSSIBILITY <1 rain.v.01", "NEGATION <1 rain.v.01", ["b1 NEGATION"]],
   [
     "A cat saw a dog by it.",
-    "cat.n.01 see.v.01 Experiencer -1 Stimulus +1 dog.n.01 Location +1 entity.n.01 ANA -3",
-    "cat.n.01 see.v.01 Experiencer -1 Stimulus +1 dog.n.01 Location +1 entity.n.01 ANA -2",
+    "cat.n.01 see.v.01 Experiencer -1 Stimulus +1 Location +2 dog.n.01 entity.n.01 ANA -3",
+    "cat.n.01 see.v.01 Experiencer -1 Stimulus +1 Location +2 dog.n.01 entity.n.01 ANA -1",
     ["ANA"],
   ],
 ];
@@ -79,7 +79,7 @@ test("a prediction finds its gold, and a tree's differences are marked too", asy
 test("two corpora have a score, bars for the classes of error, and documents from worst to best", async (t) => {
   const page = await open(t, {}, { address: await served() });
   await follow(page, "link", "Compare corpora");
-  await change(page, () => page.getByLabel("Gold").selectOption("gold"));
+  await change(page, () => page.locator("select[name=gold]").selectOption("gold"));
   const [summary] = run("score", "gold", "parser", "--db", "cases.db", "-f", "jsonl").split("\n");
   assert.equal(await page.locator(".score").textContent(), JSON.parse(summary).smatch.toFixed(4));
   const scores = await page.locator(".scored b").allTextContents();
@@ -92,7 +92,7 @@ test("two corpora have a score, bars for the classes of error, and documents fro
   await page.locator(".scored .diff .differs", { hasText: "Agent, Theme" }).waitFor();
   assert.equal(await page.locator(".scored svg").count(), 2);
 
-  await change(page, () => page.getByLabel("Predicted").selectOption("other"));
+  await change(page, () => page.locator("select[name=predicted]").selectOption("other"));
   assert.match(await page.getByRole("alert").textContent(), /the text is "Something else 0\."/);
 });
 

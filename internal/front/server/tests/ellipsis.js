@@ -26,7 +26,7 @@ test("an ambiguous site opens with its candidates, their features and the reason
   assert.match(await site.locator("> p").textContent(), /makes that the antecedent/);
   assert.equal(await site.locator("figcaption mark [data-number]").count(), Number(candidates));
   assert.equal(await site.locator('svg [style*="mix-blend-mode"]').count(), Number(candidates));
-  assert.ok(sentence.includes(`[[${await site.locator("span.chosen").textContent()}`));
+  assert.ok(sentence.includes(`[[${await site.locator("mark.chosen").textContent()}`));
   assert.ok(sentence.includes(`<${await site.locator(".trigger").textContent()}>`));
   assert.ok((await site.locator("tbody th").allTextContents()).includes("recency"));
 

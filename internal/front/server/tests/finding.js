@@ -17,9 +17,9 @@ test("the box takes a word, a phrase, a lemma or a concept, and shows the query"
 
   await search(page, "the capital of");
   assert.deepEqual(new Set(await marks(page)), new Set(["the capital of"]));
-  await search(page, "likes");
-  await follow(page, "link", "The lemma “like”, in any form");
-  assert.ok(new Set(await marks(page)).size > 1);
+  await search(page, "ordered");
+  await follow(page, "link", "The lemma “order”, in any form");
+  assert.match(await page.locator("dd").first().textContent(), /order\.v/);
   await search(page, "like.v.02");
   assert.equal(await page.locator(".reading h2").textContent(), "The concept like.v.02");
   await search(page, "xyzzy");

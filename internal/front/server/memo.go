@@ -1,0 +1,40 @@
+package server
+
+import (
+	"fmt"
+	"os"
+	"sync"
+)
+
+// A memo keeps the replies that cost many queries and that every new tab asks for, until the store changes.
+type memo struct {
+	sync.Mutex
+	replies map[string][]byte
+}
+
+const maxRemembered = 1000
+
+// recall returns the reply to a job, which it gets from compute unless it has it already.
+func (m *memo) recall(j job, compute func() ([]byte, *failure)) ([]byte, *failure) {
+	if j.Action != "questions" && j.Action != "pairings" {
+		return compute()
+	}
+	key := fmt.Sprintf("%s %q %q %q", j.Action, j.Request.Text, j.Request.Corpus, j.Request.In)
+	if store, err := os.Stat(j.Store); err == nil {
+		key += fmt.Sprint(store.ModTime(), store.Size())
+	}
+	m.Lock()
+	reply := m.replies[key]
+	m.Unlock()
+	if reply != nil {
+		return reply, nil
+	}
+	reply, failed := compute()
+	m.Lock()
+	defer m.Unlock()
+	if m.replies == nil || len(m.replies) >= maxRemembered {
+		m.replies = map[string][]byte{}
+	}
+	m.replies[key] = reply
+	return reply, failed
+}
