@@ -31,7 +31,7 @@ func split(rest string) (lexer.TokenType, int) {
 		return syntax.CloseList, 1
 	case ',', ';':
 		after := syntax.TrimSpace(rest[1:])
-		if after != "" && strings.Contains(")]}", after[:1]) {
+		if after != "" && strings.ContainsAny(after[:1], ")]}") {
 			return syntax.CloseList, len(rest) - len(after) + 1
 		}
 		return syntax.Comma, 1
