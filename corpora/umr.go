@@ -24,7 +24,7 @@ func (r *Record) SentenceNumber() int {
 	return n
 }
 
-// Relations returns the triples of the record's document-level annotation, up to any fault.
+// Relations returns the triples of the record's document-level annotation.
 func (r *Record) Relations() []umr.Relation {
 	relations, _ := umr.ParseRelations(r.Field(RelationsKey)) // UMRFaults tells of it.
 	return relations
@@ -43,7 +43,7 @@ func (r *Record) UMRFaults() (faults []error) {
 		}
 	}
 	if _, err := umr.ParseRelations(r.Field(RelationsKey)); err != nil {
-		faults = append(faults, fmt.Errorf("only part of the document-level annotation is read: %w", err))
+		faults = append(faults, fmt.Errorf("the document-level annotation is broken, and only its whole triples are read: %w", err))
 	}
 	return faults
 }

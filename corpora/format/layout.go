@@ -68,13 +68,13 @@ var (
 	}
 	// UMR is a sentence's tiers, graph, alignment and document-level annotation.
 	UMR = &Layout{
-		Name: "umr", extensions: []string{".umr"}, only: lang.Penman,
+		Name: "umr", extensions: []string{".umr"}, only: lang.Penman, fallback: lang.Penman,
 		recognise: isUMRFile, read: (*file).readUMR, write: byRecord(encoder.appendUMR), keepsFields: true,
 		suits: func(_ string, s corpora.Spelling) bool { return s.Keys.Meaning == umrKey },
 	}
 	// MRP is a graph in JSON on each line.
 	MRP = &Layout{
-		Name: "mrp", extensions: []string{".mrp"}, only: lang.MRP,
+		Name: "mrp", extensions: []string{".mrp"}, only: lang.MRP, fallback: lang.MRP,
 		recognise: isMRPFile, read: (*file).readMRP, write: byRecord(encoder.appendMRP), keepsFields: true, keepsLineBreaks: true,
 		suits: func(string, corpora.Spelling) bool { return true },
 	}

@@ -44,6 +44,16 @@ func Framework(text string) string {
 	return strings.ToLower(gjson.Get(text, "framework").String())
 }
 
+// WithInputOf gives a graph that has no input that of another. A parser may leave it out, though its anchors count its characters.
+func WithInputOf(text, other string) string {
+	members, isObject := strings.CutPrefix(text, "{")
+	input := gjson.Get(other, "input")
+	if !isObject || members == "}" || !input.Exists() || gjson.Get(text, "input").String() != "" {
+		return text
+	}
+	return `{"input": ` + input.Raw + ", " + members
+}
+
 // CountTokens counts the nodes and edges of a graph.
 func CountTokens(text string) int {
 	return int(gjson.Get(text, "nodes.#").Int() + gjson.Get(text, "edges.#").Int())

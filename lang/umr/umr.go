@@ -9,6 +9,7 @@
 package umr
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -31,19 +32,20 @@ type (
 		Range syntax.Place `parser:"@Range"`
 	}
 
+	// Annotations are edited by hand, and released ones have misplaced brackets and stray words.
+	// So the grammar takes one as a flat run of items, and a fault costs no other triple.
 	annotation struct {
-		Variable syntax.Place `parser:"Open @Symbol Slash"`
-		Concept  syntax.Place `parser:"@Symbol"`
-		Groups   []group      `parser:"@@* Close"`
+		Items []item `parser:"@@*"`
 	}
-	group struct {
-		Role    syntax.Place `parser:"@Role"`
-		Triples []triple     `parser:"Open @@* Close"`
-	}
-	triple struct {
-		From syntax.Place `parser:"Open @Symbol"`
-		Role syntax.Place `parser:"@Role"`
-		To   syntax.Place `parser:"@Symbol Close"`
+	item struct {
+		Kind    syntax.Place `parser:"  @Kind"`
+		Open    syntax.Place `parser:"| @Open"`
+		From    syntax.Place `parser:"  ( @Symbol"`
+		Concept syntax.Place `parser:"    ( Slash @Symbol?"`
+		Role    syntax.Place `parser:"    | @Role"`
+		To      syntax.Place `parser:"      @Symbol?"`
+		Close   syntax.Place `parser:"      @Close? )? )?"`
+		Stray   syntax.Place `parser:"| Close | @( Symbol | Role | Range | Slash | Comma | Colon )"`
 	}
 )
 
@@ -54,6 +56,7 @@ const (
 	commaToken
 	colonToken
 	roleToken
+	kindToken // a role before a bracket, such as :modal
 	rangeToken
 	symbolToken
 )
@@ -61,7 +64,7 @@ const (
 var (
 	tokenTypes = syntax.Types{
 		"Open": openToken, "Close": closeToken, "Slash": slashToken, "Comma": commaToken,
-		"Colon": colonToken, "Role": roleToken, "Range": rangeToken, "Symbol": symbolToken,
+		"Colon": colonToken, "Role": roleToken, "Kind": kindToken, "Range": rangeToken, "Symbol": symbolToken,
 	}
 	alignmentGrammar  = syntax.NewGrammar[alignment](tokenTypes)
 	annotationGrammar = syntax.NewGrammar[annotation](tokenTypes)
@@ -84,6 +87,9 @@ func scan(text string, previous syntax.Token) syntax.Token {
 	switch {
 	case word[0] == ':' && len(word) > 1 && !isRange(word[1:]):
 		kind = roleToken
+		if strings.HasPrefix(text[syntax.SkipSpace(text, start+len(word)):], "(") {
+			kind = kindToken
+		}
 	case mark >= 0:
 		kind, word = openToken+lexer.TokenType(mark), word[:1]
 	case isRange(word):
@@ -110,7 +116,11 @@ func parse[G any](grammar *syntax.Grammar[G], text string) (syntax.Clause[G], er
 	case at >= len(tokens):
 		return parsed, fault.Errorf(fault.Syntax, "it ends too soon")
 	}
-	return parsed, fault.Errorf(fault.Syntax, "it goes wrong at %.40q", text[tokens[at].Offset:])
+	return parsed, faultAt(text, tokens[at].Offset)
+}
+
+func faultAt(text string, offset int) error {
+	return fault.Errorf(fault.Syntax, "it goes wrong at %.40q", text[offset:])
 }
 
 // A Link ties a variable to the words First to Last, which are counted from 0.
@@ -142,17 +152,29 @@ func parseRange(text string) (first, last int, hasWords bool) {
 
 // A Relation is a triple of the document-level annotation. Its Kind is temporal, modal or coref.
 // From and To are variables, or constants such as author.
-type Relation struct{ Kind, From, Label, To string }
+type Relation struct {
+	Kind, From, Label, To string
+	start, end            int // of its text
+}
 
-// ParseRelations returns the triples of a document-level annotation. With an error, it returns those before the fault.
+// ParseRelations returns all the triples that a document-level annotation has whole, and its first fault.
 func ParseRelations(text string) (relations []Relation, err error) {
 	c, err := parse(annotationGrammar, text)
-	for _, g := range c.Rule.Groups {
-		for _, t := range g.Triples {
-			if to := c.At(&t.To).Value; to != "" {
-				relations = append(relations, Relation{c.At(&g.Role).Value[1:], c.At(&t.From).Value, c.At(&t.Role).Value[1:], to})
-			}
+	kind := ""
+	for _, it := range c.Rule.Items {
+		kind = cmp.Or(strings.TrimPrefix(c.At(&it.Kind).Value, ":"), kind)
+		open, from, to, end := c.At(&it.Open), c.At(&it.From), c.At(&it.To), c.At(&it.Close)
+		if to.Value != "" {
+			relations = append(relations, Relation{kind, from.Value, c.At(&it.Role).Value[1:], to.Value, open.Offset, max(to.End(), end.End())})
 		}
+		stray := c.At(&it.Stray)
+		isBroken := from.Value != "" && c.At(&it.Concept).Value == "" && (to.Value == "" || end.Value == "")
+		if err == nil && (isBroken || stray.Value != "") {
+			err = faultAt(text, max(open.Offset, stray.Offset))
+		}
+	}
+	if err == nil && strings.Count(text, "(") != strings.Count(text, ")") {
+		err = fault.Errorf(fault.Syntax, "its brackets do not match")
 	}
 	return relations, err
 }

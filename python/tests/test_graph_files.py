@@ -12,6 +12,9 @@ import pytest
 
 import graft
 
+# A released file has stray words and misplaced brackets.
+pytestmark = pytest.mark.filterwarnings("ignore::graft.GraftWarning")
+
 
 @pytest.fixture
 def data():
@@ -73,7 +76,7 @@ def read_umr(*paths):
                 {
                     "head": [line.split() for line in head.strip().splitlines()],
                     "graph": penman.parse(graph) if graph.strip() else None,
-                    "alignment": [line.split() for line in alignment.strip().splitlines()],
+                    "alignment": re.findall(r"(\S+):( *)(.*\S)", alignment),
                     "relations": re.findall(r"[()]|[^\s()]+", relations),
                 }
             )
@@ -81,7 +84,7 @@ def read_umr(*paths):
 
 
 def triples_of(sentence):
-    return set(re.findall(r"\( (\S+) (:\S+) (\S+) \)", " ".join(sentence["relations"])))
+    return set(re.findall(r"\( (\S+) (:\S+) ([^\s()]+)", " ".join(sentence["relations"])))
 
 
 def test_umr(data):
@@ -99,7 +102,7 @@ def test_umr(data):
         words = [line[1:] for s in sentences for line in s["head"] if line[:1] == ["Words:"]]
         assert count(db, "token(D, I, _)") == sum(map(len, words))
         aligned = [
-            {line[0] for line in s["alignment"] if not line[1].startswith(("0", "-"))}
+            {line[0] for line in s["alignment"] if not line[2].startswith(("0", "-"))}
             for s in sentences
         ]
         assert count(db, "leaf(N, _, _)") == sum(map(len, aligned))
@@ -186,7 +189,23 @@ def test_random_edits_of_umr(data):
         assert len(gone) >= len(new) == len(rules) - 1
         for old, got in zip(before, after, strict=True):
             assert got["head"] == old["head"]
-            kept = [line for line in old["alignment"] if line[0].rstrip(":") not in gone]
-            added = [[name + ":", "0-0"] for name in variables([got]) & new if old["alignment"]]
+            kept = [line for line in old["alignment"] if line[0] not in gone]
+            added = [(name, " ", "0-0") for name in variables([got]) & new if old["alignment"]]
             assert got["alignment"] == kept + added
             assert triples_of(got) == {t for t in triples_of(old) if gone.isdisjoint(t)}
+
+
+def test_a_text_may_lie_across_segments():
+    sentence = """# :: snt{0}
+# sentence level graph:
+(s{0}p / person :quant {0})
+# document level annotation:
+(s{0}s0 / sentence :coref ((s{1}p :same-entity s{0}p)))
+"""
+    Path("long.umr").write_text("".join(sentence.format(n, 1501 - n) for n in range(1, 1501)))
+    db = graft.open()
+    db.load("u", "long.umr")
+    goal = (
+        "document_relation(_, _, _A, _, _B), constant(_A, _, I), constant(_B, _, J), I + J = 1501"
+    )
+    assert count(db, goal) == 1500

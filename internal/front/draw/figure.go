@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/front/render"
 )
 
@@ -29,14 +30,22 @@ func (p Picture) Figure(onPage render.Drawings) string {
 // Marked says of each character of the text whether it is in the words of a lit part.
 func (p Picture) Marked() []bool {
 	marked := make([]bool, utf8.RuneCountInString(p.Text))
+	markWords := func(e corpora.Extent) {
+		for i := p.Tokens[e.From].Start; i < p.Tokens[e.To].End; i++ {
+			marked[i] = true
+		}
+	}
 	mark := func(node int) {
 		e, ok := extent(p.Extents, node)
 		if !ok {
 			e, ok = extent(p.Leaves, node)
 		}
 		if ok {
-			for i := p.Tokens[e.From].Start; i < p.Tokens[e.To].End; i++ {
-				marked[i] = true
+			markWords(e)
+		}
+		for _, leaf := range p.AllLeaves {
+			if leaf.Concept == node {
+				markWords(leaf.Extent)
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package draw
 
 import (
+	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,7 +33,29 @@ func asForest(original *graph.Graph) (g *graph.Graph, roots []int) {
 			f.grow(n)
 		}
 	}
+	for _, root := range roots {
+		f.sortByWords(root, original.Source.Anchors)
+	}
 	return f.Graph, roots
+}
+
+// sortByWords puts the edges under a concept in the order of the text, and returns where its words start. Edges with no words come last.
+func (f *forest) sortByWords(n int, anchors map[string][]graph.Range) int {
+	c := &f.Concepts[n]
+	start := math.MaxInt
+	for _, a := range anchors[c.Variable] {
+		start = min(start, a.Start)
+	}
+	fromEnd := map[graph.Edge]int{}
+	for _, e := range c.Edges {
+		if e.Nested {
+			under := f.sortByWords(e.Target, anchors)
+			fromEnd[e] = math.MaxInt - under
+			start = min(start, under)
+		}
+	}
+	slices.SortStableFunc(c.Edges, func(a, b graph.Edge) int { return cmp.Compare(fromEnd[b], fromEnd[a]) })
+	return start
 }
 
 type forest struct {

@@ -55,10 +55,7 @@ func mendUMR(c *corpora.Corpus, originals map[int]corpora.Record) error {
 		}
 		for i := start; i < end && len(gone) > 0; i++ {
 			before := c.Records[i]
-			relations, err := umr.Without(before.Field(corpora.RelationsKey), gone)
-			if err != nil {
-				return fmt.Errorf("document %s: its document-level annotation names a concept that is removed, and cannot be mended: %w", before.ID, err)
-			}
+			relations := umr.Without(before.Field(corpora.RelationsKey), gone)
 			_, changed := originals[i]
 			if setField(&c.Records[i], corpora.RelationsKey, relations) && !changed {
 				originals[i] = before

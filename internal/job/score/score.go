@@ -13,6 +13,7 @@ import (
 	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/lang"
+	"github.com/graft/graft/lang/mrp"
 	"github.com/graft/graft/results"
 )
 
@@ -69,6 +70,9 @@ func (c *Comparison) Add(p pairing.Side, method pairing.Method) error {
 	records := make([]corpora.Record, len(partners))
 	for i, j := range partners {
 		records[i] = p.Records[j]
+		if p.Notation == lang.MRP {
+			records[i].Meaning = mrp.WithInputOf(records[i].Meaning, c.Gold.Records[i].Meaning)
+		}
 	}
 	p.Records = records
 	c.predictions = append(c.predictions, p)
