@@ -139,7 +139,10 @@ def faults_in(path):
     """Counts the faults that UD's validator finds in the format, the trees and the text."""
     command = [sys.executable, "-c", "from udtools.cli import main; main()", "--lang", "en"]
     report = subprocess.run(
-        [*command, "--level", "2", "--max-err", "0", path], capture_output=True, text=True
+        [*command, "--level", "2", "--max-err", "0", path],
+        capture_output=True,
+        text=True,
+        check=False,
     )
     assert "*** PASSED" in report.stderr + report.stdout or "*** FAILED" in report.stderr
     return Counter(re.findall(r"\[L\d [A-Z]+ ([\w-]+)\]", report.stderr + report.stdout))
