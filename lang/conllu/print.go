@@ -15,7 +15,9 @@ func Append(buf []byte, g *graph.Graph) []byte {
 	if !g.HasWords() {
 		return buf
 	}
+	const usualRow = 80 // bytes
 	start := len(buf)
+	buf = slices.Grow(buf, usualRow*len(g.Rows))
 	for _, row := range currentRows(g) {
 		if len(buf) > start {
 			buf = append(buf, '\n')

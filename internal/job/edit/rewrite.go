@@ -136,7 +136,7 @@ func editMeaning(spelling corpora.Spelling, record *corpora.Record, edits []Edit
 	}
 	record.Meaning = text
 	if hasWords {
-		retell(notation, record, old.Graph)
+		retell(notation, record, old.Graph, edited.Graph)
 	}
 	record.Induced = record.Induced && len(record.Spans) > 0
 	record.Confidence = 0

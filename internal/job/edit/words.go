@@ -105,7 +105,10 @@ func checkWords(g *graph.Graph) error {
 
 // retell keeps the text of a treebank's sentence true to its words. A text that the
 // old words do not spell is left alone, since the rules have changed it or it was never theirs.
-func retell(notation *lang.Notation, r *corpora.Record, old *graph.Graph) {
+func retell(notation *lang.Notation, r *corpora.Record, old, edited *graph.Graph) {
+	if slices.EqualFunc(old.Concepts, edited.Concepts, func(a, b graph.Concept) bool { return a.Row == b.Row }) {
+		return
+	}
 	current, _ := notation.ParseGraph(r.Meaning) // It has been checked.
 	before, after := corpora.TextOf(old), corpora.TextOf(current)
 	squeezed := func(text string) string { return strings.Join(strings.Fields(text), "") }
