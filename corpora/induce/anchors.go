@@ -40,6 +40,10 @@ func (v *vocabulary) spelledAnchors(e *example) []anchor {
 		}
 		for _, s := range unit.spellings {
 			for from := range e.words {
+				end, ok := v.spellsAcrossMarks(e.words, from, s.letters)
+				if ok && unit.isName {
+					found = append(found, anchor{u, window{from, end}, 1 + tiny})
+				}
 				var whole outline
 				for to := from; to < min(from+s.longest, len(e.words)) && v.letters[e.words[to]] != ""; to++ {
 					whole = whole.plus(v.outlines[e.words[to]])
@@ -66,6 +70,21 @@ func (v *vocabulary) spelledAnchors(e *example) []anchor {
 		}
 	}
 	return anchors
+}
+
+// spellsAcrossMarks reports whether the words from one on have just the letters of a name, with marks between
+// them, and where they end. A tokenizer may cut St. Louis or 2024-01-05 so, and the whole must win over any part.
+func (v *vocabulary) spellsAcrossMarks(words []word, from int, name string) (end int, ok bool) {
+	hasMark := false
+	for end = from; end < len(words) && name != ""; end++ {
+		letters := v.letters[words[end]]
+		if !strings.HasPrefix(name, letters) || letters == "" && end == from {
+			return 0, false
+		}
+		name = name[len(letters):]
+		hasMark = hasMark || letters == ""
+	}
+	return end, name == "" && hasMark
 }
 
 // A spelling is a name, or a part of one, to look for in utterances.
