@@ -29,14 +29,19 @@ near(Id, Offset, Kind, Antecedents) :-
     Antecedents = list { K : near_antecedent(D, I, A), position(A, K) }.
 `
 
-// ellipsisIn loads a corpus, and returns a function that gives the rows of a goal over it.
 func ellipsisIn(t *testing.T, input graft.Input) func(goal string) [][]string {
+	t.Helper()
+	return askingOf(t, input, ellipsisView)
+}
+
+// askingOf loads a corpus, and returns a function that gives the rows of a goal over it and the rules.
+func askingOf(t *testing.T, input graft.Input, rules string) func(goal string) [][]string {
 	t.Helper()
 	db := graft.Memory()
 	if _, err := db.Load(t.Context(), "corpus", []graft.Input{input}, graft.LoadOptions{}); err != nil {
 		t.Fatal(err)
 	}
-	program, err := graft.Compile(graft.RuleText("view", ellipsisView))
+	program, err := graft.Compile(graft.RuleText("view", rules))
 	if err != nil {
 		t.Fatal(err)
 	}
