@@ -13,7 +13,6 @@ import (
 	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/fault"
-	"github.com/graft/graft/lang/mrp"
 )
 
 const (
@@ -67,7 +66,7 @@ func scoring(solve solver, report func(*engine.Call, scored) error) func(*engine
 	return func(c *engine.Call) error {
 		goldText, _ := c.AsGraph(c.Args[0])
 		predictedText, _ := c.AsGraph(c.Args[1])
-		if mrp.Framework(goldText) != mrp.Framework(predictedText) {
+		if lang.OfGraph(goldText).Framework(goldText) != lang.OfGraph(predictedText).Framework(predictedText) {
 			return nil // Graphs of different frameworks have no score.
 		}
 		gold, _ := lang.OfGraph(goldText).ParseGraph(goldText) // a graph value is whatever parsed

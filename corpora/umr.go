@@ -9,11 +9,15 @@ import (
 	"github.com/graft/graft/lang/umr"
 )
 
-// The fields in which a sentence of UMR keeps its number in its text, its alignment and its document-level annotation.
-const SentenceNumberKey, AlignmentKey, RelationsKey = "sentence_number", "word_alignment", "document_annotation"
-
-// IndexKey and WordsKey are the tiers that number and spell its words.
-const IndexKey, WordsKey = "Index", "Words"
+// The fields in which a sentence of UMR keeps its number in its text, the tiers that
+// number and spell its words, its alignment and its document-level annotation.
+const (
+	SentenceNumberKey = "sentence_number"
+	IndexKey          = "Index"
+	WordsKey          = "Words"
+	AlignmentKey      = "word_alignment"
+	RelationsKey      = "document_annotation"
+)
 
 // Field returns the text under a key, or "".
 func (r *Record) Field(key string) string { return strings.Join(r.texts(key), " ") }

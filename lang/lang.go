@@ -34,6 +34,8 @@ const (
 	SpellsQueries Trait = 1 << iota
 	// RunsOnGeobase marks a notation whose programs can be executed against GeoQuery's database.
 	RunsOnGeobase
+	// SpansSentences marks a notation whose files may relate the concepts of several sentences, as those of UMR do.
+	SpansSentences
 )
 
 // A Meaning holds a Term or a Graph, according to its notation's shape.
@@ -89,6 +91,11 @@ type Notation struct {
 	// or turn its edges round. It returns the graph as it will be written.
 	ArrangeGraph func(*graph.Graph) *graph.Graph
 
+	// A notation that serves several frameworks has the next two. FrameworkOf returns the one that a meaning names,
+	// and Complete gives a prediction what a parser may leave out, from its gold meaning.
+	FrameworkOf func(meaning string) string
+	Complete    func(predicted, gold string) string
+
 	// A notation whose files give a meaning several lines has the next two. AppendIndented
 	// spreads a meaning over lines, and CutComment removes the comment that may end a line.
 	AppendIndented func(buf []byte, meaning string) []byte
@@ -125,6 +132,14 @@ func (n *Notation) Format(m Meaning) string {
 		return string(n.AppendTree(nil, new(tree.Style), m.Term))
 	}
 	return string(n.AppendGraph(nil, m.Graph))
+}
+
+// Framework returns the framework of a meaning, or "" if it names none. Meanings of different frameworks cannot be compared.
+func (n *Notation) Framework(meaning string) string {
+	if n == nil || n.FrameworkOf == nil {
+		return ""
+	}
+	return n.FrameworkOf(meaning)
 }
 
 // Named returns the notation that has a name, or nil.

@@ -83,6 +83,7 @@ var (
 		Reasons: []fault.Reason{fault.Empty, fault.Syntax},
 		Opens:   mrp.Opens, Tokenizer: AtPunctuation, CountTokens: mrp.CountTokens,
 		ParseGraph: mrp.Parse, CheckGraph: penman.Check, AppendGraph: mrp.Append,
+		FrameworkOf: mrp.Framework, Complete: mrp.WithInputOf,
 	}
 	SBN = &Notation{
 		Name: "sbn", Title: "SBN", Shape: Graph,
@@ -91,7 +92,7 @@ var (
 		ParseGraph: sbn.Parse, CheckGraph: sbn.Check, AppendGraph: sbn.Append,
 	}
 	Penman = &Notation{
-		Name: "penman", Title: "PENMAN", Shape: Graph,
+		Name: "penman", Title: "PENMAN", Shape: Graph, Traits: SpansSentences,
 		Reasons: []fault.Reason{fault.Empty, fault.Syntax},
 		Opens:   penman.Opens, Tokenizer: AtSpaces, CountTokens: penman.CountTokens,
 		ParseGraph: penman.Parse, CheckGraph: penman.Check, AppendGraph: penman.Append, ArrangeGraph: penman.Arrange,

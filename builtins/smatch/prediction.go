@@ -5,7 +5,6 @@ import (
 
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/fault"
-	"github.com/graft/graft/lang/mrp"
 )
 
 // ReadPrediction returns the triples of a predicted meaning or, if it is to
@@ -15,8 +14,8 @@ import (
 // back too far hangs from the first box, as in the PMB's reader. And a graph that
 // has just the gold's triples is right, whatever defects the two share.
 func ReadPrediction(ctx context.Context, notation *lang.Notation, gold *Triples, text string, effort int) (*Triples, fault.Reason) {
-	if gold.Written != nil && gold.Written.Source != nil {
-		text = mrp.WithInputOf(text, gold.Written.Source.JSON)
+	if notation.Complete != nil && gold.Written != nil && gold.Written.Source != nil {
+		text = notation.Complete(text, gold.Written.Source.JSON)
 	}
 	g, err := notation.ParseGraph(text)
 	if err != nil {

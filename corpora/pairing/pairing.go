@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
-	"github.com/graft/graft/lang/mrp"
 )
 
 // A Method is a way to pair documents.
@@ -69,7 +68,7 @@ func Pair(gold, predicted Side, method Method) ([]int, error) {
 		return nil, err
 	}
 	for i, j := range partners {
-		g, p := mrp.Framework(gold.Records[i].Meaning), mrp.Framework(predicted.Records[j].Meaning)
+		g, p := gold.Notation.Framework(gold.Records[i].Meaning), predicted.Notation.Framework(predicted.Records[j].Meaning)
 		if g != p && g != "" && p != "" {
 			return nil, fmt.Errorf("%s: the graph is %s, but %s is %s; graphs of different frameworks cannot be compared", predicted.Place(j), p, gold.Place(i), g)
 		}
@@ -78,8 +77,8 @@ func Pair(gold, predicted Side, method Method) ([]int, error) {
 }
 
 // keyOf returns what pairs a record by its id. In MRP, the graphs of one sentence share an id, and differ in their frameworks.
-func keyOf(r corpora.Record) string {
-	framework := mrp.Framework(r.Meaning)
+func (s Side) keyOf(r corpora.Record) string {
+	framework := s.Notation.Framework(r.Meaning)
 	if framework == "" {
 		return r.ID
 	}
@@ -170,7 +169,7 @@ func byTurn(gold, predicted []corpora.Record) (partners []int, ok bool) {
 
 // byID accepts repeated ids only if both sides have the same ids in the same order.
 func byID(gold, predicted Side) ([]int, error) {
-	if slices.EqualFunc(gold.Records, predicted.Records, func(g, p corpora.Record) bool { return g.ID == p.ID && (p.Meaning == "" || keyOf(g) == keyOf(p)) }) {
+	if slices.EqualFunc(gold.Records, predicted.Records, func(g, p corpora.Record) bool { return g.ID == p.ID && (p.Meaning == "" || gold.keyOf(g) == predicted.keyOf(p)) }) {
 		return byPosition(gold, predicted)
 	}
 	goldIndex, err := gold.indexByID()
@@ -182,20 +181,20 @@ func byID(gold, predicted Side) ([]int, error) {
 		return nil, err
 	}
 	for j, r := range predicted.Records {
-		if _, known := goldIndex[keyOf(r)]; !known {
+		if _, known := goldIndex[predicted.keyOf(r)]; !known {
 			note := ""
 			if r.ID == strconv.Itoa(j+1) {
 				note = "; a document with no id has its number as one"
 			}
-			return nil, conflict(ByPosition, "%s: no document of %s has the id %q%s", predicted.Place(j), gold.Name, keyOf(r), note)
+			return nil, conflict(ByPosition, "%s: no document of %s has the id %q%s", predicted.Place(j), gold.Name, predicted.keyOf(r), note)
 		}
 	}
 	partners := make([]int, len(gold.Records))
 	for i, r := range gold.Records {
-		j, found := predictedIndex[keyOf(r)]
+		j, found := predictedIndex[gold.keyOf(r)]
 		if !found {
 			return nil, fmt.Errorf("%s: %s has no prediction with the id %q (it lacks %d of %d); a missing prediction needs its id and a blank meaning",
-				gold.Place(i), predicted.Name, keyOf(r), len(gold.Records)-len(predicted.Records), len(gold.Records))
+				gold.Place(i), predicted.Name, gold.keyOf(r), len(gold.Records)-len(predicted.Records), len(gold.Records))
 		}
 		partners[i] = j
 	}
@@ -205,10 +204,10 @@ func byID(gold, predicted Side) ([]int, error) {
 func (s Side) indexByID() (map[string]int, error) {
 	index := make(map[string]int, len(s.Records))
 	for i, r := range s.Records {
-		if first, repeated := index[keyOf(r)]; repeated {
-			return nil, conflict(ByPosition, "%s: the id %q is also that of %s, so it cannot tell which documents belong together", s.Place(i), keyOf(r), s.Place(first))
+		if first, repeated := index[s.keyOf(r)]; repeated {
+			return nil, conflict(ByPosition, "%s: the id %q is also that of %s, so it cannot tell which documents belong together", s.Place(i), s.keyOf(r), s.Place(first))
 		}
-		index[keyOf(r)] = i
+		index[s.keyOf(r)] = i
 	}
 	return index, nil
 }

@@ -19,7 +19,7 @@ func isDerived(relation int) bool {
 // mayDerive reports whether the corpus's notation can give rows to a derived relation.
 func (p *part) mayDerive(relation int) bool {
 	if facts.Relation(relation) == facts.DocumentRelation {
-		return p.notation == lang.Penman
+		return p.notation.Has(lang.SpansSentences)
 	}
 	return p.notation.Shape == lang.Tree
 }

@@ -37,12 +37,7 @@ func IsGraph(text string) bool {
 }
 
 // Framework returns the framework that a graph names, in lower case, or "".
-func Framework(text string) string {
-	if !strings.HasPrefix(text, "{") {
-		return ""
-	}
-	return strings.ToLower(gjson.Get(text, "framework").String())
-}
+func Framework(text string) string { return strings.ToLower(gjson.Get(text, "framework").String()) }
 
 // WithInputOf gives a graph that has no input that of another. A parser may leave it out, though its anchors count its characters.
 func WithInputOf(text, other string) string {

@@ -55,25 +55,16 @@ func (all *branches) add(parent int, b branch) int {
 func (p Picture) isRooted() bool { return p.Graph != nil && !p.Graph.HasBoxes() }
 
 func (p Picture) branches() (all branches) {
-	if p.Term != nil {
+	switch {
+	case p.Term != nil:
 		var style tree.Style
 		if p.Notation.DetectStyle != nil {
 			style = p.Notation.DetectStyle(slices.Values([]string{p.Meaning})).ForDisplay()
 		}
 		p.addTerm(&all, -1, p.Term, &style)
-	} else if p.isRooted() && p.Graph.Source != nil {
-		document, tops := *p.Document, len(p.Graph.Tops())
-		var roots []int
-		document.Graph, roots = asForest(p.Graph)
-		p.Document = &document
-		for i, root := range roots {
-			b := branch{node: root}
-			if i < tops {
-				b.constants = []string{"top"}
-			}
-			p.addConcept(&all, -1, b)
-		}
-	} else if p.isRooted() && p.Graph.HasRoot() {
+	case p.isRooted() && p.Graph.Source != nil:
+		p.addForest(&all)
+	case p.isRooted() && p.Graph.HasRoot():
 		p.addConcept(&all, -1, branch{})
 	}
 	return all

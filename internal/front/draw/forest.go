@@ -9,6 +9,21 @@ import (
 	"github.com/graft/graft/lang/graph"
 )
 
+// addForest adds the branches of a graph that may have several tops, or be in several pieces.
+func (p Picture) addForest(all *branches) {
+	document, tops := *p.Document, len(p.Graph.Tops())
+	var roots []int
+	document.Graph, roots = asForest(p.Graph)
+	p.Document = &document
+	for i, root := range roots {
+		b := branch{node: root}
+		if i < tops {
+			b.constants = []string{"top"}
+		}
+		p.addConcept(all, -1, b)
+	}
+}
+
 // asForest returns a copy of a graph whose notation nests nothing, in which each concept is
 // nested in one edge or else is one of the roots. The tops are the first roots. A concept
 // that no root leads to, such as a determiner in DM, hangs from its argument by an edge like BV-of.

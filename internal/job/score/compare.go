@@ -118,7 +118,7 @@ func (c *Comparison) compare(ctx context.Context, record int, pairOf func(predic
 // Counted says which triples Smatch counts, if the gold's notation has an official metric that counts others.
 func (c *Comparison) Counted() string {
 	switch {
-	case c.Gold.Notation == lang.MRP:
+	case c.Gold.Notation.FrameworkOf != nil:
 		return "this is exact Smatch, and not MRP's own F1. It counts a triple for each node, labelled or not, " +
 			"for each top, property, edge and attribute of an edge, and for the characters that a node's anchors cover"
 	case c.Gold.Records[0].SentenceNumber() > 0:

@@ -13,7 +13,6 @@ import (
 	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/lang"
-	"github.com/graft/graft/lang/mrp"
 	"github.com/graft/graft/results"
 )
 
@@ -70,8 +69,8 @@ func (c *Comparison) Add(p pairing.Side, method pairing.Method) error {
 	records := make([]corpora.Record, len(partners))
 	for i, j := range partners {
 		records[i] = p.Records[j]
-		if p.Notation == lang.MRP {
-			records[i].Meaning = mrp.WithInputOf(records[i].Meaning, c.Gold.Records[i].Meaning)
+		if p.Notation.Complete != nil {
+			records[i].Meaning = p.Notation.Complete(records[i].Meaning, c.Gold.Records[i].Meaning)
 		}
 	}
 	p.Records = records

@@ -21,7 +21,7 @@ import (
 const (
 	sureTextKeys = "question utterance text sentence"
 	textKeys     = sureTextKeys + " tok snt nl input source src query command raw"
-	meaningKeys  = "program meaning mr mrl funql sbn drs amr penman lf logicalform meaningrepresentation target tgt output parse prediction pred"
+	meaningKeys  = "program meaning mr mrl funql sbn drs amr umr mrp penman lf logicalform meaningrepresentation target tgt output parse prediction pred"
 	idKeys       = "id docid documentid"
 )
 
