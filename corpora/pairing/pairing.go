@@ -169,7 +169,9 @@ func byTurn(gold, predicted []corpora.Record) (partners []int, ok bool) {
 
 // byID accepts repeated ids only if both sides have the same ids in the same order.
 func byID(gold, predicted Side) ([]int, error) {
-	if slices.EqualFunc(gold.Records, predicted.Records, func(g, p corpora.Record) bool { return g.ID == p.ID && (p.Meaning == "" || gold.keyOf(g) == predicted.keyOf(p)) }) {
+	if slices.EqualFunc(gold.Records, predicted.Records, func(g, p corpora.Record) bool {
+		return g.ID == p.ID && (p.Meaning == "" || gold.keyOf(g) == predicted.keyOf(p))
+	}) {
 		return byPosition(gold, predicted)
 	}
 	goldIndex, err := gold.indexByID()

@@ -26,6 +26,13 @@ func (f file) headerIn(sample []row) (place int, known bool) {
 		}
 		return isKey(cell) || r != schema.Field && !isSentence(cell)
 	}
+	// A row that names both the text and the meaning is no record, though another name may parse, as Words(English) does.
+	hasRole := func(role schema.Role) bool {
+		return sample[0].has(func(cell string) bool { return schema.UsualRole(cell) == role && !isSentence(cell) })
+	}
+	if len(sample) > 0 && hasRole(schema.Text) && hasRole(schema.Meaning) {
+		return 0, true
+	}
 	first := slices.IndexFunc(sample, func(r row) bool { return r.has(look.IsMeaning) })
 	if first < 0 {
 		first = len(sample)
