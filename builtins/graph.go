@@ -15,7 +15,7 @@ const (
 func graphBuiltins() []engine.Builtin {
 	const sleeps = `graph_text(_G, "cat.n.01 sleep.v.01 Agent -1"), `
 	return []engine.Builtin{
-		define("graph_text(Graph, Text)", "The symbol Text is Graph in its notation, on one line. Given Text, it reads the graph.",
+		define("graph_text(Graph, Text)", "The symbol Text is Graph in its notation, on one line unless that is CoNLL-U. Given Text, it reads the graph.",
 			`graph_text(Graph, "time.n.08 TPR now")`,
 			function("g-", printGraph), costing(graphParseCost, function("-s", readGraph))),
 		define("graph_fault(Graph, Reason)", "Graph is ill-formed for this Reason, such as cycle or dangling.",

@@ -62,7 +62,7 @@ var Layouts = []*Layout{CoNLLU, UMR, MRP, Multiline, Lines, SCAN, Spider, Penman
 var (
 	// CoNLLU is a treebank's comments, rows and blank line.
 	CoNLLU = &Layout{
-		Name: "conllu", aliases: []string{"conll-u"}, extensions: []string{".conllu"}, only: lang.CoNLLU,
+		Name: "conllu", aliases: []string{"conll-u"}, extensions: []string{".conllu"}, only: lang.CoNLLU, fallback: lang.CoNLLU,
 		recognise: isTreebankFile, read: (*file).readTreebank, write: writeTreebank, keepsFields: true,
 		suits: func(string, corpora.Spelling) bool { return true },
 	}
