@@ -88,7 +88,7 @@ mistake(not_restored, Text) :- right(Text, I), not restored(Text, I).
 		}
 		rows.Close()
 	}
-	for name, least := range map[string]float64{"Sites": 575, "Found": 532, "Right": 485, "Restored": 478, "SmatchPercent": 97.38} {
+	for name, least := range map[string]float64{"Sites": 575, "Found": 532, "Right": 491, "Restored": 484, "SmatchPercent": 97.45} {
 		if figures[name] < least {
 			t.Errorf("%s is %v, but the manual says %v", name, figures[name], least)
 		}
