@@ -19,8 +19,10 @@ var leastPercent = map[string]float64{
 }
 
 // A file such as ewt-train.tsv has model-made labels for ud/ewt/train.conllu, in the form that
-// ellipsis_report reads. With -v, the test prints the figures, and counts the triggers that have no label.
+// ellipsis_report reads. With -v, the test prints each part's figures. A part may have only twenty
+// sites, so the least figures are asked of all parts together.
 func TestEllipsisInTreebanks(t *testing.T) {
+	right, tried := map[string]float64{}, map[string]float64{}
 	for _, labels := range testenv.Glob(t, "testdata/ellipsis/ud/*.tsv") {
 		name := strings.TrimSuffix(filepath.Base(labels), ".tsv")
 		t.Run(name, func(t *testing.T) {
@@ -35,10 +37,12 @@ func TestEllipsisInTreebanks(t *testing.T) {
 			}
 			for _, score := range scores {
 				t.Log(score)
-				var percent float64
-				if _, err := fmt.Sscan(score[3], &percent); err != nil || percent < leastPercent[score[0]] {
-					t.Errorf("%s: %s%%, want at least %v%%", score[0], score[3], leastPercent[score[0]])
+				var partRight, partTried float64
+				if _, err := fmt.Sscan(score[1]+" "+score[2], &partRight, &partTried); err != nil {
+					t.Fatal(err)
 				}
+				right[score[0]] += partRight
+				tried[score[0]] += partTried
 			}
 			for _, row := range ask(`ellipsis_total(_, "sites", Total), member(Trait, [all, auxiliary, construction, distance, candidates, polarity]),
 				Sum = sum { N, S, V : nearest_wins(_, S, Trait, V, N, _, _, _) }, Listed = count { D, I, T : listed_site(D, I, _, _, _, _, _, T) },
@@ -46,5 +50,10 @@ func TestEllipsisInTreebanks(t *testing.T) {
 				t.Errorf("the total, the table and the list differ: %q", row)
 			}
 		})
+	}
+	for measure, sites := range tried {
+		if 100*right[measure] < leastPercent[measure]*sites {
+			t.Errorf("%s: %v of %v, want at least %v%%", measure, right[measure], sites, leastPercent[measure])
+		}
 	}
 }
