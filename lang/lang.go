@@ -36,6 +36,8 @@ const (
 	RunsOnGeobase
 	// SpansSentences marks a notation whose files may relate the concepts of several sentences, as those of UMR do.
 	SpansSentences
+	// CallsTools marks the notation of a chat's tool calls. Only its meanings can be a file's own JSON, or stand among other words.
+	CallsTools
 )
 
 // A Meaning holds a Term or a Graph, according to its notation's shape.

@@ -53,7 +53,7 @@ var (
 		ParseTree: recogs.Parse, AppendTree: recogs.Append, IsVariable: recogs.IsVariable, Separator: " , ",
 	}
 	Calls = &Notation{
-		Name: "calls", Title: "tool calls", Shape: Tree,
+		Name: "calls", Title: "tool calls", Shape: Tree, Traits: CallsTools,
 		Reasons: []fault.Reason{fault.Empty, fault.Syntax},
 		Opens:   calls.Opens, Tokenizer: AtPunctuation, CountTokens: programMarks.count,
 		ParseTree: calls.Parse, AppendTree: calls.Append, DetectStyle: calls.DetectStyle,

@@ -24,8 +24,10 @@ func IsMeaning(text string) bool {
 	return err == nil
 }
 
-// IsCalls reports whether text starts like tool calls. Only they can be JSON, or stand among other words.
-func IsCalls(text string) bool { return lang.Calls.Opens(strings.TrimSpace(text)) }
+var calls = lang.With(lang.CallsTools)
+
+// IsCalls reports whether text starts like tool calls.
+func IsCalls(text string) bool { return calls.Opens(strings.TrimSpace(text)) }
 
 // fence matches a block of code in Markdown, which may be cut short. On one line, only a known word is taken to name its language.
 var fence = pattern.Lazy("(?s)```(?:[\\w+-]*[ \t\r]*\n|(?:json|python|sql|lisp|prolog|text|funql|amr|penman|sbn) )?(.*?)(?:```|$)")
@@ -65,7 +67,7 @@ func NotationOf(values []string) *lang.Notation {
 		}
 		notation := lang.Recognize(value)
 		if isPlainCall(value) && hasCalls() {
-			notation = lang.Calls
+			notation = calls
 		}
 		if notation != nil {
 			counts[notation]++
