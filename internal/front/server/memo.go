@@ -3,23 +3,24 @@ package server
 import (
 	"fmt"
 	"os"
+	"slices"
 	"sync"
 )
 
-// A memo keeps the replies that cost many queries and that every new tab asks for, until the store changes.
+// A memo keeps the replies that cost many queries and that each new tab or page asks for again, until the store changes.
 type memo struct {
 	sync.Mutex
 	replies map[string][]byte
 }
 
-const maxRemembered = 1000
+const maxRemembered = 200
 
 // recall returns the reply to a job, which it gets from compute unless it has it already.
 func (m *memo) recall(j job, compute func() ([]byte, *failure)) ([]byte, *failure) {
-	if j.Action != "questions" && j.Action != "pairings" {
+	if !slices.Contains([]string{"questions", "offers", "pairings", "comparison"}, j.Action) {
 		return compute()
 	}
-	key := fmt.Sprintf("%s %q %q %q", j.Action, j.Request.Text, j.Request.Corpus, j.Request.In)
+	key := fmt.Sprintf("%s %#v", j.Action, j.Request)
 	if store, err := os.Stat(j.Store); err == nil {
 		key += fmt.Sprint(store.ModTime(), store.Size())
 	}

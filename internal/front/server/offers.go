@@ -25,11 +25,16 @@ type offer struct {
 
 // offers returns what can be asked about the request's text, or else about its node.
 func (j job) offers(ctx context.Context) ([]offer, error) {
-	return j.findOffers(ctx, false)
+	if j.Request.Text == "" {
+		return j.findOffers(ctx, "node_offer")
+	}
+	return j.findOffers(ctx, "text_offer")
 }
 
-// findOffers returns the offers by rank, and within a rank those with the most rows first. It may stop at the first rank that has any.
-func (j job) findOffers(ctx context.Context, firstRankOnly bool) (offers []offer, err error) {
+// findOffers returns the offers of a predicate by rank, and within a rank those with the most rows first. 
+// Of readings only the best is wanted, so it stops at the first rank that has any, and counts rows only to break a tie.
+func (j job) findOffers(ctx context.Context, predicate string) (offers []offer, err error) {
+	bestOnly := predicate == "reading"
 	r := j.Request
 	s, err := j.open(ctx, offerRules, r.In,
 		graft.Set("text", graft.Symbol(r.Text)), graft.Set("position", graft.Int(int64(r.Position))), graft.Set("node", graft.Int(int64(r.Node))))
@@ -37,21 +42,24 @@ func (j job) findOffers(ctx context.Context, firstRankOnly bool) (offers []offer
 		return nil, err
 	}
 	defer s.Close()
-	kind := "text_offer"
-	if r.Text == "" {
-		kind = "node_offer"
-	}
-	candidates, err := s.ask(ctx, kind+"(Rank, Title, Goal)")
+	candidates, err := s.ask(ctx, predicate+"(Rank, Title, Goal)")
 	if err != nil {
 		return nil, err
 	}
+	ofRank := map[string]int{}
+	for candidate := range candidates.All() {
+		ofRank[candidate[0].String()]++
+	}
 	for candidate := range candidates.All() {
 		rank, _ := candidate[0].Int()
-		if firstRankOnly && len(offers) > 0 && rank > offers[0].rank {
+		if bestOnly && len(offers) > 0 && rank > offers[0].rank {
 			break
 		}
-		goal := joined(candidate[2])
-		rows, err := s.ask(ctx, goal)
+		goal, limit := joined(candidate[2]), ""
+		if bestOnly && ofRank[candidate[0].String()] == 1 {
+			limit = " limit 1"
+		}
+		rows, err := s.ask(ctx, goal+limit)
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +105,7 @@ func plainText(program *graft.Program, typed string) (text string, ok bool) {
 // search returns the first query that finds a text.
 func (j job) search(ctx context.Context, text string) (offer, error) {
 	j.Request.Text = text
-	offers, err := j.findOffers(ctx, true)
+	offers, err := j.findOffers(ctx, "reading")
 	if err != nil {
 		return offer{}, err
 	}

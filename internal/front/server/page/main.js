@@ -63,6 +63,7 @@ async function show() {
     if (wasStopped(error)) return;
     setBusy(false, "");
     results.replaceChildren();
+    scrollTo(0, 0);
     if (error instanceof Failure && error.field) showMistake(error);
     else results.append(errorBox(error));
   }

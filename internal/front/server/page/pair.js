@@ -37,7 +37,8 @@ export function pairView({ gold, predicted, diff, measure, score, errors }) {
   table.classList.add("diff");
   const found = (errors ?? []).map(([name, expected, got]) => h("li", {}, h("b", {}, inWords(name)), `: ${expected} → ${got}`));
   const summary = h("p", {}, `${measure} `, h("span", { className: "score" }, figureOf(score)));
-  return h("div", {}, summary, h("ul", {}, ...found), h("div", { className: "versions" }, left, right), table);
+  if (lines.some(differenceOf)) summary.append(h("small", {}, " What the other side lacks is in red."));
+  return h("div", {}, summary, h("div", { className: "versions" }, left, right), h("ul", {}, ...found), table);
 }
 
 /**

@@ -34,7 +34,7 @@ test("a long picture stays legible, opens at its match, and zooms", async (t) =>
 test("on a phone the results come into view", async (t) => {
   const page = await open(t, {}, { address: servers.mixed, width: 375 });
   await page.locator("#rules-box summary").click();
-  await search(page, "like");
+  await search(page, "the");
   assert.ok(await page.locator("#results").evaluate((results) => Math.abs(results.getBoundingClientRect().top) < 2));
   assert.ok(await isInView(page.locator("figcaption").first()));
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
