@@ -84,7 +84,9 @@ func (j job) score(ctx context.Context, id string) (*graft.Scores, error) {
 
 // A comparison is a parser's score, and one page of its documents from worst to best.
 type comparison struct {
-	Measure   string       `json:"measure"`
+	Measure string `json:"measure"`
+	// Counted, if set, says how the measure differs from the field's own.
+	Counted   string       `json:"counted"`
 	Score     graft.Bounds `json:"score"`
 	Interval  graft.Bounds `json:"interval"`
 	Pairs     int          `json:"pairs"`
@@ -144,6 +146,7 @@ func (j job) comparison(ctx context.Context) (comparison, error) {
 	}
 	parser := scores.Parsers[0]
 	c := comparison{Measure: measureOf(parser), Score: parser.Score.Bounds, Interval: parser.Score.Interval, Pairs: len(parser.Pairs), IllFormed: parser.IllFormed}
+	c.Counted = scores.Counted
 	for _, class := range parser.Classes() {
 		c.Classes = append(c.Classes, errorClass{class.Name, len(class.Errors), class.Pairs})
 	}

@@ -31,7 +31,7 @@ func (j job) offers(ctx context.Context) ([]offer, error) {
 	return j.findOffers(ctx, "text_offer")
 }
 
-// findOffers returns the offers of a predicate by rank, and within a rank those with the most rows first. 
+// findOffers returns the offers of a predicate by rank, and within a rank those with the most rows first.
 // Of readings only the best is wanted, so it stops at the first rank that has any, and counts rows only to break a tie.
 func (j job) findOffers(ctx context.Context, predicate string) (offers []offer, err error) {
 	bestOnly := predicate == "reading"

@@ -20,7 +20,7 @@
  * @typedef {{Low: number, High: number}} Bounds
  * @typedef {{reference: Reference, text: string, measure: string, score: Bounds, errors: string[][] | null}} Scored
  * @typedef {{name: string, errors: number, pairs: number}} ErrorClass
- * @typedef {Paging & {measure: string, score: Bounds, interval: Bounds, pairs: number, illFormed: number,
+ * @typedef {Paging & {measure: string, counted: string, score: Bounds, interval: Bounds, pairs: number, illFormed: number,
  *   classes: ErrorClass[] | null, rows: Scored[] | null}} Comparison
  * @typedef {{Number: number, IsBox: boolean}} Part
  * @typedef {{Gold: string, Predicted: string, Unmatched: string[] | null, GoldPart: Part, PredictedPart: Part}} Line

@@ -57,6 +57,7 @@ function scoresView(comparison, view) {
   const { measure, score, interval, pairs, illFormed, classes, rows } = comparison;
   const details = ` 95% interval ${figureOf(interval).replace("..", " to ")}; ${counted(pairs, "pair")}, ${numeral(illFormed)} ill-formed`;
   const summary = h("p", {}, `${measure} `, h("span", { className: "score" }, figureOf(score)), h("small", {}, details));
+  if (comparison.counted) summary.append(h("br"), h("small", {}, comparison.counted));
   const title = view.class ? `Documents with the error “${inWords(view.class)}”, worst first` : "Documents, from worst to best";
   const toolbar = () => pager(comparison, "document", (page) => go({ ...view, page }));
   // A reader who has chosen a class, or turned a page, wants the documents and not the summary again.
