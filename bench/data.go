@@ -46,6 +46,9 @@ var tables = []string{
 	"parent(p INTEGER, c INTEGER)",
 }
 
+// plainTSV has DuckDB's options for a table with no quotes and no header.
+const plainTSV = "DELIMITER '\t', QUOTE '', ESCAPE '', HEADER false"
+
 // files writes the corpora for graft, and the same facts as tables for DuckDB.
 type files map[string]*bufio.Writer
 
@@ -66,7 +69,7 @@ func writeData(dir string) {
 	for _, table := range tables {
 		name, _, _ := strings.Cut(table, "(")
 		names = append(names, name+".tsv")
-		load += fmt.Sprintf("CREATE TABLE %s; COPY %s FROM '%[2]s.tsv' (DELIMITER '\t', QUOTE '', ESCAPE '', HEADER false, AUTO_DETECT false);\n", table, name)
+		load += fmt.Sprintf("CREATE TABLE %s; COPY %s FROM '%[2]s.tsv' (%s, AUTO_DETECT false);\n", table, name, plainTSV)
 	}
 	for _, name := range names {
 		file, err := os.Create(filepath.Join(dir, name))

@@ -1,58 +1,65 @@
 //go:build unix
 
-// Command bench times graft against DuckDB, as whole processes and in turn,
-// and checks that they give the same rows. See docs/measurements.md.
+// Command bench times graft against DuckDB, and checks that they give the same rows. Run it in the
+// repository's root. See docs/measurements.md.
 //
-//	go run ./bench -data DIR [-repeat N] [WORKLOAD...]
+//	go run ./bench -data DIR [-repeat N] [-processes] [FOLDER | NAME.dl]...
 //
-// A workload is a pair of files, workloads/NAME.dl and NAME.sql. It runs on the PMB,
-// unless its name starts with funql_, cogs_ or amr_. Those in workloads/unseen were written
-// after the engine was last tuned, and have a mean of their own. Move one out before tuning on it.
+// A question is a pair of files, NAME.dl and NAME.sql, by default in bench/workloads. It runs on the PMB, unless its
+// name starts with funql_, cogs_ or amr_. Each run asks it once, in a Python session that bench/warmup has warmed.
 package main
 
 import (
-	"embed"
 	"flag"
 	"fmt"
-	"io/fs"
 	"log"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
-//go:embed workloads
-var embedded embed.FS
-
 var (
-	data    = flag.String("data", os.Getenv("GRAFT_DATA"), "the `folder` that holds pmb/5.1.0, geoquery, cogs and amr")
-	work    = flag.String("work", "bench/work", "the `folder` for the stores, which are kept for the next run")
-	repeat  = flag.Int("repeat", 10, "how many `copies` of the PMB the corpus has")
-	runs    = flag.Int("runs", 7, "the `number` of runs, of which the fastest counts")
-	prepare = flag.Bool("prepare", false, "only write the data files")
+	data      = flag.String("data", os.Getenv("GRAFT_DATA"), "the `folder` that holds pmb/5.1.0, geoquery, cogs and amr")
+	work      = flag.String("work", "bench/work", "the `folder` for the stores, which are kept for the next run")
+	repeat    = flag.Int("repeat", 10, "how many `copies` of the PMB the corpus has")
+	runs      = flag.Int("runs", 3, "the `number` of runs, of which each question's fastest counts")
+	processes = flag.Bool("processes", false, "time whole processes, in place of a session")
+	prepare   = flag.Bool("prepare", false, "only write the data files")
 )
+
+// binary is where the Python package looks for graft.
+const binary = "python/src/graft/bin/graft"
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	dir, err := filepath.Abs(filepath.Join(*work, fmt.Sprint(*repeat)))
-	check(err)
+	dir := absolute(filepath.Join(*work, fmt.Sprint(*repeat)))
 	if *prepare {
 		writeData(dir)
 		return
 	}
-	if _, err := exec.LookPath("duckdb"); err != nil {
-		log.Fatalf("%v; conda-forge has it as duckdb-cli", err)
+	questions := readQuestions("bench/workloads")
+	if flag.NArg() > 0 {
+		questions = readQuestions(flag.Args()...)
+	}
+	measure := inSessions
+	if *processes {
+		measure = inProcesses
 	}
 	setUp(dir)
-	groups := [][]string{flag.Args()}
-	if flag.NArg() == 0 {
-		groups = [][]string{workloads("*.dl"), workloads("unseen/*.dl")}
+	for range *runs {
+		measure(dir, questions)
 	}
-	for _, group := range groups {
-		tabulate(dir, group)
+	tabulate(questions)
+	wrong := slices.DeleteFunc(questions, (*question).agrees)
+	for _, q := range wrong {
+		log.Printf("%s: graft gives %d rows, such as %s; DuckDB gives %d, such as %s", q.name, q.graft.Rows, q.graft.First, q.duckdb.Rows, q.duckdb.First)
+	}
+	if len(wrong) > 0 {
+		os.Exit(1)
 	}
 }
 
@@ -63,56 +70,83 @@ func check(err error) {
 	}
 }
 
-// workloads returns the names of those whose rules match a pattern.
-func workloads(pattern string) (names []string) {
-	paths, _ := fs.Glob(embedded, "workloads/"+pattern) // the pattern is valid
-	for _, path := range paths {
-		names = append(names, strings.TrimSuffix(strings.TrimPrefix(path, "workloads/"), ".dl"))
-	}
-	return names
+func absolute(path string) string {
+	path, err := filepath.Abs(path)
+	check(err)
+	return path
 }
 
-// tabulate prints a row for each of some workloads, and one for their mean.
-func tabulate(dir string, names []string) {
-	fmt.Printf("%-32s %9s %9s %9s %9s %9s %9s\n", "workload", "rows", "graft ms", "DuckDB ms", "ratio", "graft MB", "DuckDB MB")
-	sumOfLogs := 0.0
-	for _, name := range names {
-		fmt.Printf("%-32s ", name) // The name comes first, so that it stands before any error.
-		graft, duckdb := compare(dir, name)
-		ratio := duckdb.time.Seconds() / graft.time.Seconds()
-		sumOfLogs += math.Log(ratio)
-		fmt.Printf("%9d %9.1f %9.1f %9.1f %9d %9d\n", graft.rows,
-			graft.time.Seconds()*1000, duckdb.time.Seconds()*1000, ratio, graft.memory>>20, duckdb.memory>>20)
+// A question is one workload in both languages, with each engine's best measurement.
+type question struct {
+	Rules, SQL, Store string
+
+	name          string
+	graft, duckdb measurement
+}
+
+func (q *question) agrees() bool {
+	return q.graft.Rows == q.duckdb.Rows && q.graft.Hash == q.duckdb.Hash
+}
+
+// readQuestions reads the given rule files, and those of the given folders.
+func readQuestions(paths ...string) (questions []*question) {
+	for _, path := range paths {
+		files, _ := filepath.Glob(filepath.Join(path, "*.dl"))
+		if files == nil {
+			files = []string{path}
+		}
+		for _, file := range files {
+			questions = append(questions, readQuestion(strings.TrimSuffix(file, ".dl")))
+		}
 	}
-	fmt.Printf("%-62s %9.1f\n", "geometric mean", math.Exp(sumOfLogs/float64(len(names))))
+	return questions
+}
+
+func readQuestion(stem string) *question {
+	rules, err := os.ReadFile(stem + ".dl")
+	check(err)
+	sql, err := os.ReadFile(stem + ".sql")
+	check(err)
+	q := &question{Rules: string(rules), SQL: strings.TrimRight(string(sql), ";\n"), Store: "pmb.db", name: filepath.Base(stem)}
+	notation, _, _ := strings.Cut(q.name, "_")
+	if slices.Contains([]string{"funql", "cogs", "amr"}, notation) {
+		q.Store = notation + ".db"
+	}
+	return q
+}
+
+// tabulate prints a row for each question, and then the summary.
+func tabulate(questions []*question) {
+	fmt.Printf("%-24s %9s %9s %9s %9s %9s %9s\n", "question", "rows", "graft ms", "DuckDB ms", "ratio", "graft MB", "DuckDB MB")
+	sumOfLogs, least := 0.0, math.Inf(1)
+	for _, q := range questions {
+		graft, duckdb := q.graft.Time.Seconds()*1000, q.duckdb.Time.Seconds()*1000
+		sumOfLogs += math.Log(duckdb / graft)
+		least = min(least, duckdb/graft)
+		fmt.Printf("%-24s %9d %9.2f %9.2f %9.1f %9d %9d\n", q.name, q.graft.Rows, graft, duckdb, duckdb/graft, q.graft.Memory>>20, q.duckdb.Memory>>20)
+	}
+	fmt.Printf("%-54s %9.1f\n", "geometric mean", math.Exp(sumOfLogs/float64(len(questions))))
+	fmt.Printf("%-54s %9.1f\n", "least", least)
 }
 
 // setUp builds graft. On the first run it also writes the data, and loads it into both engines.
 func setUp(dir string) {
-	graft := filepath.Join(dir, "graft")
-	build := exec.Command("go", "build", "-o", graft, "github.com/graft/graft/cmd/graft")
+	graft := absolute(binary)
+	build := exec.Command("go", "build", "-o", graft, "./cmd/graft")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0") // or package net links the C library, which slows every start
-	steps := []*exec.Cmd{build}
-	if _, err := os.Stat(filepath.Join(dir, "bench.duckdb")); err != nil {
-		// The data is written by another process, because a child's peak memory starts at its parent's.
-		steps = append(steps,
-			exec.Command(os.Args[0], "-prepare", "-data", *data, "-work", *work, "-repeat", fmt.Sprint(*repeat)),
-			command(dir, graft, "load", "--db", "pmb.db", "--replace", "first", "first.sbn"),
-			command(dir, graft, "load", "--db", "pmb.db", "--replace", "second", "second.sbn"),
-			command(dir, graft, "load", "--db", "funql.db", "--replace", "geo", "funql.tsv"),
-			command(dir, graft, "load", "--db", "cogs.db", "--replace", "cogs", "cogs.tsv"),
-			command(dir, graft, "load", "--db", "amr.db", "--replace", "amr", "amr.amr"),
-			command(dir, "duckdb", "-bail", "bench.duckdb", "-f", "load.sql"))
+	run(build)
+	if _, err := os.Stat(filepath.Join(dir, "bench.duckdb")); err == nil {
+		return
 	}
-	for _, step := range steps {
-		if output, err := step.CombinedOutput(); err != nil {
-			log.Fatalf("%s: %v\n%s", step, err, output)
-		}
+	if _, err := exec.LookPath("duckdb"); err != nil {
+		log.Fatalf("%v; pip has it as duckdb-cli", err)
 	}
-}
-
-func command(dir, name string, args ...string) *exec.Cmd {
-	cmd := exec.Command(name, args...)
-	cmd.Dir = dir
-	return cmd
+	// The data is written by another process, because a child's peak memory starts at its parent's.
+	run(exec.Command(os.Args[0], "-prepare", "-data", *data, "-work", *work, "-repeat", fmt.Sprint(*repeat)))
+	run(command(dir, graft, "load", "--db", "pmb.db", "--replace", "first", "first.sbn"))
+	run(command(dir, graft, "load", "--db", "pmb.db", "--replace", "second", "second.sbn"))
+	run(command(dir, graft, "load", "--db", "funql.db", "--replace", "geo", "funql.tsv"))
+	run(command(dir, graft, "load", "--db", "cogs.db", "--replace", "cogs", "cogs.tsv"))
+	run(command(dir, graft, "load", "--db", "amr.db", "--replace", "amr", "amr.amr"))
+	run(command(dir, "duckdb", "-bail", "bench.duckdb", "-f", "load.sql"))
 }

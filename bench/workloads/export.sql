@@ -1,4 +1,2 @@
-COPY (
-  SELECT id, head.position, head.lemma, label, filler.position, filler.lemma
-  FROM doc JOIN concept head USING (d) JOIN role USING (n) JOIN concept filler ON filler.n = m
-) TO '/dev/stdout' (DELIMITER '\t', QUOTE '', ESCAPE '', HEADER false, USE_TMP_FILE false);
+SELECT id, head.position, head.lemma, label, filler.position, filler.lemma
+FROM doc JOIN concept head USING (d) JOIN role USING (n) JOIN concept filler ON filler.n = m;
