@@ -58,18 +58,23 @@ func (db *DB) Load(ctx context.Context, name string, inputs []Input, options Loa
 	if err := db.admit(ctx, options.Replace, name); err != nil {
 		return nil, err
 	}
-	var space *scratch.Space
-	if db.path != "" {
-		const ample = 64 << 20 // to keep an ordinary corpus off the disk
-		limit := memlimit.ForLoad()
-		space = scratch.New(filepath.Dir(db.path), limit, min(ample, limit/8))
-		defer space.Close()
-	}
+	const ample = 64 << 20 // to keep an ordinary corpus off the disk
+	space := db.scratch(ample)
+	defer space.Close()
 	summary, err := db.load(ctx, name, &format.Stream{Inputs: inputs, Options: options.ReadOptions, Space: space, Source: new(corpora.Source)}, options)
 	if errors.Is(err, ErrNoMemory) {
 		err = fmt.Errorf("%w; load the input in parts, as several corpora", err)
 	}
 	return summary, err
+}
+
+// scratch returns a space that keeps about so many bytes in memory, and the rest beside the store. It is nil if the store is in memory.
+func (db *DB) scratch(allowance int64) *scratch.Space {
+	if db.path == "" {
+		return nil
+	}
+	limit := memlimit.ForLoad()
+	return scratch.New(filepath.Dir(db.path), limit, min(allowance, limit/8))
 }
 
 func (db *DB) load(ctx context.Context, name string, stream *format.Stream, options LoadOptions) (*LoadSummary, error) {

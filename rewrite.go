@@ -99,7 +99,10 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 		textfile.Extension(options.Path) == textfile.Extension(corpus.Source.Name)
 	// A stored result gets a source too if it can, so that it may be rewritten in turn.
 	if corpus.Source != nil && (inPlace || options.Into != "") {
-		corpus.Source, err = format.Splice(ctx, corpus, originals)
+		const little = 8 << 20 // since the records are in memory too
+		space := db.scratch(little)
+		defer space.Close()
+		corpus.Source, err = format.Splice(ctx, corpus, originals, space)
 		if err != nil && (inPlace || !errors.Is(err, format.ErrCannotSplice)) {
 			return nil, err
 		} else if err != nil {
@@ -124,16 +127,16 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 	return summary, nil
 }
 
-func changes(ctx context.Context, corpus *corpora.Corpus, originals map[int]corpora.Record) ([]Change, error) {
+func changes(ctx context.Context, corpus *corpora.Corpus, originals map[int]*corpora.Record) ([]Change, error) {
 	numbers := slices.Sorted(maps.Keys(originals))
 	all := make([]Change, len(numbers))
 	return all, parallel.For(ctx, len(all), func(i int) error {
-		all[i] = changeOf(originals[numbers[i]], corpus.Records[numbers[i]])
+		all[i] = changeOf(originals[numbers[i]], &corpus.Records[numbers[i]])
 		return nil
 	})
 }
 
-func changeOf(before, after corpora.Record) Change {
+func changeOf(before, after *corpora.Record) Change {
 	c := Change{ID: before.ID, Text: before.Text, Before: before.Meaning, After: after.Meaning}
 	add := func(label, before, after string) {
 		for _, excerpt := range textdiff.Excerpts(before, after) {

@@ -33,9 +33,20 @@ func (s *Source) Write(data []byte) (int, error) {
 
 // Reader returns the file's bytes.
 func (s *Source) Reader() io.Reader {
-	var chunks []io.Reader
-	for _, chunk := range s.Chunks {
-		chunks = append(chunks, bytes.NewReader(s.Space.Get(chunk)))
+	return &chunkReader{space: s.Space, chunks: s.Chunks}
+}
+
+// A chunkReader holds one chunk at a time.
+type chunkReader struct {
+	space  *scratch.Space
+	chunks []scratch.Piece
+	rest   bytes.Reader
+}
+
+func (r *chunkReader) Read(buf []byte) (int, error) {
+	if r.rest.Len() == 0 && len(r.chunks) > 0 {
+		r.rest.Reset(r.space.Get(r.chunks[0]))
+		r.chunks = r.chunks[1:]
 	}
-	return io.MultiReader(chunks...)
+	return r.rest.Read(buf)
 }

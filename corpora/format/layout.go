@@ -12,6 +12,7 @@ import (
 	"github.com/graft/graft/corpora/format/internal/jsonrecord"
 	"github.com/graft/graft/corpora/format/internal/look"
 	"github.com/graft/graft/corpora/format/internal/parquetrows"
+	"github.com/graft/graft/corpora/format/internal/splice"
 	"github.com/graft/graft/corpora/format/internal/table"
 	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang"
@@ -44,9 +45,8 @@ type Layout struct {
 	write writer
 	// outline stands in for write in [Splice], if the layout has none. It need only put the tokens of a meaning on the right lines.
 	outline writer
-	// quotings are the ways in which its files may quote a value. If code is set, it returns a line without its comment.
-	quotings []quoting
-	code     func(line string) string
+	// syntax tells [Splice] of its quotes and comments, if it has any.
+	syntax splice.Syntax
 	// parts has the extension of each file, if the layout takes several.
 	parts []string
 	// suits reports whether a corpus should have this layout rather than TSV, if the output has an extension that no layout claims.
@@ -81,7 +81,7 @@ var (
 	// Multiline is the PMB's concept on each line, with comments.
 	Multiline = &Layout{
 		Name: "multiline", aliases: []string{"multi-line"}, only: lang.SBN,
-		recognise: isMultilineFile, read: (*file).readMultiline, outline: byRecord(encoder.appendClauses), code: multilineCode,
+		recognise: isMultilineFile, read: (*file).readMultiline, outline: byRecord(encoder.appendClauses), syntax: splice.Commented(multilineCode),
 	}
 	// Lines is a bare meaning on each line. It takes the empty files, so later rows can count on a first line.
 	Lines = &Layout{
@@ -104,13 +104,13 @@ var (
 	Penman = &Layout{
 		Name: "penman", aliases: []string{"amr"}, extensions: []string{".amr", ".penman"}, only: lang.Penman,
 		recognise: isPenmanFile, read: (*file).readPenman, write: byRecord(encoder.appendEntry), keepsFields: true,
-		suits: func(string, corpora.Spelling) bool { return true }, code: penmanCode,
+		suits: func(string, corpora.Spelling) bool { return true }, syntax: splice.Commented(penmanCode),
 	}
 	// JSONL is an object on each line, or an array of them.
 	JSONL = &Layout{
 		Name: "jsonl", aliases: []string{"json"}, extensions: []string{".jsonl", ".json", ".ndjson"},
 		recognise: isJSONFile, read: (*file).readJSON, write: byRecord(encoder.appendJSON),
-		KeepsSpans: true, keepsFields: true, keepsLineBreaks: true, quotings: []quoting{jsonQuoting},
+		KeepsSpans: true, keepsFields: true, keepsLineBreaks: true, syntax: splice.JSON,
 	}
 	// Blocks is the PMB's id, text, SBN and blank line. The PMB's TSV files end in .sbn too, but have no ids.
 	Blocks = &Layout{
@@ -136,14 +136,14 @@ var (
 	CSV = &Layout{
 		Name: "csv", extensions: []string{".csv"},
 		recognise: func(f *infile.File, _ []string) bool { return table.IsCSV(f) },
-		read:      func(f *file) { table.ReadCSV(&f.File) }, write: byTable(writeCSV), quotings: tableQuotings,
+		read:      func(f *file) { table.ReadCSV(&f.File) }, write: byTable(writeCSV), syntax: splice.CSV,
 		KeepsSpans: true, keepsFields: true, keepsLineBreaks: true,
 	}
 	// TSV is text<TAB>meaning, or any columns under a header.
 	TSV = &Layout{
 		Name: "tsv", extensions: []string{".tsv"}, unmarked: true,
 		recognise: func(*infile.File, []string) bool { return true },
-		read:      func(f *file) { table.ReadTSV(&f.File) }, write: byRecord(encoder.appendTSV), quotings: tableQuotings,
+		read:      func(f *file) { table.ReadTSV(&f.File) }, write: byRecord(encoder.appendTSV), syntax: splice.TSV,
 	}
 )
 

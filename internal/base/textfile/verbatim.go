@@ -4,7 +4,6 @@ import (
 	"io"
 	"strings"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -23,20 +22,16 @@ func Verbatim(r io.Reader) (text string, write func(io.Writer, string) error, er
 		if strings.HasPrefix(raw.String(), mark) {
 			utf16 := unicode.UTF16(order, unicode.IgnoreBOM)
 			text, err = utf16.NewDecoder().String(raw.String())
-			return text, writerIn(utf16), err
+			return text, func(w io.Writer, s string) error {
+				_, err := io.WriteString(utf16.NewEncoder().Writer(w), s)
+				return err
+			}, err
 		}
 	}
-	return raw.String(), writerIn(encoding.Nop), nil
-}
-
-func writerIn(e encoding.Encoding) func(io.Writer, string) error {
-	return func(w io.Writer, text string) error {
-		data, err := e.NewEncoder().Bytes([]byte(text))
-		if err == nil {
-			_, err = w.Write(data)
-		}
+	return raw.String(), func(w io.Writer, s string) error {
+		_, err := io.WriteString(w, s)
 		return err
-	}
+	}, nil
 }
 
 // LineStarts returns the offset in a verbatim text of each line that [Decode] counts, after any byte-order mark.

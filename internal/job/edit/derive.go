@@ -5,20 +5,27 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/facts"
 	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/internal/bank"
 	"github.com/graft/graft/internal/base/parallel"
 	"github.com/graft/graft/internal/job/ask"
+	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/tree"
 	"github.com/graft/graft/storage"
 )
 
 // Rewrite returns a corpus, with its source, as the rules edit it. It also returns what each changed record was, by its number.
-func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (*corpora.Corpus, map[int]corpora.Record, error) {
-	edits, err := derive(ctx, rules, stored)
+func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (*corpora.Corpus, map[int]*corpora.Record, error) {
+	s, err := rules.Open(stored)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows, err := derive(ctx, rules, s, stored.Tables[facts.DocRelation.String()].Rows)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -27,29 +34,26 @@ func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (*cor
 		return nil, nil, err
 	}
 	var mu sync.Mutex
-	originals := map[int]corpora.Record{}
-	err = parallel.For(ctx, len(edits), func(i int) error {
-		if edits[i] == nil {
-			return nil
+	originals := map[int]*corpora.Record{}
+	change := func(i int) error {
+		edits := make([]Edit, len(rows[i]))
+		for n, r := range rows[i] {
+			edits[n] = r.edit(s, corpus.Notation.Shape)
 		}
 		before := corpus.Records[i]
-		after, err := Apply(corpus.Spelling, before, edits[i])
+		after, err := Apply(corpus.Spelling, before, edits)
 		if err != nil {
 			return fmt.Errorf("document %s: %w", before.ID, err)
 		}
-		edits[i] = nil // to free their memory
 		if after.Meaning != before.Meaning || after.Text != before.Text || !slices.Equal(after.Fields, before.Fields) {
 			corpus.Records[i] = after
 			mu.Lock()
 			defer mu.Unlock()
-			originals[i] = before
+			originals[i] = new(before)
 		}
 		return nil
-	})
-	if err == nil {
-		err = mendUMR(corpus, originals)
 	}
-	return corpus, originals, err
+	return corpus, originals, parallel.For(ctx, len(rows), func(i int) error { return bank.Guard(func() error { return change(i) }) })
 }
 
 var goals = []struct {
@@ -62,28 +66,31 @@ var goals = []struct {
 	{Rewritten, 2, "rewritten(Doc, Meaning)"},
 }
 
-// derive returns the edits of each record, those that remove facts first.
-func derive(ctx context.Context, rules ask.Rules, stored *storage.Corpus) ([][]Edit, error) {
-	s, err := rules.Open(stored)
-	if err != nil {
-		return nil, err
-	}
-	edits := make([][]Edit, stored.Tables[facts.DocRelation.String()].Rows)
+// A row is an edit as the rules derived it, which takes little memory.
+type row struct {
+	action Action
+	values []value.Value
+}
+
+// derive returns the edits of each of some records, those that remove facts first.
+func derive(ctx context.Context, rules ask.Rules, s *ask.Session, count int) ([][]row, error) {
+	rows := make([][]row, count)
+	records := map[int]bool{}
 	defined := false
 	for _, g := range goals {
 		if !rules.Defines(string(g.action), g.arity) {
 			continue
 		}
 		defined = true
-		err := s.Each(ctx, g.goal, func(row []value.Value) error {
-			e := editOf(s, g.action, row)
-			records := map[int]bool{}
-			markRecords(s, row[0], records, new(tree.MaxNodes))
+		err := s.Each(ctx, g.goal, func(values []value.Value) error {
+			r := row{g.action, slices.Clone(values)}
+			clear(records)
+			markRecords(s, values[0], records, new(tree.MaxNodes))
 			if len(records) != 1 {
-				return fmt.Errorf("%s: an edit must name one document, by itself or by its nodes or boxes, and this names %d", e.Text, len(records))
+				return fmt.Errorf("%s: an edit must name one document, by itself or by its nodes or boxes, and this names %d", r.text(s), len(records))
 			}
 			for record := range records {
-				edits[record] = append(edits[record], e)
+				rows[record] = append(rows[record], r)
 			}
 			return ctx.Err()
 		})
@@ -94,26 +101,35 @@ func derive(ctx context.Context, rules ask.Rules, stored *storage.Corpus) ([][]E
 	if !defined {
 		return nil, errors.New("the rules must define removed(Fact), added(Fact) or rewritten(Doc, Meaning)")
 	}
-	return edits, nil
+	return rows, nil
 }
 
-func editOf(s *ask.Session, action Action, row []value.Value) Edit {
-	e := Edit{Action: action, Text: string(action) + "(" + s.Text(row[0]) + ")"}
-	functor, args, isTerm := s.Bank.Pool().AsTerm(row[0])
+func (r row) text(s *ask.Session) string {
+	var args []string
+	for _, v := range r.values {
+		args = append(args, s.Text(v))
+	}
+	return fmt.Sprintf("%s(%s)", r.action, strings.Join(args, ", "))
+}
+
+func (r row) edit(s *ask.Session, shape lang.Shape) Edit {
+	e := Edit{Action: r.action, Text: func() string { return r.text(s) }}
+	functor, args, isTerm := s.Bank.Pool().AsTerm(r.values[0])
 	if isTerm {
 		e.Relation = s.Text(functor)
 	}
-	if action == Rewritten {
-		e.Text = fmt.Sprintf("%s(%s, %s)", action, s.Text(row[0]), s.Text(row[1]))
-		args = row[1:]
+	if r.action == Rewritten {
+		args = r.values[1:]
 	}
-	e.Args = make([]Argument, 0, len(args))
-	for _, v := range args {
-		arg := Argument{Kind: s.Bank.Pool().Kind(v), Text: s.Text(v), Term: s.Tree(v)}
+	e.Args = make([]Argument, len(args))
+	for i, v := range args {
+		arg := Argument{Kind: s.Bank.Pool().Kind(v), Text: s.Text(v)}
 		if arg.Kind == value.Node || arg.Kind == value.Box {
 			arg.Number = s.Bank.Locate(v).Number
+		} else if shape == lang.Tree {
+			arg.Term = s.Tree(v)
 		}
-		e.Args = append(e.Args, arg)
+		e.Args[i] = arg
 	}
 	return e
 }

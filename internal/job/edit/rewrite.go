@@ -33,8 +33,8 @@ type Edit struct {
 	Action   Action
 	Relation string
 	Args     []Argument
-	// Text is the edit as messages quote it.
-	Text string
+	// Text returns the edit as messages quote it.
+	Text func() string
 }
 
 // An Argument is a value in a fact.
@@ -49,7 +49,7 @@ type Argument struct {
 }
 
 func (e Edit) errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %s", e.Text, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s: %s", e.Text(), fmt.Sprintf(format, args...))
 }
 
 func (e Edit) is(relation string, arity int) bool {
@@ -99,7 +99,7 @@ func editMeaning(spelling corpora.Spelling, record *corpora.Record, edits []Edit
 	)
 	switch {
 	case whole >= 0 && len(edits) > 1:
-		err = edits[whole].errorf("it conflicts with %s", edits[(whole+1)%len(edits)].Text)
+		err = edits[whole].errorf("it conflicts with %s", edits[(whole+1)%len(edits)].Text())
 	case whole >= 0:
 		edited, err = meaningOf(notation, edits[whole])
 		heirs.inherit(old.Term, edited.Term)

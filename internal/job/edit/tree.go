@@ -36,7 +36,7 @@ func editTree(root *tree.Term, edits []Edit, heirs heirs) (*tree.Term, error) {
 		change := changes[node]
 		other := change.edit()
 		if other != nil && (other.Relation != e.Relation || e.Action == Added && change.added != nil) {
-			return nil, e.errorf("it conflicts with %s", other.Text)
+			return nil, e.errorf("it conflicts with %s", other.Text())
 		}
 		switch {
 		case e.Action == Added:
@@ -68,7 +68,7 @@ func rebuild(t *tree.Term, changes map[*tree.Term]nodeChange, heirs heirs) (*tre
 		for part := range t.Preorder() {
 			inner := changes[part].edit()
 			if inner != nil && part != t {
-				return nil, inner.errorf("it conflicts with %s", e.Text)
+				return nil, inner.errorf("it conflicts with %s", e.Text())
 			}
 		}
 		if change.added == nil {

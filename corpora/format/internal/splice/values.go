@@ -1,4 +1,4 @@
-package format
+package splice
 
 import (
 	"cmp"
@@ -13,6 +13,31 @@ import (
 	"github.com/graft/graft/internal/base/separated"
 	"github.com/graft/graft/internal/base/textdiff"
 )
+
+// A Syntax says how a layout sets its values apart. The zero Syntax has neither quotes nor comments.
+type Syntax struct {
+	cells    cells
+	quotings []quoting
+	code     func(line string) string
+}
+
+type cells uint8
+
+const (
+	inJSON cells = iota + 1
+	inCSV
+	inTSV
+)
+
+// The syntaxes that have quotes.
+var (
+	JSON = Syntax{cells: inJSON, quotings: []quoting{jsonQuoting}}
+	CSV  = Syntax{cells: inCSV, quotings: []quoting{cellQuoting('"'), cellQuoting('\\')}}
+	TSV  = Syntax{cells: inTSV, quotings: CSV.quotings}
+)
+
+// Commented returns a syntax with comments. The function returns a line without its comment.
+func Commented(code func(line string) string) Syntax { return Syntax{code: code} }
 
 // A part is a record's text or its meaning, or else the key of a field after a dot.
 type part string
@@ -41,8 +66,6 @@ func cellQuoting(escape byte) quoting {
 		unquote: func(s string) string { return strings.ReplaceAll(s[1:len(s)-1], escaped, `"`) },
 	}
 }
-
-var tableQuotings = []quoting{cellQuoting('"'), cellQuoting('\\')}
 
 // next returns the place of the first string from an offset on.
 func (q *quoting) next(text string, from int) (_ place, found bool) {
@@ -82,7 +105,7 @@ func (s *splicer) valueOf(r *corpora.Record, p part) value {
 		return value{key: s.Keys.Meaning, text: r.Meaning}
 	case i < 0:
 		return value{}
-	case s.layout == JSONL:
+	case s.cells == inJSON:
 		return value{key: r.Fields[i].Key, text: r.Fields[i].JSON, raw: true}
 	}
 	return value{key: r.Fields[i].Key, text: r.Fields[i].Text()}
@@ -102,12 +125,12 @@ func (s *splicer) changedParts(r region) (changed []part) {
 			}
 		}
 		for _, f := range s.records[i].Fields {
-			if (s.layout == CSV || s.layout == TSV) && !slices.Contains(wanted.Fields, f) {
+			if (s.cells == inCSV || s.cells == inTSV) && !slices.Contains(wanted.Fields, f) {
 				parts = append(parts, part("."+f.Key)) // A table's cell is emptied, if its field is removed.
 			}
 		}
 		for _, p := range parts {
-			if s.valueOf(wanted, p) != s.valueOf(&s.records[i], p) && !slices.Contains(changed, p) {
+			if s.valueOf(wanted, p) != s.valueOf(s.records[i], p) && !slices.Contains(changed, p) {
 				changed = append(changed, p)
 			}
 		}
@@ -119,7 +142,7 @@ func (s *splicer) changedParts(r region) (changed []part) {
 func (s *splicer) replaceValues(text string, records []corpora.Record, first int, p part) string {
 	var out strings.Builder
 	copied, from := 0, 0
-	hasKeys := s.layout == JSONL
+	hasKeys := s.cells == inJSON
 	for i := range records {
 		r, wanted := &records[i], s.wanted[first+i]
 		old := s.valueOf(r, p)
@@ -174,14 +197,14 @@ func (s *splicer) find(text string, from int, v value) (first place, found bool)
 	if v.text == "" {
 		return first, false
 	}
-	for i := 0; i < len(s.layout.quotings) && !v.raw && !found; i++ {
-		q := &s.layout.quotings[i]
+	for i := 0; i < len(s.quotings) && !v.raw && !found; i++ {
+		q := &s.quotings[i]
 		first, found = q.next(text, from)
-		for found && !holds(q.unquote(text[first.start:first.end]), v.text) {
+		for found && !s.holds(q.unquote(text[first.start:first.end]), v.text) {
 			first, found = q.next(text, first.end)
 		}
 	}
-	if s.layout == JSONL && !v.raw {
+	if s.cells == inJSON && !v.raw {
 		return first, found
 	}
 	for {
@@ -201,13 +224,11 @@ func (s *splicer) find(text string, from int, v value) (first place, found bool)
 }
 
 // holds reports whether a reader would make a value of a cell.
-func holds(cell, value string) bool {
+func (s *splicer) holds(cell, value string) bool {
 	if cell == value || len(cell) < len(value) {
 		return cell == value
 	}
-	r := corpora.Record{Meaning: norm.NFC.String(strings.ReplaceAll(cell, "\r\n", "\n"))}
-	liftMetadata(&r)
-	return oneLine(r.Meaning) == oneLine(value)
+	return s.Tidy(norm.NFC.String(strings.ReplaceAll(cell, "\r\n", "\n"))) == s.Tidy(value)
 }
 
 // respell returns a cell with a new value. What the cell has besides, such as line breaks and needless escapes, stays.
@@ -218,7 +239,7 @@ func (s *splicer) respell(cell string, q *quoting, old, changed value) string {
 	}
 	escape := func(text string) string { return string(separated.CSV.Escape([]byte(text), 0)) }
 	// A cell that needed quotes but had none shows that its file does without them.
-	if s.layout == CSV && escape(old.text) == old.text {
+	if s.cells == inCSV && escape(old.text) == old.text {
 		return escape(changed.text)
 	}
 	return changed.text
