@@ -20,7 +20,7 @@ func (w workspace) verbatim(path string) string {
 		w.Fatal(err)
 	}
 	defer f.Close()
-	text, _, err := textfile.Verbatim(f)
+	text, _, err := textfile.Verbatim(f, 0)
 	if err != nil {
 		w.Fatal(err)
 	}

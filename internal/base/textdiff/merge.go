@@ -36,6 +36,33 @@ func Merge(written, before, after string, code func(line string) string) string 
 	return m.out.String()
 }
 
+// Relabel is a quick [Merge] for a change that replaces words one for one, and moves no bracket.
+// It reports false for any other change, and unless written has all of before with only other spaces.
+func Relabel(written, before, after string) (_ string, ok bool) {
+	first, _, _ := strings.Cut(before, " ")
+	start := strings.LastIndex(written, "\n"+first) + 1
+	out := append(make([]byte, 0, len(written)+len(after)/8), written[:start]...)
+	rest := written[start:]
+	for before != "" || after != "" {
+		var old, word string
+		old, before, _ = strings.Cut(strings.TrimLeft(before, " "), " ")
+		word, after, _ = strings.Cut(strings.TrimLeft(after, " "), " ")
+		space := len(rest) - len(strings.TrimLeft(rest, spaces))
+		if !strings.HasPrefix(rest[space:], old) || old != word && !standsFor(old, word) {
+			return "", false
+		}
+		out = append(append(out, rest[:space]...), word...)
+		rest = rest[space+len(old):]
+	}
+	return string(append(out, rest...)), true
+}
+
+// standsFor reports whether a word has the brackets of another, and is a role if that is.
+func standsFor(a, b string) bool {
+	return a != "" && b != "" && (a[0] == ':') == (b[0] == ':') &&
+		strings.Count(a, "(") == strings.Count(b, "(") && strings.Count(a, ")") == strings.Count(b, ")")
+}
+
 // A piece is what the written text has for one token of the text before the change.
 type piece struct {
 	// extra holds the tokens before it that only the written text has.

@@ -30,6 +30,13 @@ func appendHunks(hunks []Hunk, a, b []string, h Hunk) []Hunk {
 		return hunks
 	case removed*added <= 1:
 		return append(hunks, h)
+	case removed == added && isRelabelling(a[h.Start:h.End], b[h.ReplStart:h.ReplEnd]):
+		for i := range removed {
+			if a[h.Start+i] != b[h.ReplStart+i] {
+				hunks = append(hunks, Hunk{Start: h.Start + i, End: h.Start + i + 1, ReplStart: h.ReplStart + i, ReplEnd: h.ReplStart + i + 1})
+			}
+		}
+		return hunks
 	}
 	// The library gives up on the middle of lists that differ much, so each hunk is searched again.
 	for _, d := range lcs.DiffLines(a[h.Start:h.End], b[h.ReplStart:h.ReplEnd]) {
@@ -40,6 +47,16 @@ func appendHunks(hunks []Hunk, a, b []string, h Hunk) []Hunk {
 		hunks = appendHunks(hunks, a, b, part)
 	}
 	return hunks
+}
+
+// isRelabelling reports whether two lists of one length differ only in items whose neighbours agree, so that no search is needed.
+func isRelabelling(a, b []string) bool {
+	for i := 1; i < len(a); i++ {
+		if a[i] != b[i] && a[i-1] != b[i-1] {
+			return false
+		}
+	}
+	return true
 }
 
 // A text is divided into words and marks. Its last token is empty, so that every gap comes before some token.
@@ -63,7 +80,7 @@ var endsWord = func() (ends [256]bool) {
 
 // split leaves comments in the gaps. If code is not nil, it returns a line without its comment.
 func split(source string, code func(line string) string) text {
-	t := text{source, make([]string, 0, len(source)/3+2), make([]int, 0, len(source)/3+2)}
+	t := text{source, make([]string, 0, len(source)/4+2), make([]int, 0, len(source)/4+2)}
 	offset := 0
 	for whole := range strings.Lines(source) {
 		line := whole

@@ -8,13 +8,14 @@ import (
 )
 
 // Verbatim returns the text of a file that [Decode] accepts, with its marks, line ends and
-// accents as they are. It also returns the function that writes a text in the file's encoding.
-func Verbatim(r io.Reader) (text string, write func(io.Writer, string) error, err error) {
+// accents as they are. It also returns the function that writes a text in the file's encoding. Size is a guess at its length.
+func Verbatim(r io.Reader, size int) (text string, write func(io.Writer, string) error, err error) {
 	r, err = unzipped(r)
 	if err != nil {
 		return "", nil, err
 	}
 	var raw strings.Builder
+	raw.Grow(size)
 	if _, err := io.Copy(&raw, r); err != nil {
 		return "", nil, err
 	}

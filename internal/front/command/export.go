@@ -20,6 +20,7 @@ var exportCommand = Command{
   scan      IN: text OUT: meaning
   parallel  FILE.src and FILE.tgt, for OpenNMT and fairseq; FunQL loses needless quotes
   blocks    the PMB's id, text, SBN and blank line
+  penman    AMR's metadata, indented graph and blank line
   umr, mrp  a corpus of UMR or MRP, as its releases have it
   lines     bare meanings`,
 	Example: `graft export geo -o geo.jsonl

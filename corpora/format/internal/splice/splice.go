@@ -61,7 +61,7 @@ func (f File) Splice(ctx context.Context, c *corpora.Corpus, originals map[int]*
 	if err := s.plan(c, originals); err != nil {
 		return nil, err
 	}
-	text, encode, err := textfile.Verbatim(c.Source.Reader())
+	text, encode, err := textfile.Verbatim(c.Source.Reader(), len(c.Source.Chunks)*corpora.ChunkSize)
 	if err != nil {
 		return nil, err
 	}
@@ -183,6 +183,13 @@ func (s *splicer) spliceRegion(r region) (string, error) {
 	wanted := s.wanted[r.first]
 	if len(records) > 1 || wanted == nil || s.agree(&records[0], wanted) {
 		return text, nil
+	}
+	// Most edits only change labels, and that takes far less work than a merge.
+	if relabelled, ok := textdiff.Relabel(text, records[0].Meaning, wanted.Meaning); ok && s.skips[r.first] == 0 {
+		text, records[0].Meaning = relabelled, wanted.Meaning
+		if s.agree(&records[0], wanted) {
+			return text, nil
+		}
 	}
 	before, beforeErr := s.Write(&records[0])
 	after, afterErr := s.Write(wanted)
