@@ -53,7 +53,13 @@ func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (*cor
 		}
 		return nil
 	}
-	return corpus, originals, parallel.For(ctx, len(rows), func(i int) error { return bank.Guard(func() error { return change(i) }) })
+	err = parallel.For(ctx, len(rows), func(i int) error {
+		return bank.Guard(func() error { return change(i) })
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return corpus, originals, mendUMR(corpus, originals)
 }
 
 var goals = []struct {

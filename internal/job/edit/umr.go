@@ -39,7 +39,7 @@ func nameVariables(r *corpora.Record, old, edited *graph.Graph) {
 
 // mendUMR keeps the alignments and document-level annotations of a corpus true of its changed records.
 // That may change further records, which are added to originals.
-func mendUMR(c *corpora.Corpus, originals map[int]corpora.Record) error {
+func mendUMR(c *corpora.Corpus, originals map[int]*corpora.Record) error {
 	for start, end := 0, 0; start < len(c.Records); start = end {
 		end++
 		for end < len(c.Records) && c.Records[end].SentenceNumber() > c.Records[end-1].SentenceNumber() {
@@ -47,10 +47,12 @@ func mendUMR(c *corpora.Corpus, originals map[int]corpora.Record) error {
 		}
 		gone := map[string]bool{}
 		for i := start; i < end; i++ {
-			if before, ok := originals[i]; ok && before.SentenceNumber() > 0 {
-				if err := realign(c.Notation, &before, &c.Records[i], gone); err != nil {
-					return fmt.Errorf("document %s: its alignment cannot be kept true: %w", before.ID, err)
-				}
+			before := originals[i]
+			if before == nil || before.SentenceNumber() == 0 {
+				continue
+			}
+			if err := realign(c.Notation, before, &c.Records[i], gone); err != nil {
+				return fmt.Errorf("document %s: its alignment cannot be kept true: %w", before.ID, err)
 			}
 		}
 		for i := start; i < end && len(gone) > 0; i++ {
@@ -58,7 +60,7 @@ func mendUMR(c *corpora.Corpus, originals map[int]corpora.Record) error {
 			relations := umr.Without(before.Field(corpora.RelationsKey), gone)
 			_, changed := originals[i]
 			if setField(&c.Records[i], corpora.RelationsKey, relations) && !changed {
-				originals[i] = before
+				originals[i] = &before
 			}
 		}
 	}
