@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/facts"
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/internal/base/parallel"
@@ -86,7 +87,13 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 	summary := new(RewriteSummary)
 	rules := p.rules(settings)
 	rules.Hint = (*ask.Warnings)(&summary.Warnings).Add
+	const little = 8 << 20 // since the records are in memory too
+	space := db.scratch(little)
+	defer space.Close()
 	corpus, originals, err := edit.Rewrite(ctx, rules, s.corpora[0])
+	if err == nil && (options.Path != "" || options.Into != "") {
+		corpus.Source, err = facts.RestoreSource(s.corpora[0], space)
+	}
 	err = cmp.Or(err, s.close()) // now, since the store cannot be written while it is read
 	if err != nil {
 		return nil, err
@@ -99,9 +106,6 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 		textfile.Extension(options.Path) == textfile.Extension(corpus.Source.Name)
 	// A stored result gets a source too if it can, so that it may be rewritten in turn.
 	if corpus.Source != nil && (inPlace || options.Into != "") {
-		const little = 8 << 20 // since the records are in memory too
-		space := db.scratch(little)
-		defer space.Close()
 		corpus.Source, err = format.Splice(ctx, corpus, originals, space)
 		if err != nil && (inPlace || !errors.Is(err, format.ErrCannotSplice)) {
 			return nil, err

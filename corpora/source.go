@@ -22,12 +22,10 @@ type Source struct {
 	Space  *scratch.Space  `json:"-"`
 }
 
-// ChunkSize bounds the chunks of a source.
-const ChunkSize = 1 << 20
-
 // Write adds bytes to the end of the copy.
 func (s *Source) Write(data []byte) (int, error) {
-	for chunk := range slices.Chunk(data, ChunkSize) {
+	const chunkSize = 1 << 20
+	for chunk := range slices.Chunk(data, chunkSize) {
 		s.Chunks = append(s.Chunks, s.Space.Put(bytes.Clone(chunk)))
 	}
 	return len(data), nil

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,7 +21,11 @@ func (w workspace) verbatim(path string) string {
 		w.Fatal(err)
 	}
 	defer f.Close()
-	text, _, err := textfile.Verbatim(f, 0)
+	in, err := textfile.NewVerbatim(f)
+	if err != nil {
+		w.Fatal(err)
+	}
+	text, err := in.ReadTo(math.MaxInt)
 	if err != nil {
 		w.Fatal(err)
 	}

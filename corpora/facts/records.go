@@ -12,6 +12,7 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/base/parallel"
+	"github.com/graft/graft/internal/base/scratch"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/storage"
 )
@@ -230,23 +231,30 @@ func restoreSerials(c *storage.Corpus, records []corpora.Record) error {
 // RestoreWithSource is [Restore] for a caller that keeps all the records in their order, so that their source stays theirs.
 func RestoreWithSource(ctx context.Context, c *storage.Corpus) (*corpora.Corpus, error) {
 	restored, err := Restore(ctx, c)
-	if err != nil || c.Attached == 0 {
-		return restored, err
-	}
-	notes, err := NotesOf(c)
 	if err != nil {
 		return nil, err
 	}
-	restored.Source = notes.Source
-	return restored, c.Guard(func() error {
+	restored.Source, err = RestoreSource(c, nil)
+	return restored, err
+}
+
+// RestoreSource copies the source of a corpus into a space. It returns nil if the corpus has none.
+func RestoreSource(c *storage.Corpus, space *scratch.Space) (*corpora.Source, error) {
+	notes, err := NotesOf(c)
+	if err != nil || c.Attached == 0 {
+		return nil, err
+	}
+	source := notes.Source
+	source.Space = space
+	return source, c.Guard(func() error {
 		for i := range c.Attached {
 			chunk, err := c.Attachment(i)
 			if err != nil {
 				return err
 			}
-			restored.Source.Chunks = append(restored.Source.Chunks, restored.Source.Space.Put(chunk))
+			source.Chunks = append(source.Chunks, space.Put(chunk))
 		}
-		return nil
+		return space.Err()
 	})
 }
 

@@ -15,7 +15,7 @@ import (
 var ErrCannotSplice = splice.ErrNoPlace
 
 // Splice returns a corpus's source, not gzipped, with some records changed and all else as it was. The corpus has the changed
-// records, and originals has what they were, by their numbers. The old source is used up, and the new one lies in space.
+// records, and originals has what they were, by their numbers. The new source lies in space.
 func Splice(ctx context.Context, c *corpora.Corpus, originals map[int]*corpora.Record, space *scratch.Space) (*corpora.Source, error) {
 	e := encoder{c.Spelling, layoutNamed(c.Source.Layout)}
 	if e.layout == nil {

@@ -1,54 +1,72 @@
 package textfile
 
 import (
+	"bufio"
+	"errors"
 	"io"
 	"strings"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 )
 
-// Verbatim returns the text of a file that [Decode] accepts, with its marks, line ends and
-// accents as they are. It also returns the function that writes a text in the file's encoding. Size is a guess at its length.
-func Verbatim(r io.Reader, size int) (text string, write func(io.Writer, string) error, err error) {
-	r, err = unzipped(r)
-	if err != nil {
-		return "", nil, err
-	}
-	var raw strings.Builder
-	raw.Grow(size)
-	if _, err := io.Copy(&raw, r); err != nil {
-		return "", nil, err
-	}
-	for mark, order := range map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian} {
-		if strings.HasPrefix(raw.String(), mark) {
-			utf16 := unicode.UTF16(order, unicode.IgnoreBOM)
-			text, err = utf16.NewDecoder().String(raw.String())
-			return text, func(w io.Writer, s string) error {
-				_, err := io.WriteString(utf16.NewEncoder().Writer(w), s)
-				return err
-			}, err
-		}
-	}
-	return raw.String(), func(w io.Writer, s string) error {
-		_, err := io.WriteString(w, s)
-		return err
-	}, nil
+// A Verbatim reads a file that [Decode] accepts, and leaves its marks, line ends and accents as they are.
+type Verbatim struct {
+	text    *bufio.Reader
+	utf16   encoding.Encoding // nil for UTF-8
+	pending string            // what is read but not yet returned, which ends at the first line feed
+	lines   int               // how many are returned
 }
 
-// LineStarts returns the offset in a verbatim text of each line that [Decode] counts, after any byte-order mark.
-func LineStarts(text string) (starts []int) {
-	for rest := text; ; {
-		rest = strings.TrimPrefix(rest, "\ufeff")
-		starts = append(starts, len(text)-len(rest))
-		end := strings.IndexAny(rest, "\r\n")
-		if end < 0 {
-			return starts
-		}
-		for _, lineEnd := range [...]string{"\r\r\n", "\r\n", "\r", "\n"} {
-			if after, ok := strings.CutPrefix(rest[end:], lineEnd); ok {
-				rest = after
-				break
+// NewVerbatim returns a reader at the start of a file.
+func NewVerbatim(r io.Reader) (*Verbatim, error) {
+	r, err := unzipped(r)
+	if err != nil {
+		return nil, err
+	}
+	v := &Verbatim{text: bufio.NewReader(r)}
+	mark, _ := v.text.Peek(2) // An error comes again with the first line.
+	switch string(mark) {
+	case "\xff\xfe":
+		v.utf16 = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case "\xfe\xff":
+		v.utf16 = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	default:
+		return v, nil
+	}
+	v.text = bufio.NewReader(v.utf16.NewDecoder().Reader(v.text))
+	return v, nil
+}
+
+// ReadTo returns what is unread before the line with a given number, or else before the end. It counts lines as [Decode] does.
+func (v *Verbatim) ReadTo(line int) (string, error) {
+	var lines []string
+	for ; v.lines+1 < line; v.lines++ {
+		if v.pending == "" {
+			var err error
+			v.pending, err = v.text.ReadString('\n')
+			if err != nil && !errors.Is(err, io.EOF) {
+				return "", err
 			}
 		}
+		if v.pending == "" {
+			break
+		}
+		end := strings.IndexByte(v.pending, '\r') + 1
+		if end == 0 || v.pending[end:] == "\n" || v.pending[end:] == "\r\n" {
+			end = len(v.pending)
+		}
+		lines = append(lines, v.pending[:end])
+		v.pending = v.pending[end:]
 	}
+	return strings.Join(lines, ""), nil
+}
+
+// Write writes some text in the file's encoding.
+func (v *Verbatim) Write(w io.Writer, text string) error {
+	if v.utf16 != nil {
+		w = v.utf16.NewEncoder().Writer(w)
+	}
+	_, err := io.WriteString(w, text)
+	return err
 }

@@ -2,7 +2,10 @@ package command
 
 import (
 	"context"
+	"runtime/debug"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/graft/graft"
 	"github.com/graft/graft/internal/base/field"
@@ -52,6 +55,7 @@ func (r *Rewrite) run(ctx context.Context, c *call) error {
 	if r.Format != "" || r.Path != "" {
 		options.Writer = c.Stdout
 	}
+	defer debug.SetGCPercent(debug.SetGCPercent(40)) // since the whole corpus is in memory, before and after
 	summary, err := c.db().Rewrite(ctx, program, r.In[0], options, r.options()...)
 	if err != nil {
 		return err
@@ -63,7 +67,7 @@ func (r *Rewrite) run(ctx context.Context, c *call) error {
 			c.addLines(describeChange(change))
 		}
 	}
-	c.notef("changed %d of %s", len(summary.Changes), render.Count(summary.Records, "record"))
+	c.notef("changed %s of %s", humanize.Comma(int64(len(summary.Changes))), render.Count(summary.Records, "record"))
 	if len(summary.Paths) > 0 {
 		c.notef("wrote %s", strings.Join(summary.Paths, " and "))
 	}

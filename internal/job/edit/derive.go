@@ -19,7 +19,7 @@ import (
 	"github.com/graft/graft/storage"
 )
 
-// Rewrite returns a corpus, with its source, as the rules edit it. It also returns what each changed record was, by its number.
+// Rewrite returns a corpus as the rules edit it. It also returns what each changed record was, by its number.
 func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (*corpora.Corpus, map[int]*corpora.Record, error) {
 	s, err := rules.Open(stored)
 	if err != nil {
@@ -29,7 +29,7 @@ func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (*cor
 	if err != nil {
 		return nil, nil, err
 	}
-	corpus, err := facts.RestoreWithSource(ctx, stored)
+	corpus, err := facts.Restore(ctx, stored)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -10,7 +10,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -43,7 +45,7 @@ type File struct {
 
 type splicer struct {
 	File
-	text    string
+	source  *corpora.Source
 	records []*corpora.Record       // as the source has them
 	lines   []int                   // where each starts
 	wanted  map[int]*corpora.Record // those that are to change
@@ -51,27 +53,24 @@ type splicer struct {
 	regions []region
 }
 
-// A region is some lines of the source, and the numbers of the records that start in the first of them.
-type region struct{ start, end, first, last int }
+// A region is the lines of the source from one in which records start, to the next such. It has the numbers of those records.
+type region struct{ first, last int }
 
 // Splice returns the source of c with the changes that c has, from the given originals.
 func (f File) Splice(ctx context.Context, c *corpora.Corpus, originals map[int]*corpora.Record) (*corpora.Source, error) {
 	const attempts = 8
-	s := &splicer{File: f, wanted: map[int]*corpora.Record{}, skips: map[int]int{}}
+	s := &splicer{File: f, source: c.Source, wanted: map[int]*corpora.Record{}, skips: map[int]int{}}
 	if err := s.plan(c, originals); err != nil {
 		return nil, err
 	}
-	text, encode, err := textfile.Verbatim(c.Source.Reader(), len(c.Source.Chunks)*corpora.ChunkSize)
-	if err != nil {
+	if err := s.divide(); err != nil {
 		return nil, err
 	}
-	c.Source.Chunks = nil // to free their memory
-	s.divide(text)
 	var wrong []int
 	for range attempts {
 		spliced := *c.Source
-		spliced.Space = f.Space
-		if err := s.splice(ctx, func(text string) error { return encode(&spliced, text) }); err != nil {
+		spliced.Chunks, spliced.Space = nil, f.Space
+		if err := s.splice(ctx, &spliced); err != nil {
 			return nil, err
 		}
 		wrong = s.misread(&spliced)
@@ -130,48 +129,77 @@ func asWritten(changed corpora.Record, stored, read *corpora.Record) *corpora.Re
 }
 
 // divide finds the regions.
-func (s *splicer) divide(text string) {
-	s.text = text
-	starts := textfile.LineStarts(text)
+func (s *splicer) divide() error {
 	for i, line := range s.lines {
-		last := len(s.regions) - 1
-		if last < 0 || starts[line-1] > s.regions[last].start {
-			s.regions = append(s.regions, region{start: starts[line-1], end: len(text), first: i})
-			if last >= 0 {
-				s.regions[last].end = starts[line-1]
-			}
+		if i == 0 || line > s.lines[i-1] {
+			s.regions = append(s.regions, region{first: i})
 		}
 		s.regions[len(s.regions)-1].last = i
 	}
-	// A data frame may be written column by column, so that no record has lines of its own.
-	first := s.regions[0]
-	_, found := s.find(text[first.start:first.end], 0, s.valueOf(s.records[0], meaningPart))
-	if s.cells == inJSON && !found && gjson.Valid(text[starts[0]:]) {
-		s.regions = []region{{end: len(text), last: len(s.records) - 1}}
+	if s.cells != inJSON {
+		return nil
 	}
+	// A data frame may be written column by column, so that no record has lines of its own.
+	in, err := textfile.NewVerbatim(s.source.Reader())
+	if err != nil {
+		return err
+	}
+	head, err := in.ReadTo(s.endOf(s.regions[0]))
+	_, found := s.find(head, 0, s.valueOf(s.records[0], meaningPart))
+	if found || err != nil {
+		return err
+	}
+	rest, err := in.ReadTo(math.MaxInt)
+	if gjson.Valid(strings.TrimPrefix(head+rest, byteOrderMark)) {
+		s.lines[0] = 1
+		s.regions = []region{{last: len(s.records) - 1}}
+	}
+	return err
+}
+
+const byteOrderMark = "\ufeff"
+
+// endOf returns the number of the line that follows a region.
+func (s *splicer) endOf(r region) int {
+	if r.last+1 == len(s.lines) {
+		return math.MaxInt
+	}
+	return s.lines[r.last+1]
 }
 
 // splice writes the new text, some regions at a time.
-func (s *splicer) splice(ctx context.Context, write func(string) error) error {
+func (s *splicer) splice(ctx context.Context, w io.Writer) error {
 	const batchSize = 2048
-	if err := write(s.text[:s.regions[0].start]); err != nil {
+	in, err := textfile.NewVerbatim(s.source.Reader())
+	if err != nil {
+		return err
+	}
+	heading, err := in.ReadTo(s.lines[0])
+	if err := cmp.Or(err, in.Write(w, heading)); err != nil {
 		return err
 	}
 	for batch := range slices.Chunk(s.regions, batchSize) {
 		parts := make([]string, len(batch))
-		err := parallel.For(ctx, len(batch), func(i int) (err error) {
-			parts[i], err = s.spliceRegion(batch[i])
+		for i, r := range batch {
+			parts[i], err = in.ReadTo(s.endOf(r))
+			if err != nil {
+				return err
+			}
+		}
+		err := parallel.For(ctx, len(batch), func(i int) error {
+			text := strings.TrimPrefix(parts[i], byteOrderMark)
+			spliced, err := s.spliceRegion(batch[i], text)
+			parts[i] = strings.TrimSuffix(parts[i], text) + spliced
 			return err
 		})
-		if err := cmp.Or(err, write(strings.Join(parts, ""))); err != nil {
+		if err := cmp.Or(err, in.Write(w, strings.Join(parts, ""))); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *splicer) spliceRegion(r region) (string, error) {
-	text := s.text[r.start:r.end]
+func (s *splicer) spliceRegion(r region, text string) (string, error) {
 	// Each record is brought up to date as its values are replaced.
 	records := make([]corpora.Record, 1+r.last-r.first)
 	for i := range records {
@@ -185,7 +213,8 @@ func (s *splicer) spliceRegion(r region) (string, error) {
 		return text, nil
 	}
 	// Most edits only change labels, and that takes far less work than a merge.
-	if relabelled, ok := textdiff.Relabel(text, records[0].Meaning, wanted.Meaning); ok && s.skips[r.first] == 0 {
+	relabelled, ok := textdiff.Relabel(text, records[0].Meaning, wanted.Meaning)
+	if ok && s.skips[r.first] == 0 {
 		text, records[0].Meaning = relabelled, wanted.Meaning
 		if s.agree(&records[0], wanted) {
 			return text, nil
