@@ -64,6 +64,9 @@ func (f *file) keep(line int, record corpora.Record) error {
 		return f.Errorf(line, "the record holds a NUL character")
 	}
 	record.Text = textfile.WithLF(record.Text)
+	if f.dropsMeanings {
+		record.Meaning, record.Spans = "", nil
+	}
 	record.File, record.Line = f.Path, line
 	if f.records == nil {
 		f.records = make([]corpora.Record, 0, min(infile.BatchRecords, f.Text.Lines))

@@ -183,14 +183,13 @@ func LayoutNames(writable bool) (names []string) {
 
 // parseAs splits the value of [ReadOptions.As].
 func parseAs(as string) (layout *Layout, notation *lang.Notation, err error) {
-	for name := range strings.SplitSeq(strings.ToLower(as), ",") {
-		name = strings.TrimSpace(name)
+	for _, name := range namesIn(as) {
 		switch {
 		case lang.Named(name) != nil:
 			notation = lang.Named(name)
 		case layoutNamed(name) != nil:
 			layout = layoutNamed(name)
-		case name != "":
+		case name != onlyTexts:
 			return nil, nil, fmt.Errorf("unknown format %q: the layouts are %s; the notations are %s",
 				name, strings.Join(LayoutNames(false), ", "), lang.Names("and"))
 		}
@@ -222,3 +221,6 @@ func DefaultLayout(path string, s corpora.Spelling) *Layout {
 	}
 	return cmp.Or(layoutByExtension(path), own, TSV)
 }
+
+// LayoutForFields is [DefaultLayout] for records that would be of little use without their fields.
+func LayoutForFields(path string) *Layout { return cmp.Or(layoutByExtension(path), JSONL) }

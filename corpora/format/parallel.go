@@ -131,7 +131,7 @@ func (f *file) findTextsBeside() {
 // neighbours opens the files beside one that the user named, whose names differ
 // from its name in just one pair of words that passes a test. It leaves out any that cannot be read.
 func (f *file) neighbours(fits func(own, other string) bool) (found []*file) {
-	if f.optional || !f.onDisk {
+	if f.optional || !f.onDisk || f.TextsSuffice {
 		return nil
 	}
 	entries, _ := os.ReadDir(filepath.Dir(f.Path))

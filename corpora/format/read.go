@@ -50,6 +50,8 @@ type ReadOptions struct {
 	// Predictions says that a model wrote the meanings. One that no record can hold, for its
 	// size or for a NUL in it, is then read as blank with a warning, and the rest are read as usual.
 	Predictions bool
+	// TextsSuffice admits a file that has no meanings, and then looks for none beside it. So does the word texts in As.
+	TextsSuffice bool
 }
 
 // Read returns all that a [Stream] of the inputs reads, and its warnings.
@@ -139,6 +141,7 @@ type reading struct {
 	// These are nil unless they were asked for.
 	givenLayout   *Layout
 	givenNotation *lang.Notation
+	dropsMeanings bool
 	serial        int // see infile.File
 	// copy, if set, takes the bytes of the only source, unless that is binary.
 	copy *corpora.Source
@@ -157,13 +160,14 @@ func (s *Stream) begin(ctx context.Context) (*reading, error) {
 	layout, notation, err := parseAs(s.Options.As)
 	options := infile.Options{
 		TextKey: s.Options.TextKey, MeaningKey: s.Options.MeaningKey, IDKey: s.Options.IDKey,
-		Predictions: s.Options.Predictions,
-		AnyMeaning:  notation != nil && notation.Opens == nil,
+		Predictions:  s.Options.Predictions,
+		TextsSuffice: s.Options.TextsSuffice || s.Options.AsksForTexts(),
+		AnyMeaning:   notation != nil && notation.Opens == nil,
 	}
 	if layout != nil {
 		options.LayoutName = layout.Name
 	}
-	return &reading{stream: s, ctx: ctx, options: options, givenLayout: cmp.Or(layout, s.layout), givenNotation: cmp.Or(notation, s.notation)}, err
+	return &reading{stream: s, ctx: ctx, dropsMeanings: s.Options.AsksForTexts(), options: options, givenLayout: cmp.Or(layout, s.layout), givenNotation: cmp.Or(notation, s.notation)}, err
 }
 
 func (r *reading) openAll(sources []source) ([]*file, error) {
@@ -197,6 +201,9 @@ func (r *reading) open(s source) (*file, error) {
 	if f.layout == nil {
 		head := f.Head()
 		f.layout = findLayout(func(l *Layout) bool { return l.recognise != nil && l.recognise(&f.File, head) })
+		if f.TextsSuffice && f.hasOnlyProse() {
+			f.layout = prose
+		}
 	}
 	return f, nil
 }

@@ -32,6 +32,9 @@ func (n Name) Flag() string {
 	if n == "output" {
 		return "-o"
 	}
+	if len(n) == 1 {
+		return "-" + string(n)
+	}
 	return "--" + string(n)
 }
 

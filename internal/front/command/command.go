@@ -33,6 +33,7 @@ func All() []*Command {
 		&rewriteCommand,
 		&scoreCommand,
 		&splitCommand,
+		&pickCommand,
 		&exportCommand,
 		&induceCommand,
 		&showCommand,

@@ -44,7 +44,7 @@ func keyword(name field.Name) string {
 		return "params"
 	case "samples":
 		return "graft.samples()"
-	case "as", "from", "with":
+	case "as", "for", "from", "with":
 		return string(name) + "_"
 	}
 	return strings.ReplaceAll(string(name), "-", "_")

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/facts"
@@ -37,7 +38,11 @@ func File(name, text string) *engine.File {
 
 // After returns the rules with some files before them, whose predicates they may extend or override.
 func (r Rules) After(files ...*engine.File) (_ Rules, err error) {
-	r.Program, err = r.Recompile(files...)
+	recompile := r.Recompile
+	r.Recompile = func(earlier ...*engine.File) (*engine.Program, error) {
+		return recompile(slices.Concat(earlier, files)...)
+	}
+	r.Program, err = r.Recompile()
 	return r, err
 }
 
@@ -140,6 +145,26 @@ func (s *Session) Each(ctx context.Context, goal string, visit func(row []value.
 			}
 		}
 		return nil
+	})
+}
+
+// Stream is like [Session.Each], for a goal with more rows than are worth keeping. They come
+// in any order and perhaps more than once, but one at a time. It looks for no slips.
+func (s *Session) Stream(ctx context.Context, goal string, visit func(row []value.Value)) error {
+	query, err := s.rules.Prepare(goal)
+	if err != nil {
+		return err
+	}
+	if err := s.CheckNeeds(ctx, query); err != nil {
+		return err
+	}
+	var mu sync.Mutex
+	return s.Engine.Stream(ctx, query, nil, func(_ int, rows []value.Value) {
+		mu.Lock()
+		defer mu.Unlock()
+		for row := range slices.Chunk(rows, len(query.Columns)) {
+			visit(row)
+		}
 	})
 }
 

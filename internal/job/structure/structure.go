@@ -58,6 +58,11 @@ func Learn(ctx context.Context, user ask.Rules, c *corpora.Corpus, others ...*st
 	return Structure{learned}, err
 }
 
+// Open begins a session on some corpora, in which the places of names are those that were learned.
+func (s Structure) Open(stored ...*storage.Corpus) (*ask.Session, error) {
+	return s.rules.Open(stored...)
+}
+
 // Templates returns the template of each record's meaning, as far as that parses.
 func (s Structure) Templates(ctx context.Context, c *corpora.Corpus) ([]lang.Meaning, error) {
 	templates := make([]lang.Meaning, len(c.Records))

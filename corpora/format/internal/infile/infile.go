@@ -31,6 +31,8 @@ type Options struct {
 	TextKey, MeaningKey, IDKey string
 	// Predictions says that a model wrote the meanings, so that an overlong one is no error.
 	Predictions bool
+	// TextsSuffice is set if a file need have no meanings.
+	TextsSuffice bool
 	// LayoutName is the layout that was asked for, if any.
 	LayoutName string
 	// AnyMeaning is set if the notation that was asked for has no look by which to find its column.

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -45,11 +46,18 @@ func Assign(options *infile.Options, columns []Column, named bool) ([]Role, erro
 	if options.AnyMeaning && (!named || len(a.free(Column.hasMeanings)) == 0) {
 		findMeaning = func() error { return a.findAnyMeaning(named) }
 	}
-	if err := findMeaning(); err != nil {
-		return nil, err
+	noMeaning := findMeaning()
+	if noMeaning != nil && !(options.TextsSuffice && errors.Is(noMeaning, infile.ErrNoCorpus)) {
+		return nil, noMeaning
 	}
 	a.findID()
-	return a.roles, a.findText()
+	if err := a.findText(); err != nil {
+		return nil, err
+	}
+	if noMeaning != nil && !slices.Contains(a.roles, Text) {
+		return nil, field.Errorf("%w: no key or column holds a text (%s names one)", infile.ErrNoCorpus, field.Name("text-key"))
+	}
+	return a.roles, nil
 }
 
 // unfenced returns a copy of the columns, in which a meaning in a code fence stands alone.
@@ -77,6 +85,15 @@ func (a assignment) free(holds func(Column) bool) (found []int) {
 		}
 	}
 	return found
+}
+
+// meaning returns the column of the meanings, which is empty if there is none.
+func (a assignment) meaning() Column {
+	i := slices.Index(a.roles, Meaning)
+	if i < 0 {
+		return Column{}
+	}
+	return a.columns[i]
 }
 
 func (a assignment) names(columns []int) string {
@@ -209,7 +226,7 @@ func (a assignment) findText() error {
 // bestSpelled returns those of some columns whose values most often have the words that the meanings hold.
 // So of a raw and a tokenized text beside a TOP tree, it returns the tokenized one.
 func (a assignment) bestSpelled(candidates []int) (best []int) {
-	meanings := a.columns[slices.Index(a.roles, Meaning)].Values
+	meanings := a.meaning().Values
 	notation := look.NotationOf(meanings)
 	if notation == nil || !notation.HoldsWords {
 		return candidates
@@ -250,7 +267,7 @@ func isUsers(name string) bool { return slices.Contains(NameParts(strings.ToLowe
 
 // goesWithMeaning reports whether a column's name shares a part with that of the meaning, as en_query does with en_parse.
 func (a assignment) goesWithMeaning(c Column) bool {
-	parts := NameParts(a.columns[slices.Index(a.roles, Meaning)].Name)
+	parts := NameParts(a.meaning().Name)
 	return len(parts) > 1 && slices.ContainsFunc(NameParts(c.Name), func(part string) bool { return slices.Contains(parts, part) })
 }
 

@@ -33,6 +33,9 @@ func (f file) headerIn(sample []row) (place int, known bool) {
 	if len(sample) > 0 && hasRole(schema.Text) && hasRole(schema.Meaning) {
 		return 0, true
 	}
+	if len(sample) > 0 && f.TextsSuffice && f.namesTexts(sample[0]) {
+		return 0, true
+	}
 	first := slices.IndexFunc(sample, func(r row) bool { return r.has(look.IsMeaning) })
 	if first < 0 {
 		first = len(sample)
@@ -69,6 +72,14 @@ func (f file) headerIn(sample []row) (place int, known bool) {
 		return -1, false
 	}
 	return first - 1, false
+}
+
+// namesTexts reports whether a row is the header of a table that may have only texts.
+func (f file) namesTexts(r row) bool {
+	isKey := func(cell string) bool {
+		return schema.Mentions(cell, schema.Text) || f.TextKey != "" && schema.PlainKey(cell) == schema.PlainKey(f.TextKey)
+	}
+	return r.has(func(cell string) bool { return look.IsName(cell) && isKey(strings.TrimSpace(cell)) }) && !r.has(isSentence) && !r.has(look.IsMeaning)
 }
 
 // preambleIn returns the number of rows before the records of a table with no header. They are comments, or titles that

@@ -32,6 +32,14 @@ func IsCSV(f *infile.File) bool {
 	return !OpensWithPair(f) && file{f}.bestDialect(allDialects...) != tabs
 }
 
+// HasMoreThanTexts reports whether a file has a header, several columns or meanings.
+func HasMoreThanTexts(f *infile.File) bool {
+	d := file{f}.bestDialect(allDialects...)
+	sample := firstRows(file{f}.rows(d))
+	_, hasHeader := file{f}.headerIn(sample)
+	return hasHeader || look.Most(f.Head(), look.HasTab) || look.Most(sample, d.findsMeaning)
+}
+
 // ReadCSV reads a table with commas, semicolons or bars.
 func ReadCSV(f *infile.File) {
 	file{f}.read(file{f}.bestDialect(idAndMeaning, commas, semicolons, bars))
@@ -161,10 +169,13 @@ func usualWidth(sample []row) int {
 
 func (f file) assignColumns(t *table, d dialect) (err error) {
 	hasOptions := f.MeaningKey != "" || f.TextKey != "" || f.IDKey != ""
+	mayHaveMeanings := !f.TextsSuffice || f.AnyMeaning && len(t.columns) > 1 ||
+		slices.ContainsFunc(t.columns, func(c schema.Column) bool { return slices.ContainsFunc(c.Values, look.ResemblesMeaning) })
+	goesByPlace := !hasOptions && mayHaveMeanings
 	switch {
-	case len(t.columns) == 1 && !hasOptions:
+	case len(t.columns) == 1 && goesByPlace:
 		t.roles = []schema.Role{schema.Meaning}
-	case t.header == 0 && len(t.columns) == 2 && !hasOptions:
+	case t.header == 0 && len(t.columns) == 2 && goesByPlace:
 		t.roles = []schema.Role{schema.Text, schema.Meaning}
 		if !f.AnyMeaning && look.Count(t.columns[0].Values, look.IsMeaning) > look.Count(t.columns[1].Values, look.IsMeaning) {
 			slices.Reverse(t.roles)

@@ -1,0 +1,159 @@
+package pick
+
+import (
+	"container/heap"
+	"context"
+	"iter"
+	"runtime"
+	"slices"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/base/parallel"
+)
+
+// An offer is a candidate, and what its features were worth when they were last added up.
+type offer struct {
+	candidate int32
+	gain      worth
+}
+
+func (a offer) beats(b offer) bool {
+	return a.gain > b.gain || a.gain == b.gain && a.candidate < b.candidate
+}
+
+// offers is a heap with the best on top.
+type offers []offer
+
+func (h offers) Len() int           { return len(h) }
+func (h offers) Less(i, j int) bool { return h[i].beats(h[j]) }
+func (h offers) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *offers) Push(any)          { panic("pick: offers are only taken") }
+func (h *offers) Pop() any {
+	*h = (*h)[:len(*h)-1]
+	return nil
+}
+
+// cover takes up to n of the offers, and lets the worths of their features fade.
+//
+// A gain can only fall, so an old one is an upper bound. The offer on top is
+// therefore the best if its gain still holds, and the others need no new sum.
+func (x *index) cover(ctx context.Context, h offers, worths []worth, n int) (taken []int32) {
+	heap.Init(&h)
+	for len(taken) < n && len(h) > 0 && ctx.Err() == nil {
+		top := &h[0]
+		gain := x.gain(top.candidate, worths)
+		if gain < top.gain {
+			top.gain = gain
+			heap.Fix(&h, 0)
+			continue
+		}
+		taken = append(taken, top.candidate)
+		for _, f := range x.has[top.candidate] {
+			worths[f] = worth(float64(worths[f]) * x.features[f].fading)
+		}
+		heap.Pop(&h)
+	}
+	return taken
+}
+
+func (x *index) gain(candidate int32, worths []worth) (sum worth) {
+	for _, f := range x.has[candidate] {
+		sum += worths[f]
+	}
+	return sum
+}
+
+// subset covers all the features with N candidates.
+func (x *index) subset(ctx context.Context, job Job) (*Result, error) {
+	all := make([]int32, len(x.features))
+	worths := make([]worth, len(x.features))
+	for f := range x.features {
+		all[f] = int32(f)
+		worths[f] = x.features[f].worth
+	}
+	h := make(offers, len(x.records))
+	for i := range h {
+		h[i] = offer{int32(i), x.gain(int32(i), worths)}
+	}
+	taken := x.cover(ctx, h, worths, job.N)
+	return x.result([][]int32{all}, [][]int32{taken}), ctx.Err()
+}
+
+// demonstrations covers the features of each target with N candidates that do not have its text.
+func (x *index) demonstrations(ctx context.Context, job Job) (*Result, error) {
+	twins := map[string][]int32{}
+	for _, target := range job.Targets.Records {
+		twins[corpora.TextKey(target.Text)] = nil
+	}
+	for candidate, record := range x.records {
+		key := corpora.TextKey(job.Pool.Records[record].Text)
+		if _, ok := twins[key]; ok && key != "" {
+			twins[key] = append(twins[key], int32(candidate))
+		}
+	}
+	taken := make([][]int32, len(x.wants))
+	err := parallel.Share(ctx, runtime.GOMAXPROCS(0), len(x.wants), func(ctx context.Context, targets iter.Seq[int]) error {
+		worths := make([]worth, len(x.features))
+		gains := make([]worth, len(x.records))
+		for target := range targets {
+			for _, f := range x.wants[target] {
+				worths[f] = x.features[f].worth
+			}
+			barred := twins[corpora.TextKey(job.Targets.Records[target].Text)]
+			taken[target] = x.cover(ctx, x.shortlist(x.wants[target], barred, gains, job.N), worths, job.N)
+			for _, f := range x.wants[target] {
+				worths[f] = 0
+			}
+		}
+		return nil
+	})
+	return x.result(x.wants, taken), err
+}
+
+// shortlist returns the offers among which to choose n demonstrations. For each wanted feature, they are its holders
+// that are most like the target. If those are too few, any others make up the number. Gains is scratch space.
+func (x *index) shortlist(wanted, barred []int32, gains []worth, n int) (list offers) {
+	const unavailable = -1
+	clear(gains)
+	for _, f := range wanted {
+		w := x.features[f].worth
+		for _, candidate := range x.features[f].holders {
+			gains[candidate] += w
+		}
+	}
+	for _, candidate := range barred {
+		gains[candidate] = unavailable
+	}
+	width := min(n, len(gains))
+	var best offers
+	for _, f := range wanted {
+		best = best[:0]
+		floor := worth(unavailable)
+		for _, candidate := range x.features[f].holders {
+			if gains[candidate] <= floor {
+				continue
+			}
+			o := offer{candidate, gains[candidate]}
+			place := slices.IndexFunc(best, o.beats)
+			if place < 0 {
+				place = len(best)
+			}
+			best = slices.Insert(best, place, o)
+			if len(best) > width {
+				best = best[:width]
+				floor = best[width-1].gain
+			}
+		}
+		// The next feature looks past these, so that the common ones do not all offer the same records.
+		for _, o := range best {
+			gains[o.candidate] = unavailable
+		}
+		list = append(list, best...)
+	}
+	for candidate := 0; len(list) < n && candidate < len(gains); candidate++ {
+		if gains[candidate] != unavailable {
+			list = append(list, offer{int32(candidate), gains[candidate]})
+		}
+	}
+	return list
+}

@@ -1,0 +1,130 @@
+// Package pick chooses records that cover features: a subset of a corpus, or demonstrations for each of some targets.
+//
+// The rule file pick says what the features of a record are, and what each is worth. One greedy
+// cover serves both purposes. It takes the record whose features are worth most, lets their worth
+// fade, and repeats. A subset counts every feature, and a demonstration only those of its target.
+package pick
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/engine/value"
+	"github.com/graft/graft/internal/job/ask"
+	"github.com/graft/graft/internal/job/structure"
+	"github.com/graft/graft/storage"
+)
+
+// A Job picks N records of a pool, once or for each target.
+type Job struct {
+	// Rules are the user's, which may extend or replace those of the rule file pick.
+	Rules ask.Rules
+	// Pool has the records of Stored, and only those of Selection are picked.
+	Stored    *storage.Corpus
+	Pool      *corpora.Corpus
+	Selection ask.Selection
+	// Targets is nil for a subset.
+	Targets *corpora.Corpus
+	N       int
+	// Seed orders the records that are worth the same.
+	Seed uint64
+}
+
+// A Result has what was picked.
+type Result struct {
+	// Picks has the numbers of the records in the order in which they were taken: one list for each target, or one for the subset.
+	Picks [][]int
+	// Coverage has an entry for each kind of feature that counted.
+	Coverage []Coverage
+	Warnings []string
+}
+
+// Coverage tells how many of the Wanted features of a Kind were Covered. For a subset, those are the distinct
+// features of the pool. For demonstrations, they are the features of each target, added up.
+type Coverage struct {
+	Kind            string
+	Covered, Wanted int
+}
+
+// Run does the job. Equal jobs have equal results.
+func Run(ctx context.Context, job Job) (*Result, error) {
+	session, err := job.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	candidates, err := job.candidates(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	if len(candidates) == 0 {
+		return nil, fmt.Errorf("no record of %s can be picked: each is ill-formed or left out", job.Stored.Name)
+	}
+	x, err := job.index(ctx, session, candidates)
+	if err != nil {
+		return nil, err
+	}
+	cover := x.demonstrations
+	if job.Targets == nil {
+		cover = x.subset
+	}
+	result, err := cover(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	fewest := len(slices.MinFunc(result.Picks, func(a, b []int) int { return len(a) - len(b) }))
+	if fewest < job.N {
+		result.Warnings = append(result.Warnings, fmt.Sprintf("%s has too few records that can be picked: %d and not %d", job.Stored.Name, fewest, job.N))
+	}
+	return result, nil
+}
+
+// targetsName is the name by which rules know the corpus of targets.
+const targetsName = "(targets)"
+
+// evidence is the number of records from which the places of names are learned. More would only take longer.
+const evidence = 2000
+
+// open begins a session on the pool and the targets, in which the names are those that the pool shows.
+func (job Job) open(ctx context.Context) (*ask.Session, error) {
+	rules, err := job.Rules.After(ask.File("policy", ".use pick."))
+	if err != nil {
+		return nil, err
+	}
+	sample := &corpora.Corpus{Spelling: job.Pool.Spelling}
+	order := rand.New(rand.NewPCG(0, 0)).Perm(len(job.Pool.Records))
+	for _, record := range order[:min(evidence, len(order))] {
+		sample.Records = append(sample.Records, job.Pool.Records[record])
+	}
+	learned, err := structure.Learn(ctx, rules, sample)
+	if err != nil {
+		return nil, err
+	}
+	if job.Targets == nil {
+		return learned.Open(job.Stored)
+	}
+	targets, err := ask.Build(ctx, ask.Named{Name: targetsName, Corpus: job.Targets})
+	if err != nil {
+		return nil, err
+	}
+	return learned.Open(job.Stored, targets[0])
+}
+
+// candidates returns the records that may be picked, shuffled by the seed.
+func (job Job) candidates(ctx context.Context, session *ask.Session) (records []int, err error) {
+	err = session.Each(ctx, "pickable(Doc)", func(row []value.Value) error {
+		if row[0].AnchorKind() != value.Doc {
+			return errNoDocument("pickable")
+		}
+		at := session.Bank.Locate(row[0])
+		if at.Corpus == job.Stored && job.Selection.Has(job.Pool, at.Record) {
+			records = append(records, at.Record)
+		}
+		return nil
+	})
+	slices.Sort(records)
+	rand.New(rand.NewPCG(job.Seed, 0)).Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
+	return records, err
+}
