@@ -38,6 +38,8 @@ const (
 	SpansSentences
 	// CallsTools marks the notation of a chat's tool calls. Only its meanings can be a file's own JSON, or stand among other words.
 	CallsTools
+	// IsFlat marks a notation whose terms are runs of atoms, under a functor that is not written.
+	IsFlat
 )
 
 // A Meaning holds a Term or a Graph, according to its notation's shape.

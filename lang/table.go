@@ -67,7 +67,7 @@ var (
 		EscapeBreaks: sql.CloseComments, Separator: ", ",
 	}
 	Tokens = &Notation{
-		Name: "tokens", Title: "tokens", Shape: Tree,
+		Name: "tokens", Title: "tokens", Shape: Tree, Traits: IsFlat,
 		Reasons:   []fault.Reason{fault.Empty, fault.Syntax},
 		Tokenizer: AtSpaces, CountTokens: spaces.count,
 		ParseTree: tokens.Parse, AppendTree: tokens.Append, Separator: " ",

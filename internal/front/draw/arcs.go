@@ -21,7 +21,7 @@ type post struct {
 
 type arc struct {
 	label string
-	// owner is the number of the concept that has the role.
+	// owner is the number of the concept that has the role. In a treebank that is the dependent, on whose row the relation is written.
 	owner    int
 	from, to *post
 	// start and end are where it meets its posts, and level how far out it runs, from 1.
@@ -109,6 +109,9 @@ func connect(g *graph.Graph, cards, tops, bottoms []post) (roles, separators []*
 			if isLink(g, e) {
 				role := join(e.Label, &cards[i], &targets[e.Target])
 				role.owner = i
+				if g.Concepts[i].Row != nil {
+					role.owner = e.Target
+				}
 				roles = append(roles, role)
 			}
 		}

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -58,6 +59,22 @@ func (p Picture) Marked() []bool {
 		}
 	}
 	return marked
+}
+
+// NodesOf returns the nodes whose own words include any of some tokens.
+func (p Picture) NodesOf(tokens []int) (nodes []int) {
+	add := func(node int, e corpora.Extent) {
+		if e != corpora.Unaligned && slices.ContainsFunc(tokens, func(i int) bool { return e.From <= i && i <= e.To }) {
+			nodes = append(nodes, node)
+		}
+	}
+	for node, leaf := range p.Leaves {
+		add(node, leaf)
+	}
+	for _, leaf := range p.AllLeaves {
+		add(leaf.Concept, leaf.Extent)
+	}
+	return nodes
 }
 
 func (p Picture) markedText() string {

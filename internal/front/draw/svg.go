@@ -78,7 +78,7 @@ func (d *drawing) card(node, x, y, w int, lit bool, lines ...string) {
 	d.WriteString("</g>")
 }
 
-// role writes the label of an edge. Its group has the number of the node that the edge leaves.
+// role writes the label of an edge. Its group has the number of the node to which the edge belongs.
 func (d *drawing) role(owner, x, y int, colour, label string) {
 	fmt.Fprintf(d, `<g data-role-of="%d">`, owner)
 	d.text(x, y, colour, label)

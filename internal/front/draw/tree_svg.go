@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/internal/front/render"
+	"github.com/graft/graft/lang"
 )
 
 // caption returns the words to write under the branch's card, for want of a place over them.
@@ -19,15 +21,20 @@ func (b branch) width() int { return cardWidth(append(b.card(), b.caption(), b.r
 
 func (b branch) height() int { return (len(b.card())+min(len(b.caption()), 1))*lineHeight + padding }
 
-// treeSVG draws the branches in rows by depth. A program hangs over its words,
-// with a dotted line from each branch to its own.
+// treeSVG draws the branches in rows by depth. A program that is aligned hangs over
+// its words, with a dotted line from each branch to its own.
 func (p Picture) treeSVG() *drawing {
 	const wordGap = 3
 	branches := p.branches()
+	if len(branches) == 1 && p.Notation.Has(lang.IsFlat) {
+		return p.tokensSVG()
+	}
 	row := p.wordRow(branches, wordGap)
+	if !slices.ContainsFunc(branches, branch.isOverWords) {
+		row.words = nil
+	}
 	rowGap, roleHeight := lineHeight, 0
 	if p.isRooted() {
-		row.words = nil
 		rowGap, roleHeight = 3*lineHeight, lineHeight
 	}
 	// Every word is centred in its columns.
@@ -73,6 +80,23 @@ func (p Picture) treeSVG() *drawing {
 			colour = ink
 		}
 		d.text(centre(corpora.Extent{From: i, To: i}), bottom+3, colour, word)
+	}
+	return &d
+}
+
+// tokensSVG draws a flat run of tokens as lines of cards. Node 0 is the whole run, and has no card.
+func (p Picture) tokensSVG() *drawing {
+	const lineWidth = 100 * columnWidth
+	var d drawing
+	x, y := 0, 0
+	for i, token := range p.Term.Args {
+		label := render.Harmless(token.Name)
+		width := cardWidth(label)
+		if x > 0 && x+width > lineWidth {
+			x, y = 0, y+lineHeight+2*padding
+		}
+		d.card(i+1, x+width/2, y, width, slices.Contains(p.Nodes, i+1), label)
+		x += width + padding
 	}
 	return &d
 }
