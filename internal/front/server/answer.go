@@ -111,13 +111,15 @@ func (j job) pageOf(program *graft.Program, t command.Table) (table, error) {
 	shown.HasSites = !counts(query) && triggerGoal(program, query) != ""
 	longest := 0.0
 	pictured := len(command.Pictures(rows.Row(0))) > 0
-	shown.BarColumn = j.barColumn(program, query, shown.Columns, rows.Row(0), pictured)
+	if !shown.HasSites {
+		shown.BarColumn = j.barColumn(program, query, shown.Columns, rows.Row(0), pictured)
+	}
 	if shown.BarColumn >= 0 {
 		longest = greatest(rows, shown.BarColumn)
 	} else if pictured {
 		shown.paging = newPaging(rows.Len(), picturedPageSize, j.Request.Page)
 	}
-	goals := tokenGoals(query, shown.Columns)
+	goals := tokenGoals(program, query, shown.Columns)
 	first, end := shown.bounds()
 	for i := first; i < end; i++ {
 		cells := rows.Row(i)

@@ -21,8 +21,12 @@ func (j job) download(ctx context.Context, out io.Writer) error {
 	if !slices.Contains(render.Formats(), string(format)) {
 		return fmt.Errorf("there is no format %q", format)
 	}
+	program, err := j.program()
+	if err != nil {
+		return err
+	}
 	w := render.NewWriter(out, format, render.Screen{})
-	err := j.eachTable(ctx, func(t command.Table) error {
+	err = j.eachTable(ctx, func(t command.Table) error {
 		if t.Rows.Len() == 0 || !slices.Contains(sheetFormats, format) || !slices.ContainsFunc(matchesIn(t.Rows.Row(0), nil), isDocument) {
 			return w.Write(t.Heading, t.Cells)
 		}
@@ -30,7 +34,7 @@ func (j job) download(ctx context.Context, out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		return w.Write(t.Heading, sheet{t.Cells, t.Rows, tokenGoals(query, t.Rows.Columns())})
+		return w.Write(t.Heading, sheet{t.Cells, t.Rows, tokenGoals(program, query, t.Rows.Columns())})
 	})
 	if err != nil {
 		return err

@@ -47,7 +47,10 @@ type match struct {
 
 func (m match) figure() figure {
 	at := reference{strings.TrimSuffix(m.Name, ":"+m.ID), m.ID, m.Position, m.Nodes, m.words}
-	return figure{at, m.Figure(render.Drawings{}), m.sentence()}
+	// The nodes of the matched words are lit in the picture alone, since they may have other words too.
+	picture := m.Picture
+	picture.Nodes = slices.Concat(m.Nodes, m.NodesOf(m.words))
+	return figure{at, picture.Figure(render.Drawings{}), m.sentence()}
 }
 
 func (m match) sentence() (pieces []piece) {
@@ -72,10 +75,10 @@ func (m match) sentence() (pieces []piece) {
 type tokenGoal struct{ doc, index, offset int }
 
 // tokenGoals finds the goals by which a query points at words, since a word has no value of its own as a node has.
-func tokenGoals(query *datalog.Query, columns []string) (goals []tokenGoal) {
+func tokenGoals(program *graft.Program, query *datalog.Query, columns []string) (goals []tokenGoal) {
 	for _, goal := range query.Body {
 		atom, ok := goal.(*datalog.Atom)
-		if !ok || atom.Name != "token" || len(atom.Args) != 3 {
+		if !ok || !isAboutWord(predicateOf(program, atom)) {
 			continue
 		}
 		index, offset := splitOffset(atom.Args[1])
@@ -85,6 +88,21 @@ func tokenGoals(query *datalog.Query, columns []string) (goals []tokenGoal) {
 		}
 	}
 	return goals
+}
+
+// predicateOf returns the predicate that a goal calls, which is zero if the program does not list it.
+func predicateOf(program *graft.Program, atom *datalog.Atom) graft.Predicate {
+	for _, p := range program.Predicates() {
+		if p.Name == atom.Name && len(p.Params) == len(atom.Args) {
+			return p
+		}
+	}
+	return graft.Predicate{}
+}
+
+// isAboutWord reports whether a predicate's first parameters are called Doc and I, as those of token and unresolved are.
+func isAboutWord(p graft.Predicate) bool {
+	return len(p.Params) >= 2 && (p.Params[0] == "Doc" || p.Params[0] == "D") && p.Params[1] == "I"
 }
 
 // splitOffset takes I + 1 or I - 1 apart. Any other term has the offset 0.

@@ -2,6 +2,7 @@
 
 import "./tests/basics.js";
 import "./tests/finding.js";
+import "./tests/notations.js";
 import "./tests/comparing.js";
 import "./tests/ellipsis.js";
 import "./tests/keeping.js";

@@ -39,14 +39,13 @@ func triggerGoal(program *graft.Program, query *datalog.Query) string {
 		if !ok || len(atom.Args) < 2 || atom.Args[0].String() == "_" {
 			continue
 		}
-		for _, p := range program.Predicates() {
-			switch {
-			case p.Name != atom.Name || len(p.Params) != len(atom.Args) || !strings.HasPrefix(p.Origin, "ellipsis"):
-			case p.Params[0] == "Site":
-				return fmt.Sprintf("page_trigger(%s, _SiteDoc, _SiteI)", atom.Args[0])
-			case p.Params[1] == "I" && atom.Args[1].String() != "_" && !strings.HasPrefix(p.Name, "near_"):
-				return fmt.Sprintf("_SiteDoc = %s, _SiteI = %s", atom.Args[0], atom.Args[1])
-			}
+		p := predicateOf(program, atom)
+		switch {
+		case !strings.HasPrefix(p.Origin, "ellipsis"):
+		case p.Params[0] == "Site":
+			return fmt.Sprintf("page_trigger(%s, _SiteDoc, _SiteI)", atom.Args[0])
+		case isAboutWord(p) && atom.Args[1].String() != "_" && !strings.HasPrefix(p.Name, "near_"):
+			return fmt.Sprintf("_SiteDoc = %s, _SiteI = %s", atom.Args[0], atom.Args[1])
 		}
 	}
 	return ""

@@ -31,7 +31,8 @@ export function answerView(table, asked, formats) {
   section.append(top, ...hints.map((hint) => h("p", { className: "hint" }, hint)));
   if (rows.length === 0) return section;
   top.append(downloadMenu(enquiry, formats));
-  if (rows.some((row) => row.figures)) section.append(...rows.map((row) => matchView(table, row, enquiry)));
+  const isList = rows.some((row) => row.figures || (table.hasSites && isProse(row.cells.at(-1) ?? "")));
+  if (isList) section.append(...rows.map((row) => matchView(table, row, enquiry)));
   else section.append(gridView(table, rows, enquiry));
   if (table.total > table.pageSize) section.append(toolbar());
   return section;
@@ -79,17 +80,31 @@ function explainers({ hasSites }, row, enquiry, place) {
 }
 
 /**
+ * Shows a row under its pictures. One that has none stands under its last cell, which in a list of sites is the sentence.
  * @param {Table} table
  * @param {Row} row
  * @param {Enquiry} enquiry
  */
 function matchView(table, row, enquiry) {
-  const cells = definitions(table.columns.map((name, i) => [name, row.cells[i]]));
-  const match = h("article", {}, ...(row.figures ?? []).map(figureView));
+  const named = table.columns.map((name, i) => [name, row.cells[i]]);
+  const lead = row.figures?.map(figureView) ?? [h("p", { className: "lead", dir: "auto" }, named.pop()?.[1] ?? "")];
+  const cells = definitions(named.filter(([, cell]) => cell));
+  const match = h("article", {}, ...lead);
   const buttons = explainers(table, row, enquiry, (explanation) => match.appendChild(explanation));
   match.append(h("div", { className: "cells" }, cells, ...buttons));
   return match;
 }
+
+/**
+ * Says how to set a column: numbers go to the right, and sentences get room.
+ * @param {string[]} cells
+ */
+function classOf(cells) {
+  if (cells.every((cell) => /^(-?\d+(\.\d+)?)?$/.test(cell))) return "number";
+  return cells.some(isProse) ? "prose" : "";
+}
+
+const isProse = (/** @type {string} */ cell) => cell.length > 20 && cell.includes(" ");
 
 /**
  * Shows rows that have no pictures as a table, with bars if they are counts.
@@ -99,14 +114,15 @@ function matchView(table, row, enquiry) {
  */
 function gridView(table, rows, enquiry) {
   const { columns, barColumn } = table;
-  const classes = columns.map((_, i) => (rows.every((row) => /^-?\d+(\.\d+)?$/.test(row.cells[i])) ? "number" : ""));
+  const classes = columns.map((_, i) => classOf(rows.map((row) => row.cells[i])));
   const head = columns.map((name, i) => h("th", { className: classes[i] }, name));
+  // Beside several columns of numbers, the bars say which one they show.
+  if (barColumn >= 0 && classes.filter((name) => name === "number").length > 1) head.push(h("th", {}, columns[barColumn]));
   const body = rows.map((row) => {
     const line = h("tr", {}, ...row.cells.map((cell, i) => h("td", { className: classes[i], dir: "auto" }, cell)));
     const buttons = explainers(table, row, enquiry, (explanation) => {
       const below = h("tr", { className: "explanation" }, h("td", { colSpan: line.cells.length }, explanation));
       line.after(below);
-      line.closest("table")?.style.setProperty("width", "100%");
       return below;
     });
     const href = addressOf({ ...enquiry, goal: row.matches });

@@ -34,7 +34,7 @@ export function errorBox(error) {
  * @param {string[][]} pairs
  */
 export function definitions(pairs) {
-  return h("dl", {}, ...pairs.flatMap(([name, value]) => [h("dt", {}, name), h("dd", { dir: "auto" }, value)]));
+  return h("dl", {}, ...pairs.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", { dir: "auto" }, value))));
 }
 
 /**

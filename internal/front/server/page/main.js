@@ -140,7 +140,7 @@ try {
   cookbook.open = !narrow.matches;
   addEventListener("hashchange", show);
   await show();
-  listQuestions(catalogue.topics);
+  listQuestions(catalogue);
 } catch (error) {
   results.append(errorBox(error));
 }

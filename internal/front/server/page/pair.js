@@ -25,9 +25,10 @@ function differenceOf({ Gold, Predicted, Unmatched }) {
 export function pairView({ gold, predicted, diff, measure, score, errors }) {
   const lines = diff ?? [];
   const [left, right] = [sideView("Gold", gold), sideView("Predicted", predicted)];
+  const labelsOf = measure === "LAS" ? labelsOfColumns : labelsOfRoles;
   for (const line of lines.filter(differenceOf)) {
-    if (line.Gold) mark(left, line.GoldPart, line);
-    if (line.Predicted) mark(right, line.PredictedPart, line);
+    if (line.Gold) mark(left, line.GoldPart, line, labelsOf);
+    if (line.Predicted) mark(right, line.PredictedPart, line, labelsOf);
   }
   const rows = lines.map((line) => {
     const cells = [line.Gold, line.Predicted, differenceOf(line)].map((text) => h("td", {}, text));
@@ -52,8 +53,9 @@ const sideView = (title, { figure }) => h("article", {}, h("h3", {}, title), fig
  * @param {HTMLElement} side
  * @param {Part} part
  * @param {Line} line
+ * @param {LabelsOf} labelsOf
  */
-function mark(side, { Number: number, IsBox: isBox }, line) {
+function mark(side, { Number: number, IsBox: isBox }, line, labelsOf) {
   const shape = isBox ? side.querySelector(`[data-box="${number}"]`) : cardOf(side, number);
   if (!shape) return;
   const names = line.Unmatched ?? [];
@@ -61,12 +63,19 @@ function mark(side, { Number: number, IsBox: isBox }, line) {
   shape.classList.add("differs");
   paint(shape.querySelector("rect"), { stroke: red, "stroke-width": "2", ...(isWhole && !isBox && { fill: pink }) });
   const [title, ...constants] = shape.querySelectorAll("text");
-  const roles = isBox ? [] : side.querySelectorAll(`[data-role-of="${number}"] text`);
-  const isNamed = (/** @type {Element} */ label) => names.includes(label.textContent?.replace(/^:/, "").split(/[ =]/)[0] ?? "");
-  for (const label of [...(isWhole || isBox ? [title] : []), ...[...constants, ...roles].filter(isNamed)]) {
-    paint(label, { fill: red, "font-weight": "bold" });
-  }
+  const roles = isBox ? [] : [...side.querySelectorAll(`[data-role-of="${number}"] text`)];
+  const named = names.flatMap((name) => labelsOf(name, constants, roles));
+  for (const label of isWhole || isBox ? [title, ...named] : named) paint(label, { fill: red, "font-weight": "bold" });
 }
+
+/** @typedef {(name: string, constants: Element[], roles: Element[]) => Element[]} LabelsOf picks the labels that a difference names */
+
+/** @type {LabelsOf} */
+const labelsOfRoles = (name, constants, roles) =>
+  [...constants, ...roles].filter((label) => label.textContent?.replace(/^:/, "").split(/[ =]/)[0] === name);
+
+/** @type {LabelsOf} In a treebank, a difference names a column of the word's row. */
+const labelsOfColumns = (name, [lemma, upos], arcs) => ({ head: arcs, relation: arcs, lemma: [lemma], upos: [upos] })[name] ?? [];
 
 /**
  * Returns the card that shows a node. A term such as stateid(texas) has one card, under the number of its functor.

@@ -5,7 +5,7 @@ import { ask, Failure } from "./api.js";
 import { byId, errorBox, h } from "./dom.js";
 
 /**
- * @import {Question} from "./api.js"
+ * @import {Catalogue, Question} from "./api.js"
  * @import {View} from "./address.js"
  */
 
@@ -14,20 +14,18 @@ const list = byId("questions", HTMLDivElement);
 /** @type {Map<string, Question>} */
 const byTitle = new Map();
 
-/** The report on ellipsis is offered with the cookbook's question about that, and goes to the corpus which that would. */
-const ellipsisReport = {
-  shipped: "ellipsis_report",
-  rules: ".use ellipsis.\n\n% Each site, with its antecedent\n?- vpe(Site, Antecedent).\n",
-};
+/** @type {Map<string, string>} The notation of each corpus. */
+const notations = new Map();
 
 /** Titles are in Markdown, and have only emphasis and code. The odd parts are those that are set off. */
 const partsOf = (/** @type {string} */ title) => title.split(/[*`]/);
 
 /**
  * Lists the questions, a topic at a time, since checking them on a large store takes a while.
- * @param {string[]} topics
+ * @param {Catalogue} catalogue
  */
-export async function listQuestions(topics) {
+export async function listQuestions({ topics, corpora }) {
+  for (const { Name, Notation } of corpora ?? []) notations.set(Name, Notation);
   list.ariaBusy = "true";
   for (const topic of topics) {
     try {
@@ -71,9 +69,19 @@ export function pointQuestionsAt(view) {
     link.ariaCurrent = String(link.dataset.title === view.question);
   }
   const report = byId("report", HTMLAnchorElement);
-  const question = [...byTitle.values()].find(({ parts }) => parts[0].startsWith("vpe("));
-  report.hidden = !question;
-  report.href = addressOf({ question: question?.title, shipped: ellipsisReport.shipped, in: view.in });
+  const corpora = corporaWithEllipsis(view.in);
+  report.hidden = corpora.length === 0;
+  report.href = addressOf({ shipped: "ellipsis_report", in: corpora });
+}
+
+/**
+ * Returns the corpora to report on: the chosen ones, if they are like those in which the questions found ellipsis, or else those.
+ * @param {string[]} chosen
+ */
+function corporaWithEllipsis(chosen) {
+  const found = [...byTitle.values()].filter(({ rules }) => rules.includes(".use ellipsis.")).flatMap((question) => question.in ?? []);
+  const alike = chosen.filter((name) => found.some((other) => notations.get(other) === notations.get(name)));
+  return alike.length > 0 ? alike : [...new Set(found)];
 }
 
 /**
@@ -92,7 +100,6 @@ export async function withQuestion(view) {
   if (!question) throw new Failure({ message: "None of the corpora can answer this question." });
   byTitle.set(question.title, question);
   if (view.goal) return view;
-  if (view.shipped) return settle({ ...ellipsisReport, in: question.in ?? [] });
   const { title, word, rules } = question;
   return settle({ question: title, word, goal: goalOf(question, word), rules, in: question.in ?? [] });
 }

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { change, count, follow, load, open, run, serve, servers } from "./harness.js";
+import { change, count, follow, load, loadText, open, run, serve, servers, treebank } from "./harness.js";
 
 const pairing = { gold: "gold", predicted: "parser" };
 
@@ -74,6 +74,21 @@ test("a prediction finds its gold, and a tree's differences are marked too", asy
   assert.match(await page.locator("figcaption").first().textContent(), /^Two dogs\./);
   const trees = await open(t, { corpus: "gold", id: "a", gold: "gold", predicted: "predicted" }, { address: servers.own });
   assert.deepEqual(await trees.locator("svg .differs").allTextContents(), ["largest", "smallest"]);
+});
+
+test("a treebank's wrong relation or tag is marked, and so is one wrong token in a run", async (t) => {
+  loadText("flat.db", "gold.conllu", treebank(["Ann Ann PROPN 2 nsubj", "sings sing VERB 0 root", "songs song NOUN 2 obj"]));
+  loadText("flat.db", "parser.conllu", treebank(["Ann Ann NOUN 2 nsubj", "sings sing VERB 0 root", "songs song NOUN 2 obl"]));
+  loadText("flat.db", "actions.txt", "IN: jump twice OUT: I_JUMP I_JUMP");
+  loadText("flat.db", "guesses.txt", "IN: jump twice OUT: I_JUMP I_WALK");
+  const address = await serve("flat.db");
+  for (const [gold, predicted, red] of [
+    ["gold", "parser", ["NOUN", "obl"]],
+    ["actions", "guesses", ["I_WALK"]],
+  ]) {
+    const page = await open(t, { corpus: gold, id: "1", gold, predicted }, { address });
+    assert.deepEqual(await page.locator('.versions article:last-child text[font-weight="bold"]').allTextContents(), red);
+  }
 });
 
 test("two corpora have a score, bars for the classes of error, and documents from worst to best", async (t) => {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { change, chosenCorpora, count, follow, open, search, servers } from "./harness.js";
+import { change, chosenCorpora, count, follow, load, open, search, serve, servers } from "./harness.js";
 
 const marks = (page) => page.locator("figcaption mark").allTextContents();
 
@@ -11,7 +11,7 @@ test("the box takes a word, a phrase, a lemma or a concept, and shows the query"
   await search(page, "Capital");
   assert.deepEqual(new Set(await marks(page)), new Set(["capital"]));
   const found = await count(page);
-  await follow(page, "link", "token(Doc, I, Word), string_lower(Word, capital)");
+  await follow(page, "link", 'token(Doc, I, Word), re_match("(?i)^[[:punct:]]*Capital[[:punct:]]*$", Word)');
   assert.match(await page.locator("#goal").inputValue(), /^token\(/);
   assert.equal(await count(page), found);
 
@@ -32,6 +32,19 @@ test("a word in a sentence can be clicked", async (t) => {
   await change(page, () => page.getByRole("dialog").getByRole("link", { name: "The word “the”" }).click());
   assert.deepEqual(new Set(await marks(page)), new Set(["the"]));
   assert.deepEqual(await chosenCorpora(page), ["geo"]);
+});
+
+test("a word is found with punctuation attached to it, and offered without", async (t) => {
+  const texts = ["What is her age?", "Sort by age", "Sort by page"];
+  load(
+    "glued.db",
+    "sql",
+    texts.map((text) => ({ text, meaning: "SELECT age FROM singer" })),
+  );
+  const page = await open(t, { goal: "age" }, { address: await serve("glued.db") });
+  assert.deepEqual(await marks(page), ["age?", "age"]);
+  await page.getByRole("button", { name: "age?" }).click();
+  await page.getByRole("dialog").getByRole("link", { name: "2 rows The word “age”" }).waitFor();
 });
 
 test("the manual is linked, and its pages link to each other", async (t) => {

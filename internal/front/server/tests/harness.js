@@ -5,7 +5,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { join, parse, resolve } from "node:path";
 import { after, before } from "node:test";
 import { chromium } from "playwright-core";
 
@@ -13,6 +13,9 @@ const folder = mkdtempSync(join(tmpdir(), "graft-page-"));
 const graft = join(folder, "graft");
 const processes = [];
 let browser;
+
+/** How many milliseconds any step may take. It is ample, so that a busy machine fails no test. */
+const patience = 120_000;
 
 export const hostile = `<img src=x onerror="window.ran = true"> </svg><script>window.ran = true</script>`;
 
@@ -23,14 +26,29 @@ export const run = (...args) => execFileSync(graft, args, { cwd: folder, encodin
 
 /** Starts a server, and returns the address that it prints. */
 export async function serve(db, ...flags) {
-  const server = spawn(graft, ["serve", "--port", "0", "--db", db, ...flags], { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
+  const args = ["serve", "--port", "0", "--timeout", `${patience}ms`, "--db", db, ...flags];
+  const server = spawn(graft, args, { cwd: folder, stdio: ["ignore", "pipe", "inherit"] });
   processes.push(server);
   return String(await once(server.stdout, "data")).trim();
 }
 
-export function load(db, name, records) {
-  writeFileSync(join(folder, `${name}.jsonl`), records.map((record) => JSON.stringify(record)).join("\n"));
-  run("load", name, `${name}.jsonl`, "--db", db);
+/** Loads a file as a corpus, and returns the name of that, which is the file's without its extension. */
+export function loadText(db, file, contents) {
+  const { name } = parse(file);
+  writeFileSync(join(folder, file), contents);
+  run("load", name, file, "--db", db);
+  return name;
+}
+
+export const load = (db, name, records) => loadText(db, `${name}.jsonl`, records.map((record) => JSON.stringify(record)).join("\n"));
+
+/** Returns some sentences as CoNLL-U. Each is a list of words, as "FORM LEMMA UPOS HEAD DEPREL". */
+export function treebank(...sentences) {
+  const row = (word, i) => {
+    const [form, lemma, upos, head, relation] = word.split(" ");
+    return `${[i + 1, form, lemma, upos, "_", "_", head, relation, "_", "_"].join("\t")}\n`;
+  };
+  return sentences.map((words) => `${words.map(row).join("")}\n`).join("");
 }
 
 before(async () => {
@@ -61,13 +79,18 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
-export const newContext = () => browser.newContext();
+export async function newContext() {
+  const context = await browser.newContext();
+  context.setDefaultTimeout(patience);
+  return context;
+}
 
 export const shown = (page) => page.locator('#results[aria-busy="false"]').waitFor({ state: "attached" });
 
 /** Opens a view. The test fails if the page throws, breaks its policy, or asks anything of another server. */
 export async function open(t, view = {}, { address = servers.samples, width = 1280, colorScheme = "light" } = {}) {
   const page = await browser.newPage({ viewport: { width, height: 800 }, colorScheme });
+  page.setDefaultTimeout(patience);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
