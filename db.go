@@ -11,6 +11,7 @@ import (
 	"github.com/graft/graft/corpora/facts"
 	"github.com/graft/graft/corpora/samples"
 	"github.com/graft/graft/engine"
+	"github.com/graft/graft/internal/bank"
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/storage"
 )
@@ -37,10 +38,17 @@ var ErrUnsuited = ask.ErrUnsuited
 // Any number of readers, in any processes, may share a store's file, but a
 // change needs it alone for the moment of writing. A session counts as a reader
 // until it is closed.
+//
+// What a session has read from the store is kept for later sessions, until the store changes. The files
+// of a process share an eighth of the default [MaxMemory] for that. Neither answers nor locks are kept.
 type DB struct {
 	store storage.Store
 	path  string
+	shelf *bank.Shelf
 }
+
+// fileShelf serves all the stores that have a file, so that one bound covers them, however often they are opened.
+var fileShelf bank.Shelf
 
 // Open returns the store in the named file. The file need not exist:
 // [DB.Load] creates it, and nothing else does.
@@ -48,11 +56,11 @@ func Open(path string) (*DB, error) {
 	if path == "" {
 		return nil, errors.New("the store's path is empty")
 	}
-	return &DB{storage.File(path), path}, nil
+	return &DB{storage.File(path), path, &fileShelf}, nil
 }
 
 // Memory returns an empty store that has no file.
-func Memory() *DB { return &DB{store: storage.Memory()} }
+func Memory() *DB { return &DB{store: storage.Memory(), shelf: new(bank.Shelf)} }
 
 // Samples returns a store in memory with the embedded samples: geo, in FunQL, and pmb, in SBN.
 func Samples() (*DB, error) {

@@ -3,6 +3,7 @@ package graft
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/graft/graft/corpora/facts"
 	"github.com/graft/graft/corpora/format"
 	"github.com/graft/graft/corpora/samples"
+	"github.com/graft/graft/internal/bank"
 	"github.com/graft/graft/internal/rulefile"
 	"github.com/graft/graft/storage"
 )
@@ -27,19 +29,28 @@ func (db *DB) snapshot(ctx context.Context, names []string) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{view: view}
-	if names == nil {
-		s.corpora = view.Corpora
+	named, err := view.Named(names)
+	if err != nil {
+		view.Close()
+		return nil, err
 	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		c, err := view.Corpus(name)
+	return &snapshot{named, view}, nil
+}
+
+// lend returns the bank of what [DB.scope] gives. It comes from the shelf if an earlier session left it there.
+func (db *DB) lend(ctx context.Context, p *Program, s settings) (*bank.Loan, error) {
+	if p.HasCorpora() {
+		own, err := p.corporaIn(ctx, s.in)
 		if err != nil {
-			view.Close()
 			return nil, err
 		}
-		s.corpora = append(s.corpora, c)
+		return bank.Unshelved(own...)
 	}
-	return s, nil
+	room := int64(math.MaxInt64)
+	if s.memory > 0 {
+		room = s.memory / 8 // The copies count towards the query's limit.
+	}
+	return db.shelf.Lend(ctx, bank.Choice{Store: db.store, Path: db.path, Names: s.in}, room)
 }
 
 // scope returns the corpora that p sees: its own if it has any, and otherwise the store's.

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/graft/graft/internal/bank"
 	"github.com/graft/graft/internal/job/ask"
 )
 
@@ -24,7 +25,7 @@ type Session struct {
 	asked   *ask.Session
 	// space is that of the next query. Earlier rows may have earlier ones.
 	space *space
-	scope *snapshot
+	loan  *bank.Loan
 	// missing is why there are no corpora, if there are none.
 	missing error
 	// notes have yet to be passed on as hints.
@@ -36,22 +37,22 @@ type Session struct {
 func (db *DB) Session(ctx context.Context, p *Program, options ...Option) (*Session, error) {
 	settings := settingsOf(options)
 	var missing error
-	scope, err := db.scope(ctx, p, settings.in)
+	loan, err := db.lend(ctx, p, settings)
 	switch {
 	case errors.Is(err, ErrNoStore) && settings.in == nil:
-		scope = new(snapshot)
+		loan, _ = bank.Unshelved() // With no corpora, it cannot fail.
 		missing = err
 	case err != nil:
 		return nil, err
-	case len(scope.corpora) == 0 && settings.in == nil:
+	case len(loan.Bank.Corpora()) == 0 && settings.in == nil:
 		missing = fmt.Errorf("the store is empty: %w", ErrNoCorpus)
 	}
-	asked, err := p.rules(settings).Open(scope.corpora...)
+	asked, err := p.rules(settings).On(loan.Bank)
 	if err != nil {
-		return nil, errors.Join(err, scope.close())
+		return nil, errors.Join(err, loan.Return())
 	}
 	first := &space{pool: asked.Bank.Pool(), bank: asked.Bank, closed: new(atomic.Bool)}
-	return &Session{program: p, asked: asked, space: first, scope: scope, missing: missing, notes: p.warnings}, nil
+	return &Session{program: p, asked: asked, space: first, loan: loan, missing: missing, notes: p.warnings}, nil
 }
 
 // Close ends the session, once any query in it has returned. Its rows and their values can no longer be read.
@@ -61,7 +62,8 @@ func (s *Session) Close() error {
 	if s.space.closed.Swap(true) {
 		return nil
 	}
-	return s.scope.close()
+	s.loan.Bank = s.asked.Bank
+	return s.loan.Return()
 }
 
 // use calls f, if the session can run q.

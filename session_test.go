@@ -91,6 +91,26 @@ func TestLongSessionKeepsItsSize(t *testing.T) {
 	}
 }
 
+func TestManySessionsKeepTheirSize(t *testing.T) {
+	db := sampleStore(t)
+	scopes := [][]graft.Option{nil, {graft.In("geo")}}
+	before := testenv.LiveHeap()
+	for i := 1; i <= 10_000; i++ {
+		goal := fmt.Sprintf(`doc(D, geo, "3"), token(D, _, W), string_concat(W, "%d%s", S)`, i, strings.Repeat("long ", 400))
+		rows, err := db.Query(t.Context(), goal, scopes[i%len(scopes)]...)
+		if err != nil || rows.Len() == 0 || rows.Close() != nil {
+			t.Fatalf("query %d has no rows: %v", i, err)
+		}
+		if i%1000 != 0 {
+			continue
+		}
+		// All the values would take 150 MB. Each of the two banks may hold 16 MB of them.
+		if grown := testenv.LiveHeap() - before; grown > 45e6 {
+			t.Fatalf("the heap has grown by %d MB after %d queries", grown/1e6, i)
+		}
+	}
+}
+
 func TestRowsLastAsLongAsTheirSession(t *testing.T) {
 	program := mustCompile(t, graft.RuleText("tagged.dl", `
 		.param tag none.

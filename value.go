@@ -89,6 +89,9 @@ func (v Value) Kind() Kind {
 func (v Value) Equal(w Value) bool {
 	v = v.placed()
 	to, from := v.space, w.space
+	if to.isClosed() { // Its pool may have passed to another session.
+		return false
+	}
 	if from != nil && from != to && from.closed != nil && from.closed == to.closed {
 		equal := false
 		to.read(func() error {

@@ -138,7 +138,7 @@ func (b *Builder) Finish(name string, notes json.RawMessage) (*Corpus, error) {
 	}
 	entry.Bytes = b.bytes
 	packs := b.packs // The corpus must not keep the whole builder alive.
-	c := newCorpus(entry, "in memory", func(key string) ([]byte, error) { return packs[key]() })
+	c := newCorpus(entry, "in memory", func(key string) ([]byte, error) { return packs[key]() }, new(copies))
 	c.keys = sortedKeys(packs)
 	return c, nil
 }

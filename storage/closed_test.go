@@ -2,6 +2,7 @@ package storage
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"strconv"
 	"testing"
@@ -76,5 +77,36 @@ func TestAChangeIsMadeJustIfItPassesTheGate(t *testing.T) {
 			fail(t, err, context.Canceled, "")
 			holds(t, s, old)
 		}
+	}
+}
+
+func TestARevisitedViewKeepsWhatItHasRoomFor(t *testing.T) {
+	s, stored := File(tempPath(t)), randomCorpus("c", 1, 70)
+	succeed(t, s.Put(t.Context(), false, stored))
+	want, _ := digest(stored)
+	v, err := s.View(t.Context())
+	succeed(t, err)
+	succeed(t, v.Close())
+	for _, room := range []int64{0, 5000, 1 << 30, 0} {
+		again, err := s.Revisit(t.Context(), v, room)
+		succeed(t, err)
+		got, err := digest(again.Corpora...)
+		succeed(t, errors.Join(err, again.Close()))
+		if again != v || got != want {
+			t.Fatalf("with room for %d bytes, the same view is %v and the same contents %v", room, again == v, got == want)
+		}
+		_, err = v.Corpora[0].Blob(69)
+		if (err == nil) != (v.Copied() > stored.Bytes/2) {
+			t.Errorf("with %d of %d bytes copied, reading the closed view gives %v", v.Copied(), stored.Bytes, err)
+		}
+	}
+
+	replacement := randomCorpus("c", 2, 2)
+	succeed(t, s.Put(t.Context(), true, replacement))
+	changed, err := s.Revisit(t.Context(), v, 1<<30)
+	succeed(t, err)
+	defer changed.Close()
+	if changed.Corpora[0].ID != replacement.ID {
+		t.Error("the view does not show the change")
 	}
 }

@@ -40,7 +40,7 @@ type Shape struct {
 }
 
 // A Corpus gives access to the tables, symbols and blobs of one corpus. It is safe for concurrent use. If it came
-// from a [View], then reading it fails once the view is closed. All that it has returned stays valid.
+// from a [View], then reading it may fail once the view is closed. All that it has returned stays valid.
 type Corpus struct {
 	Entry
 	origin origin
@@ -51,11 +51,12 @@ type Corpus struct {
 
 	blobs, names, index, attachment *series
 	tables                          map[string]func() *Table
-	// keptNames has copies of the first chunks of names, each made when it is first read.
-	keptNames []atomic.Pointer[[]byte]
+	copies                          *copies
 
-	mu     sync.Mutex // guards opened
-	opened []*series
+	mu sync.Mutex // guards what follows
+	// uncopied has the series that have no room for copies yet, and fetched the packs that point into the file.
+	uncopied []*series
+	fetched  []*atomic.Pointer[pack]
 }
 
 const (
@@ -65,12 +66,12 @@ const (
 	indexSeries      = ".index"
 )
 
-func newCorpus(entry Entry, from origin, fetch func(key string) ([]byte, error)) *Corpus {
-	c := &Corpus{Entry: entry, origin: from, fetch: fetch, tables: make(map[string]func() *Table, len(entry.Tables))}
+func newCorpus(entry Entry, from origin, fetch func(key string) ([]byte, error), copies *copies) *Corpus {
+	c := &Corpus{Entry: entry, origin: from, fetch: fetch, copies: copies, tables: make(map[string]func() *Table, len(entry.Tables))}
 	c.blobs = c.series(blobSeries, c.Segments)
 	c.attachment = c.series(attachmentSeries, c.Attached)
 	c.names = c.series(nameSeries, divideUp(c.Symbols, namesPerChunk))
-	c.keptNames = make([]atomic.Pointer[[]byte], min(c.names.length, keptChunks))
+	c.names.copies = make([]atomic.Pointer[[]byte], min(c.names.length, keptChunks))
 	c.index = c.series(indexSeries, divideUp(slotsFor(c.Symbols), slotsPerChunk))
 	for name, shape := range c.Tables {
 		c.tables[name] = sync.OnceValue(func() *Table { return c.newTable(name, shape) })

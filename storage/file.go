@@ -1,6 +1,7 @@
 package storage
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -44,10 +46,49 @@ type file struct {
 	turnstile sync.RWMutex
 }
 
-func (f *file) View(ctx context.Context) (*View, error) {
+func (f *file) View(ctx context.Context) (*View, error) { return f.Revisit(ctx, nil, 0) }
+
+func (f *file) Revisit(ctx context.Context, earlier *View, room int64) (*View, error) {
 	f.turnstile.RLock()
 	defer f.turnstile.RUnlock()
-	return f.view(ctx)
+	h, stored, err := f.begin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if earlier == nil || !bytes.Equal(stored, earlier.file.catalogue) {
+		return newView(h, stored)
+	}
+	earlier.file.copies.limit = earlier.Copied() + room
+	earlier.file.handle.Store(h)
+	for _, c := range earlier.Corpora {
+		c.startCopying()
+	}
+	return earlier, nil
+}
+
+// A source is what a view has of a file. Only its handle changes from one visit to the next.
+type source struct {
+	handle atomic.Pointer[handle]
+	// catalogue is as it was stored. It has the corpora's random ids, so no other state of any store has the same.
+	catalogue []byte
+	copies    copies
+}
+
+// newView takes over h, whose catalogue is given.
+func newView(h *handle, catalogue []byte) (*View, error) {
+	entries, err := decodeCatalogue(h.origin, catalogue)
+	if err != nil {
+		h.close()
+		return nil, err
+	}
+	from := &source{catalogue: catalogue}
+	from.handle.Store(h)
+	v := &View{file: from}
+	for _, entry := range entries {
+		fetch := func(key string) ([]byte, error) { return from.handle.Load().fetch(entry.ID, key) }
+		v.Corpora = append(v.Corpora, newCorpus(entry, h.origin, fetch, &from.copies))
+	}
+	return v, nil
 }
 
 // A handle is a file open for reading.
@@ -57,17 +98,18 @@ type handle struct {
 	tx    *bolt.Tx
 	pages *pages
 
-	mu     sync.Mutex // guards tx
-	closed bool
+	mu      sync.Mutex // guards tx, and what follows
+	closed  bool
+	buckets map[string]*bolt.Bucket
 }
 
-func (f *file) view(ctx context.Context) (*View, error) {
+// begin opens the file for reading. It also returns a copy of the catalogue as it is stored.
+func (f *file) begin(ctx context.Context) (h *handle, catalogue []byte, err error) {
 	db, raw, err := f.open(ctx, false)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	h := &handle{origin: origin(f.path), db: db}
-	v := &View{file: h}
+	h = &handle{origin: origin(f.path), db: db, buckets: map[string]*bolt.Bucket{}}
 	err = h.guard(func() (err error) {
 		h.tx, err = db.Begin(false)
 		if err != nil {
@@ -80,40 +122,34 @@ func (f *file) view(ctx context.Context) (*View, error) {
 		if err := h.pages.checkHead(h.tx); err != nil {
 			return err
 		}
-		entries, err := readCatalogue(h.origin, h.tx)
-		for _, entry := range entries {
-			v.Corpora = append(v.Corpora, newCorpus(entry, h.origin, h.fetcher(entry.ID)))
-		}
+		catalogue, err = storedCatalogue(h.origin, h.tx)
 		return err
 	})
 	if err != nil {
 		h.close()
-		return nil, err
+		return nil, nil, err
 	}
-	return v, nil
+	return h, catalogue, nil
 }
 
-// fetcher returns the function that finds the packs of a corpus.
-func (h *handle) fetcher(id string) func(key string) ([]byte, error) {
-	var bucket *bolt.Bucket
-	return func(key string) ([]byte, error) {
-		h.mu.Lock()
-		defer h.mu.Unlock()
-		if h.closed {
-			return nil, fmt.Errorf("%s: %w", h.origin, fs.ErrClosed)
-		}
-		if bucket == nil {
-			b := h.tx.Bucket([]byte(id))
-			if b == nil {
-				return nil, nil
-			}
-			if err := h.pages.checkSearchable(b); err != nil {
-				return nil, err
-			}
-			bucket = b
-		}
-		return bucket.Get([]byte(key)), nil
+// fetch returns a pack of the corpus with the given id, or nil.
+func (h *handle) fetch(id, key string) ([]byte, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed {
+		return nil, fmt.Errorf("%s: %w", h.origin, fs.ErrClosed)
 	}
+	if h.buckets[id] == nil {
+		b := h.tx.Bucket([]byte(id))
+		if b == nil {
+			return nil, nil
+		}
+		if err := h.pages.checkSearchable(b); err != nil {
+			return nil, err
+		}
+		h.buckets[id] = b
+	}
+	return h.buckets[id].Get([]byte(key)), nil
 }
 
 func (h *handle) close() error {
@@ -123,6 +159,7 @@ func (h *handle) close() error {
 		_ = h.tx.Rollback() // it fails only on a closed transaction
 	}
 	h.closed = true
+	h.buckets = nil
 	return h.db.Close()
 }
 
@@ -188,7 +225,8 @@ func (f *file) explain(err error, write bool) error {
 	return fmt.Errorf("cannot open the store %s: %w", f.path, err)
 }
 
-func readCatalogue(o origin, tx *bolt.Tx) (entries []Entry, err error) {
+// storedCatalogue returns a copy of the catalogue's JSON.
+func storedCatalogue(o origin, tx *bolt.Tx) ([]byte, error) {
 	head := tx.Bucket([]byte(headBucket))
 	if head == nil {
 		return nil, fmt.Errorf("%s is %w: it is another program's bbolt file, or damaged", o, ErrNotStore)
@@ -201,8 +239,15 @@ func readCatalogue(o origin, tx *bolt.Tx) (entries []Entry, err error) {
 		return nil, o.damaged("its format's version is missing")
 	}
 	data := head.Get([]byte(catalogueKey))
-	if len(data) < 4 || wordAt(data, 0) != checksum(0, data[4:]) || json.Unmarshal(data[4:], &entries) != nil {
+	if len(data) < 4 || wordAt(data, 0) != checksum(0, data[4:]) {
 		return nil, o.damaged("its catalogue fails its checksum")
+	}
+	return bytes.Clone(data[4:]), nil
+}
+
+func decodeCatalogue(o origin, stored []byte) (entries []Entry, err error) {
+	if json.Unmarshal(stored, &entries) != nil {
+		return nil, o.damaged("its catalogue cannot be read")
 	}
 	return entries, nil
 }
@@ -230,7 +275,8 @@ func writeCatalogue(tx *bolt.Tx, corpora catalogue) error {
 func (v *View) Check(ctx context.Context) error {
 	var problems []error
 	if v.file != nil {
-		problems = append(problems, v.file.checkStructure(), v.file.pages.checkMetas())
+		h := v.file.handle.Load()
+		problems = append(problems, h.checkStructure(), h.pages.checkMetas())
 	}
 	for _, c := range v.Corpora {
 		problems = append(problems, c.verify(ctx))

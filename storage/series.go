@@ -20,6 +20,8 @@ type series struct {
 	name   string
 	length int
 	packs  []atomic.Pointer[pack] // fetched on demand
+	// copies has some verified chunks, in memory of their own. It may be shorter than the series.
+	copies []atomic.Pointer[[]byte]
 }
 
 const packSize = 64
@@ -54,28 +56,39 @@ func encodePack(seed uint32, space *scratch.Space, chunks []scratch.Piece, size 
 }
 
 func (c *Corpus) series(name string, length int) *series {
-	s := &series{c, name, length, make([]atomic.Pointer[pack], divideUp(length, packSize))}
+	s := &series{corpus: c, name: name, length: length, packs: make([]atomic.Pointer[pack], divideUp(length, packSize))}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.opened = append(c.opened, s)
+	c.uncopied = append(c.uncopied, s)
 	return s
+}
+
+// hold puts a pack in its slot, unless another goroutine has.
+func (c *Corpus) hold(slot *atomic.Pointer[pack], p *pack) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if slot.CompareAndSwap(nil, p) {
+		c.fetched = append(c.fetched, slot)
+	}
 }
 
 // forgetPacks drops every pointer into the store's file, so that a later read has to fetch its pack again.
 func (c *Corpus) forgetPacks() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, s := range c.opened {
-		for i := range s.packs {
-			s.packs[i].Store(nil)
-		}
+	for _, slot := range c.fetched {
+		slot.Store(nil)
 	}
+	c.fetched = nil
 }
 
 func divideUp(n, d int) int { return (n + d - 1) / d }
 
 // chunk returns chunk i, which it verifies the first time.
 func (s *series) chunk(i int) ([]byte, error) {
+	if chunk := s.copied(i); chunk != nil {
+		return chunk, nil
+	}
 	number, place := uint(i)/packSize, uint(i)%packSize
 	if p := s.packs[number].Load(); p != nil && p.verified.Load()>>place&1 != 0 {
 		return p.chunks[place], nil
@@ -110,7 +123,7 @@ func (s *series) verify(i int) (chunk []byte, err error) {
 			if err != nil {
 				return err
 			}
-			slot.CompareAndSwap(nil, p)
+			s.corpus.hold(slot, p)
 		}
 		p := slot.Load()
 		if len(p.data) < 8*(place+1) {
@@ -121,6 +134,9 @@ func (s *series) verify(i int) (chunk []byte, err error) {
 		}
 		p.verified.Or(1 << place)
 		chunk = p.chunks[place]
+		if i < len(s.copies) && s.corpus.copies.haveRoomFor(chunk) {
+			chunk = s.copy(i, chunk)
+		}
 		return nil
 	})
 	return chunk, err

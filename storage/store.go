@@ -16,6 +16,10 @@ import (
 type Store interface {
 	// View returns the store as it is now.
 	View(ctx context.Context) (*View, error)
+	// Revisit is View for a reader that has closed an earlier view, and still has it. If the store has the same corpora
+	// as then, it opens that view again and returns it. The view then keeps copies of the chunks that it reads, up to
+	// room more bytes, so that no later visit need fetch and verify them.
+	Revisit(ctx context.Context, earlier *View, room int64) (*View, error)
 	// Put adds corpora that a [Builder] made: all of them, or none.
 	// A name in use is an error unless replace is set.
 	Put(ctx context.Context, replace bool, corpora ...*Corpus) error
@@ -30,7 +34,7 @@ type Store interface {
 type View struct {
 	// Corpora are in order of name.
 	Corpora []*Corpus
-	file    *handle // nil in memory
+	file    *source // nil in memory
 }
 
 // Corpus returns the named corpus.
@@ -42,6 +46,29 @@ func (v *View) Corpus(name string) (*Corpus, error) {
 	return v.Corpora[i], nil
 }
 
+// Named returns the named corpora in order of name, or all if names is nil.
+func (v *View) Named(names []string) (corpora []*Corpus, err error) {
+	if names == nil {
+		return v.Corpora, nil
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		c, err := v.Corpus(name)
+		if err != nil {
+			return nil, err
+		}
+		corpora = append(corpora, c)
+	}
+	return corpora, nil
+}
+
+// Copied returns the bytes that the view has copied from its file, and keeps when it is closed.
+func (v *View) Copied() int64 {
+	if v.file == nil {
+		return 0
+	}
+	return v.file.copies.bytes.Load()
+}
+
 // Close releases the view. No goroutine may be reading its corpora meanwhile.
 func (v *View) Close() error {
 	if v.file == nil {
@@ -50,7 +77,7 @@ func (v *View) Close() error {
 	for _, c := range v.Corpora {
 		c.forgetPacks()
 	}
-	return v.file.close()
+	return v.file.handle.Load().close()
 }
 
 // A change computes a store's next catalogue from its current one.
@@ -126,6 +153,14 @@ func (m *memory) View(context.Context) (*View, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return &View{Corpora: slices.Clone(m.corpora)}, nil
+}
+
+func (m *memory) Revisit(ctx context.Context, earlier *View, _ int64) (*View, error) {
+	now, err := m.View(ctx)
+	if err == nil && slices.Equal(now.Corpora, earlier.Corpora) {
+		return earlier, nil
+	}
+	return now, err
 }
 
 func (m *memory) Put(ctx context.Context, replace bool, corpora ...*Corpus) error {

@@ -29,7 +29,7 @@ func probe(hash uint64, symbols int) (slot int, mask, mark uint32) {
 	return int(first), mask, uint32(hash) &^ mask
 }
 
-// keptChunks is how many of the first chunks of names are copied whole, and kept. A corpus numbers its vocabulary
+// keptChunks is how many of the first chunks of names are copied even on a first visit. A corpus numbers its vocabulary
 // first, so the names that are read again and again cost no allocation. Later names, which are mostly texts and ids,
 // are copied one by one, so that a scan of them leaves nothing in memory.
 const keptChunks = 512
@@ -38,21 +38,17 @@ const keptChunks = 512
 // store's file, so an error or a value that holds it stays readable after the view is closed.
 func (c *Corpus) Symbol(id int) (string, error) {
 	number := int(uint(id) / namesPerChunk)
-	if number < len(c.keptNames) {
-		if kept := c.keptNames[number].Load(); kept != nil {
-			return stringOf(c.nameIn(*kept, id)), nil
-		}
+	if kept := c.names.copied(number); kept != nil {
+		return stringOf(c.nameIn(kept, id)), nil
 	}
 	chunk, err := c.names.chunk(number)
 	if err != nil {
 		return "", err
 	}
-	if number >= len(c.keptNames) {
+	if number >= keptChunks {
 		return string(c.nameIn(chunk, id)), nil
 	}
-	kept := slices.Clone(chunk)
-	c.keptNames[number].Store(&kept)
-	return stringOf(c.nameIn(kept, id)), nil
+	return stringOf(c.nameIn(c.names.copy(number, chunk), id)), nil
 }
 
 // nameIn returns the bytes of a symbol's name, within the chunk that has it.

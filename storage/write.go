@@ -46,11 +46,11 @@ func (f *file) Drop(ctx context.Context, name string) error {
 func (f *file) apply(ctx context.Context, change change) error {
 	// bbolt trusts the list of free pages from the moment that it opens a file
 	// for writing, and with a damaged list it would overwrite other corpora.
-	v, err := f.view(ctx)
+	h, _, err := f.begin(ctx)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(v.file.checkStructure(), v.Close()); err != nil {
+	if err := errors.Join(h.checkStructure(), h.close()); err != nil {
 		return err
 	}
 	f.removeDrafts()
@@ -64,7 +64,11 @@ func (f *file) apply(ctx context.Context, change change) error {
 	return o.guard(func() error {
 		var before catalogue
 		err := db.View(func(tx *bolt.Tx) error {
-			entries, err := readCatalogue(o, tx)
+			stored, err := storedCatalogue(o, tx)
+			if err != nil {
+				return err
+			}
+			entries, err := decodeCatalogue(o, stored)
 			for _, entry := range entries {
 				before = append(before, &Corpus{Entry: entry})
 			}

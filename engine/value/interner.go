@@ -23,8 +23,8 @@ type interner[T byte | Value] struct {
 
 	mu     sync.Mutex
 	common *block[T] // for the writers that have none of their own
-	// forked is about how many bytes the private writers have taken.
-	forked int64
+	// total is about how many bytes it takes, and forked how many of those the private writers have taken.
+	total, forked atomic.Int64
 }
 
 // A shard is the part of the hash table for some hashes.
@@ -105,9 +105,9 @@ func (in *interner[T]) write(w *writer[T], seq []T) uint32 {
 	}
 	switch {
 	case into == &w.block: // it has just been given a new one
-		in.forked += footprint(w.block.data, len(w.block.bounds))
+		in.forked.Add(footprint(w.block.data, len(w.block.bounds)))
 	case w.private:
-		in.forked += footprint(seq, 1)
+		in.forked.Add(footprint(seq, 1))
 	}
 	return (*into).add(seq)
 }
@@ -116,12 +116,6 @@ func (in *interner[T]) write(w *writer[T], seq []T) uint32 {
 func footprint[T byte | Value](data []T, count int) int64 {
 	const boundAndSlots = 24
 	return int64(len(data))*int64(unsafe.Sizeof(data[0])) + boundAndSlots*int64(count)
-}
-
-func (in *interner[T]) forkedBytes() int64 {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	return in.forked
 }
 
 // newBlock returns one with room for a sequence of the given length, and for
@@ -140,6 +134,7 @@ func (in *interner[T]) newBlock(last *block[T], length int) *block[T] {
 		size = min(count*(1+int(last.bounds[last.count])/last.count), 1<<20)
 	}
 	b := &block[T]{data: make([]T, size+length), bounds: make([]uint32, count+1), first: uint32(len(blocks)) << blockBits}
+	in.total.Add(footprint(b.data, len(b.bounds)))
 	blocks = append(blocks, b)
 	in.blocks.Store(&blocks)
 	return b

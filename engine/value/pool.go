@@ -70,10 +70,14 @@ func (p *Pool) Fork() *Pool {
 	return fork
 }
 
-// ForkedBytes estimates the memory of the values that were added through forks.
-// A pool never frees a value, so the figure only grows.
+// Bytes estimates the memory of the pool's values. A pool never frees a value, so the figure only grows.
+func (p *Pool) Bytes() int64 {
+	return p.symbols.total.Load() + p.graphs.total.Load() + p.objects.total.Load()
+}
+
+// ForkedBytes is the part of [Pool.Bytes] that was added through forks.
 func (p *Pool) ForkedBytes() int64 {
-	return p.symbols.forkedBytes() + p.graphs.forkedBytes() + p.objects.forkedBytes()
+	return p.symbols.forked.Load() + p.graphs.forked.Load() + p.objects.forked.Load()
 }
 
 // Kind returns the kind of v.

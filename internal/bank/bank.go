@@ -30,6 +30,8 @@ type Bank struct {
 	statistics []lazy[engine.Statistics] // by relation
 	// functorParts remembers the result of partsWith for each functor.
 	functorParts sync.Map
+	// derivedBytes is about the size of what its segments have worked out, apart from the values in the pool.
+	derivedBytes atomic.Int64
 }
 
 var _ engine.Database = (*Bank)(nil)
@@ -40,8 +42,10 @@ type part struct {
 	notation *lang.Notation
 	// spelling is how results spell the corpus's trees.
 	spelling corpora.Spelling
-	tables   []*storage.Table // by relation
-	segments []segment
+	// derivedBytes is that of its bank.
+	derivedBytes *atomic.Int64
+	tables       []*storage.Table // by relation
+	segments     []segment
 	// shifts has what to add to a word of each tag to get its value. It is None
 	// where words must be translated.
 	shifts [8]value.Value
@@ -77,12 +81,32 @@ func New(stored ...*storage.Corpus) (*Bank, error) {
 	return b, nil
 }
 
+// Renewed returns a bank of the same corpora with a new pool. A pool never frees a value, so this is how to free them.
+func (b *Bank) Renewed() (*Bank, error) {
+	renewed, err := New(b.Corpora()...)
+	if err != nil {
+		return nil, err
+	}
+	for i, p := range renewed.dictionary.parts { // Their symbols have the same values in any pool.
+		p.symbols = b.dictionary.parts[i].symbols
+	}
+	return renewed, nil
+}
+
+// Corpora returns those that the bank was made of.
+func (b *Bank) Corpora() (stored []*storage.Corpus) {
+	for _, p := range b.parts {
+		stored = append(stored, p.Corpus)
+	}
+	return stored
+}
+
 func (b *Bank) add(c *storage.Corpus) error {
 	notes, err := facts.NotesOf(c)
 	if err != nil {
 		return err
 	}
-	p := &part{Corpus: c, notation: notes.Spelling.Notation, spelling: notes.Spelling}
+	p := &part{Corpus: c, notation: notes.Spelling.Notation, spelling: notes.Spelling, derivedBytes: &b.derivedBytes}
 	p.spelling.Style = p.spelling.Style.ForDisplay()
 	newSlots := func() []atomic.Uint32 { return make([]atomic.Uint32, c.Symbols) }
 	p.symbols = sync.OnceValue(newSlots)

@@ -59,7 +59,7 @@ func (b *Bank) spanTree(segment int) (rows []derivedRow, err error) {
 		}
 		slices.SortFunc(rows[first:], func(x, y derivedRow) int { return slices.Compare(x[:], y[:]) })
 	}
-	return slices.Compact(rows), err
+	return counted(b.segments[segment].part, slices.Compact(rows)), err
 }
 
 // nodeKinds holds the rows of the relations variable and quoted.
@@ -100,7 +100,7 @@ func (b *Bank) nodeKinds(segment int) (kinds nodeKinds, err error) {
 			}
 		}
 	}
-	return kinds, nil
+	return nodeKinds{counted(s.part, kinds.variables), counted(s.part, kinds.quoted)}, nil
 }
 
 func (b *Bank) derivedStatistics(relation int) (engine.Statistics, error) {

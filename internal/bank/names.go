@@ -37,33 +37,37 @@ func (s *segment) placesOf(kind value.Kind) *places {
 		p := new(places)
 		switch {
 		case kind == value.Doc:
-			p.ids = must(s.words(facts.DocRelation, 2))
-			p.texts = must(s.words(facts.TextRelation, 1))
-			p.repeats = make([]facts.Word, len(p.ids))
+			p.ids = s.keptWords(facts.DocRelation, 2)
+			p.texts = s.keptWords(facts.TextRelation, 1)
+			p.repeats = counted(s.part, make([]facts.Word, len(p.ids)))
 			counts := must(s.words(facts.RepeatRelation, 1))
 			for i, doc := range must(s.words(facts.RepeatRelation, 0)) {
 				p.repeats[doc.Number()%facts.SegmentSize] = counts[i]
 			}
 			return p, nil
 		case kind == value.Box:
-			p.docs = must(s.words(facts.BoxRelation, 1))
+			p.docs = s.keptWords(facts.BoxRelation, 1)
 		case s.notation.Shape == lang.Tree:
-			p.docs = must(s.words(facts.NodeRelation, 1))
+			p.docs = s.keptWords(facts.NodeRelation, 1)
 		case !s.lacksNames(int(facts.ConceptNameRelation)):
-			p.docs = must(s.words(facts.ConceptRelation, 1))
-			p.names = must(s.words(facts.ConceptNameRelation, 1))
+			p.docs = s.keptWords(facts.ConceptRelation, 1)
+			p.names = s.keptWords(facts.ConceptNameRelation, 1)
 		default:
-			p.docs = must(s.words(facts.ConceptRelation, 1))
-			p.lemma = must(s.words(facts.ConceptRelation, 2))
-			p.pos = must(s.words(facts.ConceptRelation, 3))
-			p.sense = must(s.words(facts.ConceptRelation, 4))
+			p.docs = s.keptWords(facts.ConceptRelation, 1)
+			p.lemma = s.keptWords(facts.ConceptRelation, 2)
+			p.pos = s.keptWords(facts.ConceptRelation, 3)
+			p.sense = s.keptWords(facts.ConceptRelation, 4)
 		}
-		p.firsts = make([]int32, facts.SegmentSize)
+		p.firsts = counted(s.part, make([]int32, facts.SegmentSize))
 		for row, doc := range slices.Backward(p.docs) {
 			p.firsts[doc.Number()%facts.SegmentSize] = int32(row)
 		}
 		return p, nil
 	}))
+}
+
+func (s *segment) keptWords(r facts.Relation, column int) []facts.Word {
+	return counted(s.part, must(s.words(r, column)))
 }
 
 // locate also returns the anchor's segment, and its place among the segment's anchors of that kind.

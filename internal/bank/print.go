@@ -121,9 +121,12 @@ func (set *valueSet) has(p *part, v value.Value, read func(*segment) ([]value.Va
 		set.values = map[value.Value]bool{}
 	}
 	for ; !set.values[v] && set.segments < len(p.segments); set.segments++ {
+		const entryBytes = 16
+		before := len(set.values)
 		for _, found := range must(read(&p.segments[set.segments])) {
 			set.values[found] = true
 		}
+		p.derivedBytes.Add(entryBytes * int64(len(set.values)-before))
 	}
 	return set.values[v]
 }

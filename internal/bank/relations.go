@@ -52,6 +52,9 @@ func (b *Bank) documentRelations(p *part, first int) ([][]derivedRow, error) {
 		}
 	}
 	b.addRelations(rows, text)
+	for _, each := range rows {
+		counted(p, each)
+	}
 	return rows, nil
 }
 

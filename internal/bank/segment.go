@@ -58,7 +58,7 @@ func (b *Bank) subterms(s *segment) ([]value.Value, error) {
 			top--
 			stack[top] = terms[i]
 		}
-		return terms, nil
+		return counted(s.part, terms), nil
 	})
 }
 
@@ -90,7 +90,7 @@ func (s *segment) pick(column int, meaning func(int) value.Value) ([]value.Value
 	for i, w := range words {
 		values[i] = meaning(w.Number())
 	}
-	return values, nil
+	return counted(s.part, values), nil
 }
 
 // lacksNames reports whether the relation is concept_name, and the corpus was stored without its table.
@@ -109,10 +109,20 @@ func (b *Bank) conceptNames(s *segment) ([]value.Value, error) {
 				names = append(names, b.pool.Symbol(g.Concepts[i].String()))
 			}
 		}
-		return names, err
+		return counted(s.part, names), err
 	})
 }
 
 func (s *segment) allRecords() ([]corpora.Record, error) {
-	return s.records.get(func() ([]corpora.Record, error) { return facts.Records(s.Corpus, s.number) })
+	return s.records.get(func() ([]corpora.Record, error) {
+		records, err := facts.Records(s.Corpus, s.number)
+		for _, r := range records {
+			s.derivedBytes.Add(int64(len(r.ID) + len(r.Text) + len(r.Meaning)))
+			counted(s.part, r.Spans)
+			for _, f := range r.Fields {
+				s.derivedBytes.Add(int64(len(f.Key) + len(f.JSON)))
+			}
+		}
+		return counted(s.part, records), err
+	})
 }

@@ -48,6 +48,14 @@ def test_an_idle_process_holds_no_lock(db):
     assert len(db.list()) == 0
 
 
+def test_the_next_query_sees_the_load_of_another_process(db, tmp_path):
+    for word in ("rivers", "lakes", "towns"):
+        (tmp_path / "new.tsv").write_text(f"the {word}\tanswer({word}(all))\n")
+        subprocess.run([_process.BINARY, "load", "--replace", "geo", "new.tsv"], check=True)
+        for _ in range(3):
+            assert list(db.query("token(_, 1, Word)")) == [{"Word": word}]
+
+
 def test_the_process_ends_with_a_killed_interpreter():
     script = f"""
 import graft, os, threading

@@ -1,7 +1,7 @@
 // Package pipe runs commands for the Python package, which keeps one graft process and talks to it through pipes.
 //
 // Each message is a line of JSON, followed by as many bytes as that line announces. Requests are
-// answered one at a time. Nothing is kept between them, so an idle process holds no lock, and a client
+// answered one at a time. An idle process holds no lock and no state but its caches, so a client
 // stops a command by closing the input, which also happens when the client dies. The two ends ship
 // together, so the format may change in any release.
 package pipe

@@ -77,17 +77,22 @@ func (r Rules) Open(corpora ...*storage.Corpus) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	return r.On(b)
+}
+
+// On begins a session on a bank, which no other session may be using.
+func (r Rules) On(b *bank.Bank) (*Session, error) {
 	options, err := r.Options(b.Pool())
 	if err != nil {
 		return nil, err
 	}
 	session, err := r.NewSession(b, b.Pool(), options)
-	return &Session{Bank: b, Engine: session, rules: r, corpora: corpora}, err
+	return &Session{Bank: b, Engine: session, rules: r, corpora: b.Corpora()}, err
 }
 
-// Renew moves the session to a new bank and pool. A pool never frees a value, so this is how a long session frees them.
+// Renew moves the session to a new bank and pool. That is how a long session frees its values.
 func (s *Session) Renew() error {
-	b, err := bank.New(s.corpora...)
+	b, err := s.Bank.Renewed()
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ Message = dict[str, Any]
 
 
 class Process:
-    """A running binary. It keeps nothing between requests, so another can replace it."""
+    """A running binary. What it keeps between requests only saves time, so another can replace it."""
 
     def __init__(self) -> None:
         # In a session of its own it does not get the terminal's Ctrl-C. With no buffer
