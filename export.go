@@ -49,15 +49,18 @@ func (db *DB) Export(ctx context.Context, name string, options ExportOptions) (*
 	if err := format.Write(out, corpus.Spelling, corpus.All(ctx)); err != nil {
 		return nil, err
 	}
-	return &ExportSummary{len(corpus.Records), out.Paths(), losses(out.Layout, name, corpus)}, nil
+	return &ExportSummary{len(corpus.Records), out.Paths(), losses(out, name, corpus)}, nil
 }
 
-// losses returns a warning if a layout has no room for some part of a corpus.
-func losses(layout *format.Layout, name string, corpus *corpora.Corpus) []string {
-	if !slices.ContainsFunc(corpus.Records, layout.Drops) {
-		return nil
+// losses returns a warning for each part of a corpus that an output has no room for.
+func losses(out format.Output, name string, corpus *corpora.Corpus) (warnings []string) {
+	if slices.ContainsFunc(corpus.Records, out.Layout.Drops) {
+		warnings = append(warnings, fmt.Sprintf("the %s layout has no room for the fields or spans of %s; jsonl and csv keep them", out.Layout, name))
 	}
-	return []string{fmt.Sprintf("the %s layout has no room for the fields or spans of %s; jsonl and csv keep them", layout, name)}
+	if out.Path != "" && out.Layout.DropsOrder(corpus.Records) {
+		warnings = append(warnings, fmt.Sprintf("the %s layout does not say where each text or dialogue of %s starts, so follows is lost", out.Layout, name))
+	}
+	return warnings
 }
 
 // output checks where records are to go: never over the store or the inputs.

@@ -73,7 +73,7 @@ func (db *DB) Pick(ctx context.Context, name string, options PickOptions) (*Pick
 		return nil, err
 	}
 	summary := &PickSummary{Coverage: result.Coverage}
-	summary.ExportSummary = ExportSummary{len(picked.Records), out.Paths(), slices.Concat(warnings, result.Warnings, losses(out.Layout, name, picked))}
+	summary.ExportSummary = ExportSummary{len(picked.Records), out.Paths(), slices.Concat(warnings, result.Warnings, losses(out, name, picked))}
 	if job.Targets != nil {
 		summary.Targets = len(job.Targets.Records)
 		summary.WithMeanings = countMeanings(job.Targets)

@@ -118,7 +118,7 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 		out.Layout = format.Lines // which is one file, whatever its extension
 		write = func(out format.Output) error { return format.WriteSource(out, corpus.Source) }
 	} else if writes {
-		summary.Warnings = append(summary.Warnings, losses(out.Layout, name, corpus)...)
+		summary.Warnings = append(summary.Warnings, losses(out, name, corpus)...)
 	}
 	summary.Paths = out.Paths()
 	summary.Changes, err = changes(ctx, corpus, originals)

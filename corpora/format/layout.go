@@ -52,7 +52,7 @@ type Layout struct {
 	// suits reports whether a corpus should have this layout rather than TSV, if the output has an extension that no layout claims.
 	suits func(extension string, s corpora.Spelling) bool
 	// These say what the layout has room for.
-	KeepsSpans, keepsFields, keepsLineBreaks bool
+	KeepsSpans, keepsFields, keepsLineBreaks, keepsOrder bool
 }
 
 // Layouts is the table of layouts. A file has the first that recognises it, so
@@ -63,7 +63,7 @@ var (
 	// CoNLLU is a treebank's comments, rows and blank line.
 	CoNLLU = &Layout{
 		Name: "conllu", aliases: []string{"conll-u"}, extensions: []string{".conllu"}, only: lang.CoNLLU, fallback: lang.CoNLLU,
-		recognise: isTreebankFile, read: (*file).readTreebank, write: writeTreebank, keepsFields: true,
+		recognise: isTreebankFile, read: (*file).readTreebank, write: writeTreebank, keepsFields: true, keepsOrder: true,
 		suits: func(string, corpora.Spelling) bool { return true },
 	}
 	// UMR is a sentence's tiers, graph, alignment and document-level annotation.
@@ -76,7 +76,7 @@ var (
 	MRP = &Layout{
 		Name: "mrp", extensions: []string{".mrp"}, only: lang.MRP, fallback: lang.MRP,
 		recognise: isMRPFile, read: (*file).readMRP, write: byRecord(encoder.appendMRP), keepsFields: true, keepsLineBreaks: true,
-		suits: func(string, corpora.Spelling) bool { return true },
+		suits: func(string, corpora.Spelling) bool { return true }, syntax: splice.JSON,
 	}
 	// Multiline is the PMB's concept on each line, with comments.
 	Multiline = &Layout{
@@ -98,7 +98,7 @@ var (
 	// Spider is a query, a tab and its database on each line, with a blank line between dialogues.
 	Spider = &Layout{
 		Name: "spider", only: lang.SQL, fallback: lang.SQL,
-		recognise: isSpiderFile, read: (*file).readSpider, write: writeSpider,
+		recognise: isSpiderFile, read: (*file).readSpider, write: writeSpider, keepsOrder: true,
 	}
 	// Penman is AMR's metadata, indented graph and blank line.
 	Penman = &Layout{
@@ -152,6 +152,16 @@ func (l *Layout) String() string { return l.Name }
 // Drops reports whether the layout has no room for a record's spans or fields.
 func (l *Layout) Drops(r corpora.Record) bool {
 	return len(r.Spans) > 0 && !l.KeepsSpans || len(r.Fields) > 0 && !l.keepsFields
+}
+
+// DropsOrder reports whether the layout has no way to say that one of some records follows another.
+func (l *Layout) DropsOrder(records []corpora.Record) bool {
+	for i := 1; i < len(records) && !l.keepsOrder; i++ {
+		if records[i].Follows(records[i-1].Serial) && !(l.keepsFields && infile.HasTurn(&records[i])) {
+			return true
+		}
+	}
+	return false
 }
 
 // findLayout returns the first row that passes a test, or nil.

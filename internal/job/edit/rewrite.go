@@ -100,6 +100,9 @@ func editMeaning(spelling corpora.Spelling, record *corpora.Record, edits []Edit
 	switch {
 	case whole >= 0 && len(edits) > 1:
 		err = edits[whole].errorf("it conflicts with %s", edits[(whole+1)%len(edits)].Text())
+	case whole >= 0 && syntaxErr != nil && edits[whole].Args[0].isGraph(notation.Format(old)):
+		// Rules see only the part of a broken graph that parses. If they give that back, the rest must not be lost.
+		return nil
 	case whole >= 0:
 		edited, err = meaningOf(notation, edits[whole])
 		heirs.inherit(old.Term, edited.Term)
@@ -107,6 +110,9 @@ func editMeaning(spelling corpora.Spelling, record *corpora.Record, edits []Edit
 		edited.Term, err = editTree(old.Term, edits, heirs)
 	default:
 		edited.Graph, numbers, err = editGraph(old.Graph, edits, notation.ArrangeGraph != nil)
+	}
+	if err == nil && syntaxErr == nil && inputOf(edited) != inputOf(old) {
+		err = errAnchored
 	}
 	hasWords := old.Graph != nil && old.Graph.HasWords()
 	if err == nil && hasWords {
@@ -141,6 +147,14 @@ func editMeaning(spelling corpora.Spelling, record *corpora.Record, edits []Edit
 	record.Induced = record.Induced && len(record.Spans) > 0
 	record.Confidence = 0
 	return nil
+}
+
+// inputOf returns the text that a graph holds within itself, as one of MRP does.
+func inputOf(m lang.Meaning) string {
+	if m.Graph == nil || m.Graph.Source == nil {
+		return ""
+	}
+	return m.Graph.Source.Text
 }
 
 // meaningOf returns the meaning in rewritten(Doc, Meaning). A symbol is the text of one.
@@ -247,6 +261,8 @@ func (a Argument) sameText(text string) bool {
 	y, err := strconv.ParseFloat(text, 64)
 	return err == nil && x == y
 }
+
+func (a Argument) isGraph(printed string) bool { return a.Kind == value.Graph && a.Text == printed }
 
 // isAtom reports whether the argument can be written as a label, lemma or constant.
 func (a Argument) isAtom() bool {

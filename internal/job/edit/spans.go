@@ -14,6 +14,8 @@ import (
 	"github.com/graft/graft/lang/tree"
 )
 
+var errAnchored = errors.New("its graph is anchored to the characters of its text, which therefore cannot be changed")
+
 // shiftSpans moves the spans of a record whose text is edited.
 func shiftSpans(notation *lang.Notation, before, after *corpora.Record) error {
 	if before.Text == after.Text {
@@ -21,7 +23,7 @@ func shiftSpans(notation *lang.Notation, before, after *corpora.Record) error {
 	}
 	old, edited := corpora.Analyze(notation, *before), corpora.Analyze(notation, *after)
 	if old.Graph != nil && old.Graph.Source != nil {
-		return errors.New("its graph is anchored to the characters of its text, which therefore cannot be changed")
+		return errAnchored
 	}
 	shift := corpora.ShiftOf(wordsOf(old.Tokens), wordsOf(edited.Tokens))
 	after.Spans = nil

@@ -1,6 +1,7 @@
 package infile
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -23,10 +24,16 @@ func (f *File) nextSerial(opens bool) int {
 	return *f.Serial
 }
 
-// A turn is the place that a record's fields give it in a dialogue, as they do once the dialogue is a table.
+// A turn is the place that a record's fields give it in a dialogue or in a text of UMR, as they do once that is a table.
 type turn struct {
 	dialogue string
 	number   int
+}
+
+// HasTurn reports whether a record's fields say which record it follows.
+func HasTurn(r *corpora.Record) bool {
+	_, ok := turnOf(r)
+	return ok
 }
 
 func turnOf(r *corpora.Record) (t turn, ok bool) {
@@ -34,7 +41,9 @@ func turnOf(r *corpora.Record) (t turn, ok bool) {
 		switch field.Key {
 		case "dialogue_id", "dialog_id", "conversation_id":
 			t.dialogue = field.JSON
-		case "turn", "turn_id", "turn_idx", "turn_index":
+		case "file":
+			t.dialogue = cmp.Or(t.dialogue, field.JSON)
+		case "turn", "turn_id", "turn_idx", "turn_index", corpora.SentenceNumberKey:
 			n, err := strconv.Atoi(strings.Trim(field.JSON, `"`))
 			t.number, ok = n, err == nil
 		}

@@ -209,7 +209,11 @@ func (s *splicer) spliceRegion(r region, text string) (string, error) {
 		text = s.replaceValues(text, records, r.first, p)
 	}
 	wanted := s.wanted[r.first]
-	if len(records) > 1 || wanted == nil || s.agree(&records[0], wanted) {
+	if len(records) > 1 || wanted == nil {
+		return text, nil
+	}
+	text = s.dropFields(text, &records[0], wanted)
+	if s.agree(&records[0], wanted) {
 		return text, nil
 	}
 	// Most edits only change labels, and that takes far less work than a merge.
