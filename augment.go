@@ -65,6 +65,8 @@ type AugmentSummary struct {
 	Lengths Lengths
 	// Coverage is nil unless the options name a corpus to measure it against.
 	Coverage *Coverage
+	// Verdict says how far to trust the pairs. It is empty unless the program defines augmented_verdict(Line).
+	Verdict string
 	// Warnings tell of what was skipped or repaired in the files of the program's .corpus lines,
 	// and why a sample is short or was slow to draw, and give the program's hints.
 	Warnings []string
@@ -95,7 +97,7 @@ func (db *DB) Augment(ctx context.Context, p *Program, options AugmentOptions, s
 	}
 	return &AugmentSummary{
 		New: output.New(), Originals: len(output.Originals), Paths: out.Paths(),
-		Tally: output.Tally, Lengths: output.Lengths(), Coverage: output.Coverage,
+		Tally: output.Tally, Lengths: output.Lengths(), Coverage: output.Coverage, Verdict: output.Verdict,
 		Warnings: slices.Concat(p.warnings, output.Warnings),
 	}, nil
 }

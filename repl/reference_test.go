@@ -42,7 +42,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 var userRules = []string{
 	"scope", "trees", "english", "wordnet",
 	"entities", "compositional",
-	"recombine", "subs", "subs_subtree", "subs_argument", "subs_answerable", "subs_scan", "geca", "scfg", "subs_sbn", "draws",
+	"recombine", "fit", "subs", "subs_subtree", "subs_argument", "subs_answerable", "subs_scan", "geca", "scfg", "subs_sbn", "draws",
 	"ellipsis", "ellipsis_report", "vpe_resolve", "vpe_augment",
 	"smatch", "errors", "tree_errors", "equivalence", "geoquery",
 }

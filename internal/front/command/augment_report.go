@@ -38,6 +38,9 @@ func (c *call) reportAugmented(s *graft.AugmentSummary, options graft.AugmentOpt
 		dropped += fmt.Sprintf(", %s with an excluded text", commas(s.Excluded))
 	}
 	c.notef("%s\n%s", wrote, dropped)
+	if s.Verdict != "" {
+		c.notef("%s", s.Verdict)
+	}
 
 	if l := s.Lengths; l.Text.Count > 0 {
 		c.notef("\n%-18s %10s %7s %5s", "tokens in", "count", "mean", "max")

@@ -58,6 +58,8 @@ type Output struct {
 	Originals []corpora.Record
 	// Coverage is nil unless the job has a corpus to measure it against.
 	Coverage *results.Coverage
+	// Verdict says how far to trust the pairs. It is empty unless the rules define augmented_verdict.
+	Verdict string
 	// Warnings give the hints of the rules, and say why a sample is short or was slow to draw.
 	Warnings ask.Warnings
 	pairs    []*pair

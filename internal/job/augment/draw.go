@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/graft/graft/engine"
+	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/internal/bank"
 	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/internal/job/ask"
@@ -20,11 +21,26 @@ func (r *run) draw(ctx context.Context, round int, s *sample, detailed bool) err
 		return err
 	}
 	e := &evaluation{run: r, Method: r.Method, Pool: session.Bank.Pool(), session: session, round: round, sample: s, detailed: detailed}
-	err = bank.Guard(func() error { return e.fill(ctx) })
+	err = bank.Guard(func() error {
+		if err := e.judge(ctx); err != nil {
+			return err
+		}
+		return e.fill(ctx)
+	})
 	if err == nil {
 		r.reportProgress(round, 1)
 	}
 	return err
+}
+
+// judge asks for the rules' verdict. Later rounds have none, since their sources include the rules' own pairs.
+func (e *evaluation) judge(ctx context.Context) error {
+	if e.round > 1 {
+		return nil
+	}
+	return e.stream(ctx, e.verdict, nil, func(row []value.Value) {
+		e.Verdict = max(e.Verdict, e.session.Text(row[0])) // The rows come in any order.
+	})
 }
 
 // reportProgress tells what share of a round is done.

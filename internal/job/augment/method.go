@@ -19,6 +19,8 @@ type Method struct {
 	augmented *engine.Query
 	// The rest are nil if the rules leave them out. These two answer with a pair first.
 	priorities, segments *engine.Query
+	// verdict answers with a line that says how far to trust the pairs.
+	verdict *engine.Query
 	// These are given a row (I, Text, Meaning) for each pair of interest, and answer with I first.
 	fields, spans *engine.Query
 }
@@ -59,6 +61,9 @@ func NewMethod(program *engine.Program, where string) (*Method, error) {
 	m.augmented = prepare(goal + " select Text, Meaning")
 	if program.Defines("augmented_segment", 4) {
 		m.segments = prepare("augmented_segment(Text, Meaning, Words, Part)")
+	}
+	if program.Defines("augmented_verdict", 1) {
+		m.verdict = prepare("augmented_verdict(Line)")
 	}
 	if program.Defines("augmented_span", 5) {
 		m.spans = prepare("augmented_span(Text, Meaning, From, To, Type) select I, From, To, Type", "I", "Text", "Meaning")
