@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/graphbank"
 	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/corpora/format/internal/jsonrecord"
 	"github.com/graft/graft/corpora/format/internal/look"
@@ -50,14 +51,14 @@ func (f *file) keep(line int, record corpora.Record) error {
 	if f.Err != nil {
 		return f.Err
 	}
-	liftMetadata(&record)
+	graphbank.LiftMetadata(&record)
 	record.ID = strings.TrimSpace(record.ID)
 	record.Text = strings.TrimSpace(record.Text)
 	record.Meaning = strings.TrimSpace(look.Unfenced(record.Meaning, f.Predictions))
 	if f.layout == CoNLLU || lang.CoNLLU.Opens(record.Meaning) {
-		f.liftComments(line, &record)
+		graphbank.LiftComments(&f.File, line, &record)
 	} else {
-		record.Meaning = oneLine(record.Meaning)
+		record.Meaning = look.OneLine(record.Meaning)
 	}
 	// JSON's escapes get past textfile.
 	if strings.Contains(record.Text, "\x00") || strings.Contains(record.Meaning, "\x00") {
@@ -151,26 +152,6 @@ func (f *file) checkLines() error {
 		}
 	}
 	return f.Err
-}
-
-// oneLine trims a meaning and turns its tabs and line breaks into spaces. A
-// no-break space may be part of a name, unless a web page has put one for every space.
-func oneLine(meaning string) string {
-	meaning = strings.TrimSpace(meaning)
-	has := func(space string) bool { return strings.Contains(meaning, space) }
-	if !has("\t") && !has("\n") && !has("\r") && !has("\u00a0") {
-		return meaning
-	}
-	if n := lang.Recognize(meaning); n != nil && n.EscapeBreaks != nil {
-		meaning = n.EscapeBreaks(meaning)
-	}
-	if !strings.Contains(meaning, " ") {
-		meaning = strings.ReplaceAll(meaning, "\u00a0", " ")
-	}
-	for _, space := range []string{"\t", "\n", "\r"} {
-		meaning = strings.ReplaceAll(meaning, space, " ")
-	}
-	return meaning
 }
 
 // read gives all the file's records to its joiner.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/graphbank"
 	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/corpora/format/internal/jsonrecord"
 	"github.com/graft/graft/corpora/format/internal/look"
@@ -63,14 +64,14 @@ var (
 	// CoNLLU is a treebank's comments, rows and blank line.
 	CoNLLU = &Layout{
 		Name: "conllu", aliases: []string{"conll-u"}, extensions: []string{".conllu"}, only: lang.CoNLLU, fallback: lang.CoNLLU,
-		recognise: isTreebankFile, read: (*file).readTreebank, write: writeTreebank, keepsFields: true, keepsOrder: true,
+		recognise: graphbank.IsTreebank, read: func(f *file) { graphbank.ReadTreebank(&f.File) }, write: writeTreebank, keepsFields: true, keepsOrder: true,
 		suits: func(string, corpora.Spelling) bool { return true },
 	}
 	// UMR is a sentence's tiers, graph, alignment and document-level annotation.
 	UMR = &Layout{
 		Name: "umr", extensions: []string{".umr"}, only: lang.Penman, fallback: lang.Penman,
-		recognise: isUMRFile, read: (*file).readUMR, write: byRecord(encoder.appendUMR), keepsFields: true,
-		suits: func(_ string, s corpora.Spelling) bool { return s.Keys.Meaning == umrKey },
+		recognise: graphbank.IsUMR, read: func(f *file) { graphbank.ReadUMR(&f.File) }, write: bySpelling(graphbank.AppendUMR), keepsFields: true,
+		suits: func(_ string, s corpora.Spelling) bool { return s.Keys.Meaning == graphbank.UMRKey },
 	}
 	// MRP is a graph in JSON on each line.
 	MRP = &Layout{
@@ -103,8 +104,8 @@ var (
 	// Penman is AMR's metadata, indented graph and blank line.
 	Penman = &Layout{
 		Name: "penman", aliases: []string{"amr"}, extensions: []string{".amr", ".penman"}, only: lang.Penman,
-		recognise: isPenmanFile, read: (*file).readPenman, write: byRecord(encoder.appendEntry), keepsFields: true,
-		suits: func(string, corpora.Spelling) bool { return true }, syntax: splice.Commented(penmanCode),
+		recognise: graphbank.IsPenman, read: func(f *file) { graphbank.ReadPenman(&f.File) }, write: bySpelling(graphbank.AppendPenman), keepsFields: true,
+		suits: func(string, corpora.Spelling) bool { return true }, syntax: splice.Commented(graphbank.PenmanCode),
 	}
 	// JSONL is an object on each line, or an array of them.
 	JSONL = &Layout{

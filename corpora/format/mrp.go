@@ -22,7 +22,7 @@ import (
 // and the input is also its text. The framework and all other members but the id become fields.
 var graphMembers = []string{inputKey, "tops", "nodes", "edges"}
 
-const inputKey, frameworkKey = "input", "framework"
+const idKey, inputKey, frameworkKey = "id", "input", "framework"
 
 func isMRPFile(_ *infile.File, head []string) bool { return slices.ContainsFunc(head, mrp.IsGraph) }
 

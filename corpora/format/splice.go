@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/graphbank"
+	"github.com/graft/graft/corpora/format/internal/look"
 	"github.com/graft/graft/corpora/format/internal/splice"
 	"github.com/graft/graft/internal/base/scratch"
 	"github.com/graft/graft/lang"
@@ -39,8 +41,8 @@ func Splice(ctx context.Context, c *corpora.Corpus, originals map[int]*corpora.R
 	}
 	file.Tidy = func(cell string) string {
 		r := corpora.Record{Meaning: cell}
-		liftMetadata(&r)
-		return oneLine(r.Meaning)
+		graphbank.LiftMetadata(&r)
+		return look.OneLine(r.Meaning)
 	}
 	return file.Splice(ctx, c, originals)
 }

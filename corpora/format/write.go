@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/corpora/format/internal/graphbank"
 	"github.com/graft/graft/internal/base/field"
 	"github.com/graft/graft/internal/base/outfile"
 	"github.com/graft/graft/internal/base/separated"
@@ -123,6 +124,20 @@ type writer func(e encoder, files []io.Writer, records iter.Seq2[*corpora.Record
 
 // An appender appends a record, which is numbered from 1, without its last line break.
 type appender func(e encoder, buf []byte, r *corpora.Record, number int) ([]byte, error)
+
+// bySpelling is [byRecord] for an appender that needs to know only the corpus's spelling.
+func bySpelling(add func(corpora.Spelling, []byte, *corpora.Record, int) ([]byte, error)) writer {
+	return byRecord(func(e encoder, buf []byte, r *corpora.Record, number int) ([]byte, error) {
+		return add(e.Spelling, buf, r, number)
+	})
+}
+
+func writeTreebank(e encoder, files []io.Writer, records iter.Seq2[*corpora.Record, error]) error {
+	add := graphbank.TreebankAppender(e.Spelling)
+	return byRecord(func(_ encoder, buf []byte, r *corpora.Record, number int) ([]byte, error) {
+		return add(buf, r, number), nil
+	})(e, files, records)
+}
 
 // byRecord returns the writer of a layout whose records follow one another. It takes an appender for each file.
 func byRecord(appenders ...appender) writer {

@@ -121,3 +121,23 @@ func Count[T any](items []T, holds func(T) bool) (n int) {
 
 // Most reports whether more than half of the items pass a test.
 func Most[T any](items []T, holds func(T) bool) bool { return 2*Count(items, holds) > len(items) }
+
+// OneLine trims a meaning and turns its tabs and line breaks into spaces. A
+// no-break space may be part of a name, unless a web page has put one for every space.
+func OneLine(meaning string) string {
+	meaning = strings.TrimSpace(meaning)
+	has := func(space string) bool { return strings.Contains(meaning, space) }
+	if !has("\t") && !has("\n") && !has("\r") && !has("\u00a0") {
+		return meaning
+	}
+	if n := lang.Recognize(meaning); n != nil && n.EscapeBreaks != nil {
+		meaning = n.EscapeBreaks(meaning)
+	}
+	if !strings.Contains(meaning, " ") {
+		meaning = strings.ReplaceAll(meaning, "\u00a0", " ")
+	}
+	for _, space := range []string{"\t", "\n", "\r"} {
+		meaning = strings.ReplaceAll(meaning, space, " ")
+	}
+	return meaning
+}

@@ -1,4 +1,4 @@
-package format
+package graphbank
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/format/internal/infile"
+	"github.com/graft/graft/corpora/format/internal/look"
 	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang"
 )
@@ -32,7 +33,7 @@ import (
 //
 // The words are the record's text. The meta-info, the tiers and the last two blocks become fields.
 const (
-	umrKey  = "umr" // under which other layouts hold the graphs
+	UMRKey  = "umr" // under which other layouts hold the graphs
 	fileKey = "file"
 )
 
@@ -53,7 +54,8 @@ var (
 	tierEnd = pattern.Lazy(`\s*:\s*|\s{2,}|\t`)
 )
 
-func isUMRFile(_ *infile.File, head []string) bool {
+// IsUMR recognises the headings of a sentence and of its parts.
+func IsUMR(_ *infile.File, head []string) bool {
 	return slices.ContainsFunc(head, sentenceHeading().MatchString) && slices.ContainsFunc(head, partHeading().MatchString)
 }
 
@@ -66,14 +68,15 @@ type umrSentence struct {
 	size   int
 }
 
-func (f *file) readUMR() {
-	f.Keys = corpora.Keys{ID: idKey, Text: "text", Meaning: umrKey}
+// ReadUMR adds the sentences of a text.
+func ReadUMR(f *infile.File) {
+	f.Keys = corpora.Keys{ID: idKey, Text: "text", Meaning: UMRKey}
 	var s umrSentence
 	previous := 0 // the number of the sentence before
 	finish := func() {
 		if s.number > 0 || s.part > tiersPart {
 			s.number = cmp.Or(s.number, previous+1)
-			f.addUMR(&s, s.number != previous+1)
+			addUMR(f, &s, s.number != previous+1)
 			previous = s.number
 			s = umrSentence{}
 		}
@@ -145,7 +148,7 @@ func (s *umrSentence) add(key, value string) {
 }
 
 // addUMR adds a record, and warns of what is amiss in its alignment and relations. Their text is kept whole.
-func (f *file) addUMR(s *umrSentence, opens bool) {
+func addUMR(f *infile.File, s *umrSentence, opens bool) {
 	r := corpora.Record{ID: "snt" + strconv.Itoa(s.number), Meaning: strings.Join(s.blocks[graphPart], " ")}
 	for _, tier := range []string{corpora.WordsKey, "tx", "Sentence"} {
 		if i := s.index(tier); i >= 0 {
@@ -171,18 +174,18 @@ var (
 	nextGroup = pattern.Lazy(` (:\S+ \()`)
 )
 
-// appendUMR writes the fields whose keys have a capital as tiers, and the rest as meta-info.
-func (e encoder) appendUMR(buf []byte, r *corpora.Record, number int) ([]byte, error) {
+// AppendUMR writes the fields whose keys have a capital as tiers, and the rest as meta-info.
+func AppendUMR(spelling corpora.Spelling, buf []byte, r *corpora.Record, number int) ([]byte, error) {
 	var fields, info, tiers metadata
 	for _, field := range r.Fields {
-		fields = append(fields, metadatum{field.Key, oneLine(gjson.Parse(field.JSON).String())})
+		fields = append(fields, metadatum{field.Key, look.OneLine(gjson.Parse(field.JSON).String())})
 	}
 	name := "snt" + cmp.Or(fields.take(corpora.SentenceNumberKey), strconv.Itoa(number))
 	alignment := nextEntry().ReplaceAllString(fields.take(corpora.AlignmentKey), "\n$1")
 	relations := nextGroup().ReplaceAllString(fields.take(corpora.RelationsKey), "\n    $1")
 	fields.take(fileKey)
-	if e.Keys.ID != "" && r.ID != name && fields.index("sent_id") < 0 {
-		info = metadata{{"sent_id", oneLine(r.ID)}}
+	if spelling.Keys.ID != "" && r.ID != name && fields.index("sent_id") < 0 {
+		info = metadata{{"sent_id", look.OneLine(r.ID)}}
 	}
 	if i := fields.index(corpora.WordsKey); i < 0 || withSingleSpaces(fields[i].value) != r.Text {
 		fields.take(corpora.IndexKey)
@@ -209,7 +212,7 @@ func (e encoder) appendUMR(buf []byte, r *corpora.Record, number int) ([]byte, e
 	for _, tier := range tiers {
 		buf = fmt.Appendf(buf, "%-*s %s\n", width+1, tier.key+":", tier.value)
 	}
-	buf = e.Notation.AppendIndented(append(buf, "\n# sentence level graph:\n"...), r.Meaning)
+	buf = spelling.Notation.AppendIndented(append(buf, "\n# sentence level graph:\n"...), r.Meaning)
 	relations = strings.ReplaceAll(relations, ") (", ")\n        (")
 	return fmt.Appendf(buf, "\n\n# alignment:\n%s\n\n# document level annotation:\n%s\n\n", alignment, relations), nil
 }

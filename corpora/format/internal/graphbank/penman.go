@@ -1,4 +1,5 @@
-package format
+// Package graphbank has the layouts in which each graph comes under comments that say what it is: PENMAN, UMR and CoNLL-U.
+package graphbank
 
 import (
 	"cmp"
@@ -23,9 +24,9 @@ import (
 // graphKey is the name under which other layouts hold the graphs of a PENMAN file.
 const graphKey = "amr"
 
-// isPenmanFile recognises graphs that have comments, take several lines or are set
+// IsPenman recognises graphs that have comments, take several lines or are set
 // apart by blank lines. A file with just a graph on each line is left to the layout Lines.
-func isPenmanFile(f *infile.File, head []string) bool {
+func IsPenman(f *infile.File, head []string) bool {
 	isComment := func(line string) bool { return line[0] == '#' }
 	switch {
 	case isComment(head[0]) && slices.ContainsFunc(head, isMetadata):
@@ -85,21 +86,21 @@ type entry struct {
 // "(w / want :ARG0". It has the line's number, and its offset in the entry's graph.
 type doubt struct{ line, offset int }
 
-// readPenman finds where a graph ends from the look of the lines, and never by
+// ReadPenman finds where a graph ends from the look of the lines, and never by
 // counting brackets, so that a broken graph cannot take in the next.
-func (f *file) readPenman() {
-	f.Err = f.checkMetadataKeys()
+func ReadPenman(f *infile.File) {
+	f.Err = checkMetadataKeys(f)
 	var (
 		e          entry
 		afterBlank bool
 		afterRole  bool
 		cutComment = lang.Penman.CutComment
 	)
-	f.Keys = corpora.Keys{Text: cmp.Or(f.TextKey, f.utteranceKey()), Meaning: graphKey, ID: f.IDKey}
+	f.Keys = corpora.Keys{Text: cmp.Or(f.TextKey, utteranceKey(f)), Meaning: graphKey, ID: f.IDKey}
 	for number, raw := range f.Lines {
 		line := strings.TrimSpace(raw)
 		if strings.Contains(line, "\u00a0") {
-			line = oneLine(line) // a web page may have put one for every space
+			line = look.OneLine(line) // a web page may have put one for every space
 		}
 		metadata := isMetadata(line)
 		if line == "" || line[0] == '#' && !metadata {
@@ -111,7 +112,7 @@ func (f *file) readPenman() {
 		if ends && afterRole && !metadata && !afterBlank && len(e.graph)+len(line) < infile.MaxRecord {
 			e.doubts = append(e.doubts, doubt{number, len(e.graph)})
 		} else if ends {
-			f.addEntry(&e)
+			addEntry(f, &e)
 		}
 		e.line = cmp.Or(e.line, number)
 		afterBlank = false
@@ -130,12 +131,12 @@ func (f *file) readPenman() {
 		e.graph = append(e.graph, line...)
 		f.Limit(e.line, len(e.graph))
 	}
-	f.addEntry(&e)
+	addEntry(f, &e)
 }
 
 // addEntry adds the record of an entry, and empties it. Its doubtful lines belong to its graph if that makes
 // the graph whole. Otherwise each is a record, as when a parser's output was cut short after a role.
-func (f *file) addEntry(e *entry) {
+func addEntry(f *infile.File, e *entry) {
 	if len(e.graph) == 0 && !e.isNamed() {
 		*e = entry{}
 		return
@@ -162,7 +163,7 @@ var (
 )
 
 // utteranceKey returns the key that gives the file's texts. The tokens do so if alignments count them, or if there are no sentences.
-func (f *file) utteranceKey() string {
+func utteranceKey(f *infile.File) string {
 	if f.Text.Has(hasTokens) && (f.Text.Has(hasAlignmentMark) || !f.Text.Has(hasSentence)) {
 		return tokensKey
 	}
@@ -170,7 +171,7 @@ func (f *file) utteranceKey() string {
 }
 
 // checkMetadataKeys refuses an option that names a key which the file lacks.
-func (f *file) checkMetadataKeys() error {
+func checkMetadataKeys(f *infile.File) error {
 	if f.MeaningKey != "" && !strings.EqualFold(f.MeaningKey, graphKey) {
 		return fmt.Errorf("%s: its meanings are the graphs under the metadata, so they have no key %q", f.Path, f.MeaningKey)
 	}
@@ -224,8 +225,8 @@ func (e *entry) endsAt(line string, indent int, afterBlank bool) bool {
 	return indent <= e.indent || line[0] == '(' && e.graph[len(e.graph)-1] == ')'
 }
 
-// appendEntry appends a record's metadata, a key to a line, and then its graph.
-func (e encoder) appendEntry(buf []byte, r *corpora.Record, number int) ([]byte, error) {
+// AppendPenman appends a record's metadata, a key to a line, and then its graph.
+func AppendPenman(spelling corpora.Spelling, buf []byte, r *corpora.Record, number int) ([]byte, error) {
 	_, _, rest := cutMetadata("::snt " + r.Text)
 	if rest != "" {
 		return nil, fmt.Errorf("record %d has :: before a word of its text, which the penman layout would read as a key; jsonl can hold it", number)
@@ -241,16 +242,16 @@ func (e encoder) appendEntry(buf []byte, r *corpora.Record, number int) ([]byte,
 		buf = append(buf, '\n')
 	}
 	// A meaning that is no graph needs a line of metadata to set it apart.
-	if e.Keys.ID != "" && r.ID != "" || r.Text == "" && !e.Notation.Opens(r.Meaning) {
-		add("id", cmp.Or(oneLine(r.ID), strconv.Itoa(number)))
+	if spelling.Keys.ID != "" && r.ID != "" || r.Text == "" && !spelling.Notation.Opens(r.Meaning) {
+		add("id", cmp.Or(look.OneLine(r.ID), strconv.Itoa(number)))
 	}
 	has := func(key string) bool {
 		return slices.ContainsFunc(r.Fields, func(f corpora.Field) bool { return f.Key == key })
 	}
 	textKey := sentenceKey
-	key := e.Keys.Text
+	key := spelling.Keys.Text
 	switch {
-	case !has(key) && (isUtteranceKey(key) || key != "" && has(sentenceKey) && e.Keys.Meaning == graphKey):
+	case !has(key) && (isUtteranceKey(key) || key != "" && has(sentenceKey) && spelling.Keys.Meaning == graphKey):
 		textKey = key
 	case has(sentenceKey):
 		textKey = tokensKey
@@ -269,14 +270,14 @@ func (e encoder) appendEntry(buf []byte, r *corpora.Record, number int) ([]byte,
 		}
 		var value string
 		if field.JSON == "null" || json.Unmarshal([]byte(field.JSON), &value) != nil || strings.ContainsAny(value, "\r\n") || nextKey(" "+value) >= 0 {
-			value = strings.ReplaceAll(oneLine(field.JSON), " ::", ` \u003a:`)
+			value = strings.ReplaceAll(look.OneLine(field.JSON), " ::", ` \u003a:`)
 		}
 		if field.Key == "id" || field.Key == textKey {
 			field.Key += "_" // or it would be read back as the record's own
 		}
 		add(field.Key, value)
 	}
-	return append(e.Notation.AppendIndented(buf, r.Meaning), '\n'), nil
+	return append(spelling.Notation.AppendIndented(buf, r.Meaning), '\n'), nil
 }
 
 // The keys of metadata that hold a graph's id and its utterance: as it was written, and split into the tokens that alignments count.
@@ -297,8 +298,8 @@ func isMetadata(line string) bool {
 	return strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "# \t\u00a0"), "::")
 }
 
-// penmanCode cuts the comment from a line, unless it is metadata.
-func penmanCode(line string) string {
+// PenmanCode cuts the comment from a line, unless it is metadata.
+func PenmanCode(line string) string {
 	if isMetadata(strings.TrimSpace(line)) {
 		return line
 	}
@@ -322,7 +323,7 @@ func cutMetadata(line string) (key, value, rest string) {
 // nextKey returns the offset of the first :: that starts a word, or -1. So std::map and "a :: b" hold no key.
 func nextKey(text string) int {
 	for i := 1; i+2 < len(text); i++ {
-		if text[i] == ':' && text[i+1] == ':' && strings.Contains(blanks, text[i-1:i]) && text[i+2] != ' ' {
+		if text[i] == ':' && text[i+1] == ':' && strings.Contains(" \t\n", text[i-1:i]) && text[i+2] != ' ' {
 			return i
 		}
 	}
@@ -377,9 +378,9 @@ func (m metadata) record(options *infile.Options, textKey string) corpora.Record
 	return r
 }
 
-// liftMetadata moves the comments out of a PENMAN graph that came in a cell, as penman.encode writes it.
+// LiftMetadata moves the comments out of a PENMAN graph that came in a cell, as penman.encode writes it.
 // They give the record its id and text if it has none. All that the record does not already say becomes fields.
-func liftMetadata(r *corpora.Record) {
+func LiftMetadata(r *corpora.Record) {
 	if !strings.Contains(r.Meaning, "#") {
 		return
 	}

@@ -1,10 +1,8 @@
-package format
+package graphbank
 
 import (
 	"cmp"
 	"encoding/json"
-	"io"
-	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,7 +34,8 @@ var (
 	opensUnit = pattern.Matcher(`^new(doc|par)( id)?$`)
 )
 
-func isTreebankFile(f *infile.File, head []string) bool {
+// IsTreebank recognises CoNLL-U by its extension or its first rows.
+func IsTreebank(f *infile.File, head []string) bool {
 	rows := slices.DeleteFunc(slices.Clone(head), func(line string) bool { return line[0] == '#' })
 	return textfile.Extension(f.Path) == ".conllu" || look.Most(rows, isTreebankRow) && lang.CoNLLU.Opens(rows[0])
 }
@@ -49,9 +48,9 @@ type sentence struct {
 	line, rowsLine int
 }
 
-// readTreebank adds the sentences. Comments that a blank line sets apart, such
+// ReadTreebank adds the sentences. Comments that a blank line sets apart, such
 // as a licence, belong to the next sentence unless they name one of their own.
-func (f *file) readTreebank() {
+func ReadTreebank(f *infile.File) {
 	textKey := formsKey
 	if f.Text.Has(hasTextComment) {
 		textKey = "text"
@@ -65,7 +64,7 @@ func (f *file) readTreebank() {
 	var s sentence
 	for number, line := range f.Lines {
 		if strings.TrimSpace(line) == "" {
-			f.addSentence(&s)
+			addSentence(f, &s)
 			continue
 		}
 		s.line = cmp.Or(s.line, number)
@@ -74,17 +73,17 @@ func (f *file) readTreebank() {
 			s.rows = append(append(s.rows, '\n'), line...)
 			f.Limit(s.line, len(s.rows))
 		case line[0] == '#':
-			s.comments = append(s.comments, f.cutComment(number, line))
+			s.comments = append(s.comments, cutComment(f, number, line))
 		default:
 			s.rows = append(s.rows, line...)
 			s.rowsLine = number
 		}
 	}
-	f.addSentence(&s)
+	addSentence(f, &s)
 }
 
 // addSentence adds s and empties it, unless it has neither rows nor an id nor a text.
-func (f *file) addSentence(s *sentence) {
+func addSentence(f *infile.File, s *sentence) {
 	r := corpora.Record{ID: s.comments.take(cmp.Or(f.IDKey, "sent_id")), Meaning: string(s.rows), MeaningLine: s.rowsLine}
 	r.Text = s.comments.take(f.Keys.Text)
 	if r.ID == "" && r.Text == "" && r.Meaning == "" {
@@ -95,13 +94,13 @@ func (f *file) addSentence(s *sentence) {
 	*s = sentence{comments: s.comments[:0], rows: s.rows[:0]}
 }
 
-// liftComments moves the comments out of a sentence that came in a cell. A sentence with no text gets the one that its forms spell.
-func (f *file) liftComments(line int, r *corpora.Record) {
+// LiftComments moves the comments out of a sentence that came in a cell. A sentence with no text gets the one that its forms spell.
+func LiftComments(f *infile.File, line int, r *corpora.Record) {
 	var comments metadata
 	r.Meaning = textfile.WithLF(r.Meaning)
 	for strings.HasPrefix(r.Meaning, "#") {
 		comment, rest, _ := strings.Cut(r.Meaning, "\n")
-		comments = append(comments, f.cutComment(line, comment))
+		comments = append(comments, cutComment(f, line, comment))
 		r.Meaning = rest
 	}
 	r.ID = cmp.Or(r.ID, comments.take("sent_id"))
@@ -113,7 +112,7 @@ func (f *file) liftComments(line int, r *corpora.Record) {
 	}
 }
 
-func (f *file) cutComment(number int, line string) metadatum {
+func cutComment(f *infile.File, number int, line string) metadatum {
 	line = strings.TrimSpace(line[1:])
 	key, value, ok := strings.Cut(line, "=")
 	key, value = strings.TrimSpace(key), strings.TrimSpace(value)
@@ -130,12 +129,12 @@ func (f *file) cutComment(number int, line string) metadatum {
 
 func (m metadata) opensDocument() bool { return m.index("newdoc") >= 0 || m.index("newdoc id") >= 0 }
 
-// writeTreebank opens a new document wherever a sentence does not follow the one before it,
-// so that none seems to follow another because a file ended or a filter left a gap.
-func writeTreebank(e encoder, files []io.Writer, records iter.Seq2[*corpora.Record, error]) error {
+// TreebankAppender returns a function that appends each sentence of one file in turn. It opens a new document
+// wherever a sentence does not follow the one before it, so that none seems to follow another because a file ended or a filter left a gap.
+func TreebankAppender(spelling corpora.Spelling) func(buf []byte, r *corpora.Record, number int) []byte {
 	before := 0
-	return byRecord(func(e encoder, buf []byte, r *corpora.Record, number int) ([]byte, error) {
-		comments := e.commentsOf(r)
+	return func(buf []byte, r *corpora.Record, number int) []byte {
+		comments := commentsOf(spelling, r)
 		if number > 1 && before+r.Serial > 0 && !r.Follows(before) && !comments.opensDocument() {
 			buf = append(buf, "# newdoc\n"...)
 		}
@@ -144,21 +143,21 @@ func writeTreebank(e encoder, files []io.Writer, records iter.Seq2[*corpora.Reco
 			buf = appendComment(buf, comment)
 		}
 		if r.Meaning == "" {
-			return buf, nil
+			return buf
 		}
-		return append(append(buf, r.Meaning...), '\n'), nil
-	})(e, files, records)
+		return append(append(buf, r.Meaning...), '\n')
+	}
 }
 
 // commentsOf puts a record's id and text after the comments that are about more than one sentence.
-func (e encoder) commentsOf(r *corpora.Record) (comments metadata) {
+func commentsOf(spelling corpora.Spelling, r *corpora.Record) (comments metadata) {
 	at := 0
 	for _, field := range r.Fields {
 		var value string
 		if field.JSON == "null" || json.Unmarshal([]byte(field.JSON), &value) != nil || strings.ContainsAny(value, "\r\n") {
-			value = oneLine(field.JSON)
+			value = look.OneLine(field.JSON)
 		}
-		comments = append(comments, metadatum{oneLine(field.Key), value})
+		comments = append(comments, metadatum{look.OneLine(field.Key), value})
 		if opensUnit(field.Key) || strings.HasPrefix(field.Key, "global.") {
 			at = len(comments)
 		}
@@ -170,11 +169,11 @@ func (e encoder) commentsOf(r *corpora.Record) (comments metadata) {
 		}
 		return usual
 	}
-	if e.Keys.Text != formsKey && r.Text != "" {
-		comments = slices.Insert(comments, at, metadatum{keyFor("text", e.Keys.Text), r.Text})
+	if spelling.Keys.Text != formsKey && r.Text != "" {
+		comments = slices.Insert(comments, at, metadatum{keyFor("text", spelling.Keys.Text), r.Text})
 	}
-	if e.Keys.ID != "" && r.ID != "" {
-		comments = slices.Insert(comments, at, metadatum{keyFor("sent_id", e.Keys.ID), oneLine(r.ID)})
+	if spelling.Keys.ID != "" && r.ID != "" {
+		comments = slices.Insert(comments, at, metadatum{keyFor("sent_id", spelling.Keys.ID), look.OneLine(r.ID)})
 	}
 	return comments
 }
