@@ -1,10 +1,11 @@
 """Times ten questions of the kind in Grew-match's tutorial, beside loops over trees in memory.
 
 Usage: python bench/treebank.py FOLDER, where FOLDER has a treebank's files. It is taken ten times.
-It needs the package conllu. A loop is timed by its CPU, and graft by the clock, so that a busy
-machine can only lower the ratio.
+It needs Linux and the package conllu. Both sides are timed by their CPU, so that neither graft's
+second core nor a busy machine changes the ratio.
 """
 
+import ctypes
 import gzip
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from typing import Any
 import conllu
 
 import graft
+from graft import _process
 
 COPIES = 10
 
@@ -115,6 +117,14 @@ def fastest(
     return min(times), counts
 
 
+def cpu_clock() -> Callable[[], float]:
+    """Returns a clock for the CPU time of this process and of graft's, which must be running."""
+    assert _process._process is not None
+    child = ctypes.c_int()
+    ctypes.CDLL(None).clock_getcpuclockid(_process._process.child.pid, ctypes.byref(child))
+    return lambda: time.process_time() + time.clock_gettime(child.value)
+
+
 def tally(loop: Callable[[Sentences], Iterable[object]], sentences: Sentences) -> dict[Any, Any]:
     return Counter(loop(sentences))
 
@@ -134,7 +144,7 @@ def main() -> None:
         print(f"{'question':18} {'matches':>8} {'loop ms':>8} {'graft ms':>8} {'ratio':>6}")
         for loop, goal in QUESTIONS.items():
             slow, expected = fastest(partial(tally, loop, sentences), time.process_time, 3)
-            fast, found = fastest(partial(ask, db, goal), time.perf_counter, 30)
+            fast, found = fastest(partial(ask, db, goal), cpu_clock(), 10)
             if found != expected:
                 sys.exit(f"{loop.__name__}: the answers differ")
             matches = sum(found.values())
