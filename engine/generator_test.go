@@ -236,6 +236,33 @@ func (g *generator) groupBy() (text string, s shape) {
 	return fmt.Sprintf("%s(%s, V) :- %s, V = count { %sx : %s }.\n", s.name, bound[0], body, pick(g, bound[1:]...), inner), s
 }
 
+// twins writes two goals on one relation that share a variable, and a test of the two items that they pair.
+// It returns the goals as a function of that variable's suffix, and the names of all three.
+func (g *generator) twins() (goals func(suffix string) string, test string, named []string) {
+	s := pick(g, g.settled...)
+	if len(s.sorts) < 2 || s.name[0] == 'h' || strings.Contains(s.sorts, "T") {
+		return g.twins()
+	}
+	columns := g.Perm(len(s.sorts))
+	shared := g.fresh(&named, s.sorts[columns[0]])
+	a := g.fresh(&named, s.sorts[columns[1]])
+	b := g.fresh(&named, s.sorts[columns[1]])
+	atom := func(shared, item string) string {
+		args := slices.Repeat([]string{"_"}, len(s.sorts))
+		args[columns[0]], args[columns[1]] = shared, item
+		return s.name + "(" + strings.Join(args, ", ") + ")"
+	}
+	goals = func(suffix string) string { return atom(shared+suffix, a) + ", " + atom(shared+suffix, b) }
+	return goals, pick(g, "", ", "+a+" < "+b, ", "+a+" != "+b, ", not "+a+" >= "+b), named
+}
+
+// pairs writes an aggregate for each pair of items that share something.
+func (g *generator) pairs() (text string, s shape) {
+	goals, test, named := g.twins()
+	s = shape{g.name("p"), named[1][:1] + named[2][:1] + "V"}
+	return fmt.Sprintf("%s(%s, %s, V) :- %s%s, V = count { %sx : %s }.\n", s.name, named[1], named[2], goals(""), test, named[0], goals("x")), s
+}
+
 func (g *generator) clause(s shape, positive bool) string {
 	var bound []string
 	head := make([]string, len(s.sorts))
@@ -265,7 +292,9 @@ func (g *generator) stratum() (text string) {
 		return pick(g, "NN", "NN", "VV", "VV", "N", "V", "NV", "VN", "DV", "DD", "NNV", "VVV", "NT", "VDN", pick(g, g.shapes...).sorts)
 	}
 	s := shape{g.name("p"), sorts()}
-	switch roll := g.IntN(12); {
+	switch roll := g.IntN(13); {
+	case roll == 12:
+		text, s = g.pairs()
 	case roll == 0:
 		text, s = g.groupBy()
 	case roll == 1:
@@ -306,7 +335,10 @@ func (g *generator) stratum() (text string) {
 // query also returns the named variables, over whose bindings a fold runs.
 func (g *generator) query() (text string, named []string) {
 	var body string
-	switch g.IntN(5) {
+	switch g.IntN(6) {
+	case 5:
+		goals, test, variables := g.twins()
+		body, named = goals("")+test, variables
 	case 0:
 		body = g.links(&named)
 	case 1:

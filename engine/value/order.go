@@ -2,9 +2,11 @@ package value
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math/big"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // Compare orders all values: numbers by size (an integer before the float that
@@ -46,6 +48,30 @@ func (p *Pool) CompareAlike(a, b Value) (order int, ok bool) {
 	x, _ := p.parts(a, kindA)
 	y, _ := p.parts(b, kindA)
 	return slices.CompareFunc(x, y, p.Compare), true
+}
+
+// Prefixes has the first eight bytes of some stored symbols, as numbers. Two symbols whose prefixes differ
+// are in the order of those, so most comparisons need not fetch a name. It is safe for concurrent use.
+type Prefixes []atomic.Uint64
+
+// Prefixes returns those that p and its forks have learned.
+func (p *Pool) Prefixes() Prefixes { return p.prefixes() }
+
+// Of returns the prefix of v, or 0 if that is not known.
+func (p Prefixes) Of(v Value) uint64 {
+	if id := uint(v - tagSymbol); id < uint(len(p)) {
+		return p[id].Load()
+	}
+	return 0
+}
+
+// Learn notes the prefix of v, if it is a stored symbol.
+func (p Prefixes) Learn(pool *Pool, v Value) {
+	if id := uint(v - tagSymbol); id < uint(len(p)) && p[id].Load() == 0 {
+		var prefix [8]byte
+		copy(prefix[:], pool.dictionary.Name(int(id)))
+		p[id].Store(binary.BigEndian.Uint64(prefix[:]))
+	}
 }
 
 func (p *Pool) compareNumbers(a, b Value) int {

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"math"
 	"slices"
+	"sync"
 	"unsafe"
 )
 
@@ -49,6 +50,7 @@ type contents struct {
 	symbols    interner[byte]
 	graphs     interner[byte]
 	objects    interner[Value] // a header, then the parts
+	prefixes   func() Prefixes
 }
 
 // NewPool returns a pool whose first symbols are those of d, which may be nil.
@@ -57,6 +59,7 @@ func NewPool(d Dictionary) *Pool {
 	if d != nil {
 		c.stored = uint32(d.Len())
 	}
+	c.prefixes = sync.OnceValue(func() Prefixes { return make(Prefixes, c.stored) })
 	return &Pool{contents: c}
 }
 

@@ -13,7 +13,7 @@ import (
 
 // A batcher compiles the steps from a plan's driver on as stages. It is the state before some step, and is copied for the next.
 //
-// Joins within the segment or with a whole table, comparisons, sums and cached built-ins have stages
+// Joins within the segment or with a whole table, comparisons, and built-ins with one solution have stages
 // of their own. Any other step with at most one match is a stage that runs the step's operator for
 // each binding. At the first step that is neither, the batch is taken apart and operators do the rest.
 type batcher struct {
@@ -150,10 +150,12 @@ func (b batcher) stages(i int) stage {
 		return b.search(i, i+1)
 	case s.Compare != 0:
 		return b.passing(i, i+1, nil, nil, func(m *matcher) stage {
-			return m.compare(b.pool, s.Compare, b.vectorOf(s.Args[0]), b.vectorOf(s.Args[1]))
+			return m.compare(s.Compare, b.vectorOf(s.Args[0]), b.vectorOf(s.Args[1]))
 		})
 	case isSum(s):
-		return b.sum(i)
+		return b.solve(i, b.sum)
+	case s.Access == plan.Solve && !s.MayRepeat():
+		return b.solve(i, b.solveEach)
 	case b.canJoin(i):
 		return b.join(i)
 	case s.Access == plan.Call && s.Aggregation != nil && b.canNest(s):
@@ -207,16 +209,22 @@ func (b batcher) advance(m *matcher, i, end int, bound []ir.Arg) {
 			m.binds = append(m.binds, link{column, b.vectors[a.Variable]})
 		}
 	}
-	if b.origin < 0 && (b.leadsIn(b.BoundBy(i, end)) || end < b.limit && b.Steps[end-1].Dedupe) {
-		choose := chooseEach(b.inputs(), b.filtered(i, end, b.limit, found), nil)
-		filter := &matcher{space: b.newSpace(), width: 1, inPlace: true, next: b.stages(end)}
-		for _, input := range b.inputs() {
-			filter.carried = append(filter.carried, move{input.column, input.column})
-		}
-		m.next = filter.filter(choose)
-		return
-	}
 	m.next = b.stages(end)
+	if b.origin < 0 && end < b.limit && b.Steps[end-1].Dedupe {
+		m.next = b.sift(chooseEach(b.inputs(), b.deduped(end-1, found), nil), m.next)
+	}
+	if b.origin < 0 && b.leadsIn(b.BoundBy(i, end)) {
+		m.next = b.sift(chooseEarly(b.vectorOf(b.Head[b.lead.Column]), b.lead.Descending), m.next)
+	}
+}
+
+// sift returns a stage that binds nothing, and passes the chosen bindings on to next.
+func (b batcher) sift(choose chooser, next stage) stage {
+	m := &matcher{space: b.newSpace(), width: 1, inPlace: true, next: next}
+	for _, input := range b.inputs() {
+		m.carried = append(m.carried, move{input.column, input.column})
+	}
+	return m.filter(choose)
 }
 
 // passing compiles a stage for the steps from i up to end, which have at most one solution, and then the rest.
@@ -327,24 +335,41 @@ func isSum(s *plan.Step) bool {
 	return s.Role == ir.Arithmetic && (s.Name == "+" || s.Name == "-") && !s.Mode.Backwards()
 }
 
-// sum compiles step i, which is like the I + 1 of token(D, I + 1, W), and then the rest. A
-// batch of small integers is added at once. Any other takes the same way as other built-ins.
-func (b batcher) sum(i int) stage {
+// solve compiles step i, a built-in that has at most one solution, and then the rest. The chooser
+// that compile returns must fill a table with the built-in's outputs.
+func (b batcher) solve(i int, compile func(i int) chooser) stage {
 	s := &b.Steps[i]
+	if s.RepeatsVariable() {
+		return b.searchByOperator(i, i+1)
+	}
+	choose := compile(i)
+	m, _ := b.match(i, s.Columns()&^s.Inputs, true, false)
+	if m.next == nil {
+		return nil
+	}
+	return m.filter(choose)
+}
+
+// solveEach calls the built-in at step i for each binding.
+func (b batcher) solveEach(i int) chooser {
+	s, site := &b.Steps[i], b.newBuiltinSite(i)
+	var inputs []link
+	for column := range s.Inputs.All() {
+		inputs = append(inputs, link{column, b.vectorOf(s.Args[column])})
+	}
+	return site.chooseSolved(inputs, b.inputs())
+}
+
+// sum computes step i, which is like the I + 1 of token(D, I + 1, W). A batch of
+// small integers is added at once. Any other takes the same way as other built-ins.
+func (b batcher) sum(i int) chooser {
+	s, otherwise := &b.Steps[i], b.solveEach(i)
 	left := b.vectorOf(s.Args[0])
 	right := b.vectorOf(s.Args[1])
-	result := s.Args[2:]
-	bound, checked := result, []ir.Arg(nil)
-	if s.Bound.Has(2) {
-		bound, checked = nil, result
+	return func(f *frame, space *stageSpace, n int) int {
+		if !vector.AddSmall(space.table, &f.vectors[left], &f.vectors[right], s.Name == "-") {
+			return otherwise(f, space, n)
+		}
+		return copy(space.Places[:n], vector.Every[:n])
 	}
-	otherwise := b.searchEach(i, i+1, result)
-	return b.passing(i, i+1, bound, checked, func(m *matcher) stage {
-		return m.filter(func(f *frame, space *stageSpace, n int) int {
-			if !vector.AddSmall(space.table, &f.vectors[left], &f.vectors[right], s.Name == "-") {
-				return otherwise(f, space, n)
-			}
-			return copy(space.Places[:n], vector.Every[:n])
-		})
-	})
 }

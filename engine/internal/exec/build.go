@@ -46,6 +46,12 @@ func (o *once) do(work func()) {
 	}
 }
 
+func (o *once) isDone() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.done
+}
+
 // compileTable compiles what it takes to compute t, unless it has already.
 func (m *Machine) compileTable(t *plan.Table) {
 	if m.relation(t.Members[0]).builder != nil {
@@ -194,7 +200,9 @@ func (b *builder) buildWhole(w *worker) {
 			}
 		}
 	case first.Aggregation != nil:
-		chunks[0] = [][]value.Value{b.aggregate(w, first.Aggregation)}
+		var rows tuples.Collector
+		b.fold(w, rows.Take)
+		chunks[0] = rows.All()
 	case !first.Recursive:
 		var rows tuples.Collector
 		derive(w, b.base, rows.Take)
@@ -217,22 +225,6 @@ func (b *builder) buildWhole(w *worker) {
 		p.whole.hold(p.Width(), chunks[i]...)
 	}
 	w.rule = outer
-}
-
-// aggregate folds rows into groups for each worker, and then merges those.
-func (b *builder) aggregate(w *worker, a *ir.Aggregation) []value.Value {
-	if len(b.base) == 0 {
-		return nil
-	}
-	partial := make([]tuples.Groups, w.cores)
-	for i := range partial {
-		partial[i].Reset(a, a.Keys, b.base[0].function.width)
-	}
-	derive(w, b.base, func(w tuples.Worker, rows []value.Value) { partial[w.Slot()].AddAll(w.Pool(), rows) })
-	for i := range partial[1:] {
-		partial[0].Merge(w, &partial[1+i])
-	}
-	return partial[0].Results(w)
 }
 
 // saturateByPivot takes the base rows with each value of the pivot to their own fixpoint, and returns each member's rows.

@@ -104,11 +104,12 @@ func (c *compiler) filtered(i, end, limit int, next operator) operator {
 		return next
 	}
 	register, descending := c.registerOf(c.Head[c.lead.Column]), c.lead.Descending
-	return func(f *frame) bool {
-		v, cutoff := f.registers[register], f.worker.cutoff
-		late := cutoff != value.None && v != cutoff && f.worker.pool.Compare(v, cutoff) > 0 != descending
-		return late || next(f)
-	}
+	return func(f *frame) bool { return f.worker.isLate(f.registers[register], descending) || next(f) }
+}
+
+// isLate reports whether a row with this first sort key sorts after the last one within the query's limit.
+func (w *worker) isLate(key value.Value, descending bool) bool {
+	return w.cutoff != value.None && key != w.cutoff && w.pool.Compare(key, w.cutoff) > 0 != descending
 }
 
 // leadsIn reports whether the query has a limit, and its first sort key is one of the variables.
@@ -156,14 +157,15 @@ func (c *compiler) scanOf(i int, columns ir.Mask, next operator) (sc *scan, read
 		}
 		read |= 1 << column
 	}
-	if s.Access != plan.Solve {
-		sortChecks(sc.checks, s, all)
-	}
+	sortChecks(sc.checks, s, all)
 	return sc, read
 }
 
 // sortChecks puts first the check that fewest rows pass. The rows have the given columns of s.
 func sortChecks(checks []link, s *plan.Step, columns []int) {
+	if s.Access == plan.Solve { // nothing is known of a built-in's outputs
+		return
+	}
 	slices.SortStableFunc(checks, func(a, b link) int { return cmp.Compare(s.Share(columns[a.column]), s.Share(columns[b.column])) })
 }
 

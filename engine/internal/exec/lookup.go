@@ -69,6 +69,8 @@ func (l *lookup) join(register int, s *scan) operator {
 }
 
 // finder returns the function that fetches the rows for the key in some registers.
+//
+//go:noinline
 func (l *lookup) finder(key []int) func(*frame) []value.Value {
 	if len(key) == 1 {
 		return func(f *frame) []value.Value { return l.index(f).Find(f.registers[key[0]]) }

@@ -15,8 +15,12 @@
 // document at a time, and otherwise a slice of the driver's table (pipeline.go).
 //
 // A derived relation is either computed as a table when it is first read (build.go),
-// or called with its bound arguments (call.go, tabling.go). A worker decodes only the
+// or called with its bound arguments (call.go, tabling.go). A large aggregate hands its
+// groups to its reader as they are finished (aggregate.go). A worker decodes only the
 // stored columns that a plan reads, into buffers that serve again for its next segment.
+//
+// A function that returns a closure with an inner loop is marked noinline. If it were
+// inlined, the compiler would copy the closure, and inline nothing into the copy.
 //
 // Much of the speed comes from removing duplicates in the smallest set that can find
 // them. If the output determines every choice that a plan makes, there are none to

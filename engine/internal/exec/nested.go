@@ -69,6 +69,8 @@ func (b batcher) callee(s *plan.Step, rule *plan.Plan, outputs []ir.Arg) (inner 
 }
 
 // countOrigins ends a nested plan by counting, in a space, the solutions for each origin.
+//
+//go:noinline
 func countOrigins(space int) func(batcher) stage {
 	return func(b batcher) stage {
 		return func(f *frame, n int) bool {
@@ -158,7 +160,7 @@ func (b batcher) fold(i int) stage {
 	if !ok {
 		return nil
 	}
-	unique := inner.Unique()
+	unique := inner.Unique() || a.IgnoresRepeats()
 	counts := unique && len(a.Folds) == 1 && a.Folds[0].Kind == ir.FoldCount && !a.Folds[0].Distinct
 	inner.finish = countOrigins(space)
 	if !counts {
@@ -190,6 +192,8 @@ func (b batcher) fold(i int) stage {
 }
 
 // countEach fills a table with the number of solutions for each binding. Unless total is set, it drops those that have none.
+//
+//go:noinline
 func countEach(space int, body stage, total bool) chooser {
 	plans := []stage{body}
 	return func(f *frame, own *stageSpace, n int) (kept int) {
@@ -204,6 +208,8 @@ func countEach(space int, body stage, total bool) chooser {
 
 // foldEach fills a table with the results of an aggregate for each binding, from solutions
 // that have the given width. A binding without solutions gets the empty results, or is dropped if there are none.
+//
+//go:noinline
 func foldEach(space int, body stage, a *ir.Aggregation, width int, empty []value.Value) chooser {
 	return func(f *frame, own *stageSpace, n int) (kept int) {
 		nested, folds := &f.spaces[space], len(a.Folds)

@@ -112,6 +112,8 @@ func compareValues(pool *value.Pool, a, b value.Value) ir.Ordering {
 }
 
 // emit adds a row to the frame's output, unless distinct is set and it is there already.
+//
+//go:noinline
 func emit(registers []int, distinct bool) operator {
 	switch {
 	case distinct && len(registers) == 2:

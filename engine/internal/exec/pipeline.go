@@ -21,23 +21,38 @@ type pipeline struct {
 	distinct bool
 	// groupBy is the driver's column, if any, whose values must not be divided between morsels.
 	groupBy int
+	// outerKey is the key of an aggregate, if any, that has the values of groupBy. The rows then start with it.
+	outerKey int
 }
 
 // compilePipeline compiles p to run on all cores. If wantDistinct is set, and no row can come from two
 // morsels, each morsel drops its own duplicates. The lead is the first sort key of a query that has a limit.
 func (m *Machine) compilePipeline(p *plan.Plan, wantDistinct bool, lead *ir.SortKey) *pipeline {
-	c := m.newCompiler(p, m.newFunction(len(p.Head)), ir.Set{}, p.Head)
+	a, outputs, outerKey := p.Owner.Aggregation, p.Head, -1
+	if wantDistinct {
+		outerKey = p.OuterKey()
+	}
+	if outerKey >= 0 {
+		outputs = slices.Concat(p.Head[outerKey:outerKey+1], p.Head[:outerKey], p.Head[outerKey+1:])
+	}
+	c := m.newCompiler(p, m.newFunction(len(p.Head)), ir.Set{}, outputs)
 	unique := c.Unique() && !c.SplitsInSemijoin()
 	confined := false
-	if !unique && wantDistinct {
+	switch {
+	case outerKey >= 0:
+		c.groupBy = slices.Index(p.Steps[p.Driver()].Args, p.Head[outerKey])
+		confined = !unique
+	case a != nil && a.IgnoresRepeats():
+		unique = true
+	case !unique && wantDistinct:
 		c.groupBy, confined = c.Confined()
 	}
 	c.lead, c.streams = lead, !unique && !confined
-	if a := p.Owner.Aggregation; a != nil && unique && wantDistinct {
+	if a != nil && unique && wantDistinct {
 		c.function.width, c.unread = c.Narrowed(a)
 	}
 	c.function.rules = []operator{c.body(confined)}
-	pipe := &pipeline{Plan: p, function: c.function, distinct: unique || confined, groupBy: c.groupBy}
+	pipe := &pipeline{Plan: p, function: c.function, distinct: unique || confined, groupBy: c.groupBy, outerKey: outerKey}
 	if at := p.Driver(); at >= 0 && p.Home.Empty() {
 		pipe.source = m.relation(p.Steps[at].Relation)
 	}
@@ -49,7 +64,7 @@ func (m *Machine) compilePipeline(p *plan.Plan, wantDistinct bool, lead *ir.Sort
 func (m *Machine) compilePlain(p *plan.Plan, forSet bool) *pipeline {
 	fn := m.newFunction(len(p.Head))
 	fn.rules = []operator{m.newCompiler(p, fn, ir.Set{}, p.Head).body(forSet)}
-	return &pipeline{Plan: p, function: fn}
+	return &pipeline{Plan: p, function: fn, outerKey: -1}
 }
 
 // run gives all the rows to sink.
@@ -57,6 +72,10 @@ func (p *pipeline) run(w *worker, sink tuples.Sink) { p.runUntil(w, new(atomic.B
 
 // runUntil starts no morsel after one that has set enough.
 func (p *pipeline) runUntil(w *worker, enough *atomic.Bool, sink tuples.Sink) {
+	if p.source != nil && p.groupBy < 0 && p.Streams() && !p.source.builder.whole.isDone() {
+		p.source.builder.fold(w, func(w tuples.Worker, rows []value.Value) { p.runMorsel(w.(*worker), rows, nil, sink) })
+		return
+	}
 	morsels := [][]value.Value{nil}
 	if !p.Home.Empty() {
 		morsels = make([][]value.Value, w.segments)

@@ -175,20 +175,27 @@ func (m *matcher) filter(choose chooser) stage {
 	}
 }
 
-func (m *matcher) compare(pool *value.Pool, accepts ir.Ordering, left, right int) stage {
-	return m.filter(func(f *frame, space *stageSpace, n int) (count int) {
-		if count, ok := space.KeepOrdered(f.vectors[left][:n], &f.vectors[right], accepts); ok {
+// compare passes on the bindings in which a comparison holds. The words mostly decide it, or else the first bytes of symbols.
+func (m *matcher) compare(accepts ir.Ordering, left, right int) stage {
+	return m.filter(func(f *frame, space *stageSpace, n int) int {
+		lefts, rights, pool := f.vectors[left][:n], &f.vectors[right], f.worker.pool
+		var prefixes value.Prefixes
+		if accepts != ir.Differs && pool.Kind(lefts[0]) == value.Symbol {
+			prefixes = pool.Prefixes()
+		} else if count, ok := space.KeepOrdered(lefts, rights, accepts); ok {
 			return count
 		}
-		for i, a := range f.vectors[left][:n] {
-			space.Places[count&vector.Mask] = uint32(i)
-			count += vector.OneIf(accepts&compareValues(pool, a, f.vectors[right][i]) != 0)
-		}
-		return count
+		return space.KeepByPrefix(lefts, rights, accepts, prefixes, func(a, b value.Value) ir.Ordering {
+			prefixes.Learn(pool, a)
+			prefixes.Learn(pool, b)
+			return compareValues(pool, a, b)
+		})
 	})
 }
 
 // oneOf passes on the bindings in which a vector has one of a few values, or if negated is set, none of them.
+//
+//go:noinline
 func (m *matcher) oneOf(tested int, values [rewrite.MaxChoice]value.Value, negated bool) stage {
 	return m.filter(func(f *frame, space *stageSpace, n int) (count int) {
 		for i, v := range f.vectors[tested][:n] {
@@ -222,6 +229,8 @@ func (f *frame) load(links []link, place int) {
 }
 
 // chooseEach chooses the bindings for which search, which ends in [found], has a solution. The table gets the output registers.
+//
+//go:noinline
 func chooseEach(inputs []link, search operator, outputs []int) chooser {
 	return func(f *frame, space *stageSpace, n int) (count int) {
 		for place := range n {
@@ -236,7 +245,33 @@ func chooseEach(inputs []link, search operator, outputs []int) chooser {
 	}
 }
 
+// chooseEarly chooses the bindings whose first sort key, in the vector lead, may come within the query's limit.
+//
+//go:noinline
+func chooseEarly(lead int, descending bool) chooser {
+	return func(f *frame, space *stageSpace, n int) (count int) {
+		accepts := ir.Less | ir.Alike
+		if descending {
+			accepts = ir.Greater | ir.Alike
+		}
+		cutoffs := &f.vectors[scratchVector]
+		for i := range cutoffs[:n] {
+			cutoffs[i] = f.worker.cutoff
+		}
+		if count, ok := space.KeepOrdered(f.vectors[lead][:n], cutoffs, accepts); ok {
+			return count
+		}
+		for i, v := range f.vectors[lead][:n] {
+			space.Places[count&vector.Mask] = uint32(i)
+			count += vector.OneIf(!f.worker.isLate(v, descending))
+		}
+		return count
+	}
+}
+
 // oneByOne leaves the rest of a plan to an operator.
+//
+//go:noinline
 func oneByOne(inputs []link, next operator) stage {
 	return func(f *frame, n int) bool {
 		for i := range n {

@@ -144,6 +144,11 @@ type Aggregation struct {
 	Total bool
 }
 
+// IgnoresRepeats reports whether the results would be the same if a row came twice.
+func (a *Aggregation) IgnoresRepeats() bool {
+	return !slices.ContainsFunc(a.Folds, Fold.CountsRepeats)
+}
+
 // A Fold computes one result from the tuples of a group.
 type Fold struct {
 	Kind FoldKind
@@ -151,6 +156,9 @@ type Fold struct {
 	Column   int
 	Distinct bool
 }
+
+// CountsRepeats reports whether a value that comes twice changes the result.
+func (f Fold) CountsRepeats() bool { return !f.Distinct && f.Kind != FoldMin && f.Kind != FoldMax }
 
 // A FoldKind is an index into [FoldNames].
 type FoldKind uint8

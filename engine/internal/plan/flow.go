@@ -147,6 +147,31 @@ func (f *Flow) Confined() (groupBy int, ok bool) {
 	return groupBy, !f.Home.Empty() || groupBy >= 0
 }
 
+// OuterKey returns a key of an aggregate's plan that the driver binds, or -1. If the driver's rows are taken in the
+// order of that key, the groups for each of its values can be finished before the next. That pays only where a later step binds another key.
+func (p *Plan) OuterKey() (key int) {
+	a, at := p.Owner.Aggregation, p.Driver()
+	if a == nil || at < 0 || !p.Home.Empty() || ir.VariablesOf(p.Head[:a.Keys]).Within(p.Steps[at].Variables) {
+		return -1
+	}
+	s, most := &p.Steps[at], 0.0
+	key = -1
+	for column := range (s.Columns() &^ s.Bound).All() {
+		k := slices.Index(p.Head[:a.Keys], s.Args[column])
+		if k >= 0 && s.Distinct(column) > max(most, min(minGroups, s.Estimated/2)) {
+			key, most = k, s.Distinct(column)
+		}
+	}
+	return key
+}
+
+// Streams reports whether p is the only reader of the aggregate that drives it, and that aggregate has several keys.
+// Its table may well be huge, and need not be stored: each group can go to p as soon as it is finished.
+func (p *Plan) Streams() bool {
+	s := &p.Steps[p.Driver()]
+	return s.Aggregation != nil && s.Aggregation.Keys > 1 && s.References == 1 && !s.Partitioned() && !p.Owner.Repeated
+}
+
 // MayRepeat reports whether s can match more than once.
 func (s *Step) MayRepeat() bool {
 	if s.Access == Solve {

@@ -72,9 +72,8 @@ func (s *scope) group(shown []datalog.Term, order []datalog.SortKey, named []dat
 	for _, call := range calls {
 		agg.Folds = append(agg.Folds, s.fold(call, agg.Keys))
 	}
-	countsRepeats := func(f ir.Fold) bool { return !f.Distinct && f.Kind != ir.FoldMin && f.Kind != ir.FoldMax }
 	for _, a := range s.terms(named) {
-		if !slices.Contains(s.Head, a) && slices.ContainsFunc(agg.Folds, countsRepeats) {
+		if !slices.Contains(s.Head, a) && !agg.IgnoresRepeats() {
 			s.Head = append(s.Head, a)
 		}
 	}

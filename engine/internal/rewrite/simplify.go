@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/graft/graft/engine/internal/ir"
@@ -33,6 +32,7 @@ func (rw *Rewriter) simplifyRules(p *Relation) {
 			continue
 		}
 		rw.driveFromGroups(p, r)
+		rw.projectTwins(p, r)
 		for i, g := range r.Body {
 			r.Body[i] = rw.tabulated(p, g)
 		}
@@ -278,73 +278,4 @@ func (rw *Rewriter) tabulated(owner *Relation, g ir.Goal) ir.Goal {
 	table.Facts = ir.Rows(rows)
 	rw.loadFacts(table)
 	return ir.Goal{Pred: table.Predicate, Args: outputs}
-}
-
-// driveFromGroups recognises Datalog's way to write "group by",
-//
-//	use(K, _), N = count { X : use(K, X) }
-//
-// where the goals that bind the keys repeat the aggregate's body. It drops
-// those goals, and reads the keys from the groups.
-func (rw *Rewriter) driveFromGroups(owner *Relation, r *ir.Rule) {
-	for i := 0; i < len(r.Body); i++ {
-		g := r.Body[i]
-		if !g.Pred.IsTotal() || g.Negated || g.Pred.Aggregation.Keys == 0 || len(g.Pred.Rules) != 1 || !rw.of(g).BottomUp {
-			continue
-		}
-		repeats := repeatedGoals(r, g)
-		if len(repeats) == 0 {
-			continue
-		}
-		groups := rw.newHelper(owner, g.Pred.Name, g.Pred.Arity, 1)
-		groups.Aggregation = new(*g.Pred.Aggregation)
-		groups.Rules = []*ir.Rule{g.Pred.Rules[0].Clone()}
-		groups.Aggregation.Total, r.Body[i].Pred = false, groups.Predicate
-		slices.Sort(repeats)
-		for _, j := range slices.Backward(repeats) {
-			dropped := rw.of(r.Body[j])
-			dropped.References = max(dropped.References-1, 1)
-			r.Body = slices.Delete(r.Body, j, j+1)
-		}
-		rw.analyse(groups.Predicate)
-		i = -1
-	}
-}
-
-// repeatedGoals returns the goals of r that repeat the body of the aggregate g, with other
-// names for its own variables. They say only that the group is not empty. It returns nil if r has no such goals.
-func repeatedGoals(r *ir.Rule, g ir.Goal) (matched []int) {
-	inner := g.Pred.Rules[0]
-	renaming := map[ir.Arg]ir.Arg{} // from inner's variables to r's arguments
-	for c, a := range inner.Head[:g.Pred.Aggregation.Keys] {
-		if _, twice := renaming[a]; twice || !a.IsVariable() {
-			return nil
-		}
-		renaming[a] = g.Args[c]
-	}
-	outerUses, innerUses := r.Uses(r.Head), inner.Uses(nil)
-	for _, wanted := range inner.Body {
-		before := len(matched)
-		for j := 0; j < len(r.Body) && len(matched) == before; j++ {
-			if !alike(wanted, r.Body[j]) || slices.Contains(matched, j) {
-				continue
-			}
-			extended := maps.Clone(renaming)
-			if slices.EqualFunc(wanted.Args, r.Body[j].Args, func(mine, theirs ir.Arg) bool {
-				if known, ok := extended[mine]; ok || !mine.IsVariable() {
-					return ok && known == theirs || !ok && mine == theirs
-				}
-				// With as many uses, it occurs nowhere but in the matched goals.
-				extended[mine] = theirs
-				return theirs.IsVariable() && outerUses[theirs.Variable] == innerUses[mine.Variable] && !slices.Contains(g.Args, theirs)
-			}) {
-				matched = append(matched, j)
-				renaming = extended
-			}
-		}
-		if len(matched) == before {
-			return nil
-		}
-	}
-	return matched
 }

@@ -86,26 +86,30 @@ func extended(s []int64, n int) []int64 {
 func isPlainCount(f ir.Fold) bool { return f.Kind == ir.FoldCount && !f.Distinct }
 
 // AddAll adds rows, each of which stands for a different solution.
-func (g *Groups) AddAll(pool *value.Pool, rows []value.Value) {
-	if g.keys.Width == 0 && len(rows) > 0 && len(g.Folds) == 1 && isPlainCount(g.Folds[0]) {
+func (g *Groups) AddAll(pool *value.Pool, rows []value.Value) { g.add(pool, rows, len(rows)/g.width) }
+
+// add adds so many rows. The last may end after the columns that are folded.
+func (g *Groups) add(pool *value.Pool, rows []value.Value, count int) {
+	if g.keys.Width == 0 && count > 0 && g.onlyCounts() {
 		g.counts = extended(g.counts, 1)
-		g.counts[0] += int64(len(rows) / g.width)
+		g.counts[0] += int64(count)
 		return
 	}
-	for len(rows) > 0 {
-		n := min(len(rows)/g.width, batchRows)
-		numbers := g.groupsOf(rows, g.width, n)
+	for done := 0; done < count; done += batchRows {
+		batch := rows[done*g.width:]
+		numbers := g.groupsOf(batch, g.width, min(count-done, batchRows))
 		for _, number := range numbers {
 			g.counts[number]++
 		}
 		for i, f := range g.Folds {
 			if !isPlainCount(f) {
-				g.states[i].addAll(pool, f, numbers, rows[g.keys.Width+f.Column:], g.width)
+				g.states[i].addAll(pool, f, numbers, batch[g.keys.Width+f.Column:], g.width)
 			}
 		}
-		rows = rows[n*g.width:]
 	}
 }
+
+func (g *Groups) onlyCounts() bool { return len(g.Folds) == 1 && isPlainCount(g.Folds[0]) }
 
 // addAll is add for a column, with short cuts for the values that their words order.
 func (s *foldState) addAll(pool *value.Pool, f ir.Fold, groups []uint32, column []value.Value, stride int) {
@@ -138,64 +142,87 @@ func (s *foldState) add(pool *value.Pool, f ir.Fold, group int, v value.Value) {
 	}
 }
 
-// Merge adds the rows that other has been given.
-func (g *Groups) Merge(w Worker, other *Groups) {
-	numbers, keys := make([]uint32, 0, len(other.counts)), g.keys.Width
-	for done := 0; done < len(other.counts); done = len(numbers) {
-		w.Poll()
-		numbers = append(numbers, g.groupsOf(other.keys.Rows[done*keys:], keys, min(len(other.counts)-done, batchRows))...)
+// mergeInto adds the rows that g has been given to one other set of groups, or to the shards of a [SharedGroups].
+func (g *Groups) mergeInto(w Worker, shards []Groups) {
+	keys, step := g.keys.Width, batchRows
+	target := func(int) *Groups { return &shards[0] }
+	if len(shards) > 1 {
+		step = 1
+		target = func(group int) *Groups { return &shards[shardOf(g.keys.Row(group))] }
 	}
-	for theirs, mine := range numbers {
-		g.counts[mine] += other.counts[theirs]
+	numbers := make([]uint32, 0, len(g.counts))
+	for done := 0; done < len(g.counts); done = len(numbers) {
+		pollAt(w, done-1)
+		to := target(done)
+		for i, number := range to.groupsOf(g.keys.Rows[done*keys:], keys, min(len(g.counts)-done, step)) {
+			to.counts[number] += g.counts[done+i]
+			numbers = append(numbers, number)
+		}
 	}
 	for i, f := range g.Folds {
-		for theirs, running := range other.states[i].running {
+		for group, running := range g.states[i].running {
+			to := &target(group).states[i]
 			if f.Kind == ir.FoldMin || f.Kind == ir.FoldMax {
-				g.states[i].add(w.Pool(), f, int(numbers[theirs]), value.Value(running))
+				to.add(w.Pool(), f, int(numbers[group]), value.Value(running))
 			} else {
-				g.states[i].running[numbers[theirs]] += running
+				to.running[numbers[group]] += running
 			}
 		}
-		for kept := other.states[i].kept.Rows; len(kept) > 0; kept = kept[2:] {
-			g.states[i].add(w.Pool(), f, int(numbers[kept[0]-ir.Unit]), kept[1])
+		for kept := range slices.Chunk(g.states[i].kept.Rows, 2) {
+			group := int(kept[0] - ir.Unit)
+			target(group).states[i].add(w.Pool(), f, int(numbers[group]), kept[1])
 		}
 	}
 }
 
 // Results returns a row for each group; the rows are g's.
 func (g *Groups) Results(w Worker) []value.Value {
-	for i := range g.states {
-		if s := &g.states[i]; len(g.counts) > 1 {
-			s.byKey.Build(w, s.kept.Rows, 2, 1, 3, ir.Unordered)
+	keys, width := g.keys.Width, g.keys.Width+len(g.Folds)
+	g.out = Sized(g.out, len(g.counts)*width)
+	if len(g.counts) == 0 {
+		return nil
+	}
+	for c := range keys {
+		for group := range g.counts {
+			g.out[group*width+c] = g.keys.Rows[group*keys+c]
 		}
 	}
-	g.out = slices.Grow(g.out[:0], len(g.counts)*(g.keys.Width+len(g.Folds)))
-	for number, count := range g.counts {
-		pollAt(w, number)
-		for _, key := range g.keys.Row(number) { //nolint:staticcheck // for so few values, a loop is quicker than a call to copy them
-			g.out = append(g.out, key)
-		}
-		for i, f := range g.Folds {
-			if isPlainCount(f) {
-				g.out = append(g.out, w.Pool().Int(count))
-				continue
+	pool := w.Pool()
+	for i, f := range g.Folds {
+		column := g.out[keys+i:]
+		switch {
+		case isPlainCount(f):
+			for group, count := range g.counts {
+				column[group*width] = pool.Int(count)
 			}
-			s := &g.states[i]
-			if f.Kind == ir.FoldMin || f.Kind == ir.FoldMax {
-				g.out = append(g.out, value.Value(s.running[number]))
-				continue
+		case f.Kind == ir.FoldMin || f.Kind == ir.FoldMax:
+			for group, best := range g.states[i].running {
+				column[group*width] = value.Value(best)
 			}
-			kept := s.kept.Rows
-			if len(g.counts) > 1 {
-				kept = s.byKey.Find(value.SmallInt(number))
-			}
-			for s.values = s.values[:0]; len(kept) > 0; kept = kept[2:] {
-				s.values = append(s.values, kept[1])
-			}
-			g.out = append(g.out, result(f, w.Pool(), g.Pos, count, s.running[number], s.values))
+		default:
+			g.finish(w, i, column, width)
 		}
 	}
 	return g.out
+}
+
+// finish fills a column with the results of fold i, which has kept values for the end.
+func (g *Groups) finish(w Worker, i int, column []value.Value, stride int) {
+	s := &g.states[i]
+	if len(g.counts) > 1 {
+		s.byKey.Build(w, s.kept.Rows, 2, 1, 3, ir.Unordered)
+	}
+	for group, count := range g.counts {
+		pollAt(w, group)
+		kept := s.kept.Rows
+		if len(g.counts) > 1 {
+			kept = s.byKey.Find(value.SmallInt(group))
+		}
+		for s.values = s.values[:0]; len(kept) > 0; kept = kept[2:] {
+			s.values = append(s.values, kept[1])
+		}
+		column[group*stride] = result(g.Folds[i], w.Pool(), g.Pos, count, s.running[group], s.values)
+	}
 }
 
 // result returns, for a sum or mean of values that are not all numbers, the

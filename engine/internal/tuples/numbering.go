@@ -14,14 +14,14 @@ type numbering struct {
 	// pages has, for the key low+i, its number plus one, or 0 if that has not come yet.
 	pages []*page
 	low   value.Value
-	// owned has all the pages that n has made, of which so many are in use.
-	owned []*page
-	used  int
+	used  int // how many of the pages have been made
 	// offered counts the rows so far, and expected is how many there will be, if that is known.
 	offered, expected int
 	// hashed numbers the single values that came before their page, and numbers has their real numbers.
 	hashed  Set
 	numbers []uint32
+	// numbered finds keys of two values. Each is the whole key of a block, whose members are its number plus one.
+	numbered pairSet
 }
 
 const pageLength = 1 << 10
@@ -36,15 +36,28 @@ const (
 	batchRows = 256
 )
 
+// reset empties n in time proportional to its keys. The pages stay, as the next keys are likely to be of the same kind.
 func (n *numbering) reset(width int) {
+	for i := 0; n.Width == 1 && i < len(n.Rows); i++ {
+		if slot := n.slotOf(n.Rows[i]); slot != nil {
+			*slot = 0
+		}
+	}
 	n.Reset()
+	n.numbered.reset()
 	n.hashed.Reset()
 	n.Width = width
 	n.hashed.Width = 1
-	n.pages = n.pages[:0]
 	n.numbers = n.numbers[:0]
-	n.used = 0
-	n.offered = 0
+}
+
+// slotOf returns the place of v in the pages, or nil if it has none.
+func (n *numbering) slotOf(v value.Value) *uint32 {
+	at := uint(v - n.low)
+	if at/pageLength >= uint(len(n.pages)) || n.pages[at/pageLength] == nil {
+		return nil
+	}
+	return &n.pages[at/pageLength][at%pageLength]
 }
 
 // numberAll sets each of numbers from the key at the start of a row. The rows are stride values apart.
@@ -55,15 +68,43 @@ func (n *numbering) numberAll(rows []value.Value, stride int, numbers []uint32) 
 		n.Count = 1
 	case 1:
 		n.numberValues(rows, stride, numbers)
+	case 2:
+		n.numberPairs(rows, stride, numbers)
 	default:
 		n.numberTuples(rows, stride, numbers)
 	}
 }
 
+// numberPairs keeps each key in its slot of the hash table, which spares a second look at memory.
+func (n *numbering) numberPairs(rows []value.Value, stride int, numbers []uint32) {
+	for 2*(n.Count+len(numbers)) > len(n.numbered.blocks) {
+		n.numbered.grow()
+	}
+	n.Extend(len(numbers))
+	table, keys, count := n.numbered, n.Rows, uint64(n.Count)
+	for i := range numbers { // these loads do not depend on each other, so the processor fetches many slots at once
+		key := uint64(rows[i*stride])<<32 | uint64(rows[i*stride+1])
+		numbers[i] = uint32(table.blocks[key*Fibonacci>>(table.shift&63)].members)
+	}
+	for i := range numbers {
+		a, b := rows[i*stride], rows[i*stride+1]
+		key := uint64(a)<<32 | uint64(b)
+		slot := table.find(key)
+		keys[2*count], keys[2*count+1] = a, b
+		fresh := (slot.members - 1) >> 63
+		count += fresh
+		*slot = block{key, slot.members | count&-fresh}
+		numbers[i] = uint32(slot.members - 1)
+	}
+	n.Rows = keys[:2*count]
+	n.Count = int(count)
+	n.numbered.used = n.Count
+}
+
 func (n *numbering) numberValues(rows []value.Value, stride int, numbers []uint32) {
 	if n.offered == 0 {
 		switch first := rows[0]; {
-		case first.AnchorKind() != value.Invalid: // they mostly come in order, from one segment or morsel on
+		case first.AnchorKind() != value.Invalid && n.expected == 0: // they mostly come in order, from one segment or morsel on
 			n.low = first
 		case value.OrderedByWord(first, value.SmallInt(0)):
 			n.low = value.SmallInt(0)
@@ -73,8 +114,34 @@ func (n *numbering) numberValues(rows []value.Value, stride int, numbers []uint3
 	}
 	n.offered += len(numbers)
 	for i := n.numberKnown(rows, stride, numbers, 0); i < len(numbers); i = n.numberKnown(rows, stride, numbers, i+1) {
-		numbers[i] = n.numberValue(rows[i*stride])
+		if n.hashed.Count == 0 {
+			i = n.numberPaged(rows, stride, numbers, i)
+		}
+		if i < len(numbers) {
+			numbers[i] = n.numberValue(rows[i*stride])
+		}
 	}
+}
+
+// numberPaged numbers the rows from i for as long as their keys have pages, and returns where it stopped. No key may have been hashed.
+// It writes each key down, and then counts it only if it is new, which takes no branch.
+func (n *numbering) numberPaged(rows []value.Value, stride int, numbers []uint32, i int) int {
+	n.Extend(len(numbers) - i)
+	keys, count := n.Rows, uint32(n.Count)
+	for ; i < len(numbers); i++ {
+		slot := n.slotOf(rows[i*stride])
+		if slot == nil {
+			break
+		}
+		keys[count] = rows[i*stride]
+		fresh := uint32((uint64(*slot) - 1) >> 63)
+		count += fresh
+		*slot |= count & -fresh
+		numbers[i] = *slot - 1
+	}
+	n.Rows = keys[:count]
+	n.Count = int(count)
+	return i
 }
 
 // numberKnown numbers the rows from i for as long as the pages have their keys, and returns where it stopped.
@@ -120,11 +187,8 @@ func (n *numbering) pageFor(at uint) *page {
 	if at >= maxDirect || number+(n.used+1)*pageLength > directPerRow*max(n.offered, n.expected) {
 		return nil
 	}
-	if n.used == len(n.owned) {
-		n.owned = append(n.owned, new(page))
-	}
 	n.pages = append(n.pages, make([]*page, max(number+1-len(n.pages), 0))...)
-	n.pages[number], n.used = n.owned[n.used], n.used+1
-	clear(n.pages[number][:])
+	n.pages[number] = new(page)
+	n.used++
 	return n.pages[number]
 }

@@ -158,6 +158,13 @@ func (s *pairSet) find(key uint64) *block {
 	}
 }
 
+func (s *pairSet) reset() {
+	if s.used > 0 {
+		s.blocks, s.shift = emptyTable(s.blocks, min(len(s.blocks), 8*s.used))
+		s.used = 0
+	}
+}
+
 func (s *pairSet) grow() {
 	old := s.blocks
 	s.blocks, s.shift = emptyTable[block](nil, 2*len(old))
@@ -346,9 +353,8 @@ func (s *Set) grow() {
 
 // Reset empties s in time proportional to what it held, and keeps its memory.
 func (s *Set) Reset() {
-	if p := &s.pairs; p.used > 0 {
-		p.blocks, p.shift = emptyTable(p.blocks, min(len(p.blocks), 8*p.used))
-		p.used = 0
+	if s.pairs.used > 0 {
+		s.pairs.reset()
 	} else if s.Count > 0 {
 		s.slots, s.shift = emptyTable(s.slots, min(len(s.slots), 8*s.Count))
 	}

@@ -80,16 +80,25 @@ func TestContainersAgreeWithAPlainSort(t *testing.T) {
 	}
 }
 
-// Keys that are dense, sparse or of mixed kinds pass between the array and the hash table at different times.
+type inSlot struct {
+	serial
+	slot int
+}
+
+func (w inSlot) Slot() int { return w.slot }
+
+// Keys that are dense, sparse or of mixed kinds pass between the array, the hash table and the shards at different times.
 func TestGroupsAgreeWithAMap(t *testing.T) {
 	w := serial{value.NewPool(nil)}
-	for seed := range uint64(24) {
+	defer func(usual int) { tuples.SpillAt = usual }(tuples.SpillAt)
+	for seed := range uint64(48) {
 		r := rand.New(rand.NewPCG(seed, 0))
+		tuples.SpillAt = 1 << r.IntN(12)
 		keys, spread := 1+r.IntN(2), 2<<r.IntN(16)
 		count := &ir.Aggregation{Keys: keys, Folds: []ir.Fold{{Kind: ir.FoldCount}}}
 		want := map[[2]value.Value]int{}
-		var groups [2]tuples.Groups
-		for i := range groups {
+		groups := tuples.NewSharedGroups(count, keys, 2)
+		for slot := range 2 {
 			var rows []value.Value
 			for range r.IntN(10_000) {
 				var key [2]value.Value
@@ -102,11 +111,12 @@ func TestGroupsAgreeWithAMap(t *testing.T) {
 				rows = append(rows, key[:keys]...)
 				want[key]++
 			}
-			groups[i].Reset(count, keys, keys)
-			groups[i].AddAll(w.pool, rows)
+			for batch := range slices.Chunk(rows, 500*keys) {
+				groups.Take(inSlot{w, slot}, batch)
+			}
 		}
-		groups[0].Merge(w, &groups[1])
-		results := groups[0].Results(w)
+		var results []value.Value
+		groups.Results(w, func(_ tuples.Worker, rows []value.Value) { results = append(results, rows...) })
 		if len(results) != len(want)*(keys+1) {
 			t.Fatalf("seed %d: %d groups, want %d", seed, len(results)/(keys+1), len(want))
 		}

@@ -149,6 +149,23 @@ func (s *Matches) KeepOrdered(left []value.Value, right *Values, accepts ir.Orde
 	return count, accepts == ir.Differs || value.OrderedByWord(left[0], left[0]^differing)
 }
 
+// KeepByPrefix is KeepOrdered for any values. It calls compare for the pairs that their prefixes do not decide.
+//
+//go:noinline
+func (s *Matches) KeepByPrefix(left []value.Value, right *Values, accepts ir.Ordering, prefixes value.Prefixes, compare func(a, b value.Value) ir.Ordering) (count int) {
+	for i, a := range left {
+		b := right[i&Mask]
+		x, y := prefixes.Of(a), prefixes.Of(b)
+		outcome := ir.Less << (OneIf(x >= y) + OneIf(x > y))
+		if OneIf(x == 0)|OneIf(y == 0)|OneIf(x == y)&OneIf(a != b) != 0 {
+			outcome = compare(a, b)
+		}
+		s.Places[count&Mask] = uint32(i)
+		count += OneIf(accepts&outcome != 0)
+	}
+	return count
+}
+
 // KeepAbove selects those of the first n rows of a table that start with a word above bound.
 //
 //go:noinline
