@@ -10,6 +10,7 @@ import (
 	"github.com/graft/graft/builtins"
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/internal/bank"
+	"github.com/graft/graft/internal/base/recent"
 	"github.com/graft/graft/internal/job/ask"
 	"github.com/graft/graft/internal/rulefile"
 	"github.com/graft/graft/lang/datalog"
@@ -46,11 +47,10 @@ func Compile(sources ...Source) (*Program, error) {
 			return nil, err
 		}
 	}
-	compiled, err := engine.Compile(c.Config, c.files...)
-	if err != nil {
+	if err := c.compile(); err != nil {
 		return nil, err
 	}
-	for _, corpus := range compiled.Corpora() {
+	for _, corpus := range c.compiled.Corpora() {
 		for _, path := range corpus.Paths {
 			if c.forbidsFiles {
 				return nil, corpus.Pos.Errorf("%v", errNoFiles).Advise("put the corpus in the store first, with graft load")
@@ -58,7 +58,42 @@ func Compile(sources ...Source) (*Program, error) {
 			c.paths = append(c.paths, rulefile.Path(corpus.File, path))
 		}
 	}
-	return &Program{compiled: compiled, paths: c.paths, from: c}, nil
+	return &Program{compiled: c.compiled, paths: c.paths, from: c}, nil
+}
+
+// compilations has the latest programs that depend on nothing but their texts. Each weighs about its bytes.
+var compilations recent.List[*compilation]
+
+// compile sets c.compiled, from an earlier compilation of the same texts if there was one.
+func (c *compilation) compile() (err error) {
+	const capacity, bytesPerCharacter = 16 << 20, 100
+	isText := len(c.Tables) == 0 && len(c.Builtins) == len(builtins.All())
+	named := len(c.paths)
+	earlier, ok := compilations.Take(func(other *compilation) bool { return isText && c.hasTextsOf(other) })
+	if ok {
+		c.compiled = earlier.compiled
+	} else {
+		c.compiled, err = engine.Compile(c.Config, c.files...)
+	}
+	if err != nil {
+		return err
+	}
+	var weight int64
+	for _, f := range c.files {
+		weight += bytesPerCharacter * int64(len(f.Text))
+	}
+	// A path that the rules themselves name is a file that may change.
+	c.isKept = isText && len(c.paths) == named && weight <= capacity
+	if c.isKept {
+		compilations.Put(c, weight, capacity)
+	}
+	return nil
+}
+
+func (c *compilation) hasTextsOf(other *compilation) bool {
+	return c.forbidsFiles == other.forbidsFiles && slices.EqualFunc(c.files, other.files, func(f, g *engine.File) bool {
+		return f.Key == g.Key && f.Name == g.Name && f.Text == g.Text
+	})
 }
 
 // rules returns p as the jobs take it.

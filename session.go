@@ -26,6 +26,8 @@ type Session struct {
 	// space is that of the next query. Earlier rows may have earlier ones.
 	space *space
 	loan  *bank.Loan
+	// leavesPlans is set if a later session may take over the engine's.
+	leavesPlans bool
 	// missing is why there are no corpora, if there are none.
 	missing error
 	// notes have yet to be passed on as hints.
@@ -52,7 +54,10 @@ func (db *DB) Session(ctx context.Context, p *Program, options ...Option) (*Sess
 		return nil, errors.Join(err, loan.Return())
 	}
 	first := &space{pool: asked.Bank.Pool(), bank: asked.Bank, closed: new(atomic.Bool)}
-	return &Session{program: p, asked: asked, space: first, loan: loan, missing: missing, notes: p.warnings}, nil
+	return &Session{
+		program: p, asked: asked, space: first, loan: loan, missing: missing, notes: p.warnings,
+		leavesPlans: p.from.isKept && !settings.profile,
+	}, nil
 }
 
 // Close ends the session, once any query in it has returned. Its rows and their values can no longer be read.
@@ -61,6 +66,9 @@ func (s *Session) Close() error {
 	defer s.mu.Unlock()
 	if s.space.closed.Swap(true) {
 		return nil
+	}
+	if s.leavesPlans {
+		s.asked.Suspend()
 	}
 	s.loan.Bank = s.asked.Bank
 	return s.loan.Return()
@@ -79,6 +87,7 @@ func (s *Session) use(q *Query, f func() error) error {
 		return fmt.Errorf("this query needs a corpus, but %w", s.missing)
 	}
 	err := f()
+	s.leavesPlans = s.leavesPlans && err == nil // A sample that was cut short leaves a wrong estimate.
 	// A rule file has only so many queries, and they are written to share their relations.
 	if s.asked.Engine.Worn() && !slices.Contains(s.program.compiled.Queries(), q.compiled) {
 		err = cmp.Or(err, s.asked.Renew())
@@ -140,6 +149,11 @@ type RuleProfile struct {
 
 // Profile returns the rules that have run, slowest first, in a session begun with [Profiled].
 func (s *Session) Profile() (rules []RuleProfile) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.leavesPlans {
+		return nil
+	}
 	for _, rule := range s.asked.Engine.Profile() {
 		rules = append(rules, RuleProfile(rule))
 	}

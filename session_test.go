@@ -3,8 +3,10 @@ package graft_test
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -107,6 +109,51 @@ func TestManySessionsKeepTheirSize(t *testing.T) {
 		// All the values would take 150 MB. Each of the two banks may hold 16 MB of them.
 		if grown := testenv.LiveHeap() - before; grown > 45e6 {
 			t.Fatalf("the heap has grown by %d MB after %d queries", grown/1e6, i)
+		}
+	}
+}
+
+func TestLaterSessionsFollowTheirRulesAndParameters(t *testing.T) {
+	db, dir := sampleStore(t), t.TempDir()
+	used := filepath.Join(dir, "used.dl")
+	answer := func(mark string, options ...graft.Option) string {
+		rules := `.use "used.dl". .param n 0. word(W, M) :- doc(D, geo, "3"), token(D, $n, W), mark(M).`
+		source := graft.RuleText(filepath.Join(dir, "main.dl"), rules)
+		if mark != "" {
+			source = graft.RuleText("main.dl", strings.Replace(rules, `.use "used.dl".`, "mark("+mark+").", 1))
+		}
+		session, ask := asker(t, db, mustCompile(t, source), options...)
+		defer session.Close()
+		return fmt.Sprint(ask("word(W, M)").Row(0))
+	}
+	seen := map[string]bool{}
+	for range 2 {
+		for _, mark := range []string{"a", "b"} {
+			if err := os.WriteFile(used, []byte("mark(used_"+mark+")."), 0o666); err != nil {
+				t.Fatal(err)
+			}
+			seen[answer("")] = true
+			seen[answer(mark)] = true
+			seen[answer(mark, graft.Set("n", graft.Int(1)))] = true
+		}
+	}
+	if len(seen) != 6 {
+		t.Errorf("six questions, each asked twice, have the answers %v", seen)
+	}
+}
+
+func TestLaterSessionsComputeTheirTablesAgain(t *testing.T) {
+	db := sampleStore(t)
+	program := mustCompile(t, graft.RuleText("words.dl", `.table word/1. word(W) :- token(_, _, W).`))
+	for _, options := range [][]graft.Option{nil, {graft.Profiled()}} {
+		session, ask := asker(t, db, program, options...)
+		words := ask("word(W)").Len()
+		derives := func(rule graft.RuleProfile) bool { return rule.Name == "word/1" && rule.Rows >= int64(words) }
+		if options != nil && !slices.ContainsFunc(session.Profile(), derives) {
+			t.Errorf("the second session did only this work: %v", session.Profile())
+		}
+		if err := session.Close(); err != nil {
+			t.Fatal(err)
 		}
 	}
 }

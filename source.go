@@ -22,6 +22,9 @@ type compilation struct {
 	files        []*engine.File
 	paths        []string
 	forbidsFiles bool
+	// compiled is its result, and isKept is set if a later compilation of the same texts may share that.
+	compiled *engine.Program
+	isKept   bool
 }
 
 // RuleFile is the shipped rule file with that name, or else the file at that path.

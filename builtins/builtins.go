@@ -12,6 +12,7 @@ package builtins
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -44,14 +45,15 @@ func Topics() []Topic {
 	}
 }
 
-// All returns every built-in.
-func All() []engine.Builtin {
-	var all []engine.Builtin
+// All returns every built-in. The caller must not change them.
+func All() []engine.Builtin { return all() }
+
+var all = sync.OnceValue(func() (all []engine.Builtin) {
 	for _, topic := range Topics() {
 		all = append(all, topic.Builtins...)
 	}
 	return all
-}
+})
 
 // Limits on the values that built-ins build or walk. They lie far above real
 // data, and stop a rule that doubles a value for ever.

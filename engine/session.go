@@ -61,15 +61,42 @@ func (p *Program) NewSession(database Database, pool *value.Pool, options Option
 			return nil, err
 		}
 	}
+	s := &Session{program: p, database: database, pool: pool}
+	s.configure(options)
+	s.restart()
+	return s, nil
+}
+
+func (s *Session) configure(options Options) {
 	if options.Workers <= 0 {
 		options.Workers = runtime.GOMAXPROCS(0)
 	}
-	s := &Session{program: p, database: database, pool: pool, options: options}
+	s.options = options
 	if options.Profile {
 		s.profile = new(exec.Profile)
 	}
-	s.restart()
-	return s, nil
+}
+
+// Suspend drops every table that s has computed, and keeps only its rewritten rules and its plans.
+// It returns about how many bytes those take. Nothing more may be asked of s before [Session.Resume].
+func (s *Session) Suspend() (bytes int64) {
+	const bytesPerRelation = 16 << 10 // as measured on the shipped rules
+	s.machine = nil
+	s.planner.Uncommit()
+	s.wear.numbers = 0
+	s.wear.wastedNumbers = 0
+	return bytesPerRelation * int64(1+s.wear.relations)
+}
+
+// Fits reports whether the plans of s would serve a session of p with those options.
+func (s *Session) Fits(p *Program, options Options) bool {
+	return s.program == p && maps.Equal(s.options.Params, options.Params)
+}
+
+// Resume makes a suspended session like a new one that has the options, which it must fit.
+func (s *Session) Resume(options Options) {
+	s.configure(options)
+	s.machine = exec.New(s.database, s.pool, s.options.Workers, s.profile)
 }
 
 // A Result is the answer to a query: distinct rows, one after another. A

@@ -90,14 +90,6 @@ func (b *book) acceptWaiting() error {
 	return err
 }
 
-// lasting returns the compiled rules, or nil if they read files, which may have changed since.
-func (b *book) lasting() *graft.Program {
-	if len(b.program.Files()) > 0 || b.program.HasCorpora() {
-		return nil
-	}
-	return b.program
-}
-
 // knows reports whether a query can call a predicate of that name.
 func (b *book) knows(name string) bool {
 	return slices.ContainsFunc(b.program.Predicates(), func(p graft.Predicate) bool { return p.Name == name })

@@ -56,7 +56,7 @@ func (s *Shell) newForm(name string, defaults settings) (*form, error) {
 		return nil, err
 	}
 	f := s.blankForm(name)
-	f.console.Shell = &command.Shell{Rules: s.book.text(), Program: s.book.lasting()}
+	f.console.Shell = &command.Shell{Rules: s.book.text()}
 	for name, texts := range defaults {
 		target := f.all.Lookup(name)
 		if name == "format" {

@@ -16,12 +16,16 @@ import (
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/base/recent"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/storage"
 )
 
 // A Bank is an [engine.Database]. It is safe for concurrent use, for as long as its corpora are.
 type Bank struct {
+	// Suspended has sessions on the bank that have ended, for their plans. Each weighs about its bytes.
+	Suspended recent.List[*engine.Session]
+
 	pool       *value.Pool
 	dictionary dictionary
 	parts      []*part

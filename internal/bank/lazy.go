@@ -39,7 +39,7 @@ const partBytes = 64 << 10
 
 // bytes returns about how much memory the bank holds, apart from its corpora.
 func (b *Bank) bytes() int64 {
-	total := b.derivedBytes.Load() + b.pool.Bytes() + int64(len(b.segments))*int64(unsafe.Sizeof(segment{}))
+	total := b.derivedBytes.Load() + b.pool.Bytes() + b.Suspended.Weight() + int64(len(b.segments))*int64(unsafe.Sizeof(segment{}))
 	for _, p := range b.parts {
 		total += partBytes + 4*int64(p.Symbols) // A symbol has a slot for its translation.
 	}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/graft/graft/internal/base/memlimit"
+	"github.com/graft/graft/internal/base/recent"
 	"github.com/graft/graft/storage"
 )
 
@@ -19,17 +20,11 @@ type Shelf struct {
 	// Bound is the most bytes to keep. Zero means an eighth of what a query may take.
 	Bound int64
 
-	mu sync.Mutex
-	// idle has the latest last.
-	idle []*Loan
+	idle recent.List[*Loan]
 }
 
-// These figures are guesses.
-const (
-	maxIdle = 16
-	// maxWaste is the bytes of queries' own values at which a bank starts a new pool.
-	maxWaste = 16 << 20
-)
+// maxWaste is the bytes of queries' own values at which a bank starts a new pool. It is a guess.
+const maxWaste = 16 << 20
 
 var defaultBound = sync.OnceValue(func() int64 { return memlimit.Default() / 8 })
 
@@ -49,6 +44,10 @@ type Choice struct {
 	Names []string
 }
 
+func (c Choice) isOf(l *Loan) bool {
+	return l.Path == c.Path && (l.Names == nil) == (c.Names == nil) && slices.Equal(l.Names, c.Names)
+}
+
 // A Loan is a bank and the view that it reads. It keeps writers out of the store until it is returned.
 type Loan struct {
 	// Bank may be replaced by its renewal.
@@ -61,8 +60,8 @@ type Loan struct {
 
 // Lend returns the bank of the chosen corpora, as they are now. The loan will copy at most room bytes from the store.
 func (s *Shelf) Lend(ctx context.Context, choice Choice, room int64) (*Loan, error) {
-	earlier := s.take(choice)
-	if earlier == nil {
+	earlier, ok := s.idle.Take(choice.isOf)
+	if !ok {
 		view, err := choice.Store.View(ctx)
 		if err != nil {
 			return nil, err
@@ -77,7 +76,7 @@ func (s *Shelf) Lend(ctx context.Context, choice Choice, room int64) (*Loan, err
 	if view == earlier.view {
 		return earlier, nil
 	}
-	s.forget(choice.Path)
+	s.idle.Drop(func(l *Loan) bool { return l.Path == choice.Path }) // The store has changed.
 	return s.newLoan(choice, view)
 }
 
@@ -99,26 +98,6 @@ func Unshelved(corpora ...*storage.Corpus) (*Loan, error) {
 	return &Loan{Bank: b}, err
 }
 
-// take removes the latest loan of that choice from the shelf, and returns it or nil.
-func (s *Shelf) take(choice Choice) *Loan {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for i, l := range slices.Backward(s.idle) {
-		if l.Path == choice.Path && (l.Names == nil) == (choice.Names == nil) && slices.Equal(l.Names, choice.Names) {
-			s.idle = slices.Delete(s.idle, i, i+1)
-			return l
-		}
-	}
-	return nil
-}
-
-// forget drops the banks of a store that has changed.
-func (s *Shelf) forget(path string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.idle = slices.DeleteFunc(s.idle, func(l *Loan) bool { return l.Path == path })
-}
-
 // Return releases the store, and puts the bank on the shelf. No goroutine may be using the bank.
 func (l *Loan) Return() error {
 	if l.shelf == nil {
@@ -134,23 +113,8 @@ func (l *Loan) Return() error {
 	if err := l.view.Close(); err != nil {
 		return err
 	}
-	l.shelf.put(l)
+	l.shelf.idle.Put(l, l.bytes(), l.shelf.bound())
 	return nil
 }
 
 func (l *Loan) bytes() int64 { return l.view.Copied() + l.Bank.bytes() }
-
-// put adds a loan, and drops the oldest until the rest are within the bound.
-func (s *Shelf) put(l *Loan) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.idle = append(s.idle, l)
-	room := s.bound()
-	for i, kept := range slices.Backward(s.idle) {
-		room -= kept.bytes()
-		if room < 0 || len(s.idle)-i > maxIdle {
-			s.idle = slices.Delete(s.idle, 0, i+1)
-			return
-		}
-	}
-}

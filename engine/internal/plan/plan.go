@@ -204,6 +204,15 @@ func (pl *Planner) Commit(p *Plan) {
 	})
 }
 
+// Uncommit notes that the tables of the queries so far are gone.
+func (pl *Planner) Uncommit() {
+	for _, k := range pl.known {
+		if k.table != nil {
+			k.table.committed = false
+		}
+	}
+}
+
 // Forget drops what is known of the relations that were local to the queries so far.
 func (pl *Planner) Forget() {
 	for _, r := range pl.local {

@@ -42,8 +42,6 @@ type Shell struct {
 	Rules string
 	// Format is that of tables which go to no file, unless the request chooses one.
 	Format render.Format
-	// Program, if set, is Rules compiled. It reads no file, so it cannot be out of date.
-	Program *graft.Program
 }
 
 // Session is the name of a shell's own rules, wherever a rule file is named.

@@ -99,7 +99,7 @@ func (e Evaluation) compile(c *call, files ...string) (*graft.Program, error) {
 	return program, nil
 }
 
-// program compiles the rule files of those names, unless they are just what a shell has compiled already.
+// program compiles the rule files of those names.
 func (e Evaluation) program(c *call, names []string) (*graft.Program, error) {
 	sources := slices.Clone(c.Sources)
 	typed := slices.Clone(c.given)
@@ -116,9 +116,6 @@ func (e Evaluation) program(c *call, names []string) (*graft.Program, error) {
 	declarations := e.Parameters.declare(typed)
 	if declarations != "" {
 		sources = slices.Insert(sources, 0, graft.RuleText("parameters", declarations))
-	}
-	if c.Shell != nil && c.Shell.Program != nil && len(sources) == 1 && names[0] == Session {
-		return c.Shell.Program, nil
 	}
 	return graft.Compile(sources...)
 }

@@ -22,29 +22,41 @@ const grace = 2 * time.Second
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	idle := make(chan struct{}) // closed once the latest request has been answered
-	close(idle)
-	for reader := bufio.NewReader(in); ; {
-		r, err := readRequest(reader)
-		if err != nil {
-			cancel()
-			select {
-			case <-idle:
-			case <-time.After(grace):
-			}
-			if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-				return nil
-			}
-			return err
-		}
-		<-idle
-		done := make(chan struct{})
-		idle = done
-		go func() {
-			defer close(done)
-			_ = r.answer(ctx).writeTo(out) // it fails only if the client has gone, which the input then shows
-		}()
+	s := &server{in: bufio.NewReader(in), out: out, ended: make(chan error), turn: make(chan struct{}, 1)}
+	go s.serveOne(ctx)
+	err := <-s.ended
+	cancel()
+	select {
+	case s.turn <- struct{}{}:
+	case <-time.After(grace):
 	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil
+	}
+	return err
+}
+
+type server struct {
+	in  *bufio.Reader
+	out io.Writer
+	// ended takes the reason that the input has ended.
+	ended chan error
+	// turn is full while a request is being answered.
+	turn chan struct{}
+}
+
+// serveOne answers the next request, while another goroutine waits for the one after it or for the end of the input.
+// The goroutine that has read a request also answers it, since waking another would take as long as a small query.
+func (s *server) serveOne(ctx context.Context) {
+	r, err := readRequest(s.in)
+	if err != nil {
+		s.ended <- err
+		return
+	}
+	s.turn <- struct{}{}
+	go s.serveOne(ctx)
+	_ = r.answer(ctx).writeTo(s.out) // it fails only if the client has gone, which the input then shows
+	<-s.turn
 }
 
 func readRequest(in *bufio.Reader) (*request, error) {

@@ -86,8 +86,19 @@ func (r Rules) On(b *bank.Bank) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	session, err := r.NewSession(b, b.Pool(), options)
+	session, ok := b.Suspended.Take(func(s *engine.Session) bool { return s.Fits(r.Program, options) })
+	if ok {
+		session.Resume(options)
+	} else {
+		session, err = r.NewSession(b, b.Pool(), options)
+	}
 	return &Session{Bank: b, Engine: session, rules: r, corpora: b.Corpora()}, err
+}
+
+// Suspend ends the session, and leaves its plans with its bank, for a later session of the same program and parameters.
+func (s *Session) Suspend() {
+	const capacity = 32 << 20
+	s.Bank.Suspended.Put(s.Engine, s.Engine.Suspend(), capacity)
 }
 
 // Renew moves the session to a new bank and pool. That is how a long session frees its values.
