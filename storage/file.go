@@ -59,7 +59,10 @@ func (f *file) Revisit(ctx context.Context, earlier *View, room int64) (*View, e
 		return newView(h, stored)
 	}
 	earlier.file.copies.limit = earlier.Copied() + room
-	earlier.file.handle.Store(h)
+	last := earlier.file.handle.Swap(h)
+	if h.pages.isUntouchedSince(last.pages) {
+		h.searchable = last.searchable
+	}
 	for _, c := range earlier.Corpora {
 		c.startCopying()
 	}
@@ -98,9 +101,10 @@ type handle struct {
 	tx    *bolt.Tx
 	pages *pages
 
-	mu      sync.Mutex // guards tx, and what follows
-	closed  bool
-	buckets map[string]*bolt.Bucket
+	mu     sync.Mutex // guards tx, and what follows
+	closed bool
+	// searchable has the ids of the buckets whose pages have been checked.
+	searchable map[string]bool
 }
 
 // begin opens the file for reading. It also returns a copy of the catalogue as it is stored.
@@ -109,7 +113,7 @@ func (f *file) begin(ctx context.Context) (h *handle, catalogue []byte, err erro
 	if err != nil {
 		return nil, nil, err
 	}
-	h = &handle{origin: origin(f.path), db: db, buckets: map[string]*bolt.Bucket{}}
+	h = &handle{origin: origin(f.path), db: db, searchable: map[string]bool{}}
 	err = h.guard(func() (err error) {
 		h.tx, err = db.Begin(false)
 		if err != nil {
@@ -139,17 +143,17 @@ func (h *handle) fetch(id, key string) ([]byte, error) {
 	if h.closed {
 		return nil, fmt.Errorf("%s: %w", h.origin, fs.ErrClosed)
 	}
-	if h.buckets[id] == nil {
-		b := h.tx.Bucket([]byte(id))
-		if b == nil {
-			return nil, nil
-		}
+	b := h.tx.Bucket([]byte(id))
+	if b == nil {
+		return nil, nil
+	}
+	if !h.searchable[id] {
 		if err := h.pages.checkSearchable(b); err != nil {
 			return nil, err
 		}
-		h.buckets[id] = b
+		h.searchable[id] = true
 	}
-	return h.buckets[id].Get([]byte(key)), nil
+	return b.Get([]byte(key)), nil
 }
 
 func (h *handle) close() error {
@@ -159,7 +163,6 @@ func (h *handle) close() error {
 		_ = h.tx.Rollback() // it fails only on a closed transaction
 	}
 	h.closed = true
-	h.buckets = nil
 	return h.db.Close()
 }
 

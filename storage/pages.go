@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/fnv"
+	"io/fs"
 	"os"
 
 	bolt "go.etcd.io/bbolt"
@@ -18,6 +19,7 @@ import (
 type pages struct {
 	origin
 	file        *os.File
+	info        fs.FileInfo
 	size, count uint64 // of a page, and of pages in use
 }
 
@@ -49,7 +51,12 @@ func newPages(o origin, file *os.File, tx *bolt.Tx) (*pages, error) {
 		return nil, o.damaged("it is cut short, at %d of %d bytes", info.Size(), tx.Size())
 	}
 	size := uint64(tx.DB().Info().PageSize)
-	return &pages{o, file, size, uint64(tx.Size()) / size}, nil
+	return &pages{o, file, info, size, uint64(tx.Size()) / size}, nil
+}
+
+// isUntouchedSince reports whether nothing has written to the file since it was opened for earlier, as far as the system tells.
+func (p *pages) isUntouchedSince(earlier *pages) bool {
+	return os.SameFile(p.info, earlier.info) && p.info.ModTime().Equal(earlier.info.ModTime())
 }
 
 // A page is the header of a bbolt page. A large page overflows into those after it, and span counts them all.

@@ -28,8 +28,9 @@ const picturedRows = 5
 type array struct {
 	// Type is "list", or says how to read each value's text: as "text", "integer",
 	// "float" or "boolean". Outside "text", an empty text is a missing value.
-	Type   string `json:"type"`
-	Length int    `json:"length"`
+	Type     string `json:"type"`
+	HasEmpty bool   `json:"empty"`
+	Length   int    `json:"length"`
 	// Offsets numbers a buffer of little-endian int64s, where each value starts and the last one ends.
 	// They count the bytes of the buffer that Text numbers or, for a list, the values of Items.
 	Offsets int    `json:"offsets"`
@@ -132,6 +133,7 @@ func arrayOf(length int, at func(int) cell) *array {
 		var kind render.Kind
 		a.text, kind = c.table.AppendCell(a.text, c.row, c.column)
 		a.offsets = binary.LittleEndian.AppendUint64(a.offsets, uint64(len(a.text)))
+		a.HasEmpty = a.HasEmpty || len(a.text) == start
 		switch text := a.text[start:]; {
 		case kind == render.List:
 			hasLists = true

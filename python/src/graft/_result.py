@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     import pyarrow
 
 _SHOWN_ROWS = 10
+# For fewer rows, waking threads takes longer than the work.
+_MANY_ROWS = 10_000
 
 _STYLE = """<style>
 .graft table { table-layout: auto }
@@ -66,7 +68,7 @@ class Table:
         """Returns a DataFrame, in which integers beside a missing value stay integers."""
         import pyarrow
 
-        frame = self._arrow.to_pandas(integer_object_nulls=True)
+        frame = self._arrow.to_pandas(integer_object_nulls=True, use_threads=len(self) > _MANY_ROWS)
         for place, column in enumerate(self._arrow.columns):
             if column.null_count and pyarrow.types.is_integer(column.type):
                 frame.isetitem(place, frame.iloc[:, place].astype("Int64"))
@@ -241,8 +243,9 @@ def _array(column: Message, buffers: list[bytes]) -> pyarrow.Array:
         values = pyarrow.Array.from_buffers(pyarrow.large_string(), length, [None, offsets, text])
         if column["type"] != "text":
             kind = {"integer": "int64", "float": "float64", "boolean": "bool"}[column["type"]]
-            missing = pyarrow.compute.equal(values, "")
-            values = pyarrow.compute.if_else(missing, None, values).cast(kind)
+            if column["empty"]:
+                values = pyarrow.compute.if_else(pyarrow.compute.equal(values, ""), None, values)
+            values = values.cast(kind)
     if "codes" in column:
         codes = pyarrow.py_buffer(buffers[column["codes"]])
         rows = codes.size // 4
