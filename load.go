@@ -81,7 +81,7 @@ func (db *DB) load(ctx context.Context, name string, stream *format.Stream, opti
 	const few = 3
 	var faults []string
 	job := facts.Job{Name: name, Source: stream.Source, Space: stream.Space, IllFormed: func(d *corpora.Document) {
-		if len(faults) < few {
+		if len(faults) < few && !options.AsksForTexts() {
 			faults = append(faults, fmt.Sprintf("%s:%d: ill-formed (%s): %v", d.File, d.FaultLine(), d.IllFormed, d.Fault))
 		}
 	}}

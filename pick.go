@@ -141,6 +141,7 @@ func (db *DB) targets(ctx context.Context, pool string, o PickOptions, warnings 
 		return nil, fmt.Errorf("%s is %s but %s is %s; demonstrations need the notation of their targets", pool, notes.Spelling.Notation, side.Name, side.Notation)
 	}
 	side.Spelling = notes.Spelling
+	warnOfBroken(side.Name, side.Corpus, warnings)
 	return side.Corpus, nil
 }
 
@@ -151,4 +152,18 @@ func countMeanings(c *corpora.Corpus) (n int) {
 		}
 	}
 	return n
+}
+
+// warnOfBroken tells of the targets whose meanings do not parse, since they may be in another notation or column.
+func warnOfBroken(name string, targets *corpora.Corpus, warnings *ask.Warnings) {
+	broken := 0
+	for _, r := range targets.Records {
+		_, err := targets.Notation.Parse(r.Meaning)
+		if r.Meaning != "" && err != nil {
+			broken++
+		}
+	}
+	if broken > 0 {
+		warnings.Add(fmt.Sprintf("%s: %d of its meanings are ill-formed as %s, and count only as far as they parse", name, broken, targets.Notation))
+	}
 }

@@ -41,7 +41,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 // of these, and only .help and graft rules describe them.
 var userRules = []string{
 	"scope", "trees", "english", "wordnet",
-	"entities", "compositional",
+	"entities", "compositional", "pick",
 	"recombine", "fit", "subs", "subs_subtree", "subs_argument", "subs_answerable", "subs_scan", "geca", "scfg", "subs_sbn", "draws",
 	"ellipsis", "ellipsis_report", "vpe_resolve", "vpe_augment",
 	"smatch", "errors", "tree_errors", "equivalence", "geoquery",

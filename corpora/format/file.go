@@ -219,6 +219,9 @@ func (f *file) findNotation() (*lang.Notation, error) {
 // refusal says why the file's records are not taken for a corpus.
 func (f *file) refusal() error {
 	kind := f.lookalike()
+	if kind == utterancesAlone {
+		return field.Errorf("%s: %w: it looks like %s, or give %s %s", f.Path, infile.ErrNoCorpus, kind, field.Name("as"), onlyTexts)
+	}
 	if kind != "" {
 		return fmt.Errorf("%s: %w: it looks like %s", f.Path, infile.ErrNoCorpus, kind)
 	}

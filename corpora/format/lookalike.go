@@ -7,6 +7,8 @@ import (
 	"github.com/graft/graft/corpora/format/internal/look"
 )
 
+const utterancesAlone = "utterances alone; name the file of their meanings after it"
+
 // lookalike says what a file that is no corpus seems to be instead, and what to do about it, or returns "".
 func (f *file) lookalike() string {
 	const convert = "; convert it to JSON Lines or TSV"
@@ -23,7 +25,7 @@ func (f *file) lookalike() string {
 	case len(head) > 1 && mostly(`^(---$|(- )?[\w-]+:( |$))`):
 		return "YAML" + convert
 	case len(head) > 1 && mostly(`^\pL[\pL\pN ,.'’?!-]* [\pL\pN.'’?!-]+$`) && mostly(`\p{Ll}`):
-		return "utterances alone; name the file of their meanings after it"
+		return utterancesAlone
 	}
 	return ""
 }

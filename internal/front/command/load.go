@@ -37,7 +37,7 @@ type Load struct {
 
 // Reading has the fields that say how to read a corpus's files.
 type Reading struct {
-	As         string `name:"as" value:"FORMAT" help:"read the files in this FORMAT: a layout, a notation (%n), or both, as in tsv,sbn"`
+	As         string `name:"as" value:"FORMAT" help:"read the files in this FORMAT: a layout, a notation (%n), or both, as in tsv,sbn; texts reads no meanings"`
 	TextKey    string `name:"text-key" value:"KEY" help:"KEY or column of the utterance"`
 	MeaningKey string `name:"meaning-key" value:"KEY" help:"KEY or column of the meaning"`
 	IDKey      string `name:"id-key" value:"KEY" help:"KEY or column of the record's id"`
@@ -65,7 +65,11 @@ func (r *Load) run(ctx context.Context, c *call) error {
 		return err
 	}
 	c.warn(summary.Warnings...)
-	c.addLines(describeLoaded(summary.Corpus))
+	if r.readOptions().AsksForTexts() {
+		c.addLines(fmt.Sprintf("loaded %s: %s, with no meanings", r.Corpus, render.Count(summary.Documents, "text")))
+	} else {
+		c.addLines(describeLoaded(summary.Corpus))
+	}
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/graft/graft"
 	"github.com/graft/graft/internal/base/field"
+	"github.com/graft/graft/internal/base/memlimit"
 	"github.com/graft/graft/internal/front/render"
 )
 
@@ -54,6 +55,7 @@ func (r *Pick) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
+	defer memlimit.LimitGarbage()()
 	summary, err := c.db().Pick(ctx, r.In, graft.PickOptions{
 		Filter: filter, N: r.N, For: c.inputs(r.For)[0], ReadOptions: r.readOptions(), Seed: r.Seed,
 		Format: string(r.Format), Path: r.Path, Writer: c.Stdout,

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"runtime"
 	"slices"
+	"sort"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/base/parallel"
@@ -110,10 +111,12 @@ func (x *index) demonstrations(ctx context.Context, job Job) (*Result, error) {
 	return x.result(x.wants, taken), err
 }
 
+// unavailable is the gain of a candidate that may not be offered.
+const unavailable = -1
+
 // shortlist returns the offers among which to choose n demonstrations. For each wanted feature, they are its holders
 // that are most like the target. If those are too few, any others make up the number. Gains is scratch space.
 func (x *index) shortlist(wanted, barred []int32, gains []worth, n int) (list offers) {
-	const unavailable = -1
 	clear(gains)
 	for _, f := range wanted {
 		w := x.features[f].worth
@@ -124,26 +127,8 @@ func (x *index) shortlist(wanted, barred []int32, gains []worth, n int) (list of
 	for _, candidate := range barred {
 		gains[candidate] = unavailable
 	}
-	width := min(n, len(gains))
-	var best offers
-	for _, f := range wanted {
-		best = best[:0]
-		floor := worth(unavailable)
-		for _, candidate := range x.features[f].holders {
-			if gains[candidate] <= floor {
-				continue
-			}
-			o := offer{candidate, gains[candidate]}
-			place := slices.IndexFunc(best, o.beats)
-			if place < 0 {
-				place = len(best)
-			}
-			best = slices.Insert(best, place, o)
-			if len(best) > width {
-				best = best[:width]
-				floor = best[width-1].gain
-			}
-		}
+	for _, f := range slices.SortedFunc(slices.Values(wanted), x.compareRarity) {
+		best := bestOf(x.features[f].holders, gains, n)
 		// The next feature looks past these, so that the common ones do not all offer the same records.
 		for _, o := range best {
 			gains[o.candidate] = unavailable
@@ -156,4 +141,31 @@ func (x *index) shortlist(wanted, barred []int32, gains []worth, n int) (list of
 		}
 	}
 	return list
+}
+
+// compareRarity orders features by their holders alone, since their numbers depend on the timing of the query.
+func (x *index) compareRarity(f, g int32) int {
+	a, b := x.features[f].holders, x.features[g].holders
+	if len(a) != len(b) {
+		return len(a) - len(b)
+	}
+	return slices.Compare(a, b)
+}
+
+// bestOf returns the n best offers of some candidates, in order.
+func bestOf(candidates []int32, gains []worth, n int) (best offers) {
+	floor := worth(unavailable)
+	for _, candidate := range candidates {
+		if gains[candidate] <= floor {
+			continue
+		}
+		o := offer{candidate, gains[candidate]}
+		place := sort.Search(len(best), func(i int) bool { return o.beats(best[i]) })
+		best = slices.Insert(best, place, o)
+		if len(best) >= n {
+			best = best[:n]
+			floor = best[n-1].gain
+		}
+	}
+	return best
 }

@@ -1,7 +1,9 @@
 package pick
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -38,12 +40,9 @@ const (
 	maxWorth = 1e6
 )
 
-func errNoDocument(predicate string) error {
-	return fmt.Errorf("the first argument of %s must be a document", predicate)
-}
-
 // index asks the rules for the features of every kind that is worth something, and for their worth.
-func (job Job) index(ctx context.Context, session *ask.Session, candidates []int) (*index, error) {
+func (job Job) index(ctx context.Context, s sessions, candidates []int) (*index, error) {
+	session := s.pool
 	x := &index{records: candidates, has: make([][]int32, len(candidates))}
 	purpose := "subset"
 	if job.Targets != nil {
@@ -66,7 +65,7 @@ func (job Job) index(ctx context.Context, session *ask.Session, candidates []int
 	for kind, name := range kinds {
 		literal := string(session.Bank.Pool().AppendLiteral(nil, name, nil))
 		first := len(x.features)
-		if err := x.addFeatures(ctx, session, job, places, kind, literal); err != nil {
+		if err := x.addFeatures(ctx, s, places, kind, literal); err != nil {
 			return nil, err
 		}
 		x.addHolders(first)
@@ -94,42 +93,52 @@ func (job Job) places(candidates []int) []int {
 }
 
 // addFeatures adds the features of one kind. If there are targets, it adds only theirs.
-func (x *index) addFeatures(ctx context.Context, session *ask.Session, job Job, places []int, kind int, literal string) error {
+func (x *index) addFeatures(ctx context.Context, s sessions, places []int, kind int, literal string) error {
 	numbers := map[value.Value]int32{}
-	read := func(corpus string, isOpen bool, listOf func(record int) *[]int32) error {
-		goal := fmt.Sprintf("doc(Doc, %s, _), pick_feature(Doc, %s, Feature)", value.AppendSymbol(nil, corpus), literal)
-		var doc value.Value
-		var list *[]int32
-		return session.Stream(ctx, goal, func(row []value.Value) {
-			if row[0] != doc {
-				doc = row[0]
-				list = listOf(session.Bank.Locate(doc).Record)
-			}
-			number, isKnown := numbers[row[1]]
-			if list == nil || !isKnown && !isOpen {
-				return
-			}
-			if !isKnown {
-				number = int32(len(x.features))
-				numbers[row[1]] = number
-				x.features = append(x.features, feature{kind: kind})
-			}
-			*list = append(*list, number)
-		})
+	numberOf := func(v value.Value) int32 {
+		number, ok := numbers[v]
+		if !ok {
+			number = int32(len(x.features))
+			numbers[v] = number
+			x.features = append(x.features, feature{kind: kind})
+		}
+		return number
 	}
-	if job.Targets != nil {
-		err := read(targetsName, true, func(record int) *[]int32 { return &x.wants[record] })
+	if s.targets != nil {
+		err := eachFeature(ctx, s.targets, literal, func(target int, v value.Value) {
+			x.wants[target] = append(x.wants[target], numberOf(s.pool.Bank.Pool().Import(s.targets.Bank.Pool(), v)))
+		})
 		if err != nil || len(numbers) == 0 {
 			return err
 		}
 	}
-	return read(job.Stored.Name, job.Targets == nil, func(record int) *[]int32 {
-		if places[record] < 0 {
-			return nil
+	return eachFeature(ctx, s.pool, literal, func(record int, v value.Value) {
+		number, isWanted := numbers[v]
+		place := places[record]
+		switch {
+		case place < 0:
+		case isWanted:
+			x.has[place] = append(x.has[place], number)
+		case s.targets == nil:
+			x.has[place] = append(x.has[place], numberOf(v))
 		}
-		return &x.has[places[record]]
 	})
 }
+
+// eachFeature visits the features of one kind, each with the number of its record.
+func eachFeature(ctx context.Context, session *ask.Session, kind string, visit func(record int, feature value.Value)) error {
+	var stray error
+	err := session.Stream(ctx, fmt.Sprintf("pick_feature(Doc, %s, Feature)", kind), func(row []value.Value) {
+		if row[0].AnchorKind() == value.Doc {
+			visit(row[0].Ordinal(), row[1])
+		} else {
+			stray = errNoDocument
+		}
+	})
+	return cmp.Or(err, stray)
+}
+
+var errNoDocument = errors.New("the first argument of pick_feature must be a document")
 
 // addHolders drops the features that the rules gave a record twice, and lists the holders of those from first on.
 func (x *index) addHolders(first int) {

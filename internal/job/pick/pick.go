@@ -51,18 +51,18 @@ type Coverage struct {
 
 // Run does the job. Equal jobs have equal results.
 func Run(ctx context.Context, job Job) (*Result, error) {
-	session, err := job.open(ctx)
+	s, err := job.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	candidates, err := job.candidates(ctx, session)
+	candidates, err := job.candidates(ctx, s.pool)
 	if err != nil {
 		return nil, err
 	}
 	if len(candidates) == 0 {
 		return nil, fmt.Errorf("no record of %s can be picked: each is ill-formed or left out", job.Stored.Name)
 	}
-	x, err := job.index(ctx, session, candidates)
+	x, err := job.index(ctx, s, candidates)
 	if err != nil {
 		return nil, err
 	}
@@ -75,23 +75,26 @@ func Run(ctx context.Context, job Job) (*Result, error) {
 		return nil, err
 	}
 	fewest := len(slices.MinFunc(result.Picks, func(a, b []int) int { return len(a) - len(b) }))
+	if fewest == 0 {
+		return nil, fmt.Errorf("%s has nothing to offer one of the targets but that target's own text", job.Stored.Name)
+	}
 	if fewest < job.N {
 		result.Warnings = append(result.Warnings, fmt.Sprintf("%s has too few records that can be picked: %d and not %d", job.Stored.Name, fewest, job.N))
 	}
 	return result, nil
 }
 
-// targetsName is the name by which rules know the corpus of targets.
-const targetsName = "(targets)"
-
 // evidence is the number of records from which the places of names are learned. More would only take longer.
 const evidence = 2000
 
-// open begins a session on the pool and the targets, in which the names are those that the pool shows.
-func (job Job) open(ctx context.Context) (*ask.Session, error) {
+// sessions are where the rules are asked about the pool, and about any targets.
+type sessions struct{ pool, targets *ask.Session }
+
+// open begins the sessions. In both, the names are those that the pool shows.
+func (job Job) open(ctx context.Context) (s sessions, err error) {
 	rules, err := job.Rules.After(ask.File("policy", ".use pick."))
 	if err != nil {
-		return nil, err
+		return s, err
 	}
 	sample := &corpora.Corpus{Spelling: job.Pool.Spelling}
 	order := rand.New(rand.NewPCG(0, 0)).Perm(len(job.Pool.Records))
@@ -100,31 +103,24 @@ func (job Job) open(ctx context.Context) (*ask.Session, error) {
 	}
 	learned, err := structure.Learn(ctx, rules, sample)
 	if err != nil {
-		return nil, err
+		return s, err
 	}
-	if job.Targets == nil {
-		return learned.Open(job.Stored)
+	s.pool, err = learned.Rules.Open(job.Stored)
+	if err == nil && job.Targets != nil {
+		s.targets, err = learned.Rules.About(ctx, ask.Named{Name: "targets", Corpus: job.Targets})
 	}
-	targets, err := ask.Build(ctx, ask.Named{Name: targetsName, Corpus: job.Targets})
-	if err != nil {
-		return nil, err
-	}
-	return learned.Open(job.Stored, targets[0])
+	return s, err
 }
 
 // candidates returns the records that may be picked, shuffled by the seed.
 func (job Job) candidates(ctx context.Context, session *ask.Session) (records []int, err error) {
-	err = session.Each(ctx, "pickable(Doc)", func(row []value.Value) error {
-		if row[0].AnchorKind() != value.Doc {
-			return errNoDocument("pickable")
-		}
-		at := session.Bank.Locate(row[0])
-		if at.Corpus == job.Stored && job.Selection.Has(job.Pool, at.Record) {
-			records = append(records, at.Record)
+	err = session.Each(ctx, "doc(Doc, _, _), pickable(Doc)", func(row []value.Value) error {
+		record := session.Bank.Locate(row[0]).Record
+		if job.Selection.Has(job.Pool, record) {
+			records = append(records, record)
 		}
 		return nil
 	})
-	slices.Sort(records)
 	rand.New(rand.NewPCG(job.Seed, 0)).Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
 	return records, err
 }

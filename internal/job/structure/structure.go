@@ -26,7 +26,10 @@ var (
 const unstored = "(unstored)"
 
 // A Structure gives the same answer about a meaning in any corpus.
-type Structure struct{ rules ask.Rules }
+type Structure struct {
+	// Rules are the user's, with the places of names as they were learned.
+	Rules ask.Rules
+}
 
 // Learn returns the structure that a user's rules give to meanings.
 //
@@ -56,11 +59,6 @@ func Learn(ctx context.Context, user ask.Rules, c *corpora.Corpus, others ...*st
 	}
 	learned, err := user.After(ask.File("structure", strings.Join(lines, "\n")))
 	return Structure{learned}, err
-}
-
-// Open begins a session on some corpora, in which the places of names are those that were learned.
-func (s Structure) Open(stored ...*storage.Corpus) (*ask.Session, error) {
-	return s.rules.Open(stored...)
 }
 
 // Templates returns the template of each record's meaning, as far as that parses.
@@ -99,7 +97,7 @@ func (s Structure) each(ctx context.Context, c *corpora.Corpus, goal string, vis
 	first := 0
 	for records := range slices.Chunk(c.Records, ask.BatchSize) {
 		batch := &corpora.Corpus{Spelling: c.Spelling, Records: records}
-		session, err := s.rules.About(ctx, ask.Named{Name: unstored, Corpus: batch})
+		session, err := s.Rules.About(ctx, ask.Named{Name: unstored, Corpus: batch})
 		if err != nil {
 			return err
 		}

@@ -30,7 +30,8 @@ class Database:
     """A store of corpora. It holds no lock between calls, and needs no closing.
 
     Each command of graft is a method, and each of its flags a keyword argument, which
-    `help` lists. `--in` is `corpora`, `--set` is `params` and `--as` is `as_`.
+    `help` lists. `--in` is `corpora`, `--set` is `params`, `--as` is `as_` and
+    `--for` is `for_`.
     """
 
     _embedded = False
@@ -62,6 +63,22 @@ class Database:
     def augment(self, file: StrPath | Rules | None = None, **options: Option) -> Result:
         """Returns the new pairs that a rule file derives from `corpora`."""
         return self._call("augment", file=file, **options)
+
+    def demonstrations(
+        self, corpus: str, targets: StrPath | Records | Iterable[str], n: int, **options: Option
+    ) -> builtins.list[builtins.list[dict[str, Any]]]:
+        """Returns for each target a list of `n` records of `corpus`, the most useful first.
+
+        The targets are a corpus's name, a path, records or a list of texts. The options
+        are those of `pick`.
+        """
+        picked = self._call("pick", corpora=corpus, for_=targets, n=n, **options)
+        groups: builtins.list[builtins.list[dict[str, Any]]] = []
+        for record in picked:
+            if record["rank"] == 1:
+                groups.append([])
+            groups[-1].append(record)
+        return groups
 
     def export(self, name: str, **options: Option) -> Result:
         """Returns the records of a corpus."""
@@ -106,6 +123,8 @@ class Database:
                 value = {name: _inputs.parameter(each) for name, each in value.items()}
             elif keyword == "timeout" and isinstance(value, int | float):
                 value = f"{value:f}s"
+            elif keyword == "for_":
+                value = inputs.convert(_sides.targets(value))
             else:
                 value = inputs.convert(value)
             fields[_field(command, keyword)] = value

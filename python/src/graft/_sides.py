@@ -1,4 +1,4 @@
-"""Makes records of what `score` is given."""
+"""Makes records of what `score` and `pick` are given."""
 
 from __future__ import annotations
 
@@ -43,11 +43,27 @@ def predictions(side: Any) -> object:  # noqa: ANN401
     return Meanings(_record(s if isinstance(s, str) and not _is_junk(s) else "") for s in items)
 
 
-def _items(side: object) -> list[object] | None:
+def targets(side: object) -> object:
+    """Makes a record of each text in a list."""
+    items = _listed(side)
+    if items is None:
+        return side
+    if not items:
+        raise UsageError("there is no target to pick for")
+    return [item if isinstance(item, Mapping) else {"text": item} for item in items]
+
+
+def _listed(side: object) -> list[object] | None:
     """Returns None for a name, a path or a frame."""
     if isinstance(side, str | Mapping) or _tables.is_frame(side) or not isinstance(side, Iterable):
         return None
-    items: list[object] = side.to_pylist() if hasattr(side, "to_pylist") else list(side)
+    return side.to_pylist() if hasattr(side, "to_pylist") else list(side)
+
+
+def _items(side: object) -> list[object] | None:
+    items = _listed(side)
+    if items is None:
+        return None
     if not items:
         raise UsageError("there is nothing to score")
     return [_tables.json_text(item).decode() if _is_calls(item) else item for item in items]

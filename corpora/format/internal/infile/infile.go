@@ -39,6 +39,9 @@ type Options struct {
 	AnyMeaning bool
 }
 
+// MayLackMarks reports whether no column may have the look of meanings, so that a table is known only by its shape.
+func (o *Options) MayLackMarks() bool { return o.AnyMeaning || o.TextsSuffice }
+
 // A File is being read. Like a bufio.Writer it remembers its first failure, after
 // which it yields no more lines and takes no more records. So a reader need not check each step.
 type File struct {

@@ -54,7 +54,7 @@ func (f file) headerIn(sample []row) (place int, known bool) {
 		}
 	}
 	first = slices.IndexFunc(sample, func(r row) bool { return r.has(look.ResemblesMeaning) })
-	if first < 0 && f.AnyMeaning {
+	if first < 0 && f.MayLackMarks() {
 		return headerOverTokens(sample), false
 	}
 	if first < 1 || slices.ContainsFunc(sample[:first-1], func(r row) bool { return filled(r.Cells) > 1 }) {
@@ -79,7 +79,9 @@ func (f file) namesTexts(r row) bool {
 	isKey := func(cell string) bool {
 		return schema.Mentions(cell, schema.Text) || f.TextKey != "" && schema.PlainKey(cell) == schema.PlainKey(f.TextKey)
 	}
-	return r.has(func(cell string) bool { return look.IsName(cell) && isKey(strings.TrimSpace(cell)) }) && !r.has(isSentence) && !r.has(look.IsMeaning)
+	// In prose, a space follows a comma.
+	isProse := func(cell string) bool { return isSentence(cell) || strings.HasPrefix(cell, " ") && !look.IsName(cell) }
+	return r.has(isKey) && !r.has(isProse) && !r.has(look.IsMeaning)
 }
 
 // preambleIn returns the number of rows before the records of a table with no header. They are comments, or titles that
@@ -129,7 +131,7 @@ func isSentence(cell string) bool {
 
 // mayBeHeader reports whether the first row, which is read as a record, is unlike one.
 func (f file) mayBeHeader(sample []row) bool {
-	if !f.AnyMeaning {
+	if !f.MayLackMarks() {
 		return !sample[0].has(look.ResemblesMeaning)
 	}
 	return sample[0].hasOnlyNames() && look.Count(sample, row.hasOnlyNames) == 1 || filled(sample[0].Cells) < usualWidth(sample)

@@ -72,7 +72,7 @@ func (f file) bestDialect(candidates ...dialect) dialect {
 		if known && len(sample[header].Cells) > 1 {
 			score += 1 + 2*look.Count(sample[header+1:], func(r row) bool { return len(r.Cells) >= len(sample[header].Cells) })
 		}
-		if f.AnyMeaning {
+		if f.MayLackMarks() {
 			score += f.evenRows(d, sample)
 		}
 		if d == idAndMeaning && !startWithIDs(sample) {

@@ -37,7 +37,7 @@ func HasMoreThanTexts(f *infile.File) bool {
 	d := file{f}.bestDialect(allDialects...)
 	sample := firstRows(file{f}.rows(d))
 	_, hasHeader := file{f}.headerIn(sample)
-	return hasHeader || look.Most(f.Head(), look.HasTab) || look.Most(sample, d.findsMeaning)
+	return hasHeader || d != tabs && file{f}.evenRows(d, sample) > 0 || look.Most(f.Head(), look.HasTab) || look.Most(sample, d.findsMeaning)
 }
 
 // ReadCSV reads a table with commas, semicolons or bars.
