@@ -83,6 +83,8 @@ def test_demonstrations_cover_more_than_bm25(path):
     nearest = bm25(pool)
     retrieved = coverage([pool[number] for number in nearest(text)] for text in targets)
     key = next(key for key, value in next(iter(db.export("all_train"))).items() if value in pool)
-    picked = coverage([shot[key] for shot in shots] for shots in db.demonstrations("all_train", targets, 8))
+    picked = coverage(
+        [shot[key] for shot in shots] for shots in db.demonstrations("all_train", targets, 8)
+    )
     print(f"{path}: pick {picked:.3f}, BM25 {retrieved:.3f}")
     assert picked > retrieved
