@@ -50,12 +50,10 @@ It only reads. If there is no store, it opens the embedded samples.
 		},
 	}
 	a.addFlags(cmd, cmd.Flags(), fields)
-	cmd.AddCommand(&cobra.Command{Use: "worker", Hidden: true, Run: func(cmd *cobra.Command, _ []string) {
+	cmd.AddCommand(&cobra.Command{Use: "worker", Hidden: true, RunE: func(cmd *cobra.Command, _ []string) error {
 		a.started = true
 		memlimit.TuneHeap()
-		if !server.Work(cmd.Context(), a.Stdin, a.Stdout, a.Stderr) {
-			os.Exit(exitFailure)
-		}
+		return server.Work(cmd.Context(), a.Stdin, a.Stdout)
 	}})
 	return cmd
 }

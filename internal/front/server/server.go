@@ -1,13 +1,12 @@
 // Package server is graft in a browser: one embedded page, and the requests that it makes.
 //
-// The server itself never opens the store or compiles a rule. It hands each request to a process of
-// its own, which runs [Work]. The engine's limit of memory is on a whole process, so that is what
-// keeps one query from failing for another's appetite. It also means that a query can always be
-// stopped at once, and that an idle server holds neither a lock nor memory.
+// The server itself never opens the store or compiles a rule. It hands each request to a worker, which is
+// a process that runs [Work] and has no other request meanwhile. The engine's limit of memory is on a whole
+// process, so that is what keeps one query from failing for another's appetite. It also means that a query
+// can always be stopped at once. A worker that has finished waits for the next request, with warm caches and no lock.
 package server
 
 import (
-	"bytes"
 	"context"
 	"crypto/subtle"
 	"embed"
@@ -18,9 +17,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"os/exec"
 	"strconv"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -66,7 +63,7 @@ func Address(listener net.Listener, prefix, secret string) string {
 // Serve answers on the listener until ctx is done. Anyone may fetch the page, which is the same
 // for every store, but only a request that has the secret is told anything of the corpora.
 func Serve(ctx context.Context, listener net.Listener, secret string, config Config) error {
-	s := &server{Config: config, secret: secret, workers: semaphore.NewWeighted(maxWorkers)}
+	s := &server{Config: config, secret: secret, workers: semaphore.NewWeighted(maxWorkers), crew: newCrew(ctx, config.Worker)}
 	page, err := fs.Sub(embedded, "page")
 	if err != nil {
 		return err
@@ -93,6 +90,7 @@ type server struct {
 	Config
 	secret    string
 	workers   *semaphore.Weighted
+	crew      crew
 	turnstile turnstile
 	memo      memo
 }
@@ -141,7 +139,7 @@ func refuse(w http.ResponseWriter, status int, f failure) {
 	_ = json.NewEncoder(w).Encode(f) // it fails only if the page has gone
 }
 
-// delegate runs a job in a new process, which it kills once ctx is done or the time is up.
+// delegate runs a job in a worker, which it kills if ctx ends or the time is up first.
 // It takes in the whole reply, so that a slow browser does not keep the store locked.
 func (s *server) delegate(ctx context.Context, j job) ([]byte, *failure) {
 	if err := s.workers.Acquire(ctx, 1); err != nil {
@@ -152,29 +150,22 @@ func (s *server) delegate(ctx context.Context, j job) ([]byte, *failure) {
 	ctx, cancel := context.WithTimeout(ctx, s.Timeout)
 	defer cancel()
 
-	var reply, complaint bytes.Buffer
-	worker := exec.CommandContext(ctx, s.Worker[0], s.Worker[1:]...)
-	worker.Stdout, worker.Stderr = &reply, &complaint
-	// The pipe stays open for as long as the server lives, and the worker watches it.
-	stdin, err := worker.StdinPipe()
-	if err == nil {
-		err = worker.Start()
+	p, err := s.crew.hire()
+	if err != nil {
+		return nil, &failure{Message: "the query's process failed: " + err.Error()}
 	}
-	if err == nil {
-		err = errors.Join(json.NewEncoder(stdin).Encode(j), worker.Wait())
+	spare := context.AfterFunc(ctx, p.kill)
+	reply, failed, err := p.exchange(j)
+	if spare() && err == nil {
+		s.crew.release(p)
+		return reply, failed
 	}
-	var told failure
-	switch {
-	case err == nil:
-		return reply.Bytes(), nil
-	case ctx.Err() != nil:
-		return nil, &failure{
-			Message: fmt.Sprintf("the query was stopped after %v", s.Timeout),
-			Remedy:  "narrow it, or start graft serve with a longer --timeout",
-		}
-	case json.Unmarshal(complaint.Bytes(), &told) == nil:
-		return nil, &told
+	died := p.stop()
+	if ctx.Err() == nil {
+		return nil, died
 	}
-	firstLine, _, _ := strings.Cut(complaint.String(), "\n")
-	return nil, &failure{Message: "the query's process failed: " + err.Error(), Remedy: firstLine}
+	return nil, &failure{
+		Message: fmt.Sprintf("the query was stopped after %v", s.Timeout),
+		Remedy:  "narrow it, or start graft serve with a longer --timeout",
+	}
 }

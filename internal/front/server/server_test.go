@@ -23,7 +23,7 @@ import (
 func TestMain(m *testing.M) {
 	if os.Args[len(os.Args)-1] != "worker" {
 		m.Run()
-	} else if !Work(context.Background(), os.Stdin, os.Stdout, os.Stderr) {
+	} else if Work(context.Background(), os.Stdin, os.Stdout) != nil {
 		os.Exit(1)
 	}
 }
@@ -254,9 +254,41 @@ func TestAReplyIsForgottenOnceTheStoreChanges(t *testing.T) {
 func TestAWorkerEndsWithItsServer(t *testing.T) {
 	text, err := json.Marshal(job{Config: onSamples, Action: "answer", Request: request{Goal: endless}})
 	check(t, err)
-	var complaint strings.Builder
-	if Work(t.Context(), bytes.NewReader(text), io.Discard, &complaint) || !strings.Contains(complaint.String(), "cancel") {
-		t.Errorf("got %q", complaint.String())
+	var reply strings.Builder
+	check(t, Work(t.Context(), bytes.NewReader(text), &reply))
+	if !strings.Contains(reply.String(), "cancel") {
+		t.Errorf("got %q", reply.String())
+	}
+}
+
+// A load fails if any reader keeps the store.
+func TestAWorkerThatWaitsHoldsNoLock(t *testing.T) {
+	s := start(t)
+	check(t, s.load("first"))
+	for action := range actions {
+		for _, goal := range []string{"doc(D, _, _)", "mistaken("} {
+			s.send(t.Context(), action, request{Goal: goal, Text: "one", Format: render.CSV})
+		}
+	}
+	check(t, s.load("second"))
+}
+
+func TestAWorkerServesAgainUnlessItHasDied(t *testing.T) {
+	c := newCrew(t.Context(), start(t).Worker)
+	first, err := c.hire()
+	check(t, err)
+	for _, goal := range []string{"doc(D, _, _)", "mistaken(", "doc(D, _, _)"} {
+		_, failed, err := first.exchange(job{Config: onSamples, Action: "answer", Request: request{Goal: goal}})
+		check(t, err)
+		c.release(first)
+		if again, _ := c.hire(); again != first || (failed != nil) != (goal == "mistaken(") {
+			t.Fatalf("%s gave the failure %v, and the same worker is %v", goal, failed, again == first)
+		}
+	}
+	c.release(first)
+	first.stop()
+	if next, _ := c.hire(); next == first || next == nil {
+		t.Error("a dead worker was not replaced")
 	}
 }
 

@@ -1,12 +1,14 @@
 package server
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net/http/httputil"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,23 +80,35 @@ func inJSON[Reply any](compute func(job, context.Context) (Reply, error)) action
 	}
 }
 
-// Work does the one job that a server writes to stdin, and reports whether it succeeded. The reply goes to
-// stdout, or else a failure to stderr. It gives up if stdin ends, which means that the server has died.
-func Work(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer) bool {
-	var j job
-	err := json.NewDecoder(stdin).Decode(&j)
-	if err == nil {
-		ctx, cancel := context.WithCancel(ctx)
-		go func() {
-			_, _ = io.Copy(io.Discard, stdin)
-			cancel()
-		}()
-		err = actions[j.Action](j, ctx, limited(stdout))
+// Work does each job that a server writes to stdin. It writes the reply in HTTP's chunks, and then a line
+// of JSON with the failure or null. It gives up when stdin ends, which means that the server has died.
+func Work(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	jobs := make(chan job)
+	go func() {
+		defer close(jobs)
+		defer cancel()
+		for decoder := json.NewDecoder(stdin); ; {
+			var j job
+			if decoder.Decode(&j) != nil {
+				return
+			}
+			jobs <- j
+		}
+	}()
+	out := bufio.NewWriter(stdout)
+	for j := range jobs {
+		var failed *failure
+		chunks := httputil.NewChunkedWriter(out)
+		if err := actions[j.Action](j, ctx, limited(chunks)); err != nil {
+			failed = failureOf(err)
+		}
+		if err := errors.Join(chunks.Close(), json.NewEncoder(out).Encode(failed), out.Flush()); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		_ = json.NewEncoder(stderr).Encode(failureOf(err)) // there is nowhere else to tell
-	}
-	return err == nil
+	return nil
 }
 
 // limited returns a writer that takes at most maxReply bytes.
@@ -114,11 +128,16 @@ const rulesName = "Rules"
 
 // env returns what the job's commands run in. As in a shell, the samples stand in for a missing store.
 func (j job) env() command.Env {
+	sources := append([]graft.Source{graft.NoFiles()}, j.extra...)
+	// A program with a predicate in Go is compiled and planned anew for each request, so only a goal that needs one gets it.
+	if strings.Contains(j.Request.Goal+j.Request.Rules, "shown_as") {
+		sources = append(sources, shownAs)
+	}
 	return command.Env{
 		Store: j.Store, UseSamples: j.UseSamples,
 		Shell:   &command.Shell{},
 		Texts:   map[string][]byte{rulesName: []byte(j.Request.Rules)},
-		Sources: append([]graft.Source{graft.NoFiles(), shownAs}, j.extra...),
+		Sources: sources,
 	}
 }
 
