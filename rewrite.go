@@ -48,7 +48,7 @@ type Change struct {
 	Differences []Difference
 }
 
-// A Difference is a short passage, before and after. One side is empty if a field is added or removed.
+// A Difference is a short passage, before and after. One side is empty if a field or a line is added or removed.
 type Difference struct{ Before, After string }
 
 // Rewrite writes every record of a corpus, changed as the program says. The program

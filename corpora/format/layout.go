@@ -158,7 +158,7 @@ func (l *Layout) Drops(r corpora.Record) bool {
 // DropsOrder reports whether the layout has no way to say that one of some records follows another.
 func (l *Layout) DropsOrder(records []corpora.Record) bool {
 	for i := 1; i < len(records) && !l.keepsOrder; i++ {
-		if records[i].Follows(records[i-1].Serial) && !(l.keepsFields && infile.HasTurn(&records[i])) {
+		if records[i].Follows(records[i-1].Serial) && (!l.keepsFields || !infile.HasTurn(&records[i])) {
 			return true
 		}
 	}

@@ -134,10 +134,14 @@ func Same(a, b string) bool {
 }
 
 // Excerpts returns each passage in which two texts differ, before and after, with a few tokens around it.
+// Of a text of several lines, it returns the lines that differ.
 func Excerpts(before, after string) (excerpts [][2]string) {
 	const context = 8
 	if before == after {
 		return nil
+	}
+	if strings.Contains(before, "\n") || strings.Contains(after, "\n") {
+		return changedLines(strings.Split(before, "\n"), strings.Split(after, "\n"))
 	}
 	a, b := split(before, nil), split(after, nil)
 	hunks := Diff(a.tokens, b.tokens)
@@ -157,14 +161,15 @@ func Excerpts(before, after string) (excerpts [][2]string) {
 	return excerpts
 }
 
-// excerpt returns some tokens with what lies between them. Of a text of several lines, it returns whole lines.
-func (t text) excerpt(from, to, context int) string {
-	if strings.Contains(t.source, "\n") {
-		start := strings.LastIndexByte(t.source[:t.ends[from]], '\n') + 1
-		end := max(t.after(to), start)
-		rest, _, _ := strings.Cut(t.source[end:], "\n")
-		return t.source[start : end+len(rest)]
+func changedLines(a, b []string) (passages [][2]string) {
+	for _, h := range Diff(a, b) {
+		passages = append(passages, [2]string{strings.Join(a[h.Start:h.End], "\n"), strings.Join(b[h.ReplStart:h.ReplEnd], "\n")})
 	}
+	return passages
+}
+
+// excerpt returns some tokens with what lies between them.
+func (t text) excerpt(from, to, context int) string {
 	// It is cut at a space if one is near, and a few tokens at either end are not worth leaving out.
 	from, to = max(from-context, 0), min(to+context, len(t.tokens))
 	for least := from - context; from > 0 && (least <= 0 || from > least && t.space(from) == ""); {

@@ -323,7 +323,7 @@ func cutMetadata(line string) (key, value, rest string) {
 // nextKey returns the offset of the first :: that starts a word, or -1. So std::map and "a :: b" hold no key.
 func nextKey(text string) int {
 	for i := 1; i+2 < len(text); i++ {
-		if text[i] == ':' && text[i+1] == ':' && strings.Contains(" \t\n", text[i-1:i]) && text[i+2] != ' ' {
+		if text[i] == ':' && text[i+1] == ':' && strings.ContainsAny(text[i-1:i], " \t\n") && text[i+2] != ' ' {
 			return i
 		}
 	}
