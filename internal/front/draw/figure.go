@@ -61,18 +61,27 @@ func (p Picture) Marked() []bool {
 	return marked
 }
 
-// NodesOf returns the nodes whose own words include any of some tokens.
+// NodesOf returns the nodes that express some tokens. Where several have a token
+// among their words, as in graphs that anchor whole phrases, those with the fewest words count.
 func (p Picture) NodesOf(tokens []int) (nodes []int) {
-	add := func(node int, e corpora.Extent) {
-		if e != corpora.Unaligned && slices.ContainsFunc(tokens, func(i int) bool { return e.From <= i && i <= e.To }) {
-			nodes = append(nodes, node)
+	leaves := slices.Clone(p.AllLeaves)
+	for node, e := range p.Leaves {
+		leaves = append(leaves, corpora.Leaf{Concept: node, Extent: e})
+	}
+	for _, token := range tokens {
+		var best []int
+		least := len(p.Tokens)
+		for _, leaf := range leaves {
+			length := leaf.To - leaf.From
+			if token < leaf.From || token > leaf.To || length > least || leaf.Extent == corpora.Unaligned {
+				continue
+			}
+			if length < least {
+				best, least = nil, length
+			}
+			best = append(best, leaf.Concept)
 		}
-	}
-	for node, leaf := range p.Leaves {
-		add(node, leaf)
-	}
-	for _, leaf := range p.AllLeaves {
-		add(leaf.Concept, leaf.Extent)
+		nodes = append(nodes, best...)
 	}
 	return nodes
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/graft/graft"
 	"github.com/graft/graft/internal/front/draw"
@@ -58,6 +59,7 @@ func (j job) versionAt(ctx context.Context, at reference) (v version, err error)
 	if strings.HasPrefix(heading, m.Name) {
 		v.Meaning = rest // the figure has the name and the sentence
 	}
+	v.Meaning = inColumns(v.Meaning)
 	for _, field := range row[1].Items() {
 		v.Fields = append(v.Fields, [2]string{field.Items()[0].String(), field.Items()[1].String()})
 	}
@@ -70,6 +72,15 @@ func (j job) versionAt(ctx context.Context, at reference) (v version, err error)
 		}
 	}
 	return v, rows.Err()
+}
+
+// inColumns lines up the cells of a text that has tabs, as a treebank's rows do.
+func inColumns(text string) string {
+	var b strings.Builder
+	w := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	_, _ = w.Write([]byte(text)) // a builder takes every write
+	_ = w.Flush()
+	return b.String()
 }
 
 // rowAt returns the row whose column has the document at a reference's position.

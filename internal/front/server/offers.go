@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft"
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang/datalog"
 )
 
@@ -89,11 +90,15 @@ func joined(piece graft.Value) (text string) {
 	return piece.String()
 }
 
+// copular matches a phrase such as "Tom is tall", which is also a goal of arithmetic.
+var copular = pattern.Lazy(`^[\pL\d]+ is [\pL\d]+\.?$`)
+
 // plainText returns the words in the box, unless it holds a query or an attempt at one.
 // Words that look like a query, such as "(laughs)", can be put in double quotes.
 func plainText(program *graft.Program, typed string) (text string, ok bool) {
 	text = strings.TrimSpace(typed)
-	if _, err := program.Prepare(text); err == nil || text == "" {
+	_, err := program.Prepare(text)
+	if text == "" || err == nil && !copular().MatchString(text) {
 		return "", false
 	}
 	if len(text) > 2 && text[0] == '"' && text[len(text)-1] == '"' {

@@ -17,6 +17,8 @@ test("the box takes a word, a phrase, a lemma or a concept, and shows the query"
 
   await search(page, "the capital of");
   assert.deepEqual(new Set(await marks(page)), new Set(["the capital of"]));
+  await search(page, "what is the");
+  assert.equal(await page.locator(".reading h2").textContent(), "The phrase “what is the”");
   await search(page, "ordered");
   await follow(page, "link", "The lemma “order”, in any form");
   assert.match(await page.locator("dd").first().textContent(), /order\.v/);

@@ -22,15 +22,16 @@ const meanings = {
 
 const mrp = {
   id: "1",
-  framework: "dm",
-  flavor: 0,
+  framework: "eds",
+  flavor: 1,
   input: text,
   tops: [1],
   nodes: [
     { id: 0, label: "Ann", anchors: [{ from: 0, to: 3 }] },
     { id: 1, label: "sing", anchors: [{ from: 4, to: 9 }] },
+    { id: 2, label: "clause", anchors: [{ from: 0, to: 16 }] },
   ],
-  edges: [{ source: 1, target: 0, label: "ARG1" }],
+  edges: [{ source: 1, target: 0, label: "ARG1" }, { source: 2, target: 1, label: "ARG" }],
 };
 
 const umr = `# :: snt1
