@@ -31,7 +31,10 @@ const mrp = {
     { id: 1, label: "sing", anchors: [{ from: 4, to: 9 }] },
     { id: 2, label: "clause", anchors: [{ from: 0, to: 16 }] },
   ],
-  edges: [{ source: 1, target: 0, label: "ARG1" }, { source: 2, target: 1, label: "ARG" }],
+  edges: [
+    { source: 1, target: 0, label: "ARG1" },
+    { source: 2, target: 1, label: "ARG" },
+  ],
 };
 
 const umr = `# :: snt1
