@@ -344,7 +344,7 @@ func (d *draft) isQuoted(c *draftConcept, label string, constant Argument) bool 
 	if constant.Kind != value.Symbol {
 		return false
 	}
-	if text == "" || tree.IsNumeral(text) || strings.ContainsAny(text, `()"/:~#%<>`) {
+	if text == "" || tree.IsNumeral(text) {
 		return true
 	}
 	for _, other := range d.old.Concepts {
@@ -353,6 +353,9 @@ func (d *draft) isQuoted(c *draftConcept, label string, constant Argument) bool 
 				return e.Kind == graph.ToName
 			}
 		}
+	}
+	if strings.ContainsAny(text, `()"/:~#%<>`) {
+		return true
 	}
 	wasQuoted := slices.ContainsFunc(c.edges, func(o draftEdge) bool { return o.Label == label && o.Kind == graph.ToName })
 	return (wasQuoted || c.IsNamedBy(label)) && strings.Trim(text, "-+?") != "" ||
