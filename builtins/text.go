@@ -10,7 +10,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
 
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
@@ -278,11 +277,3 @@ func numberOf(c *engine.Call, s string) (value.Value, bool) {
 	return c.Float(x), true
 }
 
-func editDistance(c *engine.Call) error {
-	const maxBytes = 10_000 // the time is quadratic, and a call cannot be cancelled
-	a, b := textArg(c, 0), textArg(c, 1)
-	if max(len(a), len(b)) > maxBytes {
-		return errors.New("cannot compare texts of more than 10,000 bytes")
-	}
-	return yield(c, value.SmallInt(levenshtein.ComputeDistance(a, b)))
-}

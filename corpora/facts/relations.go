@@ -41,6 +41,8 @@ type Column struct {
 	// Ascending is set if a segment's rows are in order of this column of documents,
 	// nodes or boxes, and Dense if it also has each of them exactly once.
 	Ascending, Dense bool
+	// Counts is set on a second column that numbers the rows of each value of the first, from 0.
+	Counts bool
 }
 
 // Relations has the declarations, in the order of the reference manual.
@@ -59,6 +61,7 @@ func anyBox(name string) Column { return Column{Name: name, Tag: BoxTag} }
 var (
 	doc       = Column{Name: "Doc", Tag: DocTag, Ascending: true}
 	everyDoc  = Column{Name: "Doc", Tag: DocTag, Ascending: true, Dense: true}
+	place     = Column{Name: "I", Mixed: true, Counts: true}
 	node      = Column{Name: "N", Tag: NodeTag, Ascending: true}
 	everyNode = Column{Name: "N", Tag: NodeTag, Ascending: true, Dense: true}
 	everyBox  = Column{Name: "B", Tag: BoxTag, Ascending: true, Dense: true}
@@ -78,9 +81,9 @@ var (
 	TextRelation = declare("text", 1, "Text is the utterance of Doc, trimmed and in NFC.",
 		`text(D, Text)`, everyDoc, symbol("Text"))
 	TokenRelation = declare("token", 2, "Word is token number I of Doc, from 0.",
-		`token(D, 0, Word)`, doc, plain("I"), symbol("Word"))
+		`token(D, 0, Word)`, doc, place, symbol("Word"))
 	TokenAtRelation = declare("token_at", 2, "Token I of Doc has the characters of its text from Start up to, not including, End.",
-		`token_at(D, 1, Start, End)`, doc, plain("I"), plain("Start"), plain("End"))
+		`token_at(D, 1, Start, End)`, doc, place, plain("Start"), plain("End"))
 	// The stored M is the root's place among its segment's nodes, or 0 for a graph.
 	MeaningRelation = declare("meaning", 1, "M is the FunQL term or the graph of Doc, or as much of it as parsed.",
 		`meaning(D, M)`, doc, plain("M"))
@@ -94,7 +97,7 @@ var (
 	NodeRelation = declare("node", 1, trees+"N is a subterm of Doc's program. The Functor of a name or number is itself.",
 		`node(N, D, largest)`, everyNode, doc, plain("Functor"))
 	ChildRelation = declare("child", 2, trees+"M is argument number I of N, from 0.",
-		`node(N, _, largest), child(N, 0, M)`, node, plain("I"), target)
+		`node(N, _, largest), child(N, 0, M)`, node, place, target)
 	// The stored Term is 0 for a constant, and otherwise 1 + the number of arguments.
 	SubtermRelation = declare("subterm", 1, trees+"Term is the part of the program under N.",
 		`subterm(N, largest(X))`, everyNode, plain("Term"))

@@ -32,6 +32,15 @@ type Pool struct {
 	// been asked for worthRemembering names has any, so a short query does not pay for the memory.
 	recent []recentSymbol
 	asked  int
+	// named is the converse: it has the names of some stored symbols, by the low bits of their
+	// numbers. The dictionary takes several steps through memory for each.
+	named   *[recentSymbols]namedSymbol
+	fetched int
+}
+
+type namedSymbol struct {
+	symbol Value
+	name   string
 }
 
 // These figures are guesses.
@@ -178,14 +187,30 @@ func (p *Pool) SymbolBytes(name []byte) Value { return p.Symbol(stringOf(name)) 
 
 // AsSymbol returns the name of v, if it is a symbol.
 func (p *Pool) AsSymbol(v Value) (string, bool) {
+	if p.named != nil && p.named[v%recentSymbols].symbol == v && v != None {
+		return p.named[v%recentSymbols].name, true
+	}
+	return p.fetchName(v)
+}
+
+func (p *Pool) fetchName(v Value) (string, bool) {
 	if v.tag() != tagSymbol {
 		return "", false
 	}
 	id := uint32(v.Ordinal())
-	if id < p.stored {
-		return p.dictionary.Name(int(id)), true
+	if id >= p.stored {
+		return stringOf(p.symbols.at(id - p.stored)), true
 	}
-	return stringOf(p.symbols.at(id - p.stored)), true
+	name := p.dictionary.Name(int(id))
+	if p.named != nil {
+		p.named[v%recentSymbols] = namedSymbol{v, name}
+	} else if p.newSymbols.private {
+		p.fetched++
+		if p.fetched > recentSymbols {
+			p.named = new([recentSymbols]namedSymbol)
+		}
+	}
+	return name, true
 }
 
 // Graph returns the graph whose printed form is text.

@@ -14,7 +14,7 @@ var Schema = sync.OnceValue(func() engine.Schema {
 	for r, d := range facts.Relations[:len(schema)] {
 		schema[r] = engine.Stored{Name: d.Name, Key: d.Key, Doc: d.Doc, Example: d.Example, Shorthand: facts.Relation(r).IsShorthand()}
 		for _, c := range d.Columns {
-			column := engine.Column{Name: c.Name, Symbols: !c.Mixed && c.Tag == facts.SymbolTag}
+			column := engine.Column{Name: c.Name, Counts: c.Counts, Symbols: !c.Mixed && c.Tag == facts.SymbolTag}
 			if c.Tag >= facts.DocTag {
 				column.Anchor = value.Doc + value.Kind(c.Tag-facts.DocTag)
 			}

@@ -250,7 +250,7 @@ func (b batcher) match(i int, columns ir.Mask, inPlace, resident bool) (m *match
 	for at, column := range all {
 		if !s.Bound.Has(column) {
 			bound[at] = s.Args[column]
-		} else if !s.Inputs.Has(column) {
+		} else if !s.Inputs.Has(column) && (column != 1 || !s.FindsByPlace()) {
 			m.checks = append(m.checks, link{at, b.vectorOf(s.Args[column])})
 		}
 	}
@@ -279,7 +279,7 @@ func (b batcher) isResident(s *plan.Step) bool {
 // matchesOnce reports whether the first row that the index has for step i is all that is needed.
 func (b batcher) matchesOnce(i int) bool {
 	s := &b.Steps[i]
-	return s.Key()&^s.Inputs == 0 || b.searching && s.Bound == s.Inputs && !b.BoundBy(i, i+1).Meets(b.live(i+1))
+	return s.Key()&^s.Inputs == 0 || s.FindsByPlace() || b.searching && s.Bound == s.Inputs && !b.BoundBy(i, i+1).Meets(b.live(i+1))
 }
 
 // canJoin reports whether step i can be a join, which needs one index to serve a whole batch.
@@ -295,7 +295,7 @@ func (b batcher) canJoin(i int) bool {
 func (b batcher) join(i int) stage {
 	s := &b.Steps[i]
 	j := &batchJoin{key: b.vectorsOf(s.InputArgs()), size: b.size, once: b.matchesOnce(i), ordinal: -1}
-	if s.Stored != nil && s.Stored.Key == 2 && s.Inputs == 1 && s.Bound.Has(1) {
+	if s.FindsByPlace() {
 		j.ordinal = b.vectorOf(s.Args[1])
 	}
 	b.expanded = b.expanded || !j.once && s.MayRepeat()
@@ -303,9 +303,6 @@ func (b batcher) join(i int) stage {
 	j.matcher, needed = b.match(i, s.Columns(), j.once, b.isResident(s))
 	if j.next == nil {
 		return nil
-	}
-	if j.ordinal >= 0 {
-		needed |= 1 << 1
 	}
 	j.lookup = b.newLookup(s, needed)
 	if b.isResident(s) {

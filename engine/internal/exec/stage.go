@@ -119,7 +119,7 @@ type batchJoin struct {
 	size int   // of a batch
 	// once is set if any one of a key's rows will do.
 	once bool
-	// ordinal, unless it is -1, is the vector of a stored relation's second key column, which is decoded.
+	// ordinal, unless it is -1, is the vector of the wanted row's place among those of its key.
 	ordinal int
 }
 
@@ -146,7 +146,7 @@ func (j *batchJoin) run(f *frame, n int) bool {
 	table, ranges := j.find(f, n)
 	space := &f.spaces[j.space]
 	if j.ordinal >= 0 {
-		vector.NarrowToOrdinal(ranges, &f.vectors[j.ordinal], table, j.width)
+		vector.NarrowToOrdinal(ranges, &f.vectors[j.ordinal])
 	}
 	if j.once {
 		return j.pass(f, candidates{table, 0, n, space.MatchFirst(ranges), &space.Places, &space.Rows})

@@ -57,6 +57,8 @@ type Column struct {
 	// Invalid. The anchors in one row belong to one document.
 	Anchor value.Kind
 	Order  Order
+	// Counts is set on the second column of a key, if it numbers the rows of each value of the first: 0, 1, 2 and so on.
+	Counts bool
 	// Symbols is set if the column holds only symbols, even where they look like numbers.
 	Symbols bool
 }

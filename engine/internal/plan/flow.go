@@ -197,6 +197,11 @@ func (s *Step) KeepsOrder() bool {
 	return s.Stored != nil && (s.Inputs == 0 || s.Inputs.Count() == 1 && s.Stored.Columns[s.Inputs.First()].Order != ir.Unordered)
 }
 
+// FindsByPlace reports whether s looks rows up by their first column, and its second gives the place of the one that it wants.
+func (s *Step) FindsByPlace() bool {
+	return s.Stored != nil && s.Inputs == 1 && s.Bound.Has(1) && s.Stored.Columns[1].Counts
+}
+
 // Pivot returns a column that all the recursive rules pass on unchanged, or -1. In path(X, Z) :- path(X, Y), edge(Y, Z)
 // it is the first. Rows with different pivots cannot affect each other, so each value can have a fixpoint of its own.
 func (t *Table) Pivot() int {

@@ -85,14 +85,13 @@ func OneIf(holds bool) (n int) {
 	return n
 }
 
-// NarrowToOrdinal cuts ranges down to the one row that can match, where that is quickly found. A second key column
-// mostly numbers the rows of the first from 0. So token(D, 3, W) is the fourth of D's rows, if that row does hold 3.
-func NarrowToOrdinal(ranges []tuples.Range, ordinals *Values, rows []value.Value, width int) {
+// NarrowToOrdinal makes each range start at a place within it, or empties it if it is too short. So token(D, 3, W) is the fourth of D's rows.
+//
+//go:noinline
+func NarrowToOrdinal(ranges []tuples.Range, ordinals *Values) {
 	for i, r := range ranges {
-		v := ordinals[i&Mask]
-		if n := uint32(v - value.SmallInt(0)); n < r.To-r.From && rows[int(r.From+n)*width+1] == v {
-			ranges[i] = tuples.Range{From: r.From + n, To: r.From + n + 1}
-		}
+		n := min(uint32(ordinals[i&Mask]-value.SmallInt(0)), r.To-r.From)
+		ranges[i] = tuples.Range{From: r.From + n, To: r.To}
 	}
 }
 
