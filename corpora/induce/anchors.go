@@ -54,8 +54,9 @@ func (v *vocabulary) spelledAnchors(e *example) []anchor {
 					for _, w := range e.words[from : to+1] {
 						letters += v.letters[w]
 					}
+					// Several words must begin as the name does, or "in Oslo" would pass for City of Oslo.
 					score := similarity(s.letters, letters)
-					if score >= minSimilarity {
+					if score >= minSimilarity && (to == from || letters[0] == s.letters[0]) {
 						found = append(found, anchor{u, window{from, to + 1}, weight * score})
 					}
 				}
@@ -165,6 +166,9 @@ func spelledOut(name string, words []word, v *vocabulary) bool {
 // segment matches the parts of a name between marks such as colons and dots. A numeral is one part, and so is "st. louis".
 var segment = regexp.MustCompile(`(?:\pN[.,:]\pN|\. |[\pL\pM\pN_ '’-])+`)
 
+// typedNumeral matches a whole number that shows its type as programming languages do: 7L or 7.0.
+var typedNumeral = regexp.MustCompile(`^(\d+)(?:L|\.0)$`)
+
 // segmentCounts has the number of a corpus's names that have each segment.
 type segmentCounts map[string]int
 
@@ -181,6 +185,10 @@ func countSegments(names iter.Seq[string]) segmentCounts {
 // spellings returns a name, and the segment that sets it apart from the others if it has several: denver:ci is
 // likely to be written as "denver", and en.person.alice as "alice".
 func (counts segmentCounts) spellings(name string, isName bool) []spelling {
+	numeral := typedNumeral.FindStringSubmatch(name)
+	if numeral != nil {
+		name = numeral[1]
+	}
 	spellings := []spelling{newSpelling(name, isName)}
 	segments := segment.FindAllString(name, -1)
 	if len(segments) > 1 {

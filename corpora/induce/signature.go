@@ -107,10 +107,10 @@ func (s *signature) has(category string) bool {
 }
 
 func (u *usage) observe(t *tree.Term, s *source, v *vocabulary) {
-	if len(t.Args) == 0 || t.Args[0].Kind == tree.Compound || t.Args[0].Kind == tree.Number && len(t.Args) > 1 {
+	if len(t.Args) == 0 || t.Args[0].Kind == tree.Compound || isNumber(t.Args[0]) && len(t.Args) > 1 {
 		u.general[t.Name] = true
 	} else {
-		u.numeric[t.Name] = u.numeric[t.Name] || t.Args[0].Kind == tree.Number
+		u.numeric[t.Name] = u.numeric[t.Name] || isNumber(t.Args[0])
 		u.holders[t.Name] = append(u.holders[t.Name], holding{s, t.Args[0].Name})
 	}
 	for i, arg := range t.Args {
@@ -132,6 +132,8 @@ func (u *usage) observe(t *tree.Term, s *source, v *vocabulary) {
 		}
 	}
 }
+
+func isNumber(t *tree.Term) bool { return t.Kind == tree.Number || typedNumeral.MatchString(t.Name) }
 
 // placeholders returns the variables, and the atoms that stand where a subprogram could and are the only atom in
 // most of their slots.
