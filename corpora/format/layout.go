@@ -58,7 +58,7 @@ type Layout struct {
 
 // Layouts is the table of layouts. A file has the first that recognises it, so
 // those with marks of their own come before the tables, and TSV takes whatever is left.
-var Layouts = []*Layout{CoNLLU, UMR, MRP, Multiline, Lines, SCAN, Spider, Penman, JSONL, Blocks, GeoQuery, Parquet, Parallel, CSV, TSV}
+var Layouts = []*Layout{CoNLLU, UMR, MRP, Multiline, Lines, SCAN, SpiderCSV, Spider, Penman, JSONL, Blocks, GeoQuery, Parquet, Parallel, CSV, TSV}
 
 var (
 	// CoNLLU is a treebank's comments, rows and blank line.
@@ -100,6 +100,11 @@ var (
 	Spider = &Layout{
 		Name: "spider", only: lang.SQL, fallback: lang.SQL,
 		recognise: isSpiderFile, read: (*file).readSpider, write: writeSpider, keepsOrder: true,
+	}
+	// SpiderCSV is the same, as a spreadsheet saves it.
+	SpiderCSV = &Layout{
+		Name: "spider-csv", only: lang.SQL, fallback: lang.SQL,
+		recognise: isSpiderCSV, read: (*file).readSpider, outline: writeSpider, syntax: splice.CSV, keepsOrder: true,
 	}
 	// Penman is AMR's metadata, indented graph and blank line.
 	Penman = &Layout{

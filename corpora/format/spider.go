@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/graft/graft/corpora/format/internal/infile"
 	"github.com/graft/graft/corpora/format/internal/look"
 	"github.com/graft/graft/internal/base/pattern"
+	"github.com/graft/graft/internal/base/separated"
+	"github.com/graft/graft/internal/base/textfile"
 	"github.com/graft/graft/lang"
 )
 
@@ -29,11 +32,79 @@ func cutDatabase(line string) (query, database string) {
 	return line[:tab], line[tab+1:]
 }
 
+// spiderDialect returns the dialect of a file that a spreadsheet has saved again, as CSV with no header. It reports
+// false for any other file. A query has commas of its own, so every row must be a query and a name, and the names must not be ids.
+func spiderDialect(f *infile.File) (separated.Dialect, bool) {
+	if textfile.Extension(f.Path) != ".csv" {
+		return separated.Dialect{}, false
+	}
+	for _, separator := range []byte{',', ';'} {
+		dialect := separated.Dialect{Separator: separator, Quote: `""`, BareQuotes: true}
+		names := databasesIn(f, dialect)
+		repeats := len(slices.Compact(slices.Clone(names))) < len(names)
+		if len(names) > 0 && (repeats || !look.Most(names, look.IsID)) {
+			return dialect, true
+		}
+	}
+	return separated.Dialect{}, false
+}
+
+// databasesIn returns the names in a file's first rows, or nil unless each of them is a query and a name.
+func databasesIn(f *infile.File, dialect separated.Dialect) (names []string) {
+	for row, err := range dialect.Rows(f.Text) {
+		switch {
+		case err == nil && strings.Join(row.Cells, "") == "":
+		case err != nil || len(row.Cells) != 2 || !isQuery(row.Cells[0]) || !isDatabaseName(row.Cells[1]):
+			return nil
+		case len(names) == infile.SampleSize:
+			return names
+		default:
+			names = append(names, row.Cells[1])
+		}
+	}
+	return names
+}
+
+// A spiderRow is a line of the file. Both parts are empty in one that ends a dialogue.
+type spiderRow struct {
+	line            int
+	query, database string
+}
+
+func spiderRows(f *infile.File) iter.Seq[spiderRow] {
+	return func(yield func(spiderRow) bool) {
+		dialect, isCSV := spiderDialect(f)
+		if !isCSV {
+			dialect = separated.Dialect{Separator: '\t'}
+		}
+		for row, err := range dialect.Rows(f.Text) {
+			if err != nil {
+				f.Fail(row.Line, "broken CSV: %w", err)
+			}
+			query, database := cutDatabase(strings.Join(row.Cells, "\t"))
+			if f.Err != nil || !yield(spiderRow{row.Line, strings.TrimSpace(query), database}) {
+				return
+			}
+		}
+	}
+}
+
+func (r spiderRow) isBlank() bool { return r.query == "" && r.database == "" }
+
+func isQuery(line string) bool { return lang.Recognize(line) == lang.SQL }
+
+// mayBeSpider reports whether the options leave room for a layout that has SQL and no keys.
+func mayBeSpider(f *infile.File) bool { return !f.AnyMeaning && f.MeaningKey+f.TextKey+f.IDKey == "" }
+
+func isSpiderCSV(f *infile.File, _ []string) bool {
+	_, ok := spiderDialect(f)
+	return ok && mayBeSpider(f)
+}
+
 // isSpiderFile accepts queries that name their databases. It also accepts bare
 // queries if blank lines are too many to be missing meanings, and so must end dialogues.
 func isSpiderFile(f *infile.File, head []string) bool {
-	isQuery := func(line string) bool { return lang.Recognize(line) == lang.SQL }
-	if f.AnyMeaning || f.MeaningKey+f.TextKey+f.IDKey != "" || !isQuery(head[0]) || !look.Most(head, isQuery) {
+	if !mayBeSpider(f) || !isQuery(head[0]) || !look.Most(head, isQuery) {
 		return false
 	}
 	if look.Most(head, look.HasTab) {
@@ -50,15 +121,14 @@ func isSpiderFile(f *infile.File, head []string) bool {
 // countDialogues counts the lines that are not blank, and those of them that come just after a blank one.
 func countDialogues(f *infile.File) (ends, queries int) {
 	afterBlank := false
-	for _, line := range f.Text.All() {
-		isBlank := strings.TrimSpace(line) == ""
-		if !isBlank {
+	for row := range spiderRows(f) {
+		if !row.isBlank() {
 			queries++
 			if afterBlank {
 				ends++
 			}
 		}
-		afterBlank = isBlank
+		afterBlank = row.isBlank()
 	}
 	return ends, queries
 }
@@ -67,19 +137,17 @@ func countDialogues(f *infile.File) (ends, queries int) {
 func (f *file) readSpider() {
 	ends, _ := countDialogues(&f.File)
 	opens := true
-	for number, line := range f.Lines {
-		query, database := cutDatabase(line)
-		record := corpora.Record{Meaning: query}
-		if database != "" {
-			record.Fields = []corpora.Field{{Key: databaseKey, JSON: strconv.Quote(database)}}
+	for row := range spiderRows(&f.File) {
+		record := corpora.Record{Meaning: row.query}
+		if row.database != "" {
+			record.Fields = []corpora.Field{{Key: databaseKey, JSON: strconv.Quote(row.database)}}
 		}
-		isBlank := query == "" && database == ""
-		if f.Predictions || ends == 0 && !isBlank {
-			f.Add(number, record)
-		} else if !isBlank {
-			f.AddInText(number, record, opens)
+		if f.Predictions || ends == 0 && !row.isBlank() {
+			f.Add(row.line, record)
+		} else if !row.isBlank() {
+			f.AddInText(row.line, record, opens)
 		}
-		opens = isBlank
+		opens = row.isBlank()
 	}
 }
 
