@@ -12,7 +12,7 @@ import (
 	"github.com/graft/graft/internal/base/parallel"
 )
 
-// An offer is a candidate, and what its features were worth when they were last added up.
+// An offer is a candidate, and at least what its features are worth for its cost.
 type offer struct {
 	candidate int32
 	gain      worth
@@ -57,11 +57,12 @@ func (x *index) cover(ctx context.Context, h offers, worths []worth, n int) (tak
 	return taken
 }
 
-func (x *index) gain(candidate int32, worths []worth) (sum worth) {
+func (x *index) gain(candidate int32, worths []worth) worth {
+	var sum worth
 	for _, f := range x.has[candidate] {
 		sum += worths[f]
 	}
-	return sum
+	return worth(float64(sum) / x.costs[candidate])
 }
 
 // subset covers all the features with N candidates.

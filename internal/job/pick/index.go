@@ -22,6 +22,8 @@ type index struct {
 	records []int
 	// has lists the features of each candidate, and wants those of each target.
 	has, wants [][]int32
+	// costs has the number by which the worth of each candidate is divided.
+	costs []float64
 }
 
 type feature struct {
@@ -73,7 +75,23 @@ func (job Job) index(ctx context.Context, s sessions, candidates []int) (*index,
 			return nil, err
 		}
 	}
-	return x, nil
+	return x, x.addCosts(ctx, session, places, purpose)
+}
+
+// addCosts asks what each candidate costs. Where the rules do not say, that is 1.
+func (x *index) addCosts(ctx context.Context, session *ask.Session, places []int, purpose string) error {
+	x.costs = slices.Repeat([]float64{1}, len(x.records))
+	return session.Each(ctx, fmt.Sprintf("pick_cost(%s, Doc, Cost)", purpose), func(row []value.Value) error {
+		cost := number(session.Bank.Pool(), row[1])
+		if row[0].AnchorKind() != value.Doc || !(cost >= 1) {
+			return fmt.Errorf("pick_cost gives %s the cost %s, but it must give a document a number of at least 1", session.Text(row[0]), session.Text(row[1]))
+		}
+		place := places[row[0].Ordinal()]
+		if place >= 0 {
+			x.costs[place] = cost
+		}
+		return nil
+	})
 }
 
 // places returns the place of each of the pool's records among the candidates, or -1 if it is to have no
