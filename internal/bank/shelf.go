@@ -3,6 +3,7 @@ package bank
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 
@@ -23,14 +24,23 @@ type Shelf struct {
 	idle recent.List[*Loan]
 }
 
-// maxWaste is the bytes of queries' own values at which a bank starts a new pool. It is a guess.
-const maxWaste = 16 << 20
+// These figures are guesses.
+const (
+	// maxWaste is the bytes of queries' own values at which a bank starts a new pool.
+	maxWaste   = 16 << 20
+	leastBound = 16 << 20
+)
 
-var defaultBound = sync.OnceValue(func() int64 { return memlimit.Default() / 8 })
+var defaultBound = sync.OnceValue(func() int64 { return max(memlimit.Default()/8, leastBound) })
 
-func (s *Shelf) bound() int64 {
-	if s.Bound > 0 {
+// boundFor returns the bound, or some lower one that has room for so many bytes. That
+// spares a command with one small query the time that it takes to ask the system.
+func (s *Shelf) boundFor(bytes int64) int64 {
+	switch {
+	case s.Bound > 0:
 		return s.Bound
+	case bytes <= leastBound:
+		return leastBound
 	}
 	return defaultBound()
 }
@@ -69,7 +79,7 @@ func (s *Shelf) Lend(ctx context.Context, choice Choice, room int64) (*Loan, err
 		return s.newLoan(choice, view)
 	}
 	// A quarter of the bound is left for what the bank makes of the copies.
-	view, err := choice.Store.Revisit(ctx, earlier.view, min(room, s.bound()/4*3-earlier.view.Copied()))
+	view, err := choice.Store.Revisit(ctx, earlier.view, min(room, s.boundFor(math.MaxInt64)/4*3-earlier.view.Copied()))
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +113,8 @@ func (l *Loan) Return() error {
 	if l.shelf == nil {
 		return nil
 	}
-	if l.Bank.pool.ForkedBytes() > maxWaste || l.bytes() > l.shelf.bound() {
+	bound := l.shelf.boundFor(l.shelf.idle.Weight() + l.bytes())
+	if l.Bank.pool.ForkedBytes() > maxWaste || l.bytes() > bound {
 		renewed, err := l.Bank.Renewed()
 		if err != nil {
 			return errors.Join(err, l.view.Close())
@@ -113,7 +124,7 @@ func (l *Loan) Return() error {
 	if err := l.view.Close(); err != nil {
 		return err
 	}
-	l.shelf.idle.Put(l, l.bytes(), l.shelf.bound())
+	l.shelf.idle.Put(l, l.bytes(), bound)
 	return nil
 }
 
