@@ -127,7 +127,7 @@ func matchesIn(row []graft.Value, goals []tokenGoal) (found []match) {
 		index, isInt := row[g.index].Int()
 		for i, m := range found {
 			if isPlaced && isInt && m.Position == place.Record && m.Name == place.Corpus+":"+place.Document.ID {
-				found[i].words = append(m.words, int(index)+g.offset)
+				found[i].words = append(found[i].words, int(index)+g.offset)
 			}
 		}
 	}
