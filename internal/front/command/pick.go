@@ -16,7 +16,7 @@ var pickCommand = Command{
 	Usage:   "pick --in NAME -n N",
 	Summary: "Write a diverse subset, or demonstrations for a prompt",
 	Help: `Write N records that cover the corpus's local structures as widely as they can,
-the most useful first.
+the most useful first. Frequent structures count most, and words count too.
 
 With --for, write N demonstrations for each target, as JSON Lines with the fields
 target_id, target_text and rank. They cover the structures of the target's meaning,

@@ -62,7 +62,9 @@ func (x *index) gain(candidate int32, worths []worth) worth {
 	for _, f := range x.has[candidate] {
 		sum += worths[f]
 	}
-	return worth(float64(sum) / x.costs[candidate])
+	// However far its features have faded, a candidate that has some comes before a repeat, which has none.
+	least := worth(min(len(x.has[candidate]), 1))
+	return max(worth(float64(sum)/x.costs[candidate]), least)
 }
 
 // subset covers all the features with N candidates.
