@@ -51,9 +51,6 @@ func TestEllipsisWithoutCopies(t *testing.T) {
 
 	program, err := graft.Compile(graft.RuleText("figures", `
 .use ellipsis.
-.use smatch.
-.param gold gold.
-.param predicted resolved.
 at(Corpus, Text, I, J) :- vpe(S, A), not site_auxiliary(S, gapping), trigger(S, I), leaf_or_none(A, J), concept(S, D, _, _, _), in(D, Corpus, Text).
 in(D, Corpus, Text) :- doc(D, Corpus, _), text(D, Text).
 leaf_or_none(A, J) :- leaf(A, J, _) ; concept(A, _, _, _, _), not leaf(A, _, _), J = none.
@@ -61,15 +58,16 @@ site(Text, I) :- at(gold, Text, I, _).
 flagged(Text, I) :- unresolved(D, I), in(D, stripped, Text).
 found(Text, I) :- site(Text, I), flagged(Text, I).
 right(Text, I) :- at(gold, Text, I, J), likely_antecedent(D, I, A), in(D, stripped, Text), leaf(A, J, _).
-restored(Text, I) :- at(gold, Text, I, J), at(resolved, Text, I, J).
+restored(Text, I) :- copied(Text, I), at(gold, Text, I, J), at(resolved, Text, I, J).
 mistake(missed, Text) :- site(Text, I), not found(Text, I).
 mistake(false_alarm, Text) :- flagged(Text, I), not site(Text, I).
 mistake(wrong_antecedent, Text) :- found(Text, I), not right(Text, I).
-mistake(not_restored, Text) :- right(Text, I), not restored(Text, I).
+copied(Text, I) :- at(resolved, Text, I, _), not at(stripped, Text, I, _).
+mistake(wrong_copy, Text) :- copied(Text, I), not restored(Text, I).
 ?- mistake(Kind, Text).
 ?- Sites = count { T, I : site(T, I) }, Found = count { T, I : found(T, I) }, Right = count { T, I : right(T, I) },
     Restored = count { T, I : restored(T, I) }, Alarms = count { T : mistake(false_alarm, T) },
-    SmatchPercent = 100 * mean { F, D : smatch_score(D, F), in(D, gold, T), site(T, _) }.
+    WrongCopies = count { T, I : copied(T, I), not restored(T, I) }.
 `))
 	if err != nil {
 		t.Fatal(err)
@@ -88,13 +86,59 @@ mistake(not_restored, Text) :- right(Text, I), not restored(Text, I).
 		}
 		rows.Close()
 	}
-	for name, least := range map[string]float64{"Sites": 575, "Found": 532, "Right": 491, "Restored": 484, "SmatchPercent": 97.45} {
+	for name, least := range map[string]float64{"Sites": 575, "Found": 532, "Right": 491, "Restored": 377} {
 		if figures[name] < least {
 			t.Errorf("%s is %v, but the manual says %v", name, figures[name], least)
 		}
 	}
-	if figures["Alarms"] > 1 {
-		t.Errorf("there are %v false alarms, but the manual says 1", figures["Alarms"])
+	for name, most := range map[string]float64{"Alarms": 1, "WrongCopies": 5} {
+		if figures[name] > most {
+			t.Errorf("%s is %v, but the manual says %v", name, figures[name], most)
+		}
+	}
+}
+
+// A case has a text, a parser's graph, and then the resolved graph, "undecided" with the reasons, or "unchanged".
+func TestEllipsisResolver(t *testing.T) {
+	program, err := graft.Compile(graft.RuleFile("vpe_resolve"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range testenv.Glob(t, "testdata/ellipsis/resolver/*.txt") {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			cases := readEllipsisCases(t, path)
+			db := graft.Memory()
+			if _, err := db.Load(t.Context(), "parsed", []graft.Input{corpusOf(cases)}, graft.LoadOptions{}); err != nil {
+				t.Fatal(err)
+			}
+			var written strings.Builder
+			if _, err := db.Rewrite(t.Context(), program, "parsed", graft.RewriteOptions{Format: "lines", Writer: &written}); err != nil {
+				t.Fatal(err)
+			}
+			reasons := map[string]string{}
+			for _, row := range askingOf(t, corpusOf(cases), ".use vpe_resolve.")("undecided(_D, _, Reason), text(_D, Text)") {
+				reasons[row[1]] += " " + row[0]
+			}
+			for i, line := range strings.Split(strings.TrimSpace(written.String()), "\n") {
+				c := cases[i]
+				got := strings.TrimPrefix(line, c.text+"\t")
+				if reasons[c.text] != "" && got == c.meaning {
+					got = "undecided" + reasons[c.text]
+				} else if got == c.meaning {
+					got = "unchanged"
+				}
+				if got != c.want[0] {
+					t.Errorf("%s\n got %s\nwant %s", c.text, got, c.want[0])
+				}
+			}
+		})
+	}
+}
+
+func TestEllipsisResolverLeavesGoldAlone(t *testing.T) {
+	ask := askingOf(t, graft.Input{Path: filepath.Join(testenv.Data(t), "pmb/5.1.0/en")}, ".use vpe_resolve.")
+	for _, row := range ask("added(Fact) ; removed(Fact)") {
+		t.Error(row)
 	}
 }
 

@@ -25,7 +25,7 @@ and no format is named, it differs from that file only in what the rules have ch
 The changes are printed. With no file to write and no corpus to store, that is all
 that happens. If an edit conflicts with another or breaks a meaning, nothing is written.
 
-  vpe_resolve   copies the likely antecedent to each unresolved ellipsis`,
+  vpe_resolve   copies the antecedent to each unresolved ellipsis that it is sure of`,
 	Example: `graft rewrite roles.dl --in train
 graft rewrite vpe_resolve --in silver -o resolved.sbn --into resolved`,
 	defaults: func() Request { return new(Rewrite) },

@@ -95,20 +95,21 @@ func (d *draft) prune() {
 	}
 }
 
-// numberBoxes sets g's boxes, and returns their new numbers. A new box comes straight after the one that it hangs from.
+// numberBoxes sets g's boxes, and returns their new numbers. A new box comes straight after the one that it hangs from,
+// or last if it is linked to itself, which is how rules ask for a box with no edge.
 func (d *draft) numberBoxes(g *graph.Graph) (map[int]int, error) {
 	var order []int
 	var place func(b int)
 	place = func(b int) {
 		order = append(order, b)
 		for n := len(d.old.Boxes); n < len(d.boxes); n++ {
-			if d.boxes[n].From == b {
+			if d.boxes[n].From == b && n != b {
 				place(n)
 			}
 		}
 	}
-	for b := range d.old.Boxes {
-		if !d.boxes[b].removed {
+	for b, box := range d.boxes {
+		if !box.removed && (b < len(d.old.Boxes) || box.From == b) {
 			place(b)
 		}
 	}
