@@ -144,6 +144,9 @@ func judge(t *testing.T, seed uint64, r *rand.Rand, w world) (queries, nonEmpty 
 	for i, q := range program.Queries() {
 		if session == nil || r.IntN(2) == 0 {
 			session, _ = program.NewSession(w.Database, w.pool, engine.Options{Workers: 1 + r.IntN(3)})
+		} else if i%2 == 1 { // it keeps the plans, and loses the tables
+			session.Suspend()
+			session.Resume(engine.Options{Workers: 2})
 		}
 		if r.IntN(2) == 0 { // alone, it shares no helper with the others
 			q, _ = program.Prepare(q.Text)
