@@ -38,6 +38,7 @@ const (
 	leastCallCost   = 40   // of the cheapest call, all told
 	unknownCallCost = 200  // of a recursive call whose rules are still being planned
 	costlyCall      = 5000 // the cost above which a call probably scans a table
+	scanningRisk    = 10   // times its cost, which is added to a call that does scan one
 	worthMemoising  = 200  // the cost above which a procedure's answers are remembered
 
 	// Planning takes time too, so one alternative goes unplanned if the other is cheap enough.

@@ -183,6 +183,9 @@ func unionOf(p *rewrite.Relation, plans []*Plan) *estimate {
 	e := &estimate{columns: slices.Repeat([]*distribution{oneValue}, p.Width())}
 	for c := range (p.Columns() &^ p.HeadColumns()).All() {
 		e.columns[c] = computed(distinctAggregates)
+		if fold := p.Aggregation.Folds[c-p.Aggregation.Keys]; len(plans) > 0 && fold.Kind >= ir.FoldMin {
+			e.columns[c] = computed(max(distinctAggregates, plans[0].columns[p.Aggregation.Keys+fold.Column].distinct))
+		}
 	}
 	for i, each := range plans {
 		e.rows += each.Rows

@@ -42,6 +42,8 @@ type Plan struct {
 	columns []*distribution // of the head
 	// cost is for one such run; setup is paid once, however many runs there are.
 	cost, setup float64
+	// scans is set if some step goes through a table without a key.
+	scans bool
 }
 
 // A Step is one way to run a goal, given what is bound before it.
@@ -111,6 +113,8 @@ type Procedure struct {
 	// answers and cost are for one call.
 	answers     *estimate
 	cost, setup float64
+	// scans is set if one of the plans does, so that each call takes longer as the corpus grows.
+	scans bool
 }
 
 type callKind struct {
@@ -364,6 +368,7 @@ func (pl *Planner) procedureOf(r *rewrite.Relation, kind callKind) *Procedure {
 		p := pl.planClause(clause, request{owner: r, inputs: kind.Inputs, runs: kind.calls, caller: result, home: kind.Home})
 		result.Plans = append(result.Plans, p)
 		result.setup += p.setup
+		result.scans = result.scans || p.scans
 		cost += ruleCost + p.cost
 	}
 	result.answers = unionOf(r, result.Plans)

@@ -283,6 +283,7 @@ func (s *search) finish(end *partial) *Plan {
 	}
 	for at := end; at.previous != nil; at = at.previous {
 		p.Steps[at.length-1] = at.last
+		p.scans = p.scans || s.scans(&at.last)
 	}
 	for _, a := range p.Head {
 		if a.IsVariable() {

@@ -142,6 +142,10 @@ func (s *search) readOrCall(at *partial, step Step, runs float64) (Step, bool) {
 	if callable && s.owner.Recursive && !step.Recursive && !step.Speculative && called.Procedure.cost > costlyCall {
 		risk = someCalls * called.Procedure.cost
 	}
+	// Estimates of the calls and of the rows that each scans can both be far too low, and their errors multiply.
+	if callable && called.Procedure.scans && !step.Recursive && !step.Speculative && s.mayVary(at, &called) {
+		risk += scanningRisk * (called.cost + called.setup)
+	}
 	if !step.BottomUp || callable && risk == 0 && s.beatsAnyTable(&called) {
 		return called, callable
 	}
@@ -152,6 +156,25 @@ func (s *search) readOrCall(at *partial, step Step, runs float64) (Step, bool) {
 		return called, true
 	}
 	return read, true
+}
+
+// mayVary reports whether a call may be made with more than one set of arguments.
+func (s *search) mayVary(at *partial, call *Step) bool {
+	return !at.single && call.hasVariableInput()
+}
+
+func (s *Step) hasVariableInput() bool { return s.Inputs&^ir.ConstantColumns(s.Args) != 0 }
+
+// scans reports whether a step goes through the same rows whatever is bound, and those may be many.
+func (s *search) scans(step *Step) bool {
+	switch {
+	case step.Access == Solve:
+		return false
+	case step.Access == Call:
+		return step.Procedure.scans && step.hasVariableInput() || step.many && !step.hasVariableInput()
+	}
+	e := s.estimateOf(step.Relation)
+	return step.many && !step.hasVariableInput() && (!e.exact || step.Scanned > tinyTable)
 }
 
 // recursesInto reports whether a procedure is being planned, and g leads back to it.
