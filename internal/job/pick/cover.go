@@ -1,6 +1,7 @@
 package pick
 
 import (
+	"cmp"
 	"container/heap"
 	"context"
 	"iter"
@@ -9,6 +10,7 @@ import (
 	"sort"
 
 	"github.com/graft/graft/corpora"
+	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/internal/base/parallel"
 )
 
@@ -95,6 +97,7 @@ func (x *index) demonstrations(ctx context.Context, job Job) (*Result, error) {
 			twins[key] = append(twins[key], int32(candidate))
 		}
 	}
+	x.sortWants()
 	taken := make([][]int32, len(x.wants))
 	err := parallel.Share(ctx, runtime.GOMAXPROCS(0), len(x.wants), func(ctx context.Context, targets iter.Seq[int]) error {
 		worths := make([]worth, len(x.features))
@@ -130,7 +133,7 @@ func (x *index) shortlist(wanted, barred []int32, gains []worth, n int) (list of
 	for _, candidate := range barred {
 		gains[candidate] = unavailable
 	}
-	for _, f := range slices.SortedFunc(slices.Values(wanted), x.compareRarity) {
+	for _, f := range wanted {
 		best := bestOf(x.features[f].holders, gains, n)
 		// The next feature looks past these, so that the common ones do not all offer the same records.
 		for _, o := range best {
@@ -146,13 +149,19 @@ func (x *index) shortlist(wanted, barred []int32, gains []worth, n int) (list of
 	return list
 }
 
-// compareRarity orders features by their holders alone, since their numbers depend on the timing of the query.
-func (x *index) compareRarity(f, g int32) int {
-	a, b := x.features[f].holders, x.features[g].holders
-	if len(a) != len(b) {
-		return len(a) - len(b)
+// sortWants puts the rarest features of each target first. It goes by their holders alone, since their numbers depend on the timing of the query.
+func (x *index) sortWants() {
+	hashes := make([]uint64, len(x.features))
+	for f := range x.features {
+		for _, holder := range x.features[f].holders {
+			hashes[f] = value.Mix(hashes[f], value.SmallInt(int(holder)))
+		}
 	}
-	return slices.Compare(a, b)
+	for _, wanted := range x.wants {
+		slices.SortFunc(wanted, func(f, g int32) int {
+			return cmp.Or(len(x.features[f].holders)-len(x.features[g].holders), cmp.Compare(hashes[f], hashes[g]))
+		})
+	}
 }
 
 // bestOf returns the n best offers of some candidates, in order.
