@@ -1,8 +1,8 @@
 // Package pick chooses records that cover features: a subset of a corpus, or demonstrations for each of some targets.
 //
 // The rule file pick says what the features of a record are, and what each is worth. One greedy
-// cover serves both purposes. It takes the record whose features are worth most, lets their worth
-// fade, and repeats. A subset counts every feature, and a demonstration only those of its target.
+// cover serves both purposes. It takes the record whose features are worth most for its cost, lets their
+// worth fade, and repeats. A subset counts every feature, and a demonstration only those of its target.
 package pick
 
 import (

@@ -47,7 +47,8 @@ func Assign(options *infile.Options, columns []Column, named bool) ([]Role, erro
 		findMeaning = func() error { return a.findAnyMeaning(named) }
 	}
 	noMeaning := findMeaning()
-	if noMeaning != nil && !(options.TextsSuffice && errors.Is(noMeaning, infile.ErrNoCorpus)) {
+	isExcused := options.TextsSuffice && errors.Is(noMeaning, infile.ErrNoCorpus)
+	if noMeaning != nil && !isExcused {
 		return nil, noMeaning
 	}
 	a.findID()
