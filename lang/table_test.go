@@ -51,8 +51,9 @@ func TestFewFilesNameANotation(t *testing.T) {
 		t.Fatalf("the walk found no file that names a notation (%v)", err)
 	}
 	for folder, paths := range files {
-		// The files of corpora/format are the layouts, each of which says what notation it holds.
-		if folder != "corpora/format" && len(paths) > allowed[folder] {
+		// The files of these folders are the layouts, each of which says what notation it holds.
+		hasLayouts := folder == "corpora/format" || folder == "corpora/format/internal/graphbank"
+		if !hasLayouts && len(paths) > allowed[folder] {
 			t.Errorf("%d files of %s may name a notation, but these do: %v", allowed[folder], folder, paths)
 		}
 	}

@@ -153,7 +153,8 @@ def test_output_goes_to_the_current_folder(db, monkeypatch):
     Path("sub").mkdir()
     monkeypatch.chdir("sub")
     db.list(output=Path("list.csv"))
-    db.export("geo", output="geo.tsv")
+    with pytest.warns(graft.GraftWarning, match="no room for the fields or spans"):
+        db.export("geo", output="geo.tsv")
     assert list(pandas.read_csv("list.csv").corpus) == ["geo"]
     assert len(Path("geo.tsv").read_text().splitlines()) == len(db.export("geo"))
 
