@@ -38,6 +38,8 @@ const (
 	// silentPrior is the chance that a unit has no words, before any evidence. A repeat is likelier to have none.
 	silentPrior       = 0.02
 	silentRepeatPrior = 0.3
+	// usualSilence is the rate at which a silence is no surprise, as that of a role is in "gave Ann a book".
+	usualSilence = 0.4
 	// wordCost is what a leaf must gain over words of no meaning.
 	wordCost = 1
 	// specificity weighs how seldom the word occurs without the sense.
@@ -232,7 +234,7 @@ func (all *scores) confidence(e *example) float64 {
 }
 
 // probability returns that of a unit's leaf against its alternatives: no words, or any one idle word. For a silent
-// unit, it is at most the rate at which its sense is silent in the corpus.
+// unit, it is lower still if its sense is silent in less than usualSilence of its uses.
 func (s unitScores) probability(leaf window, owners []int) float64 {
 	phrases := s.choices[:len(s.choices)-1]
 	silent := math.Exp(float64(s.choices[len(phrases)].score))
@@ -246,7 +248,7 @@ func (s unitScores) probability(leaf window, owners []int) float64 {
 		}
 	}
 	if !leaf.hasWords() {
-		return silent / max(silent+rivals, 1)
+		return silent / max(silent+rivals, usualSilence)
 	}
 	return chosen / (chosen + silent + rivals)
 }
