@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/graft/graft/corpora"
@@ -29,6 +29,8 @@ type RewriteOptions struct {
 	// Into, if set, is a name to store the records under. Replace allows overwriting a corpus of that name.
 	Into    string
 	Replace bool
+	// Brief leaves Before and After out of each [Change], which together may be twice the size of the corpus.
+	Brief bool
 }
 
 // A RewriteSummary tells what was changed and written.
@@ -90,7 +92,7 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 	const little = 8 << 20 // since the records are in memory too
 	space := db.scratch(little)
 	defer space.Close()
-	corpus, originals, err := edit.Rewrite(ctx, rules, s.corpora[0])
+	corpus, err := edit.Rewrite(ctx, rules, s.corpora[0])
 	if err == nil && (options.Path != "" || options.Into != "") {
 		corpus.Source, err = facts.RestoreSource(s.corpora[0], space)
 	}
@@ -106,7 +108,7 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 		textfile.Extension(options.Path) == textfile.Extension(corpus.Source.Name)
 	// A stored result gets a source too if it can, so that it may be rewritten in turn.
 	if corpus.Source != nil && (inPlace || options.Into != "") {
-		corpus.Source, err = format.Splice(ctx, corpus, originals, space)
+		corpus.Source, err = format.Splice(ctx, corpus, space)
 		if err != nil && (inPlace || !errors.Is(err, format.ErrCannotSplice)) {
 			return nil, err
 		} else if err != nil {
@@ -118,12 +120,12 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 		out.Layout = format.Lines // which is one file, whatever its extension
 		write = func(out format.Output) error { return format.WriteSource(out, corpus.Source) }
 	} else if writes {
-		summary.Warnings = append(summary.Warnings, losses(out, name, corpus)...)
+		summary.Warnings = append(summary.Warnings, losses(out, name, corpus.Corpus)...)
 	}
 	summary.Paths = out.Paths()
-	summary.Changes, err = changes(ctx, corpus, originals)
+	summary.Changes, err = changes(ctx, corpus, options.Brief)
 	if err == nil {
-		err = db.deliver(ctx, corpus, out, write, options)
+		err = db.deliver(ctx, corpus.Corpus, out, write, options)
 	}
 	if err != nil {
 		return nil, err
@@ -131,20 +133,29 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 	return summary, nil
 }
 
-func changes(ctx context.Context, corpus *corpora.Corpus, originals map[int]*corpora.Record) ([]Change, error) {
-	numbers := slices.Sorted(maps.Keys(originals))
+func changes(ctx context.Context, corpus *corpora.Revision, brief bool) ([]Change, error) {
+	var numbers []int
+	for i := range corpus.Records {
+		if corpus.IsChanged(i) {
+			numbers = append(numbers, i)
+		}
+	}
 	all := make([]Change, len(numbers))
 	return all, parallel.For(ctx, len(all), func(i int) error {
-		all[i] = changeOf(originals[numbers[i]], &corpus.Records[numbers[i]])
+		all[i] = changeOf(corpus.Original(numbers[i]), &corpus.Records[numbers[i]])
+		if brief {
+			all[i].Before, all[i].After = "", ""
+		}
 		return nil
 	})
 }
 
 func changeOf(before, after *corpora.Record) Change {
 	c := Change{ID: before.ID, Text: before.Text, Before: before.Meaning, After: after.Meaning}
+	// An excerpt is copied, or it would keep the whole meaning in memory.
 	add := func(label, before, after string) {
 		for _, excerpt := range textdiff.Excerpts(before, after) {
-			c.Differences = append(c.Differences, Difference{label + excerpt[0], label + excerpt[1]})
+			c.Differences = append(c.Differences, Difference{strings.Clone(label + excerpt[0]), strings.Clone(label + excerpt[1])})
 		}
 	}
 	add("", before.Meaning, after.Meaning)

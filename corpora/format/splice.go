@@ -16,9 +16,8 @@ import (
 // ErrCannotSplice marks a change that has no place in the source, such as a new column of a table.
 var ErrCannotSplice = splice.ErrNoPlace
 
-// Splice returns a corpus's source, not gzipped, with some records changed and all else as it was. The corpus has the changed
-// records, and originals has what they were, by their numbers. The new source lies in space.
-func Splice(ctx context.Context, c *corpora.Corpus, originals map[int]*corpora.Record, space *scratch.Space) (*corpora.Source, error) {
+// Splice returns a corpus's source, not gzipped, with the changes of a revision and all else as it was. The new source lies in space.
+func Splice(ctx context.Context, c *corpora.Revision, space *scratch.Space) (*corpora.Source, error) {
 	e := encoder{c.Spelling, layoutNamed(c.Source.Layout)}
 	if e.layout == nil {
 		return nil, ErrCannotSplice
@@ -44,7 +43,7 @@ func Splice(ctx context.Context, c *corpora.Corpus, originals map[int]*corpora.R
 		graphbank.LiftMetadata(&r)
 		return look.OneLine(r.Meaning)
 	}
-	return file.Splice(ctx, c, originals)
+	return file.Splice(ctx, c)
 }
 
 // writeOne writes a record by itself. It gives nothing if the layout has no writer.

@@ -2,7 +2,6 @@
 package textdiff
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -80,21 +79,14 @@ var endsWord = func() (ends [256]bool) {
 
 // split leaves comments in the gaps. If code is not nil, it returns a line without its comment.
 func split(source string, code func(line string) string) text {
-	t := text{source, make([]string, 0, len(source)/4+2), make([]int, 0, len(source)/4+2)}
+	t := text{source, make([]string, 0, len(source)/3+2), make([]int, 0, len(source)/3+2)}
 	offset := 0
 	for whole := range strings.Lines(source) {
 		line := whole
 		if code != nil {
 			line = code(strings.TrimRight(whole, "\r\n"))
 		}
-		for start, end := 0, 1; start < len(line); start, end = end, end+1 {
-			if line[start] <= ' ' && endsWord[line[start]] {
-				continue
-			}
-			isMark := endsWord[line[start]] || line[start] == ':' && start > 0 && line[start-1] == '"'
-			for !isMark && end < len(line) && !endsWord[line[end]] {
-				end++
-			}
+		for start, end := nextToken(line, 0); start < end; start, end = nextToken(line, end) {
 			t.tokens = append(t.tokens, line[start:end])
 			t.ends = append(t.ends, offset+end)
 		}
@@ -103,6 +95,21 @@ func split(source string, code func(line string) string) text {
 	t.tokens = append(t.tokens, "")
 	t.ends = append(t.ends, len(source))
 	return t
+}
+
+// nextToken returns the bounds of the first token from an offset on, which is empty if there is none.
+func nextToken(source string, from int) (start, end int) {
+	for start = from; start < len(source) && source[start] <= ' ' && endsWord[source[start]]; {
+		start++
+	}
+	if start == len(source) {
+		return start, start
+	}
+	isMark := endsWord[source[start]] || source[start] == ':' && start > 0 && source[start-1] == '"'
+	for end = start + 1; !isMark && end < len(source) && !endsWord[source[end]]; {
+		end++
+	}
+	return start, end
 }
 
 // after returns the offset that follows the first n tokens.
@@ -130,7 +137,17 @@ func (t text) space(i int) string {
 
 // Same reports whether two texts differ at most in their spacing.
 func Same(a, b string) bool {
-	return a == b || slices.Equal(split(a, nil).tokens, split(b, nil).tokens)
+	if a == b {
+		return true
+	}
+	for startA, endA, startB, endB := 0, 0, 0, 0; endA < len(a) || endB < len(b); {
+		startA, endA = nextToken(a, endA)
+		startB, endB = nextToken(b, endB)
+		if a[startA:endA] != b[startB:endB] {
+			return false
+		}
+	}
+	return true
 }
 
 // Excerpts returns each passage in which two texts differ, before and after, with a few tokens around it.

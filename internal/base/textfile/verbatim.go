@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -14,7 +15,7 @@ import (
 type Verbatim struct {
 	text    *bufio.Reader
 	utf16   encoding.Encoding // nil for UTF-8
-	pending string            // what is read but not yet returned, which ends at the first line feed
+	pending string            // what is read but not yet returned, which is whole lines
 	lines   int               // how many are returned
 }
 
@@ -40,26 +41,50 @@ func NewVerbatim(r io.Reader) (*Verbatim, error) {
 
 // ReadTo returns what is unread before the line with a given number, or else before the end. It counts lines as [Decode] does.
 func (v *Verbatim) ReadTo(line int) (string, error) {
-	var lines []string
+	end := 0
 	for ; v.lines+1 < line; v.lines++ {
-		if v.pending == "" {
-			var err error
-			v.pending, err = v.text.ReadString('\n')
-			if err != nil && !errors.Is(err, io.EOF) {
+		if end == len(v.pending) {
+			if err := v.readMore(); err != nil {
 				return "", err
 			}
 		}
-		if v.pending == "" {
+		if end == len(v.pending) {
 			break
 		}
-		end := strings.IndexByte(v.pending, '\r') + 1
-		if end == 0 || v.pending[end:] == "\n" || v.pending[end:] == "\r\n" {
-			end = len(v.pending)
-		}
-		lines = append(lines, v.pending[:end])
-		v.pending = v.pending[end:]
+		end += lineLength(v.pending[end:])
 	}
-	return strings.Join(lines, ""), nil
+	text := v.pending[:end]
+	v.pending = v.pending[end:]
+	return text, nil
+}
+
+// readMore adds some lines to those that are pending, unless the file has ended.
+func (v *Verbatim) readMore() error {
+	var more strings.Builder
+	size := max(BlockSize, len(v.pending))
+	more.Grow(len(v.pending) + size + size/8)
+	more.WriteString(v.pending)
+	_, err := io.CopyN(&more, v.text, int64(size))
+	if err == nil {
+		var rest string
+		rest, err = v.text.ReadString('\n')
+		more.WriteString(rest)
+	}
+	v.pending = more.String()
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+// lineLength returns the length of the first line of a text, with its end.
+func lineLength(text string) int {
+	line := text[:cmp.Or(strings.IndexByte(text, '\n')+1, len(text))]
+	end := strings.IndexByte(line, '\r') + 1
+	if end == 0 || line[end:] == "\n" || line[end:] == "\r\n" {
+		return len(line)
+	}
+	return end
 }
 
 // Write writes some text in the file's encoding.

@@ -51,11 +51,11 @@ func (r *Rewrite) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	options := graft.RewriteOptions{Format: string(r.Format), Path: r.Path, Into: r.Into, Replace: r.Replace}
+	options := graft.RewriteOptions{Format: string(r.Format), Path: r.Path, Into: r.Into, Replace: r.Replace, Brief: true}
 	if r.Format != "" || r.Path != "" {
 		options.Writer = c.Stdout
 	}
-	defer debug.SetGCPercent(debug.SetGCPercent(40)) // since the whole corpus is in memory, before and after
+	defer debug.SetGCPercent(debug.SetGCPercent(30)) // since the whole corpus is in memory
 	summary, err := c.db().Rewrite(ctx, program, r.In[0], options, r.options()...)
 	if err != nil {
 		return err

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/corpora/facts"
@@ -19,47 +19,42 @@ import (
 	"github.com/graft/graft/storage"
 )
 
-// Rewrite returns a corpus as the rules edit it. It also returns what each changed record was, by its number.
-func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (*corpora.Corpus, map[int]*corpora.Record, error) {
+// Rewrite returns a corpus as the rules edit it.
+func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (*corpora.Revision, error) {
 	s, err := rules.Open(stored)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	rows, err := derive(ctx, rules, s, stored.Tables[facts.DocRelation.String()].Rows)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	corpus, err := facts.Restore(ctx, stored)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	var mu sync.Mutex
-	originals := map[int]*corpora.Record{}
+	revision := corpora.NewRevision(corpus)
 	change := func(i int) error {
+		corpus.Records[i].Detach() // so that the old meanings are freed as the new ones are made
 		edits := make([]Edit, len(rows[i]))
 		for n, r := range rows[i] {
 			edits[n] = r.edit(s, corpus.Notation.Shape)
 		}
-		before := corpus.Records[i]
-		after, err := Apply(corpus.Spelling, before, edits)
+		rows[i] = nil
+		after, err := Apply(corpus.Spelling, corpus.Records[i], edits)
 		if err != nil {
-			return fmt.Errorf("document %s: %w", before.ID, err)
+			return fmt.Errorf("document %s: %w", corpus.Records[i].ID, err)
 		}
-		if after.Meaning != before.Meaning || after.Text != before.Text || !slices.Equal(after.Fields, before.Fields) {
-			corpus.Records[i] = after
-			mu.Lock()
-			defer mu.Unlock()
-			originals[i] = new(before)
-		}
+		revision.Replace(i, after)
 		return nil
 	}
 	err = parallel.For(ctx, len(rows), func(i int) error {
 		return bank.Guard(func() error { return change(i) })
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return corpus, originals, mendUMR(corpus, originals)
+	return revision, mendUMR(revision)
 }
 
 var goals = []struct {
@@ -129,10 +124,14 @@ func (r row) edit(s *ask.Session, shape lang.Shape) Edit {
 	}
 	e.Args = make([]Argument, len(args))
 	for i, v := range args {
-		arg := Argument{Kind: s.Bank.Pool().Kind(v), Text: s.Text(v)}
+		arg := Argument{Kind: s.Bank.Pool().Kind(v)}
 		if arg.Kind == value.Node || arg.Kind == value.Box {
 			arg.Number = s.Bank.Locate(v).Number
-		} else if shape == lang.Tree {
+			arg.Text = arg.Kind.String() + " " + strconv.Itoa(arg.Number) // Its full name would have to be read from the store.
+		} else {
+			arg.Text = s.Text(v)
+		}
+		if shape == lang.Tree {
 			arg.Term = s.Tree(v)
 		}
 		e.Args[i] = arg

@@ -51,15 +51,17 @@ var errNoSuchFact = errors.New("there is no such fact")
 // If the notation nests its concepts, then those that the edits cut off from the root are removed.
 func editGraph(g *graph.Graph, edits []Edit, nests bool) (*graph.Graph, map[int]int, error) {
 	d := &draft{old: g, root: g.Root, newConcepts: map[string]int{}, newBoxes: map[string]int{}}
+	d.concepts = make([]draftConcept, 0, len(g.Concepts))
+	edges := make([]draftEdge, 0, countEdges(g))
 	for _, c := range g.Concepts {
-		concept := draftConcept{Concept: c, edges: make([]draftEdge, 0, len(c.Edges))}
 		for _, e := range c.Edges {
 			if g.Dangles(e) {
 				e.Target = -1 // so that it leads to no new concept
 			}
-			concept.edges = append(concept.edges, draftEdge{Edge: e})
+			edges = append(edges, draftEdge{Edge: e})
 		}
-		d.concepts = append(d.concepts, concept)
+		d.concepts = append(d.concepts, draftConcept{Concept: c, edges: slices.Clip(edges)})
+		edges = edges[len(edges):]
 	}
 	for _, b := range g.Boxes {
 		d.boxes = append(d.boxes, draftBox{Box: b})
@@ -81,6 +83,13 @@ func editGraph(g *graph.Graph, edits []Edit, nests bool) (*graph.Graph, map[int]
 		d.prune()
 	}
 	return d.finish()
+}
+
+func countEdges(g *graph.Graph) (n int) {
+	for i := range g.Concepts {
+		n += len(g.Concepts[i].Edges)
+	}
+	return n
 }
 
 // declare gives a number to the concept or box that e adds, so that any other edit can refer to it.

@@ -17,7 +17,7 @@ func (d *draft) finish() (*graph.Graph, map[int]int, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	var order []int
+	order := make([]int, 0, len(d.concepts))
 	for n, c := range d.concepts {
 		if c.removed {
 			continue
@@ -35,10 +35,10 @@ func (d *draft) finish() (*graph.Graph, map[int]int, error) {
 	if d.root < 0 && !d.concepts[d.old.Root].removed {
 		return nil, nil, errors.New("the graph is left with no root: add root(N) for one")
 	}
+	edges := make([]graph.Edge, 0, countEdges(d.old))
 	for _, n := range order {
 		c := d.concepts[n].Concept
 		c.Box = boxes[c.Box]
-		c.Edges = make([]graph.Edge, 0, len(d.concepts[n].edges))
 		for _, e := range d.concepts[n].edges {
 			if e.removed {
 				continue
@@ -54,8 +54,9 @@ func (d *draft) finish() (*graph.Graph, map[int]int, error) {
 					return nil, nil, fmt.Errorf("the edge %s of %s would lead nowhere: remove it too", e.Label, c.String())
 				}
 			}
-			c.Edges = append(c.Edges, e.Edge)
+			edges = append(edges, e.Edge)
 		}
+		c.Edges, edges = slices.Clip(edges), edges[len(edges):]
 		g.Concepts = append(g.Concepts, c)
 	}
 	return &g, concepts, nil

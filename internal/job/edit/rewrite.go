@@ -100,8 +100,8 @@ func editMeaning(spelling corpora.Spelling, record *corpora.Record, edits []Edit
 	switch {
 	case whole >= 0 && len(edits) > 1:
 		err = edits[whole].errorf("it conflicts with %s", edits[(whole+1)%len(edits)].Text())
-	case whole >= 0 && syntaxErr != nil && edits[whole].Args[0].isGraph(notation.Format(old)):
-		// Rules see only the part of a broken graph that parses. If they give that back, the rest must not be lost.
+	case whole >= 0 && syntaxErr != nil && edits[whole].Args[0].isMeaning(notation, old):
+		// Rules see only the part of a broken meaning that parses. If they give that back, the rest must not be lost.
 		return nil
 	case whole >= 0:
 		edited, err = meaningOf(notation, edits[whole])
@@ -180,7 +180,10 @@ func respell(spelling corpora.Spelling, written string, old, edited lang.Meaning
 	notation := spelling.Notation
 	after := spell(spelling, edited)
 	if syntaxErr == nil || !isWhole {
-		before := spell(spelling, old)
+		before := written
+		if syntaxErr != nil || !notation.Has(lang.PrintsAsWritten) {
+			before = spell(spelling, old)
+		}
 		if before == after {
 			return written, nil
 		}
@@ -262,7 +265,13 @@ func (a Argument) sameText(text string) bool {
 	return err == nil && x == y
 }
 
-func (a Argument) isGraph(printed string) bool { return a.Kind == value.Graph && a.Text == printed }
+// isMeaning reports whether a rule's value is what meaning(Doc, M) gives for m.
+func (a Argument) isMeaning(notation *lang.Notation, m lang.Meaning) bool {
+	if notation.Shape == lang.Tree {
+		return a.Term != nil && m.Term != nil && sameTree(a.Term, m.Term)
+	}
+	return a.Kind == value.Graph && a.Text == notation.Format(m)
+}
 
 // isAtom reports whether the argument can be written as a label, lemma or constant.
 func (a Argument) isAtom() bool {

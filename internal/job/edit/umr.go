@@ -38,8 +38,8 @@ func nameVariables(r *corpora.Record, old, edited *graph.Graph) {
 }
 
 // mendUMR keeps the alignments and document-level annotations of a corpus true of its changed records.
-// That may change further records, which are added to originals.
-func mendUMR(c *corpora.Corpus, originals map[int]*corpora.Record) error {
+// That may change further records.
+func mendUMR(c *corpora.Revision) error {
 	for start, end := 0, 0; start < len(c.Records); start = end {
 		end++
 		for end < len(c.Records) && c.Records[end].SentenceNumber() > c.Records[end-1].SentenceNumber() {
@@ -47,21 +47,19 @@ func mendUMR(c *corpora.Corpus, originals map[int]*corpora.Record) error {
 		}
 		gone := map[string]bool{}
 		for i := start; i < end; i++ {
-			before := originals[i]
-			if before == nil || before.SentenceNumber() == 0 {
+			if !c.IsChanged(i) || c.Records[i].SentenceNumber() == 0 {
 				continue
 			}
-			if err := realign(c.Notation, before, &c.Records[i], gone); err != nil {
-				return fmt.Errorf("document %s: its alignment cannot be kept true: %w", before.ID, err)
+			mended := c.Records[i]
+			if err := realign(c.Notation, c.Original(i), &mended, gone); err != nil {
+				return fmt.Errorf("document %s: its alignment cannot be kept true: %w", mended.ID, err)
 			}
+			c.Replace(i, mended)
 		}
 		for i := start; i < end && len(gone) > 0; i++ {
-			before := c.Records[i]
-			relations := umr.Without(before.Field(corpora.RelationsKey), gone)
-			_, changed := originals[i]
-			if setField(&c.Records[i], corpora.RelationsKey, relations) && !changed {
-				originals[i] = &before
-			}
+			mended := c.Records[i]
+			setField(&mended, corpora.RelationsKey, umr.Without(mended.Field(corpora.RelationsKey), gone))
+			c.Replace(i, mended)
 		}
 	}
 	return nil
@@ -106,12 +104,11 @@ func variablesOf(notation *lang.Notation, r *corpora.Record) (variables []string
 	return variables
 }
 
-// setField gives a field, if the record has it, a new text. It reports whether that is a change.
-func setField(r *corpora.Record, key, text string) bool {
+// setField gives a field, if the record has it, a new text.
+func setField(r *corpora.Record, key, text string) {
 	i := slices.IndexFunc(r.Fields, func(f corpora.Field) bool { return f.Key == key && f.Text() != text })
 	if i >= 0 {
 		r.Fields = slices.Clone(r.Fields)
 		r.Fields[i].JSON = string(jsontext.AppendQuote(nil, text))
 	}
-	return i >= 0
 }

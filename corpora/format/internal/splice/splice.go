@@ -45,22 +45,22 @@ type File struct {
 
 type splicer struct {
 	File
-	source  *corpora.Source
-	records []*corpora.Record       // as the source has them
-	lines   []int                   // where each starts
-	wanted  map[int]*corpora.Record // those that are to change
-	skips   map[int]int             // how many places that look like a record's value are passed over
-	regions []region
+	revision *corpora.Revision
+	unlike   map[int]*corpora.Record // the records that the source gives otherwise than the store does
+	lines    []int                   // where each record starts
+	wanted   map[int]*corpora.Record // those that are to change
+	skips    map[int]int             // how many places that look like a record's value are passed over
+	regions  []region
 }
 
 // A region is the lines of the source from one in which records start, to the next such. It has the numbers of those records.
 type region struct{ first, last int }
 
-// Splice returns the source of c with the changes that c has, from the given originals.
-func (f File) Splice(ctx context.Context, c *corpora.Corpus, originals map[int]*corpora.Record) (*corpora.Source, error) {
+// Splice returns the source of c with the changes that c has.
+func (f File) Splice(ctx context.Context, c *corpora.Revision) (*corpora.Source, error) {
 	const attempts = 8
-	s := &splicer{File: f, source: c.Source, wanted: map[int]*corpora.Record{}, skips: map[int]int{}}
-	if err := s.plan(c, originals); err != nil {
+	s := &splicer{File: f, revision: c, unlike: map[int]*corpora.Record{}, wanted: map[int]*corpora.Record{}, skips: map[int]int{}}
+	if err := s.plan(); err != nil {
 		return nil, err
 	}
 	if err := s.divide(); err != nil {
@@ -86,7 +86,8 @@ func (f File) Splice(ctx context.Context, c *corpora.Corpus, originals map[int]*
 }
 
 // plan finds the records in the source, and what each is to become.
-func (s *splicer) plan(c *corpora.Corpus, originals map[int]*corpora.Record) error {
+func (s *splicer) plan() error {
+	c := s.revision
 	alike := 0
 	err := s.Read(c.Source, func(read *corpora.Record) {
 		i := len(s.lines)
@@ -94,16 +95,15 @@ func (s *splicer) plan(c *corpora.Corpus, originals map[int]*corpora.Record) err
 		if i >= len(c.Records) {
 			return
 		}
-		stored, wanted := cmp.Or(originals[i], &c.Records[i]), &c.Records[i]
+		stored, wanted := c.Original(i), &c.Records[i]
 		if read.Meaning == stored.Meaning {
 			alike++
 		}
 		if !s.agree(read, stored) {
 			wanted = asWritten(*wanted, stored, read)
-			stored = new(*read)
+			s.unlike[i] = new(*read)
 		}
-		s.records = append(s.records, stored)
-		if originals[i] != nil {
+		if c.IsChanged(i) {
 			s.wanted[i] = wanted
 		}
 	})
@@ -111,6 +111,14 @@ func (s *splicer) plan(c *corpora.Corpus, originals map[int]*corpora.Record) err
 		return fmt.Errorf("%s: %w, since another version of graft read the file; load it again", c.Source.Name, ErrNoPlace)
 	}
 	return err
+}
+
+// original returns a record as the source has it.
+func (s *splicer) original(i int) *corpora.Record {
+	if s.unlike[i] != nil {
+		return s.unlike[i]
+	}
+	return s.revision.Original(i)
 }
 
 // asWritten takes from a changed record what the store knew and the file did not: learned spans, the file's name, or a text from beside it.
@@ -140,19 +148,19 @@ func (s *splicer) divide() error {
 		return nil
 	}
 	// A data frame may be written column by column, so that no record has lines of its own.
-	in, err := textfile.NewVerbatim(s.source.Reader())
+	in, err := textfile.NewVerbatim(s.revision.Source.Reader())
 	if err != nil {
 		return err
 	}
 	head, err := in.ReadTo(s.endOf(s.regions[0]))
-	_, found := s.find(head, 0, s.valueOf(s.records[0], meaningPart))
+	_, found := s.find(head, 0, s.valueOf(s.original(0), meaningPart))
 	if found || err != nil {
 		return err
 	}
 	rest, err := in.ReadTo(math.MaxInt)
 	if gjson.Valid(strings.TrimPrefix(head+rest, byteOrderMark)) {
 		s.lines[0] = 1
-		s.regions = []region{{last: len(s.records) - 1}}
+		s.regions = []region{{last: len(s.lines) - 1}}
 	}
 	return err
 }
@@ -170,7 +178,7 @@ func (s *splicer) endOf(r region) int {
 // splice writes the new text, some regions at a time.
 func (s *splicer) splice(ctx context.Context, w io.Writer) error {
 	const batchSize = 2048
-	in, err := textfile.NewVerbatim(s.source.Reader())
+	in, err := textfile.NewVerbatim(s.revision.Source.Reader())
 	if err != nil {
 		return err
 	}
@@ -203,9 +211,9 @@ func (s *splicer) spliceRegion(r region, text string) (string, error) {
 	// Each record is brought up to date as its values are replaced.
 	records := make([]corpora.Record, 1+r.last-r.first)
 	for i := range records {
-		records[i] = *s.records[r.first+i]
+		records[i] = *s.original(r.first + i)
 	}
-	for _, p := range s.changedParts(r) {
+	for _, p := range s.changedParts(records, r.first) {
 		text = s.replaceValues(text, records, r.first, p)
 	}
 	wanted := s.wanted[r.first]
@@ -236,12 +244,12 @@ func (s *splicer) spliceRegion(r region, text string) (string, error) {
 func (s *splicer) misread(source *corpora.Source) (wrong []int) {
 	n := 0
 	err := s.Read(source, func(r *corpora.Record) {
-		if n < len(s.records) && !s.agree(r, cmp.Or(s.wanted[n], s.records[n])) {
+		if n < len(s.lines) && !s.agree(r, cmp.Or(s.wanted[n], s.unlike[n], &s.revision.Records[n])) {
 			wrong = append(wrong, n)
 		}
 		n++
 	})
-	if len(wrong) == 0 && (err != nil || n != len(s.records)) {
+	if len(wrong) == 0 && (err != nil || n != len(s.lines)) {
 		return slices.Sorted(maps.Keys(s.wanted))
 	}
 	return wrong

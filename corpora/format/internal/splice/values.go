@@ -112,25 +112,25 @@ func (s *splicer) valueOf(r *corpora.Record, p part) value {
 }
 
 // changedParts lists the parts that get another value in some record of a region.
-func (s *splicer) changedParts(r region) (changed []part) {
-	for i := r.first; i <= r.last; i++ {
-		wanted := s.wanted[i]
+func (s *splicer) changedParts(records []corpora.Record, first int) (changed []part) {
+	for i := range records {
+		r, wanted := &records[i], s.wanted[first+i]
 		if wanted == nil {
 			continue
 		}
 		parts := []part{meaningPart, textPart}
 		for _, f := range wanted.Fields {
-			if !slices.Contains(s.records[i].Fields, f) {
+			if !slices.Contains(r.Fields, f) {
 				parts = append(parts, part("."+f.Key))
 			}
 		}
-		for _, f := range s.records[i].Fields {
+		for _, f := range r.Fields {
 			if (s.cells == inCSV || s.cells == inTSV) && !slices.Contains(wanted.Fields, f) {
 				parts = append(parts, part("."+f.Key)) // A table's cell is emptied, if its field is removed.
 			}
 		}
 		for _, p := range parts {
-			if s.valueOf(wanted, p) != s.valueOf(s.records[i], p) && !slices.Contains(changed, p) {
+			if s.valueOf(wanted, p) != s.valueOf(r, p) && !slices.Contains(changed, p) {
 				changed = append(changed, p)
 			}
 		}
