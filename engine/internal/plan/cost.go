@@ -62,6 +62,7 @@ const (
 	outputShare        = 0.4 // in which a built-in's output equals a bound value
 	aggregateShare     = 0.3 // in which an aggregate does
 	leastNegationShare = 0.5 // that passes a negation
+	guessedShare       = 0.5 // that finds a row of a derived relation which has not been measured, at least
 	namedValueShare    = 0.1 // that has a constant which a rule names
 	leastRowsPerRun    = 0.2 // that a plan is thought to keep, however selective its goals seem
 	unknownDistinct    = 1e6 // values of a variable of which nothing is known

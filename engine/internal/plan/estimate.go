@@ -182,10 +182,7 @@ func measure(p *rewrite.Relation, rows []value.Value, share float64) *estimate {
 func unionOf(p *rewrite.Relation, plans []*Plan) *estimate {
 	e := &estimate{columns: slices.Repeat([]*distribution{oneValue}, p.Width())}
 	for c := range (p.Columns() &^ p.HeadColumns()).All() {
-		e.columns[c] = computed(distinctAggregates)
-		if fold := p.Aggregation.Folds[c-p.Aggregation.Keys]; len(plans) > 0 && fold.Kind >= ir.FoldMin {
-			e.columns[c] = computed(max(distinctAggregates, plans[0].columns[p.Aggregation.Keys+fold.Column].distinct))
-		}
+		e.columns[c] = computed(distinctResults(p.Aggregation, c, plans))
 	}
 	for i, each := range plans {
 		e.rows += each.Rows
@@ -199,6 +196,18 @@ func unionOf(p *rewrite.Relation, plans []*Plan) *estimate {
 		}
 	}
 	return e
+}
+
+// distinctResults estimates the values in a column of results. Counts and
+// sums often coincide, but extremes and lists vary as much as what is folded.
+func distinctResults(a *ir.Aggregation, column int, plans []*Plan) float64 {
+	distinct, fold := float64(distinctAggregates), a.Folds[column-a.Keys]
+	if fold.Kind == ir.FoldMin || fold.Kind == ir.FoldMax || fold.Kind == ir.FoldList {
+		for _, p := range plans {
+			distinct = max(distinct, p.columns[a.Keys+fold.Column].distinct)
+		}
+	}
+	return distinct
 }
 
 // cap lowers the rows of p's table to the number of distinct ones that it can have.

@@ -14,8 +14,10 @@
 //
 // Estimates start from the store's statistics, and go astray after a few rules.
 // So when a table looks cheap, the planner has a [Sampler] compute it, or its part
-// in two segments, and measures the rows. The costs are in cost.go. They do not
-// depend on the machine, so a query on the same data always gets the same plan.
+// in two segments, and measures the rows. Where it cannot, it errs towards more rows,
+// and towards a table in place of calls that each search the corpus. The costs are in
+// cost.go. They do not depend on the machine, so a query on the same data always gets
+// the same plan.
 //
 // A [Planner] keeps the estimates and plans of the program's relations, so a
 // later query plans only its own rules and the calls that are new.
@@ -42,7 +44,7 @@ type Plan struct {
 	columns []*distribution // of the head
 	// cost is for one such run; setup is paid once, however many runs there are.
 	cost, setup float64
-	// scans is set if some step goes through a table without a key.
+	// scans is set if some step may go through a share of the corpus.
 	scans bool
 }
 

@@ -32,17 +32,25 @@ func (s *search) bestStep(at *partial, i int) (step Step, ok bool) {
 		step = s.read(at, step, runs)
 		ok = true
 	}
-	if g.Negated {
+	switch {
+	case g.Negated:
 		step.fanout = max(leastNegationShare, 1-step.fanout/2)
 		step.many = false
-	} else if g.IsTotal() {
+	case g.IsTotal():
 		step.fanout, step.many = 1, false
 		if step.Bound.Has(g.Width() - 1) {
 			step.fanout = aggregateShare
 		}
+	case step.fanout < 1 && step.hasVariableInput() && step.isGuessed():
+		// Helpers are written to fit each other, so they agree far more often than chance would have it.
+		// Without this, a few rules on top of each other make any table look empty, and any plan for it free.
+		step.fanout += guessedShare * (1 - step.fanout)
 	}
 	return step, ok
 }
+
+// isGuessed reports whether neither statistics nor a sample describe the step's rows.
+func (s *Step) isGuessed() bool { return s.Access == Call || s.Table != nil && !s.Table.measured }
 
 func costOf(m *ir.Mode) float64 { return cmp.Or(m.Cost, builtinCost) }
 
@@ -137,14 +145,9 @@ func (s *search) readOrCall(at *partial, step Step, runs float64) (Step, bool) {
 		}
 	}
 	called, callable := s.call(at, step, runs)
-	// A recursion may repeat a goal far more often than it seems to, so there a costly call must beat the table by far.
 	risk := 0.0
-	if callable && s.owner.Recursive && !step.Recursive && !step.Speculative && called.Procedure.cost > costlyCall {
-		risk = someCalls * called.Procedure.cost
-	}
-	// Estimates of the calls and of the rows that each scans can both be far too low, and their errors multiply.
-	if callable && called.Procedure.scans && !step.Recursive && !step.Speculative && s.mayVary(at, &called) {
-		risk += scanningRisk * (called.cost + called.setup)
+	if callable {
+		risk = s.riskOf(at, &called)
 	}
 	if !step.BottomUp || callable && risk == 0 && s.beatsAnyTable(&called) {
 		return called, callable
@@ -158,23 +161,38 @@ func (s *search) readOrCall(at *partial, step Step, runs float64) (Step, bool) {
 	return read, true
 }
 
-// mayVary reports whether a call may be made with more than one set of arguments.
-func (s *search) mayVary(at *partial, call *Step) bool {
-	return !at.single && call.hasVariableInput()
+// riskOf returns the margin by which a call must beat the table. The table is computed
+// only once, however wrong the estimates are, while the cost of the calls has no such bound.
+func (s *search) riskOf(at *partial, call *Step) (risk float64) {
+	if call.Recursive || call.Speculative {
+		return 0
+	}
+	// A recursion may repeat a goal far more often than it seems to.
+	if s.owner.Recursive && call.Procedure.cost > costlyCall {
+		risk += someCalls * call.Procedure.cost
+	}
+	// The number of calls and the rows that each scans may both be too low, and the errors multiply.
+	if call.Procedure.scans && call.hasVariableInput() && !at.single {
+		risk += scanningRisk * (call.cost + call.setup)
+	}
+	return risk
 }
 
 func (s *Step) hasVariableInput() bool { return s.Inputs&^ir.ConstantColumns(s.Args) != 0 }
 
-// scans reports whether a step goes through the same rows whatever is bound, and those may be many.
+// scans reports whether a step may go through a share of the corpus for each binding. It does if
+// it has no key, or if it searches a helper's rows in all documents by a value, which may be a common one.
 func (s *search) scans(step *Step) bool {
+	keyed := step.hasVariableInput()
 	switch {
-	case step.Access == Solve:
+	case step.Access == Call && keyed:
+		return step.Procedure.scans
+	case step.Access == Solve || !step.many:
 		return false
-	case step.Access == Call:
-		return step.Procedure.scans && step.hasVariableInput() || step.many && !step.hasVariableInput()
+	case keyed:
+		return step.Access == ReadWhole && step.IsDerived() && step.Partitioned()
 	}
-	e := s.estimateOf(step.Relation)
-	return step.many && !step.hasVariableInput() && (!e.exact || step.Scanned > tinyTable)
+	return step.Access == Call || !s.estimateOf(step.Relation).exact || step.Scanned > tinyTable
 }
 
 // recursesInto reports whether a procedure is being planned, and g leads back to it.

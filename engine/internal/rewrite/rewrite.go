@@ -43,6 +43,8 @@ type Relation struct {
 	Rows    []value.Value
 	// References counts the goals that use it.
 	References int
+	// uses counts those of them in rules that have been copied, and that outlast their query.
+	uses int
 	// Anchored holds, if it is partitioned, the columns that always have parts
 	// of one document. Anchors gives their kinds.
 	Anchored ir.Mask
@@ -209,6 +211,9 @@ func (rw *Rewriter) relation(host ir.Host, root *ir.Predicate, references map[*i
 		for _, p := range members {
 			for i, r := range p.Rules {
 				p.Rules[i] = rw.translate(r)
+				if !local {
+					rw.countUses(p.Rules[i])
+				}
 			}
 		}
 		for _, component := range unfold(members) {
@@ -289,6 +294,15 @@ func (rw *Rewriter) translate(original *ir.Rule) *ir.Rule {
 		}
 	}
 	return r
+}
+
+// countUses notes the goals of r. A helper that an earlier query used only once may turn out to be shared.
+func (rw *Rewriter) countUses(r *ir.Rule) {
+	for _, g := range r.Body {
+		used := rw.of(g)
+		used.uses++
+		used.References = max(used.References, used.uses)
+	}
 }
 
 // analyse takes some predicates that depend on each other, and otherwise only on analysed ones, through steps 2 to 5.

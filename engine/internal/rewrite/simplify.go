@@ -61,32 +61,33 @@ func (rw *Rewriter) inline(owner *Relation, r *ir.Rule) {
 		case len(fitting) != 1 || owner.Repeated && len(fitting[0].Body) > 1:
 		case g.Negated:
 			r.Body[i] = rw.negatedAtom(g, fitting[0])
-		case ir.ConstantColumns(g.Args) == 0 && rw.needsTable(rw.of(g), fitting[0]) && !rw.runsOnce(owner, r, i):
-		case hasRoom(r, fitting[0]) && !rw.collects(fitting[0]) && (rw.of(g).References == 1 || rw.isSmall(fitting[0])):
+		case rw.collects(fitting[0]) || rw.needsTable(g, fitting[0]) && !onlyPassesOn(r, g):
+		case hasRoom(r, fitting[0]) && (rw.of(g).References == 1 || rw.isSmall(fitting[0])):
 			splice(r, i, fitting[0])
 		}
 	}
 }
 
-// needsTable reports whether the table of p, whose rule is r, can answer a goal in one look-up where r cannot.
-// That is so if p is about values alone, and r either finds them all over the corpus, or computes them and so cannot start from them.
-func (rw *Rewriter) needsTable(p *Relation, r *ir.Rule) bool {
-	if !p.BottomUp || p.Partitioned() {
+// needsTable reports whether a table could answer g in one look-up, where the body of its rule r could not.
+// That is so if g is about values alone, and r either gathers them from the whole corpus, or computes them
+// and so cannot start from them. A goal with a constant wants only part of that table, and gains by inlining.
+func (rw *Rewriter) needsTable(g ir.Goal, r *ir.Rule) bool {
+	if !rw.of(g).BottomUp || rw.of(g).Partitioned() || ir.ConstantColumns(g.Args) != 0 {
 		return false
 	}
 	clause := rw.clause(r)
-	var listed ir.Set
-	for _, g := range clause.Goals {
-		if g.Binds() && g.BottomUp {
-			listed = listed.Union(g.Variables)
+	var inTables ir.Set
+	for _, inner := range clause.Goals {
+		if inner.Binds() && inner.BottomUp {
+			inTables = inTables.Union(inner.Variables)
 		}
 	}
-	return len(clause.Documents) > 0 || !ir.VariablesOf(r.Head).Within(listed)
+	return len(clause.Documents) > 0 || !ir.VariablesOf(r.Head).Within(inTables)
 }
 
-// runsOnce reports whether goal i is all that r draws its rows from, so that nothing in r can repeat it.
-func (rw *Rewriter) runsOnce(owner *Relation, r *ir.Rule, i int) bool {
-	return len(ir.Filter(r.Body, ir.Goal.Binds)) == 1 && ir.VariablesOf(r.Head).Within(ir.VariablesOf(r.Body[i].Args))
+// onlyPassesOn reports whether the rows of r all come from its goal g, so that nothing in r repeats g.
+func onlyPassesOn(r *ir.Rule, g ir.Goal) bool {
+	return len(ir.Filter(r.Body, ir.Goal.Binds)) == 1 && ir.VariablesOf(r.Head).Within(ir.VariablesOf(g.Args))
 }
 
 // collects reports whether r gathers a list from the whole corpus for each key that its other goals find, such as
