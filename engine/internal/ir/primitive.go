@@ -84,7 +84,11 @@ func ListPattern(n int) *Predicate {
 // integer constant can be solved for the other operand, but only as a last
 // resort, since floats do not always survive the round trip.
 func Operator(op string, constantLeft, constantRight bool) *Predicate {
-	modes := []Mode{{Pattern: "++-", Cost: 15, Solve: func(c *Call) error {
+	cost := 15.0
+	if op == "+" || op == "-" { // a batch of these is added at once
+		cost = 4
+	}
+	modes := []Mode{{Pattern: "++-", Cost: cost, Solve: func(c *Call) error {
 		result, err := calculate(c.Pool, op, c.Args[0], c.Args[1])
 		if result != value.None {
 			c.Yield(result)

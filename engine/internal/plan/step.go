@@ -295,6 +295,9 @@ func (s *search) read(at *partial, step Step, runs float64) Step {
 		step.Inputs, step.Drives = 0, step.many && (s.parallel || home) && step.Binds()
 	}
 	step.Scanned = e.rows * e.selectivity(step.Goal, step.Inputs, at.sources)
+	if step.FindsByPlace() {
+		step.Scanned = min(step.Scanned, 1)
+	}
 	step.cost = runs * (lookupCost + scanCost*step.Scanned + matchCost*step.fanout)
 	if step.IsChoice() && step.Bound != 0 {
 		step.cost = runs

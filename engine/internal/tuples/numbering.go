@@ -32,6 +32,7 @@ type page [pageLength]uint32
 const (
 	directPerRow = 16 // places in the array that each row pays for
 	maxDirect    = 1 << 26
+	cachedBlocks = 1 << 11 // of a hash table that stays in the cache
 	// batchRows is the most rows that are numbered at once. A place among them fits a byte.
 	batchRows = 256
 )
@@ -80,26 +81,27 @@ func (n *numbering) numberPairs(rows []value.Value, stride int, numbers []uint32
 	for 2*(n.Count+len(numbers)) > len(n.numbered.blocks) {
 		n.numbered.grow()
 	}
-	n.Extend(len(numbers))
-	table, keys, count := n.numbered, n.Rows, uint64(n.Count)
-	for i := range numbers { // these loads do not depend on each other, so the processor fetches many slots at once
-		key := uint64(rows[i*stride])<<32 | uint64(rows[i*stride+1])
-		numbers[i] = uint32(table.blocks[key*Fibonacci>>(table.shift&63)].members)
+	table := n.numbered
+	if len(table.blocks) > cachedBlocks {
+		for i := range numbers { // these loads do not depend on each other, so the processor fetches many slots at once
+			numbers[i] = uint32(table.blocks[pairKey(rows[i*stride:])*Fibonacci>>(table.shift&63)].members)
+		}
 	}
 	for i := range numbers {
-		a, b := rows[i*stride], rows[i*stride+1]
-		key := uint64(a)<<32 | uint64(b)
+		key := pairKey(rows[i*stride:])
 		slot := table.find(key)
-		keys[2*count], keys[2*count+1] = a, b
-		fresh := (slot.members - 1) >> 63
-		count += fresh
-		*slot = block{key, slot.members | count&-fresh}
+		if slot.members == 0 {
+			n.Reserve()
+			n.Rows = append(n.Rows, value.Value(key>>32), value.Value(key))
+			n.Count++
+			*slot = block{key, uint64(n.Count)}
+		}
 		numbers[i] = uint32(slot.members - 1)
 	}
-	n.Rows = keys[:2*count]
-	n.Count = int(count)
 	n.numbered.used = n.Count
 }
+
+func pairKey(row []value.Value) uint64 { return uint64(row[0])<<32 | uint64(row[1]) }
 
 func (n *numbering) numberValues(rows []value.Value, stride int, numbers []uint32) {
 	if n.offered == 0 {
