@@ -86,7 +86,7 @@ mistake(wrong_copy, Text) :- copied(Text, I), not restored(Text, I).
 		}
 		rows.Close()
 	}
-	for name, least := range map[string]float64{"Sites": 575, "Found": 532, "Right": 491, "Restored": 377} {
+	for name, least := range map[string]float64{"Sites": 575, "Found": 532, "Right": 491, "Restored": 378} {
 		if figures[name] < least {
 			t.Errorf("%s is %v, but the manual says %v", name, figures[name], least)
 		}
