@@ -82,6 +82,21 @@ func TestRecursionOverComputedStepsCostsWhatItDoesOverFacts(t *testing.T) {
 	}
 }
 
+func TestHelpersNeedNoDirectiveToBeLookedUp(t *testing.T) {
+	const n = 1000
+	numbers := facts(n, func(i int) string { return fmt.Sprintf("number(%d). given(%d)", i, 2*i) })
+	for _, c := range []struct{ name, rules, goal string }{
+		{"computed on both sides", "next(J) :- number(I), succ(I, J).\nlater(J) :- given(I), succ(I, J).\n", "next(J), later(J)"},
+		{"inside a call", "next(J) :- number(I), succ(I, J).\nnear(X) :- next(X) ; Y = X + 1, next(Y).\n", "given(X), near(X)"},
+		{"narrowed by a test", "pair(I, K) :- number(I), given(J), succ(J, K).\n", "pair(I, K), I < 3, number(K)"},
+		{"narrowed by a constant", "pair(I, K) :- number(I), given(J), succ(J, K).\n", "pair(2, K), number(K)"},
+	} {
+		if got, allowed := work(t, numbers+c.rules, "query", c.goal), int64(30*n); got > allowed {
+			t.Errorf("%s: %s takes %d steps, not at most %d", c.name, c.goal, got, allowed)
+		}
+	}
+}
+
 func TestExplanationsCostAboutWhatQueriesDo(t *testing.T) {
 	const n = 3000
 	words := facts(n, func(i int) string { return fmt.Sprintf("has(%d, w%d). has(%[1]d, w%[3]d)", i, i/300, i/300+1) }) +

@@ -143,7 +143,7 @@ func (rw *Rewriter) outlineDocuments(owner *Relation, clause *Clause) *Clause {
 			continue // one of its atoms needs something from another document
 		}
 		if n := sharedVariables(r, moved, rest).Count(); n <= ir.MaxArity && (len(moved) > 1 || n < len(moved[0].Args)) {
-			rw.outline(owner, r, moved, rest)
+			rw.outline(owner, r, ir.Outline, moved, rest)
 		}
 	}
 	return rw.clause(r)
@@ -173,11 +173,11 @@ func sharedVariables(r *ir.Rule, moved, rest []ir.Goal) ir.Set {
 }
 
 // outline replaces the moved goals of r by a goal on a new helper that has them as its body.
-func (rw *Rewriter) outline(owner *Relation, r *ir.Rule, moved, rest []ir.Goal) {
+func (rw *Rewriter) outline(owner *Relation, r *ir.Rule, role ir.Role, moved, rest []ir.Goal) {
 	args := ir.ArgsOf(sharedVariables(r, moved, rest))
 	helper := rw.newHelper(owner, "part", len(args), 1)
 	rule := ir.Rule{Head: ir.OrUnit(args), Body: moved, Variables: r.Variables, Origin: r.Origin}
-	helper.Role = ir.Outline
+	helper.Role = role
 	helper.Rules = []*ir.Rule{rule.Clone()}
 	rw.analyse(helper.Predicate)
 	r.Body = slices.Concat(rest, []ir.Goal{{Pred: helper.Predicate, Args: rule.Head}})

@@ -149,7 +149,7 @@ func (rw *Rewriter) outlineComputation(p *Relation, r *ir.Rule) {
 			return runs(g) && ir.VariablesOf(g.Args).Meets(linked)
 		})
 		if shared := sharedVariables(r, moved, rest); shared.Count() <= ir.MaxArity {
-			rw.outline(p, r, moved, rest)
+			rw.outline(p, r, ir.Outline, moved, rest)
 			rw.outlineComputation(p, r)
 			return
 		}

@@ -10,8 +10,8 @@
 //  1. Unfolding makes a recursion run through as few predicates as it can. A ; in
 //     a recursive rule, for instance, becomes two rules.
 //  2. Simplifying removes each X = Y by writing one for the other, and replaces a
-//     goal on a small helper by the helper's body. A few idioms, such as "group by",
-//     get cheaper forms.
+//     goal on a small helper by the helper's body, unless only a table could find
+//     its values quickly. A few idioms, such as "group by", get cheaper forms.
 //  3. A recursion is marked top-down if its table could be infinite, as when it takes
 //     lists apart. Otherwise the arguments whose bindings may be passed into it are found.
 //  4. Locality is worked out. Documents, nodes and boxes are called anchors, and
