@@ -38,7 +38,7 @@ func (w *recordWriter) text(s string) {
 func (w *recordWriter) add(notation *lang.Notation, d *corpora.Document) {
 	w.text(d.Meaning)
 	w.printed = w.printed[:0]
-	if hasGraph(d) && (d.Fault != nil || !notation.Has(lang.PrintsAsWritten)) {
+	if hasGraph(d) {
 		w.printed = notation.AppendGraph(w.printed, d.Graph)
 		if string(w.printed) == d.Meaning {
 			w.printed = w.printed[:0]

@@ -40,7 +40,7 @@ func Merge(written, before, after string, code func(line string) string) string 
 // It reports false for any other change, and unless written has all of before with only other spaces.
 func Relabel(written, before, after string) (_ string, ok bool) {
 	first, _, _ := strings.Cut(before, " ")
-	start := strings.LastIndex(written, "\n"+first) + 1
+	start := lastLineOf(written, first)
 	out := append(make([]byte, 0, len(written)+len(after)/8), written[:start]...)
 	rest := written[start:]
 	for before != "" || after != "" {
@@ -55,6 +55,20 @@ func Relabel(written, before, after string) (_ string, ok bool) {
 		rest = rest[space+len(old):]
 	}
 	return string(append(out, rest...)), true
+}
+
+// lastLineOf returns the offset of the last line that starts with a whole word, or else 0.
+func lastLineOf(text, word string) int {
+	for end := len(text); ; {
+		end = strings.LastIndex(text[:end], "\n"+word)
+		if end < 0 {
+			return 0
+		}
+		rest := text[end+1+len(word):]
+		if rest == "" || strings.ContainsAny(rest[:1], spaces) {
+			return end + 1
+		}
+	}
 }
 
 // standsFor reports whether a word has the brackets of another, and is a role if that is.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/graft/graft"
+	"github.com/graft/graft/internal/base/memlimit"
 	"github.com/graft/graft/internal/front/render"
 )
 
@@ -41,6 +42,7 @@ func (r *Export) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
+	defer memlimit.LimitGarbage()()
 	summary, err := c.db().Export(ctx, r.Corpus, graft.ExportOptions{Filter: filter, Format: string(r.Format), Path: r.Path, Writer: c.Stdout})
 	if err != nil {
 		return err

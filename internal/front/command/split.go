@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/graft/graft"
+	"github.com/graft/graft/internal/base/memlimit"
 	"github.com/graft/graft/internal/front/render"
 )
 
@@ -51,6 +52,7 @@ func (r *Split) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
+	defer memlimit.LimitGarbage()()
 	defer c.progress("splitting " + r.Corpus).Stop()
 	parts, err := c.db().Split(ctx, r.Corpus, graft.SplitOptions{
 		Filter: filter, By: r.By, Test: r.Test, Dev: r.Dev, Shots: r.Shots, Seed: r.Seed, Prefix: r.Prefix, Replace: r.Replace,

@@ -54,7 +54,7 @@ func Rewrite(ctx context.Context, rules ask.Rules, stored *storage.Corpus) (*cor
 	if err != nil {
 		return nil, err
 	}
-	return revision, mendUMR(revision)
+	return revision, mendUMR(ctx, revision)
 }
 
 var goals = []struct {

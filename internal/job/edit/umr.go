@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/base/jsontext"
+	"github.com/graft/graft/internal/base/parallel"
 	"github.com/graft/graft/lang"
 	"github.com/graft/graft/lang/graph"
 	"github.com/graft/graft/lang/umr"
@@ -39,22 +41,31 @@ func nameVariables(r *corpora.Record, old, edited *graph.Graph) {
 
 // mendUMR keeps the alignments and document-level annotations of a corpus true of its changed records.
 // That may change further records.
-func mendUMR(c *corpora.Revision) error {
+func mendUMR(ctx context.Context, c *corpora.Revision) error {
+	lost := make([][]string, len(c.Records))
+	err := parallel.For(ctx, len(c.Records), func(i int) (err error) {
+		mended := c.Records[i]
+		if !c.IsChanged(i) || mended.SentenceNumber() == 0 {
+			return nil
+		}
+		lost[i], err = realign(c.Notation, c.Original(i), &mended)
+		if err != nil {
+			return fmt.Errorf("document %s: its alignment cannot be kept true: %w", mended.ID, err)
+		}
+		c.Replace(i, mended)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
 	for start, end := 0, 0; start < len(c.Records); start = end {
 		end++
 		for end < len(c.Records) && c.Records[end].SentenceNumber() > c.Records[end-1].SentenceNumber() {
 			end++
 		}
 		gone := map[string]bool{}
-		for i := start; i < end; i++ {
-			if !c.IsChanged(i) || c.Records[i].SentenceNumber() == 0 {
-				continue
-			}
-			mended := c.Records[i]
-			if err := realign(c.Notation, c.Original(i), &mended, gone); err != nil {
-				return fmt.Errorf("document %s: its alignment cannot be kept true: %w", mended.ID, err)
-			}
-			c.Replace(i, mended)
+		for _, variable := range slices.Concat(lost[start:end]...) {
+			gone[variable] = true
 		}
 		for i := start; i < end && len(gone) > 0; i++ {
 			mended := c.Records[i]
@@ -65,14 +76,11 @@ func mendUMR(c *corpora.Revision) error {
 	return nil
 }
 
-// realign brings a changed sentence's words and alignment up to date, and notes the variables that it has lost.
-func realign(notation *lang.Notation, before, after *corpora.Record, gone map[string]bool) error {
+// realign brings a changed sentence's words and alignment up to date, and returns the variables that it has lost.
+func realign(notation *lang.Notation, before, after *corpora.Record) (lost []string, err error) {
 	old, edited := variablesOf(notation, before), variablesOf(notation, after)
-	lost := slices.DeleteFunc(slices.Clone(old), func(v string) bool { return slices.Contains(edited, v) })
+	lost = slices.DeleteFunc(slices.Clone(old), func(v string) bool { return slices.Contains(edited, v) })
 	added := slices.DeleteFunc(edited, func(v string) bool { return slices.Contains(old, v) })
-	for _, variable := range lost {
-		gone[variable] = true
-	}
 	words := strings.Fields(after.Text)
 	shift := corpora.ShiftOf(strings.Fields(before.Text), words)
 	if shift != nil {
@@ -86,14 +94,14 @@ func realign(notation *lang.Notation, before, after *corpora.Record, gone map[st
 	// An alignment that the rules have set is taken at their word.
 	written := before.Field(corpora.AlignmentKey)
 	if written == "" || written != after.Field(corpora.AlignmentKey) || shift == nil && len(lost)+len(added) == 0 {
-		return nil
+		return lost, nil
 	}
 	alignment, err := umr.Realign(written, added, lost, func(first, last int) (int, int) {
 		moved, _ := shift.Move(first, last)
 		return moved.From, moved.To
 	})
 	setField(after, corpora.AlignmentKey, alignment)
-	return err
+	return lost, err
 }
 
 func variablesOf(notation *lang.Notation, r *corpora.Record) (variables []string) {

@@ -1,7 +1,7 @@
 package score
 
 import (
-	"fmt"
+	"errors"
 	"slices"
 	"strings"
 
@@ -38,35 +38,25 @@ func unlabelledAttachment(p *Pair) ratio {
 	return ratio{Bounds{Low: right, High: right}, float64(p.Gold)}
 }
 
-// checkWords returns an error unless the gold of a record is parsed, and each prediction that can be read has its words.
-func (c *Comparison) checkWords(record int) error {
-	gold, err := c.Gold.Notation.ParseGraph(c.Gold.Records[record].Meaning)
-	if err != nil {
-		return nil //nolint:nilerr // judgeGold reports it
-	}
-	for _, word := range gold.Concepts {
-		if word.Row.Head == graph.Unspecified {
-			return fmt.Errorf("%s: the gold meaning cannot be scored: word %s has no HEAD", describe(c.Gold, record), word.Row.ID)
-		}
-	}
-	sameWord := func(a, b graph.Concept) bool { return strings.EqualFold(a.Row.Form, b.Row.Form) }
-	for _, p := range c.predictions {
-		predicted, err := p.Notation.ParseGraph(p.Records[record].Meaning)
-		if err == nil && !slices.EqualFunc(gold.Concepts, predicted.Concepts, sameWord) {
-			return fmt.Errorf("%s: its words are not those of %s, and graft gives UAS and LAS only on the gold's words; "+
-				"give the parser those, or score it with udeval from udtools", p.Place(record), describe(c.Gold, record))
-		}
-	}
-	return nil
-}
+// errOtherWords marks a prediction that can be read, but has not the gold's words.
+var errOtherWords = errors.New("graft gives UAS and LAS only on the gold's words; give the parser those, or score it with udeval from udtools")
+
+func sameWord(a, b graph.Concept) bool { return strings.EqualFold(a.Row.Form, b.Row.Form) }
 
 // readWords returns a judge whose Matched counts the words with the right head and relation.
 // A prediction that is no tree is scored as it stands. One that cannot be read has every word wrong.
 func (c *Comparison) readWords(text string) (judge, error) {
 	m, goldErr := c.Gold.Notation.ParseChecked(text)
 	gold := m.Graph.Concepts
-	return func(pair *Pair, text string) {
+	headless := slices.IndexFunc(gold, func(word graph.Concept) bool { return word.Row.Head == graph.Unspecified })
+	if headless >= 0 && !isUnread(goldErr) {
+		goldErr = fault.Errorf(fault.Syntax, "word %s has no HEAD", gold[headless].Row.ID)
+	}
+	return func(pair *Pair, text string) error {
 		m, err := c.Gold.Notation.ParseChecked(text)
+		if !isUnread(goldErr) && !isUnread(err) && !slices.EqualFunc(gold, m.Graph.Concepts, sameWord) {
+			return errOtherWords
+		}
 		reason := fault.ReasonOf(err)
 		count := func(agree func(g, p *graph.Row) bool) (n int) {
 			for i := range min(len(gold), len(m.Graph.Concepts)) {
@@ -84,6 +74,7 @@ func (c *Comparison) readWords(text string) (judge, error) {
 			n := count(measure.agree)
 			pair.Kinds = append(pair.Kinds, Kind{Name: measure.name, Matched: n, AtMost: n, Predicted: len(gold), Gold: len(gold)})
 		}
+		return nil
 	}, goldErr
 }
 

@@ -1,7 +1,6 @@
 package score
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -45,18 +44,13 @@ func (c *Comparison) compareAll(ctx context.Context) (pairs [][]Pair, err error)
 		c.hasWords = first.HasWords()
 		c.Rooted = !first.HasBoxes() && !c.hasWords
 	}
-	for i := 0; c.hasWords && i < len(c.chosen); i++ {
-		if err := cmp.Or(ctx.Err(), c.checkWords(c.chosen[i])); err != nil {
-			return nil, err
-		}
-	}
 	faults := make([]error, len(c.chosen))
-	err = parallel.For(ctx, len(c.chosen), func(i int) error {
-		faults[i] = c.compare(ctx, c.chosen[i], func(k int) *Pair { return &pairs[k][i] })
+	err = parallel.For(ctx, len(c.chosen), func(i int) (err error) {
+		faults[i], err = c.compare(ctx, c.chosen[i], func(k int) *Pair { return &pairs[k][i] })
 		if c.Progress != nil {
 			c.Progress(i+1, len(c.chosen))
 		}
-		return nil
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -73,7 +67,7 @@ func (c *Comparison) judgeGold(faults []error) error {
 			continue
 		}
 		place, reason := describe(c.Gold, c.chosen[i]), fault.ReasonOf(cause)
-		if reason == fault.Empty || reason == fault.Syntax {
+		if isUnread(cause) {
 			return fmt.Errorf("%s: the gold meaning cannot be scored: %w", place, cause)
 		}
 		warnings = append(warnings, fmt.Sprintf("%s: the gold graph is ill-formed (%s: %v), and is scored as it stands", place, reason, cause))
@@ -86,6 +80,12 @@ func (c *Comparison) judgeGold(faults []error) error {
 	return nil
 }
 
+// isUnread reports whether a meaning's fault has kept some of it from being read.
+func isUnread(cause error) bool {
+	reason := fault.ReasonOf(cause)
+	return reason == fault.Empty || reason == fault.Syntax
+}
+
 // describe gives a record's place, and its id unless that is only its number.
 func describe(s pairing.Side, record int) string {
 	id := s.Records[record].ID
@@ -95,8 +95,8 @@ func describe(s pairing.Side, record int) string {
 	return s.Place(record)
 }
 
-// compare fills in each prediction's pair for one record, and returns the fault in the gold meaning.
-func (c *Comparison) compare(ctx context.Context, record int, pairOf func(prediction int) *Pair) error {
+// compare fills in each prediction's pair for one record, and returns the fault in the gold meaning. It fails if a pair cannot be compared.
+func (c *Comparison) compare(ctx context.Context, record int, pairOf func(prediction int) *Pair) (goldFault, err error) {
 	gold := &c.Gold.Records[record]
 	read := c.readTree
 	if c.hasWords {
@@ -104,15 +104,17 @@ func (c *Comparison) compare(ctx context.Context, record int, pairOf func(predic
 	} else if c.Gold.Notation.Shape == lang.Graph {
 		read = func(text string) (judge, error) { return c.readGraph(ctx, text) }
 	}
-	judge, err := read(gold.Meaning)
+	judge, goldFault := read(gold.Meaning)
 	for k, predictions := range c.predictions {
 		pair := pairOf(k)
 		pair.Number = record + 1
 		pair.ID = gold.ID
 		pair.Text = gold.Text
-		judge(pair, predictions.Records[record].Meaning)
+		if err := judge(pair, predictions.Records[record].Meaning); err != nil {
+			return nil, fmt.Errorf("%s: its words are not those of %s, and %w", predictions.Place(record), describe(c.Gold, record), err)
+		}
 	}
-	return err
+	return goldFault, nil
 }
 
 // Counted says which triples Smatch counts, if the gold's notation has an official metric that counts others.
@@ -128,8 +130,8 @@ func (c *Comparison) Counted() string {
 	return ""
 }
 
-// A judge scores predictions against one gold meaning.
-type judge func(pair *Pair, predicted string)
+// A judge scores predictions against one gold meaning. Its only error is [errOtherWords].
+type judge func(pair *Pair, predicted string) error
 
 func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) {
 	m, goldErr := c.Gold.Notation.ParseChecked(text)
@@ -138,7 +140,7 @@ func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) 
 	if !c.Rooted {
 		goldItems = itemsOf(gold)
 	}
-	return func(pair *Pair, predicted string) {
+	return func(pair *Pair, predicted string) error {
 		triples := gold
 		reason := fault.Reason("")
 		if predicted != text {
@@ -159,12 +161,13 @@ func (c *Comparison) readGraph(ctx context.Context, text string) (judge, error) 
 		default:
 			pair.Kinds = scoreBoxedKinds(goldItems, itemsOf(triples))
 		}
+		return nil
 	}, goldErr
 }
 
 func (c *Comparison) readTree(text string) (judge, error) {
 	gold, goldErr := c.Gold.Notation.ParseTree(text)
-	return func(pair *Pair, predicted string) {
+	return func(pair *Pair, predicted string) error {
 		pair.Gold = 1
 		program, err := c.Gold.Notation.ParseTree(predicted)
 		switch {
@@ -177,5 +180,6 @@ func (c *Comparison) readTree(text string) (judge, error) {
 		default:
 			pair.Predicted = 1
 		}
+		return nil
 	}, goldErr
 }

@@ -90,6 +90,10 @@ func (r ratio) plus(s ratio) ratio {
 	return ratio{Bounds{Low: r.Low + s.Low, High: r.High + s.High}, r.weight + s.weight}
 }
 
+func (r ratio) times(n float64) ratio {
+	return ratio{Bounds{Low: n * r.Low, High: n * r.High}, n * r.weight}
+}
+
 func (r ratio) value() Bounds { return Bounds{Low: r.Low / r.weight, High: r.High / r.weight} }
 
 func measure(pairs []Pair, of func(*Pair) ratio) []ratio {
@@ -124,11 +128,18 @@ func (s Statistics) estimate(values, baseline []ratio) Estimate {
 func (s Statistics) bootstrap(values []ratio) Bounds {
 	source := rand.NewPCG(s.Seed, 0)
 	n := uint64(len(values))
+	// Few values are distinct, and to count the draws of each keeps the work within the processor's cache.
+	distinct, places := distinctOf(values)
+	draws := make([]int, len(distinct))
 	lows, highs := make([]float64, s.Resamples), make([]float64, s.Resamples)
 	for r := range lows {
-		var sum ratio
+		clear(draws)
 		for range n {
-			sum = sum.plus(values[source.Uint64()>>32*n>>32])
+			draws[places[source.Uint64()>>32*n>>32]]++
+		}
+		var sum ratio
+		for i, v := range distinct {
+			sum = sum.plus(v.times(float64(draws[i])))
 		}
 		lows[r], highs[r] = sum.value().Low, sum.value().High
 	}
@@ -136,6 +147,21 @@ func (s Statistics) bootstrap(values []ratio) Bounds {
 	slices.Sort(highs)
 	tail := s.Resamples / 40
 	return Bounds{Low: lows[tail], High: highs[s.Resamples-1-tail]}
+}
+
+// distinctOf returns each value once, and the place among those of each that was given.
+func distinctOf(values []ratio) (distinct []ratio, places []int32) {
+	known := map[ratio]int32{}
+	for _, v := range values {
+		place, ok := known[v]
+		if !ok {
+			place = int32(len(distinct))
+			known[v] = place
+			distinct = append(distinct, v)
+		}
+		places = append(places, place)
+	}
+	return distinct, places
 }
 
 // pairedTest is approximate randomization: it exchanges the two parsers' results on random

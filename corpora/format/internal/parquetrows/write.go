@@ -64,7 +64,8 @@ func Write(w io.Writer, header []string, rows [][]string) error {
 		columns.Group[name] = parquet.Optional(kind)
 		converters[i] = convert
 	}
-	writer := parquet.NewWriter(w, parquet.NewSchema("corpus", columns), parquet.Compression(&parquet.Snappy))
+	const groupSize = 1 << 14 // rows, which the writer holds until their group is full
+	writer := parquet.NewWriter(w, parquet.NewSchema("corpus", columns), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupSize))
 	values := make(parquet.Row, len(header))
 	for _, row := range rows {
 		for i, text := range row {

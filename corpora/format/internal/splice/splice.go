@@ -154,7 +154,8 @@ func (s *splicer) divide() error {
 	}
 	head, err := in.ReadTo(s.endOf(s.regions[0]))
 	_, found := s.find(head, 0, s.valueOf(s.original(0), meaningPart))
-	if found || err != nil {
+	isOneOfSeveral := len(s.regions) > 1 && gjson.Valid(head) // as a line of JSON Lines is
+	if found || isOneOfSeveral || err != nil {
 		return err
 	}
 	rest, err := in.ReadTo(math.MaxInt)
