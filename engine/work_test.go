@@ -88,8 +88,8 @@ func TestHelpersNeedNoDirectiveToBeLookedUp(t *testing.T) {
 	for _, c := range []struct{ name, rules, goal string }{
 		{"computed on both sides", "next(J) :- number(I), succ(I, J).\nlater(J) :- given(I), succ(I, J).\n", "next(J), later(J)"},
 		{"inside a call", "next(J) :- number(I), succ(I, J).\nnear(X) :- next(X) ; Y = X + 1, next(Y).\n", "given(X), near(X)"},
-		{"narrowed by a test", "pair(I, K) :- number(I), given(J), succ(J, K).\n", "pair(I, K), I < 3, number(K)"},
-		{"narrowed by a constant", "pair(I, K) :- number(I), given(J), succ(J, K).\n", "pair(2, K), number(K)"},
+		{"narrowed by a test", "both(I, K) :- number(I), given(J), succ(J, K).\n", "both(I, K), I < 3, number(K)"},
+		{"narrowed by a constant", "both(I, K) :- number(I), given(J), succ(J, K).\n", "both(2, K), number(K)"},
 	} {
 		if got, allowed := work(t, numbers+c.rules, "query", c.goal), int64(30*n); got > allowed {
 			t.Errorf("%s: %s takes %d steps, not at most %d", c.name, c.goal, got, allowed)
