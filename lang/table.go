@@ -64,7 +64,7 @@ var (
 		Reasons: []fault.Reason{fault.Empty, fault.Syntax},
 		Opens:   sql.Opens, Tokenizer: AtSpaces, CountTokens: programMarks.count,
 		ParseTree: sql.Parse, AppendTree: sql.Append, DetectStyle: sql.DetectStyle,
-		EscapeBreaks: sql.CloseComments, Separator: ", ",
+		EscapeBreaks: sql.EscapeBreaks, Separator: ", ",
 	}
 	Tokens = &Notation{
 		Name: "tokens", Title: "tokens", Shape: Tree, Traits: IsFlat,

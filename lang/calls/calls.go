@@ -37,7 +37,8 @@ var (
 	beginning = pattern.Lazy(`^[\s\["']*([\pL_][\pL\pN_.]*\(|\{\s*["'])`)
 	// python matches a list of calls, or a call with what no other notation has: a list of values, or a key and a value. COGS
 	// has keys too, but spaces around its = and names after it.
-	python = pattern.Lazy(`^\[\s*([\pL_][\pL\pN_.]*\(|["'][\pL_][\pL\pN_.]*\(.*=)|^[\pL_][\pL\pN_.]*\s*\(\s*(\[\s*[-\d"'\[{]|\{\s*["']|` +
+	python = pattern.Lazy(`^\[\s*` + looseName + `\((\)|` + looseName + `=)|` +
+		`^\[\s*([\pL_][\pL\pN_.]*\(|["'][\pL_][\pL\pN_.]*\(.*=)|^[\pL_][\pL\pN_.]*\s*\(\s*(\[\s*[-\d"'\[{]|\{\s*["']|` +
 		`((("[^"]*"|'[^']*'|[^"'()]|\([^()]*\))*,|[\w.]+\()\s*)?[\pL_][\pL\pN_]*(=[^=<]|\s*=\s*([-\d"'\[{(]|(True|False|None|true|false|null)\b)))`)
 	namedObject = pattern.Lazy(`^\[?\s*\{\s*"name"\s*:\s*"[^"]*"\s*,\s*"arguments"`)
 )
@@ -74,9 +75,23 @@ type finder struct {
 	frame *tree.Term
 }
 
+// read adds the calls in a text. Only a list may be in the loose dialect, or "I will call f()" would be one call.
 func (f *finder) read(src string) error {
 	blanked, _ := untagged(src)
-	values, err := parseValues(blanked)
+	before := *f
+	err := f.readAs(strict, blanked)
+	if err == nil || !strings.HasPrefix(syntax.TrimSpace(blanked), "[") {
+		return err
+	}
+	*f = before
+	if f.readAs(loose, blanked) != nil {
+		return err
+	}
+	return nil
+}
+
+func (f *finder) readAs(d dialect, src string) error {
+	values, err := d.parseValues(src)
 	if err != nil {
 		return err
 	}
@@ -134,7 +149,7 @@ func (f *finder) addObject(o *tree.Term) error {
 func (f *finder) addWrapped(o *tree.Term) error {
 	inner := member(o, wrapperKeys, func(t *tree.Term) bool { return len(t.Args) > 0 })
 	isRemark := func(t *tree.Term) bool { return t.Name == "text" || strings.HasSuffix(t.Name, "thinking") }
-	isMessage := member(o, []string{"role"}, anyValue) != nil
+	isMessage := has(o, "role")
 	switch {
 	case inner != nil && !isMessage && hasKeysBeside(o, wrapperKeys):
 		return fault.Errorf(fault.Syntax, "an object holds more than calls")
@@ -157,7 +172,7 @@ func argumentsOf(call *tree.Term) ([]*tree.Term, error) {
 	case args == nil, args.Name == "", args.Name == "null":
 		return nil, nil
 	case args.Quoted:
-		values, err := parseValues(args.Name)
+		values, err := strict.parseValues(args.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -165,15 +180,22 @@ func argumentsOf(call *tree.Term) ([]*tree.Term, error) {
 			args = values[0]
 		}
 	}
-	isSchema := member(args, []string{"properties"}, anyValue) != nil && member(call, []string{"arguments", "input"}, anyValue) == nil
 	switch {
 	case args.Name != object || args.Kind != tree.Compound:
 		return nil, errors.New("the arguments are no object")
-	case member(call, []string{"description"}, anyValue) != nil, isSchema && member(args, []string{"type"}, anyValue) != nil:
+	case has(call, "description"), isSchema(args) && !has(call, "arguments", "input"):
 		return nil, errors.New("this defines a tool, and does not call it")
 	}
 	return args.Args, nil
 }
+
+// isSchema reports whether an object describes arguments in JSON Schema.
+func isSchema(o *tree.Term) bool {
+	isObject := func(t *tree.Term) bool { return t.Name == "object" || t.Name == "dict" }
+	return has(o, "properties") && member(o, []string{"type"}, isObject) != nil
+}
+
+func has(o *tree.Term, keys ...string) bool { return member(o, keys, anyValue) != nil }
 
 // member returns the value that an object has under the earliest of some keys, among the values that pass a test, or nil.
 func member(o *tree.Term, keys []string, test func(*tree.Term) bool) *tree.Term {

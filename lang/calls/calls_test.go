@@ -48,6 +48,9 @@ func TestAllFormsGiveOneTree(t *testing.T) {
 		"I'll book it (now).\n<tool_call>\n{\"name\": \"book\", \"arguments\": " + args + "}\n</tool_call> That's all.",
 		"Here:\n```python\nbook(city='Oslo, Norway', xs=[1, 2.50, True])\n```\nDone.",
 		`<functioncall> {"name": "book", "arguments": '` + args + `'}`,
+		`<functioncall> {"name": "book", "arguments": '` + args + `'} <|endoftext|>`,
+		`<|python_tag|>{"name": "book", "parameters": ` + args + `}<|eom_id|>`,
+		`<think>Or <tool_call>stop()</tool_call>?</think> <tool_call>{"name": "book", "arguments": ` + args + `}</tool_call>`,
 	}
 	for _, text := range slices.Concat(printedBack, others) {
 		got := lang.FunQL.Format(lang.Meaning{Term: parse(t, text)})
@@ -56,6 +59,8 @@ func TestAllFormsGiveOneTree(t *testing.T) {
 		}
 	}
 	printedBack = append(printedBack, `f(a=1); g()`, `f(a=1) g()`, `[]`, `f([1], a=(2,), b=(), c={"k": None}, d=(1+x)*3, e=g(h=-1e-07))`,
+		`[Get Weather(time-zone="CET", page size=1), /users/list(), get-time(n=1)]`, `[get-time()]`, `[f(a=x-g(b=1))]`,
+		`{"name": "f", "parameters": {"type": "flat", "properties": 2}}`,
 		`<tool_call>{"name": "f", "arguments": {}}</tool_call> <tool_call>{"name": "get-it", "arguments": {"a b": "</tool_call>"}}</tool_call>`)
 	for _, text := range printedBack {
 		if got := reprint(t, text); got != text {
@@ -95,6 +100,7 @@ func TestBrokenCalls(t *testing.T) {
 		`f(a=007)`:                           `unexpected "007"`,
 		`f(a={1})`:                           "has no value",
 		`f(,)`:                               "unexpected",
+		`I will call f(a=1)`:                 `"I" is no call`,
 		`I cannot help`:                      `"I" is no call`,
 		`{"city": "Oslo"}`:                   "no name of a function",
 		`{"name": "f", "city": "Oslo"}`:      "no arguments",
@@ -112,7 +118,7 @@ func TestBrokenCalls(t *testing.T) {
 func TestNeighboursAreToldApart(t *testing.T) {
 	for text, want := range map[string]*lang.Notation{
 		`book(city=Oslo)`: lang.Calls, `book(nights = 2)`: lang.Calls, `book("Oslo", (1, 2), n=2)`: lang.Calls, `mean([1, 2])`: lang.Calls,
-		`print(api.book(n=2))`: lang.Calls, `say(text="<tool_call>")`: lang.Calls,
+		`print(api.book(n=2))`: lang.Calls, `say(text="<tool_call>")`: lang.Calls, `[Get Weather(city="Oslo")]`: lang.Calls,
 		`run(agent = Emma)`: lang.COGS, `give ( agent = * boy , theme = ? )`: lang.COGS,
 		`query(keyval('a,b=1'))`: lang.FunQL, `answer(cityid('x', _))`: lang.FunQL,
 		`{"name": "Ann"}`: nil, `{"name": "f", "description": "Does it.", "parameters": {}}`: nil, `[]`: nil,

@@ -16,10 +16,23 @@ import (
 var (
 	delimiters = syntax.NewDelimiters("()[]{},;:='\"`<>+-*/%")
 	// openingTag matches what may stand before calls, and closingTag what may follow them. Any words outside the tags are no part of the meaning.
-	openingTag = pattern.Lazy("(?i)(<(tool|function)_?calls?>|\\[TOOL_CALLS]|```\\w*)\\s*")
-	closingTag = pattern.Lazy("(?i)^(</(tool|function)_?calls?>|```)")
+	openingTag = pattern.Lazy("(?i)(<(tool|function)_?calls?>|\\[TOOL_CALLS]|<\\|python_tag\\|>|```\\w*)\\s*")
+	closingTag = pattern.Lazy("(?i)^(</(tool|function)_?calls?>|<\\|\\w+\\|>|```)")
 	exponent   = pattern.Lazy(`^[\d.]+[eE][-+]\d+`)
+	nameAhead  = pattern.Lazy(`^(` + looseName + `) *[(=]`)
 )
+
+// looseName matches a function or key that Python would refuse, such as Get Weather, time-zone or /users/list.
+const looseName = `[\pL_/](?: *[\pL\pM\pN_./-])*`
+
+// splitLoosely is like [split], but takes a loose name for one word.
+func splitLoosely(rest string) (lexer.TokenType, int) {
+	name := nameAhead().FindStringSubmatch(rest)
+	if name == nil {
+		return split(rest)
+	}
+	return syntax.Word, len(name[1])
+}
 
 // split finds the next token. A comma before a closing bracket is a part of the bracket. All from a closing
 // tag through the next opening tag counts as a Comma. A mark that has no place in calls is a Star, which the grammar refuses.
@@ -136,12 +149,17 @@ func untagged(src string) (blanked, tag string) {
 	if !strings.Contains(src, "<") && !strings.Contains(src, "```") && !strings.Contains(src, "[TOOL") {
 		return src, ""
 	}
-	at := openingTag().FindStringIndex(src)
+	answer := src
+	if strings.HasPrefix(src, "<think>") { // A model's reasoning may have drafts of its calls.
+		_, answer, _ = strings.Cut(src, "</think>")
+	}
+	at := openingTag().FindStringIndex(answer)
 	// A tag that follows the start of a call is in one of its strings.
-	if at == nil || beginning().MatchString(src[:at[0]]) {
+	if at == nil || beginning().MatchString(answer[:at[0]]) {
 		return src, ""
 	}
-	return strings.Repeat(" ", at[1]) + src[at[1]:], src[at[0]:at[1]]
+	calls := answer[at[1]:]
+	return strings.Repeat(" ", len(src)-len(calls)) + calls, answer[at[0]:at[1]]
 }
 
 var escapeBreaks = strings.NewReplacer("\t", `\t`, "\n", `\n`, "\r", `\r`, "\u00a0", `\u00a0`)
@@ -174,7 +192,7 @@ func AppendIndented(buf []byte, src string) []byte {
 	if tag == "" || tag[0] == '[' || !strings.Contains(src, "</") && tag[0] == '<' {
 		return buf
 	}
-	opened := strings.Index(src, tag)
+	opened := len(src) - len(strings.TrimLeft(blanked, " ")) - len(tag)
 	breakAt(opened - 1)
 	breakAt(opened + len(tag) - 1)
 	for token := range tokens(blanked) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graft/graft/internal/base/pattern"
 	"github.com/graft/graft/lang/fault"
 	"github.com/graft/graft/lang/internal/syntax"
 	"github.com/graft/graft/lang/tree"
@@ -42,18 +43,28 @@ type (
 
 type parsed = syntax.Clause[clause]
 
-var parser = syntax.NewParser[clause](split, "bracket")
+// A dialect says what may name a function or a key.
+type dialect struct {
+	parser *syntax.Parser[clause]
+	isName func(string) bool
+}
+
+// The loose dialect is for a list of calls whose names are as their tools' authors wrote them: [Get Weather(time-zone="CET")].
+var (
+	strict = dialect{syntax.NewParser[clause](split, "bracket"), isIdentifier}
+	loose  = dialect{syntax.NewParser[clause](splitLoosely, "bracket"), pattern.Matcher(`^` + looseName + `$`)}
+)
 
 // precedence says how tightly each arithmetic operator binds.
 var precedence = map[string]int{"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2, "**": 3}
 
 // parseValues reads the values that stand side by side in a text. Those that are JSON objects are not yet taken for calls.
-func parseValues(src string) ([]*tree.Term, error) {
-	whole, err := parser.Parse(src)
+func (d dialect) parseValues(src string) ([]*tree.Term, error) {
+	whole, err := d.parser.Parse(src)
 	if err != nil {
 		return nil, err
 	}
-	b := builder{src: src, terms: syntax.TermsFor(src)}
+	b := builder{dialect: d, src: src, terms: syntax.TermsFor(src)}
 	values := b.terms.Args(len(whole.Rule.Whole))
 	for _, o := range whole.Rule.Whole {
 		values = append(values, b.operand(whole, o))
@@ -66,6 +77,7 @@ func parseValues(src string) ([]*tree.Term, error) {
 
 // A builder turns clauses into terms, and notes the first fault that the grammar lets pass.
 type builder struct {
+	dialect
 	src   string
 	terms syntax.Terms
 	fault *fault.Error
@@ -119,7 +131,7 @@ func (b *builder) operand(c parsed, o *operand) *tree.Term {
 		return b.terms.New(stringOf(unquote(text.Value, b.calls > 0)))
 	case word.Value == "":
 		return b.collection(c, &o.List)
-	case !isIdentifier(word.Value):
+	case !b.isName(word.Value):
 		b.refuse(word)
 	case isApplied:
 		return b.call(c, word.Value, &o.Args)
@@ -151,7 +163,7 @@ func (b *builder) call(outer parsed, function string, place *syntax.Place) *tree
 		key := positionMark + strconv.Itoa(i+1)
 		if item.Second != nil {
 			key = c.At(&item.First.First.Word).Value
-			b.checkKey(c, item, "=", isIdentifier(key))
+			b.checkKey(c, item, "=", b.isName(key))
 		}
 		t.Args = append(t.Args, b.compound(key, value))
 	}

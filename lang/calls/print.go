@@ -64,8 +64,12 @@ func appendCalls(buf []byte, s *tree.Style, calls []*tree.Term) []byte {
 func appendCall(buf []byte, s *tree.Style, call *tree.Term, number int) []byte {
 	frame := s.Call
 	isPython := frame == "" || frame == pythonHole
+	d := strict
+	if s.Listed && frame == "" {
+		d = loose
+	}
 	switch {
-	case isPython && !fitsPython(call):
+	case isPython && !d.canSpell(call):
 		frame = usualCall
 	case frame == "":
 		return appendValue(buf, pythonStyle(s), call)
@@ -78,14 +82,14 @@ func appendCall(buf []byte, s *tree.Style, call *tree.Term, number int) []byte {
 	return append(buf, filler.Replace(frame)...)
 }
 
-// fitsPython reports whether a call's name and keys are identifiers, as get-time is not, and each position is where it says.
-func fitsPython(call *tree.Term) bool {
+// canSpell reports whether the dialect allows a call's name and keys, and each position is where it says.
+func (d dialect) canSpell(call *tree.Term) bool {
 	for i, key := range call.Args {
-		if !isIdentifier(key.Name) && key.Name != positionMark+strconv.Itoa(i+1) {
+		if !d.isName(key.Name) && key.Name != positionMark+strconv.Itoa(i+1) {
 			return false
 		}
 	}
-	return isIdentifier(call.Name)
+	return d.isName(call.Name)
 }
 
 func appendArgument(buf []byte, s *tree.Style, key *tree.Term) []byte {

@@ -131,7 +131,7 @@ func appendFrame(buf []byte, s *tree.Style, o *tree.Term) []byte {
 		}
 		members = append(members, string(appendMember(nil, s, &tree.Term{Name: key.Name}))+filler)
 	}
-	if member(o, argumentKeys, anyValue) == nil && member(o, wrapperKeys, anyValue) == nil {
+	if !has(o, argumentKeys...) && !has(o, wrapperKeys...) {
 		members = append(members, `"arguments": `+argumentsHole)
 	}
 	return append(buf, "{"+strings.Join(members, cmp.Or(s.Comma, ", "))+"}"...)

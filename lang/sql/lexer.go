@@ -21,6 +21,8 @@ const (
 	openItem      = (syntax.Star + 4) | syntax.Opens
 	openCondition = (syntax.Star + 5) | syntax.Opens
 	closePart     = (syntax.Star + 6) | syntax.Closes
+	// The grammar has no place for a stray token.
+	stray = syntax.Label
 	// The grammar sees the spelling of these keywords and marks.
 	spelled = syntax.Label | syntax.Spelled
 )
@@ -101,7 +103,7 @@ func split(rest string) (lexer.TokenType, int) {
 	if strings.IndexByte(",.;*+-~", rest[0]) >= 0 {
 		return spelled, size
 	}
-	return syntax.Label, size // which the grammar has no use for
+	return stray, size
 }
 
 // operatorAt also reads an operator that a tokenizer has cut in two, as in "> =".
@@ -113,7 +115,7 @@ func operatorAt(rest string) (lexer.TokenType, int) {
 	case precedence[rest[:1]] > 0:
 		return infix, 1
 	}
-	return syntax.Label, 1
+	return stray, 1
 }
 
 // quotedLength returns -1 if the quote is never closed. A doubled quote stands for itself.
@@ -160,8 +162,9 @@ func skipDigits(s string) string {
 	return s
 }
 
-// CloseComments respells each comment that a line break ends as /* ... */. On one line, it would hide the rest of the query.
-func CloseComments(src string) string {
+// EscapeBreaks respells a query so that it means the same on one line. A comment that a line
+// break ends becomes /* ... */, and a string gets char(10) for a line break, since SQL has no escapes.
+func EscapeBreaks(src string) string {
 	var out strings.Builder
 	copied := 0
 	s := syntax.Scanner{Src: src, Split: split}
@@ -170,10 +173,16 @@ func CloseComments(src string) string {
 		if err != nil || token.Type == lexer.EOF {
 			return out.String() + src[copied:]
 		}
-		remark, isComment := strings.CutPrefix(token.Value, "--")
-		if isComment && token.End() < len(src) {
-			out.WriteString(src[copied:token.Offset] + "/*" + strings.ReplaceAll(remark, "*/", "* /") + " */")
-			copied = token.End()
+		text := token.Value
+		switch {
+		case strings.HasPrefix(text, "--") && token.End() < len(src):
+			text = "/*" + strings.ReplaceAll(text[2:], "*/", "* /") + " */"
+		case text[0] == '\'' && strings.ContainsAny(text, "\t\n\r"):
+			text = "(" + breaksAsCalls.Replace(text) + ")"
 		}
+		out.WriteString(src[copied:token.Offset] + text)
+		copied = token.End()
 	}
 }
+
+var breaksAsCalls = strings.NewReplacer("\t", "' || char(9) || '", "\n", "' || char(10) || '", "\r", "' || char(13) || '")

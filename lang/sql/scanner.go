@@ -46,6 +46,9 @@ func scan(src string) ([]syntax.Token, error) {
 			s.Offset = token.End()
 		case token.Type == syntax.Word && previous.Value != ".":
 			s.readKeyword(&token)
+			if token.Type == syntax.Word && endsOperand(previous) && isNoAlias(token.Value) {
+				token.Type = stray
+			}
 		}
 		s.divide(token)
 		if token.Type == lexer.EOF {
@@ -54,6 +57,21 @@ func scan(src string) ([]syntax.Token, error) {
 		s.add(token, previous)
 		previous = token
 	}
+}
+
+// isNoAlias reports whether a word begins a clause, a join or a test. Were it taken for
+// an alias, a query that is cut short after ORDER would be whole, and an ANTI JOIN would be a JOIN.
+func isNoAlias(word string) bool {
+	switch strings.ToLower(word) {
+	case "order", "group", "left", "right", "full", "inner", "outer", "cross", "natural",
+		"semi", "anti", "asof", "lateral", "using", "isnull", "notnull":
+		return true
+	}
+	return false
+}
+
+func endsOperand(token syntax.Token) bool {
+	return token.Type == syntax.Word || token.Type == literal || token.Value == ")"
 }
 
 // wikiTable matches WikiSQL's names of tables, which have hyphens and no quotes.

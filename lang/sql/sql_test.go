@@ -80,6 +80,9 @@ func TestErrors(t *testing.T) {
 		"SELECT (a FROM t":                     `unexpected "FROM"`,
 		"SELECT 'a":                            "column 8: this quote is never closed",
 		"SELECT a BETWEEN 1":                   "column 10: this BETWEEN has no AND",
+		"SELECT a FROM t ORDER":                `column 17: unexpected "ORDER"`,
+		"SELECT a FROM t ANTI JOIN u":          `column 17: unexpected "ANTI"`,
+		"SELECT a NOTNULL FROM t":              `column 10: unexpected "NOTNULL"`,
 		"SELECT 1; SELECT 2":                   `column 11: unexpected "SELECT"`,
 		"SELECT " + strings.Repeat("(", 2000):  "nested more than",
 		strings.Repeat("CASE ", 2000):          "nested more than",
@@ -89,6 +92,13 @@ func TestErrors(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %v, want %s", src, err, want)
 		}
+	}
+}
+
+func TestOneLineMeansTheSame(t *testing.T) {
+	const src, want = "SELECT 'a\nb' -- it's so\nFROM t", "SELECT ('a' || char(10) || 'b') /* it's so */\nFROM t"
+	if got := sql.EscapeBreaks(src); got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

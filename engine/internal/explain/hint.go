@@ -17,7 +17,7 @@ import (
 // It reports constants that never occur in their stored column, variables that
 // look like a constant without its quotes, and goals in which numbers meet symbols.
 func Hints(s Session, q *ir.Query) (hints []*datalog.Error) {
-	h := hinter{s}
+	h := hinter{s, selected(q)}
 	for _, p := range ir.Reachable(q.Answer) {
 		for _, r := range p.Rules {
 			if !r.Origin.Library {
@@ -28,10 +28,34 @@ func Hints(s Session, q *ir.Query) (hints []*datalog.Error) {
 	return hints
 }
 
-type hinter struct{ Session }
+type hinter struct {
+	Session
+	// selected has the names of the variables that the query's select and order by use.
+	selected map[string]bool
+}
+
+func selected(q *ir.Query) map[string]bool {
+	names := map[string]bool{}
+	note := func(n datalog.Node) bool {
+		if v, ok := n.(*datalog.Variable); ok {
+			names[v.Name] = true
+		}
+		return true
+	}
+	for _, column := range q.Select {
+		datalog.Walk(column.Value, note)
+	}
+	for _, key := range q.Order {
+		datalog.Walk(key.Value, note)
+	}
+	return names
+}
 
 func (h hinter) storedHints(r *ir.Rule) (hints []*datalog.Error) {
-	uses := r.Uses(nil)
+	uses := r.Uses(r.Head)
+	if r.Origin.Query {
+		uses = r.Uses(nil) // Without select, a query's head has every variable.
+	}
 	for _, g := range r.Body {
 		atom, ok := g.Source.(*datalog.Atom)
 		if !ok || g.Pred.Stored == nil {
@@ -52,7 +76,7 @@ func (h hinter) storedHints(r *ir.Rule) (hints []*datalog.Error) {
 				hint = column.hintForConstant(h.Constant(r.Origin, a), atom.Args[c])
 			} else if constant, place := equatedWith(r, a); place != nil {
 				hint = column.hintForConstant(h.Constant(r.Origin, constant), place)
-			} else if v, ok := atom.Args[c].(*datalog.Variable); ok && uses[a.Variable] == 1 {
+			} else if v, ok := atom.Args[c].(*datalog.Variable); ok && uses[a.Variable] == 1 && !(r.Origin.Query && h.selected[v.Name]) {
 				hint = column.hintForVariable(v)
 			}
 			if hint != nil {

@@ -29,10 +29,11 @@ const (
 )
 
 // The holes of a frame. The meaning was a string at the second, and JSON at the third.
+// They have no spaces, since a frame loses those when it is put on one line.
 const (
-	textHole    = `{"graft": "text"}`
-	meaningHole = `{"graft": "meaning"}`
-	jsonHole    = `{"graft": "json"}`
+	textHole    = `{"graft":"text"}`
+	meaningHole = `{"graft":"meaning"}`
+	jsonHole    = `{"graft":"json"}`
 )
 
 // isMessages reports whether m lists the messages of a chat, in OpenAI's keys or ShareGPT's. It may list them in turns.
@@ -103,7 +104,7 @@ func withoutChat(members []member, where answers) (flat []member) {
 		flat = append(flat, stringMember("meaning", ""))
 	default:
 		var meaning string
-		meaning, frame = cutAnswer(frame, messages[answer], where)
+		meaning, frame = cutAnswer(frame, messages[answer], where == lastCalls && !makesCalls(messages, answer))
 		flat = append(flat, stringMember("meaning", meaning))
 	}
 	if hasKey(flat, "utterance") || answer >= 0 && answer < question {
@@ -129,14 +130,15 @@ func withoutChat(members []member, where answers) (flat []member) {
 }
 
 // cutAnswer returns the meaning in a message of a chat, and the chat with a hole in its place.
-func cutAnswer(chat string, message gjson.Result, where answers) (meaning, frame string) {
+// If the message may be only words, and is, then its meaning is [NoCalls].
+func cutAnswer(chat string, message gjson.Result, mayBeWords bool) (meaning, frame string) {
 	calls := callsIn(message)
 	if calls.Exists() {
 		return compact(calls), withHole(chat, calls, jsonHole)
 	}
 	content := contentOf(message)
 	meaning = wordsOf(content)
-	if where == lastCalls && isProse(meaning) && !look.ResemblesMeaning(meaning) {
+	if mayBeWords && isProse(meaning) && !look.ResemblesMeaning(meaning) {
 		return NoCalls, chat
 	}
 	return meaning, withHole(chat, content, meaningHole)
@@ -188,7 +190,7 @@ func lastExchange(messages []gjson.Result, where answers) (question, answer int)
 			}
 		case "assistant", "gpt", "model", "functioncall":
 			answer = i
-			if where == lastCalls && (called < 0 || asked != question) && hasCalls(message) {
+			if where == lastCalls && (called < 0 || asked != question) && makesCalls(messages, i) {
 				asked, called = question, i
 			}
 		case "system", "developer", "tool", "function", "observation":
@@ -213,8 +215,16 @@ func lastExchange(messages []gjson.Result, where answers) (question, answer int)
 	return question, answer
 }
 
-// isResult reports whether a message of the user's brings what a tool returned.
+// makesCalls reports whether an answer has calls. One that a tool's result follows must have, even if they cannot be read.
+func makesCalls(messages []gjson.Result, answer int) bool {
+	return hasCalls(messages[answer]) || answer+1 < len(messages) && isResult(messages[answer+1])
+}
+
+// isResult reports whether a message brings what a tool returned. Some services give such a message the user's role.
 func isResult(message gjson.Result) bool {
+	if slices.Contains([]string{"tool", "function", "observation"}, roleOf(message)) {
+		return true
+	}
 	content := message.Get("content")
 	return content.Get("0.type").Str == "tool_result" || strings.HasPrefix(content.Str, "<tool_response>")
 }

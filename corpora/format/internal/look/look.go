@@ -30,17 +30,33 @@ var calls = lang.With(lang.CallsTools)
 func IsCalls(text string) bool { return calls.Opens(strings.TrimSpace(text)) }
 
 // fence matches a block of code in Markdown, which may be cut short. On one line, only a known word is taken to name its language.
-var fence = pattern.Lazy("(?s)```(?:[\\w+-]*[ \t\r]*\n|(?:json|python|sql|lisp|prolog|text|funql|amr|penman|sbn) )?(.*?)(?:```|$)")
+var fence = pattern.Lazy("(?is)```(?:[\\w+-]*[ \t\r]*\n|(?:json|python|sql|sqlite|lisp|prolog|text|funql|amr|penman|sbn) )?(.*?)(?:```|$)")
 
-// Unfenced returns what the first code fence of a text holds, unless the text is a meaning as it stands. A model may
-// write anything in and around a fence. In any other text, the fence must come first and hold a meaning.
+// Unfenced returns the meaning in a text that may have a code fence. A model may write anything in and
+// around a fence, and think aloud before it. In any other text, the fence must come first and hold a meaning.
 func Unfenced(text string, isPrediction bool) string {
-	if !strings.Contains(text, "```") || IsMeaning(text) {
+	if isPrediction {
+		text = afterThought(text)
+	}
+	before, _, isFenced := strings.Cut(text, "```")
+	if !isFenced || IsMeaning(text) {
 		return text
 	}
 	code := fence().FindStringSubmatch(text)[1]
-	if isPrediction || strings.HasPrefix(strings.TrimSpace(text), "```") && ResemblesMeaning(code) {
+	switch {
+	case isPrediction && IsMeaning(before):
+		return before // The prompt has opened the fence.
+	case isPrediction, strings.TrimSpace(before) == "" && ResemblesMeaning(code):
 		return code
+	}
+	return text
+}
+
+// afterThought drops a model's reasoning, which may have drafts of its answer. The prompt may have had the opening tag.
+func afterThought(text string) string {
+	_, answer, hasThought := strings.Cut(text, "</think>")
+	if hasThought && (strings.HasPrefix(strings.TrimSpace(text), "<think>") || !IsMeaning(text)) {
+		return answer
 	}
 	return text
 }
