@@ -92,14 +92,21 @@ func (db *DB) rewrite(ctx context.Context, p *Program, name string, options Rewr
 	const little = 8 << 20 // since the records are in memory too
 	space := db.scratch(little)
 	defer space.Close()
-	corpus, err := edit.Rewrite(ctx, rules, s.corpora[0])
-	if err == nil && (options.Path != "" || options.Into != "") {
-		corpus.Source, err = facts.RestoreSource(s.corpora[0], space)
+	var (
+		source *corpora.Source
+		corpus *corpora.Revision
+	)
+	if options.Path != "" || options.Into != "" {
+		source, err = facts.RestoreSource(s.corpora[0], space) // first, while there is memory to spare
+	}
+	if err == nil {
+		corpus, err = edit.Rewrite(ctx, rules, s.corpora[0])
 	}
 	err = cmp.Or(err, s.close()) // now, since the store cannot be written while it is read
 	if err != nil {
 		return nil, err
 	}
+	corpus.Source = source
 	summary.Records = len(corpus.Records)
 	if options.Format == "" {
 		out.Layout = format.DefaultLayout(out.Path, corpus.Spelling)

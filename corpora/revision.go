@@ -1,6 +1,8 @@
 package corpora
 
 import (
+	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -16,10 +18,10 @@ type Revision struct {
 	originals []*original // nil for a record that is unchanged
 }
 
-// An original lacks its meaning, which the patch makes of the present one.
+// An original has what differs from the present record.
 type original struct {
-	record Record
-	patch  textdiff.Patch
+	meaning textdiff.Patch
+	rest    *Record // nil if only the meaning differs
 }
 
 // NewRevision returns a revision of c with no change yet. It changes c itself.
@@ -34,9 +36,13 @@ func (r *Revision) Replace(i int, record Record) {
 		return
 	}
 	before := *r.Original(i)
-	patch := textdiff.NewPatch(record.Meaning, before.Meaning)
-	before.Meaning = ""
-	r.originals[i] = &original{before, patch}
+	o := &original{meaning: textdiff.NewPatch(record.Meaning, before.Meaning)}
+	before.Meaning = record.Meaning
+	if !reflect.DeepEqual(&before, &record) {
+		before.Meaning = ""
+		o.rest = new(before)
+	}
+	r.originals[i] = o
 	*present = record
 }
 
@@ -48,8 +54,8 @@ func (r *Revision) Original(i int) *Record {
 	if !r.IsChanged(i) {
 		return &r.Records[i]
 	}
-	record := r.originals[i].record
-	record.Meaning = r.originals[i].patch.Apply(r.Records[i].Meaning)
+	record := *cmp.Or(r.originals[i].rest, &r.Records[i])
+	record.Meaning = r.originals[i].meaning.Apply(r.Records[i].Meaning)
 	return &record
 }
 

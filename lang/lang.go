@@ -40,8 +40,6 @@ const (
 	CallsTools
 	// IsFlat marks a notation whose terms are runs of atoms, under a functor that is not written.
 	IsFlat
-	// PrintsAsWritten marks a notation that prints each meaning which parses just as it was written.
-	PrintsAsWritten
 )
 
 // A Meaning holds a Term or a Graph, according to its notation's shape.

@@ -73,7 +73,7 @@ var (
 		ParseTree: tokens.Parse, AppendTree: tokens.Append, Separator: " ",
 	}
 	CoNLLU = &Notation{
-		Name: "conllu", Title: "CoNLL-U", Shape: Graph, Traits: PrintsAsWritten,
+		Name: "conllu", Title: "CoNLL-U", Shape: Graph,
 		Reasons: []fault.Reason{fault.Empty, fault.Syntax, fault.Dangling, fault.Isolated, fault.Cycle},
 		Opens:   conllu.Opens, Tokenizer: AtSpaces, CountTokens: conllu.CountTokens,
 		ParseGraph: conllu.Parse, CheckGraph: conllu.Check, AppendGraph: conllu.Append,

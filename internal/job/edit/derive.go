@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -67,10 +66,10 @@ var goals = []struct {
 	{Rewritten, 2, "rewritten(Doc, Meaning)"},
 }
 
-// A row is an edit as the rules derived it, which takes little memory.
+// A row is an edit as the rules derived it. It has no pointers, so that very many cost the collector little.
 type row struct {
-	action Action
-	values []value.Value
+	goal   uint8 // its place among the goals
+	values [2]value.Value
 }
 
 // derive returns the edits of each of some records, those that remove facts first.
@@ -78,13 +77,14 @@ func derive(ctx context.Context, rules ask.Rules, s *ask.Session, count int) ([]
 	rows := make([][]row, count)
 	records := map[int]bool{}
 	defined := false
-	for _, g := range goals {
+	for n, g := range goals {
 		if !rules.Defines(string(g.action), g.arity) {
 			continue
 		}
 		defined = true
 		err := s.Each(ctx, g.goal, func(values []value.Value) error {
-			r := row{g.action, slices.Clone(values)}
+			r := row{goal: uint8(n)}
+			copy(r.values[:], values)
 			clear(records)
 			markRecords(s, values[0], records, new(tree.MaxNodes))
 			if len(records) != 1 {
@@ -106,20 +106,21 @@ func derive(ctx context.Context, rules ask.Rules, s *ask.Session, count int) ([]
 }
 
 func (r row) text(s *ask.Session) string {
+	g := goals[r.goal]
 	var args []string
-	for _, v := range r.values {
+	for _, v := range r.values[:g.arity] {
 		args = append(args, s.Text(v))
 	}
-	return fmt.Sprintf("%s(%s)", r.action, strings.Join(args, ", "))
+	return fmt.Sprintf("%s(%s)", g.action, strings.Join(args, ", "))
 }
 
 func (r row) edit(s *ask.Session, shape lang.Shape) Edit {
-	e := Edit{Action: r.action, Text: func() string { return r.text(s) }}
+	e := Edit{Action: goals[r.goal].action, Text: func() string { return r.text(s) }}
 	functor, args, isTerm := s.Bank.Pool().AsTerm(r.values[0])
 	if isTerm {
 		e.Relation = s.Text(functor)
 	}
-	if r.action == Rewritten {
+	if e.Action == Rewritten {
 		args = r.values[1:]
 	}
 	e.Args = make([]Argument, len(args))

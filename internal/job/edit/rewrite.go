@@ -180,10 +180,7 @@ func respell(spelling corpora.Spelling, written string, old, edited lang.Meaning
 	notation := spelling.Notation
 	after := spell(spelling, edited)
 	if syntaxErr == nil || !isWhole {
-		before := written
-		if syntaxErr != nil || !notation.Has(lang.PrintsAsWritten) {
-			before = spell(spelling, old)
-		}
+		before := spell(spelling, old)
 		if before == after {
 			return written, nil
 		}
