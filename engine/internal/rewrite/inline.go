@@ -61,7 +61,7 @@ func (rw *Rewriter) needsTable(g ir.Goal, callee *ir.Rule) bool {
 
 // mayRepeat reports whether r may run g more than once: for the rows of another goal, or for what its callers must give it.
 func (rw *Rewriter) mayRepeat(r *ir.Rule, g ir.Goal) bool {
-	functions := ir.Filter(r.Body, isFunction)
+	functions := ir.Filter(r.Body, rw.isFunction)
 	if len(functions) < len(r.Body)-1 {
 		return true
 	}
@@ -69,12 +69,12 @@ func (rw *Rewriter) mayRepeat(r *ir.Rule, g ir.Goal) bool {
 	return len(blocked) > 0 || !ir.VariablesOf(r.Head).Within(bound)
 }
 
-// isFunction reports whether g has at most one solution, however it is run.
-func isFunction(g ir.Goal) bool {
+// isFunction reports whether g has at most one solution however it is run, or is a choice among a handful.
+func (rw *Rewriter) isFunction(g ir.Goal) bool {
 	if g.Pred.IsBuiltin() && !g.Negated {
 		return !slices.ContainsFunc(g.Pred.Builtin.Modes, func(m ir.Mode) bool { return m.Rows > 1 })
 	}
-	return !g.Binds()
+	return !g.Binds() || rw.of(g).IsChoice()
 }
 
 // specialise gives a helper of its own to each goal that needs a table but wants only some of the rows. The helper
@@ -82,13 +82,14 @@ func isFunction(g ir.Goal) bool {
 func (rw *Rewriter) specialise(owner *Relation, r *ir.Rule) {
 	for _, g := range slices.Clone(r.Body) {
 		callee := rw.soleRule(owner, g)
-		if callee == nil || g.Negated || !rw.needsTable(g, callee) || !rw.isWorthCopying(g, callee) || !rw.mayRepeat(r, g) {
+		if callee == nil || g.Negated || !rw.needsTable(g, callee) || !rw.isWorthCopying(g, callee) || !hasRoom(r, callee) {
 			continue
 		}
 		narrowed := ir.ConstantColumns(g.Args) != 0
 		moved, rest := separate(r.Body, func(other ir.Goal, bound ir.Set) bool {
 			variables := ir.VariablesOf(other.Args)
-			follows := other.Pred.IsBuiltin() && other.Pred.Required == nil && isFunction(other) && variables.Meets(bound) && rw.strict.Ready(other, bound)
+			cheap := other.Pred.IsBuiltin() && other.Pred.Required == nil && rw.isFunction(other) || rw.of(other).IsChoice()
+			follows := cheap && variables.Meets(bound) && rw.strict.Ready(other, bound)
 			narrowed = narrowed || follows && variables.Within(bound)
 			return follows || alike(g, other) && slices.Equal(g.Args, other.Args)
 		})

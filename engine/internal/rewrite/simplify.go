@@ -29,12 +29,12 @@ func (rw *Rewriter) simplifyRules(p *Relation) {
 		if !simplify(r) || slices.ContainsFunc(r.Body, rw.neverHolds) {
 			continue
 		}
-		rw.specialise(p, r)
 		rw.driveFromGroups(p, r)
 		rw.projectTwins(p, r)
 		for i, g := range r.Body {
 			r.Body[i] = rw.tabulated(p, g)
 		}
+		rw.specialise(p, r)
 		kept = append(kept, r)
 		allFacts = allFacts && len(r.Body) == 0 && ir.VariablesOf(r.Head).Empty()
 		for _, a := range r.Head {
