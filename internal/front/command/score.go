@@ -7,7 +7,6 @@ import (
 
 	"github.com/graft/graft"
 	"github.com/graft/graft/internal/base/field"
-	"github.com/graft/graft/internal/base/memlimit"
 	"github.com/graft/graft/internal/front/render"
 )
 
@@ -69,7 +68,6 @@ func (r *Score) run(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	defer memlimit.LimitGarbage()()
 	bar := c.progress("scoring")
 	scores, err := c.db().Score(ctx, c.inputs(r.Gold)[0], c.inputs(r.Predictions...), graft.ScoreOptions{
 		ReadOptions:       r.readOptions(),
