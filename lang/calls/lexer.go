@@ -62,17 +62,19 @@ func split(rest string) (lexer.TokenType, int) {
 		if closing == 0 {
 			return syntax.Star, 1
 		}
-		if next := openingTag().FindStringIndex(rest[closing:]); next != nil {
+		next := openingTag().FindStringIndex(rest[closing:])
+		if next != nil {
 			return syntax.Comma, closing + next[1]
 		}
 		return syntax.Comma, len(rest)
 	}
 	length := delimiters.WordLength(rest)
 	switch {
-	case rest[0] <= '9' && rest[length-1]|0x20 == 'e':
+	case rest[0] <= '9' && (rest[length-1] == 'e' || rest[length-1] == 'E'):
 		length = max(length, len(exponent().FindString(rest)))
 	case rest[:length] == "r" && len(rest) > 1 && (rest[1] == '"' || rest[1] == '\''):
-		if n := stringLength(rest[1:]); n > 0 {
+		n := stringLength(rest[1:])
+		if n > 0 {
 			return syntax.Quoted, 1 + n
 		}
 	}

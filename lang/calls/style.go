@@ -3,7 +3,6 @@ package calls
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
@@ -25,10 +24,13 @@ func DetectStyle(meanings iter.Seq[string]) tree.Style {
 			break
 		}
 	}
-	call := commonest(styles, func(s tree.Style) string { return "=" + s.Call })
-	styles = slices.DeleteFunc(styles, func(s tree.Style) bool { return "="+s.Call != call })
-	tag := commonest(styles, func(s tree.Style) string { return "=" + s.Open })
-	styles = slices.DeleteFunc(styles, func(s tree.Style) bool { return "="+s.Open != tag })
+	// Only the meanings with the commonest tag and frame have a vote on the marks.
+	frames := syntax.Poll{}
+	for _, s := range styles {
+		frames[s.Open+s.Call]++
+	}
+	frame := frames.Winner()
+	styles = slices.DeleteFunc(styles, func(s tree.Style) bool { return s.Open+s.Call != frame })
 	if len(styles) == 0 {
 		return tree.Style{}
 	}
@@ -43,12 +45,12 @@ func DetectStyle(meanings iter.Seq[string]) tree.Style {
 
 // commonest returns the commonest spelling of something, among the styles that have it.
 func commonest(styles []tree.Style, spelling func(tree.Style) string) string {
-	votes := map[string]int{}
+	votes := syntax.Poll{}
 	for _, s := range styles {
 		votes[spelling(s)]++
 	}
-	votes[""] = 0
-	return slices.MaxFunc(slices.Sorted(maps.Keys(votes)), func(a, b string) int { return votes[a] - votes[b] })
+	delete(votes, "")
+	return votes.Winner()
 }
 
 // styleOf returns the style of one meaning, which leaves out any mark that the meaning lacks.
@@ -102,7 +104,7 @@ func noteMarks(s *tree.Style, src string) {
 		case token.Value == "," || token.Value == ";":
 			s.NameComma = mark
 		case token.Value == "=":
-			s.Equals = cmp.Or(s.Equals, mark[1:]+mark)
+			s.Equals = cmp.Or(s.Equals, strings.Replace(mark, "= ", " = ", 1))
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/graft/graft/lang/internal/syntax"
 	"github.com/graft/graft/lang/tree"
@@ -24,20 +23,7 @@ func DetectStyle(programs iter.Seq[string]) tree.Style {
 	return survey.style()
 }
 
-// A poll counts the spellings of one mark.
-type poll map[string]int
-
-// winner ignores a spelling with a tab or the like, which would break an output line.
-func (p poll) winner() (best string) {
-	for spelling, votes := range p {
-		if !strings.ContainsFunc(spelling, isOddSpace) && (votes > p[best] || votes == p[best] && spelling < best) {
-			best = spelling
-		}
-	}
-	return best
-}
-
-func isOddSpace(r rune) bool { return r != ' ' && unicode.IsSpace(r) }
+type poll = syntax.Poll
 
 // An argument is a name under a functor.
 type argument struct{ functor, name string }
@@ -168,11 +154,11 @@ func ballot(yes bool) int {
 
 func (s *survey) style() tree.Style {
 	style := tree.Style{
-		Open: s.open.winner(), Close: s.close.winner(), Empty: s.empty.winner(),
-		Comma: s.comma.winner(), NameComma: s.nameComma.winner(),
-		Quote: s.quote.winner(), Padded: s.padded > 0,
+		Open: s.open.Winner(), Close: s.close.Winner(), Empty: s.empty.Winner(),
+		Comma: s.comma.Winner(), NameComma: s.nameComma.Winner(),
+		Quote: s.quote.Winner(), Padded: s.padded > 0,
 		Loose: s.loose > 0 || len(s.quote) == 0 && len(s.quoted) > 0,
-		Not:   s.not.winner(), Variables: s.variables, Capitals: len(s.capitals) > 0 && !s.quotesCapitals,
+		Not:   s.not.Winner(), Variables: s.variables, Capitals: len(s.capitals) > 0 && !s.quotesCapitals,
 		Apostrophes: s.apostrophes > 0, Unbracketed: s.unbracketed > 0,
 	}
 	// A mark that the corpus lacks follows the others.

@@ -29,10 +29,17 @@ const (
 var precedence = func() map[string]int {
 	levels := map[string]int{}
 	for level, operators := range [...]string{
-		disjunction: "or", conjunction: "and",
+		disjunction: "or",
+		conjunction: "and",
 		equality: "= == != <> is is_not is_distinct_from is_not_distinct_from between not_between in not_in " +
 			"like not_like ilike not_ilike glob not_glob regexp not_regexp",
-		comparison: "< <= > >=", escaping: "escape", bitwise: "& | << >>", sum: "+ -", product: "* / %", concatenation: "||", postfix: ":: collate",
+		comparison:    "< <= > >=",
+		escaping:      "escape",
+		bitwise:       "& | << >>",
+		sum:           "+ -",
+		product:       "* / %",
+		concatenation: "||",
+		postfix:       ":: collate",
 	} {
 		for operator := range strings.FieldsSeq(operators) {
 			levels[operator] = level
@@ -213,12 +220,13 @@ func (b *builder) call(function string, c *call) *tree.Term {
 		function = strings.ToUpper(function)
 	}
 	t := b.node(function)
+	t.Args = b.terms.Args(len(c.Args))
 	for i := range c.Args {
-		if i == 0 {
-			t.Args = append(b.terms.Args(len(c.Args)), b.expression(&c.Args[i]))
-		} else {
-			t.Args = append(t.Args, b.value(&c.Args[i]))
+		arg := b.expression(&c.Args[i])
+		if i > 0 { // In instr("Home team", "Oslo"), only the first is a column.
+			arg = asValue(arg)
 		}
+		t.Args = append(t.Args, arg)
 	}
 	if c.Distinct {
 		t.Args = []*tree.Term{b.node("distinct", t.Args...)}

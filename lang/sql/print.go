@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/participle/v2/lexer"
+
 	"github.com/graft/graft/lang/internal/syntax"
 	"github.com/graft/graft/lang/tree"
 )
@@ -30,13 +32,14 @@ func isReserved(functor string) bool {
 	return isKeyword[functor] || forms[functor] != "" || functor == "query" || functor == "column" || functor == "table"
 }
 
-func kindOf(t *tree.Term) (k keyword) {
+// kindOf returns the type of token that a term's functor is, or 0 if it is no keyword.
+func kindOf(t *tree.Term) lexer.TokenType {
 	first, _, _ := strings.Cut(t.Name, "_")
 	i := slices.IndexFunc(keywords[first], func(k keyword) bool { return k.functor == t.Name })
 	if i >= 0 && t.Kind == tree.Compound {
-		return keywords[first][i]
+		return keywords[first][i].kind
 	}
-	return k
+	return 0
 }
 
 // Append appends a query or a part of one. The zero style has keywords and functions in capitals.
@@ -92,7 +95,7 @@ func (p *printer) list(terms []*tree.Term) {
 	for i, t := range terms {
 		switch {
 		case i == 0:
-		case kindOf(t).kind == join || t.Kind == tree.Compound && (t.Name == "order_by" || t.Name == "separator"):
+		case kindOf(t) == join || t.Kind == tree.Compound && (t.Name == "order_by" || t.Name == "separator"):
 			p.write(" ")
 		default:
 			p.write(cmp.Or(p.style.Comma, ", "))
@@ -122,8 +125,8 @@ func (p *printer) clause(t *tree.Term) {
 }
 
 func (p *printer) bare(t *tree.Term) {
-	level := binding(t)
-	switch kind := kindOf(t).kind; {
+	level, kind := binding(t), kindOf(t)
+	switch {
 	case t.Kind != tree.Compound && (t.Name == "null" || t.Name == "true" || t.Name == "false"):
 		p.keyword(t.Name)
 	case t.Kind != tree.Compound:
@@ -211,7 +214,8 @@ func (p *printer) form(form string, t *tree.Term) {
 
 // DetectStyle finds the commonest case of keywords and of functions, the spacing of brackets and commas, and the end of a query.
 func DetectStyle(queries iter.Seq[string]) tree.Style {
-	var opens, closes, commas, ends, keywordCases, callCases = votes{}, votes{}, votes{}, votes{}, votes{}, votes{}
+	opens, closes, commas, ends := syntax.Poll{}, syntax.Poll{}, syntax.Poll{}, syntax.Poll{}
+	keywordCases, callCases := syntax.Poll{}, syntax.Poll{}
 	for src := range queries {
 		tokens, _ := scan(src)
 		end := ""
@@ -233,8 +237,8 @@ func DetectStyle(queries iter.Seq[string]) tree.Style {
 		ends[end]++
 	}
 	return tree.Style{
-		Open: opens.winner(), Close: closes.winner(), Comma: commas.winner(), End: ends.winner(),
-		LowerKeywords: keywordCases.winner() == "lower", LowerCalls: callCases.winner() == "lower",
+		Open: opens.Winner(), Close: closes.Winner(), Comma: commas.Winner(), End: ends.Winner(),
+		LowerKeywords: keywordCases.Winner() == "lower", LowerCalls: callCases.Winner() == "lower",
 	}
 }
 
@@ -255,15 +259,4 @@ func spacing(src string, mark syntax.Token, withAfter bool) string {
 		text += " "
 	}
 	return text
-}
-
-type votes map[string]int
-
-func (v votes) winner() (best string) {
-	for text, n := range v {
-		if n > v[best] || n == v[best] && text < best {
-			best = text
-		}
-	}
-	return best
 }

@@ -129,6 +129,7 @@ func (s *scanner) add(token, previous syntax.Token) {
 
 // readKeyword makes a keyword of a word that begins one, and moves past the rest of the phrase.
 func (s *scanner) readKeyword(token *syntax.Token) {
+	// Setting the bit of a space puts a letter in lower case, and spares a new string for each word. No keyword is longer than this.
 	lower := make([]byte, 0, 16)
 	for i := range min(len(token.Value), cap(lower)) {
 		lower = append(lower, token.Value[i]|' ')

@@ -51,8 +51,8 @@ var (
 	isSentence    = pattern.Matcher(`^(Select|With) [\pL\pN ,']*$`)
 )
 
-// Opens reports whether text starts like a query, and has a FROM. So does an order such as "select
-// the rivers from Ohio", and so a text that has neither SQL's capitals nor its marks must parse.
+// Opens reports whether text starts like a query, and has a FROM. An order such as "select the rivers
+// from Ohio" has both, so a text without SQL's capitals or marks counts only if it parses.
 func Opens(text string) bool {
 	if text == "" || !strings.ContainsAny(text[:1], "SsWw(-/") || !startsAsQuery(text) || !hasFrom(text) {
 		return false

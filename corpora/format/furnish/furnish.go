@@ -93,26 +93,29 @@ func (f *Furnisher) Furnish(r *corpora.Record) {
 	r.Fields = append(fields, r.Fields...)
 }
 
-// closest returns the earliest model that shares the most labels. Those near the root, as functions are, count for more.
+// closest returns the earliest model that is most like some labels.
 func (f *Furnisher) closest(labels map[label]bool) model {
-	likeness := map[int]float64{}
-	best := 0
+	best, most := 0, 0
 	for l := range labels {
 		for _, i := range f.having[l] {
-			if likeness[i] > 0 {
-				continue
-			}
-			for shared := range labels {
-				if f.models[i].labels[shared] {
-					likeness[i] += 1 / float64(int(1)<<min(2*shared.depth, 20))
-				}
-			}
-			if likeness[i] > likeness[best] || likeness[i] == likeness[best] && i < best {
-				best = i
+			likeness := f.models[i].likeness(labels)
+			if likeness > most || likeness == most && i < best {
+				best, most = i, likeness
 			}
 		}
 	}
 	return f.models[best]
+}
+
+// likeness weighs the labels that a model shares. One counts four times as much as one a level deeper, so functions count most.
+func (m model) likeness(labels map[label]bool) (sum int) {
+	const deepest = 10
+	for l := range labels {
+		if m.labels[l] {
+			sum += 1 << (2 * max(deepest-l.depth, 0))
+		}
+	}
+	return sum
 }
 
 // withTools returns a field's JSON. If it lists tools, it gets those that the labels name and it lacks.

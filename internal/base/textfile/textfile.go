@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -74,9 +75,10 @@ func (t *Text) readBlocks(r io.Reader) error {
 	for open := 0; open <= maxLine; { // open is the length of the line that has not ended yet
 		step := min(max(BlockSize, open), maxLine+1-open)
 		_, err := io.CopyN(&buf, r, int64(step))
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return t.addLines(buf.String())
-		} else if err != nil {
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", t.name, err)
 		}
 		end := endOfLines(buf.Bytes())

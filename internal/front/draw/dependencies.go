@@ -90,11 +90,11 @@ func fansOf(g *graph.Graph, middles []int) (fans []fan, levels int) {
 }
 
 // arcsOverWords draws each word under its relation and over its part of speech.
-// A sentence that is wider than columns, unless that is 0, goes on below, as music does.
+// A sentence that is wider than columns, unless that is 0, is cut into parts, one below another.
 func (p Picture) arcsOverWords(columns int) string {
 	labels := make([][]string, len(p.Graph.Concepts))
 	middles := make([]int, len(labels))
-	starts := []int{0} // of the parts that fit
+	starts := []int{0} // the first column of each part
 	x := 0
 	for i, word := range p.Graph.Concepts {
 		labels[i] = harmless(word.Row.Deprel, word.Row.Form, word.Pos)

@@ -11,9 +11,10 @@ import (
 
 // addForest adds the branches of a graph that may have several tops, or be in several pieces.
 func (p Picture) addForest(all *branches) {
-	document, tops := *p.Document, len(p.Graph.Tops())
-	var roots []int
-	document.Graph, roots = asForest(p.Graph)
+	tops := len(p.Graph.Tops())
+	nested, roots := asForest(p.Graph)
+	document := *p.Document
+	document.Graph = nested
 	p.Document = &document
 	for i, root := range roots {
 		b := branch{node: root}
@@ -61,23 +62,25 @@ func (f *forest) sortByWords(n int, anchors map[string][]graph.Range) int {
 	for _, a := range anchors[c.Variable] {
 		start = min(start, a.Start)
 	}
-	fromEnd := map[graph.Edge]int{}
+	starts := map[graph.Edge]int{}
 	for _, e := range c.Edges {
+		starts[e] = math.MaxInt
 		if e.Nested {
-			under := f.sortByWords(e.Target, anchors)
-			fromEnd[e] = math.MaxInt - under
-			start = min(start, under)
+			starts[e] = f.sortByWords(e.Target, anchors)
 		}
+		start = min(start, starts[e])
 	}
-	slices.SortStableFunc(c.Edges, func(a, b graph.Edge) int { return cmp.Compare(fromEnd[b], fromEnd[a]) })
+	slices.SortStableFunc(c.Edges, func(a, b graph.Edge) int { return cmp.Compare(starts[a], starts[b]) })
 	return start
 }
 
 type forest struct {
 	*graph.Graph
-	sources [][]int // of the edges that lead to each concept
+	// sources lists, for each concept, those that have an edge to it.
+	sources [][]int
 	placed  []bool
-	order   []int // of the concepts that the present trees have
+	// order lists the concepts that grow has placed, and serves as its queue.
+	order []int
 }
 
 // grow places all that is tied to some roots. It prefers plain edges to those with attributes, such
@@ -87,7 +90,8 @@ func (f *forest) grow(roots ...int) {
 	for _, n := range roots {
 		f.place(n)
 	}
-	for plain, marked, turned := 0, 0, 0; turned < len(f.order); {
+	var plain, marked, turned int // how far along the queue each kind of edge has been followed
+	for turned < len(f.order) {
 		switch {
 		case plain < len(f.order):
 			f.nestTargets(f.order[plain], false)

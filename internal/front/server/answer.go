@@ -108,31 +108,31 @@ func (j job) pageOf(program *graft.Program, t command.Table) (table, error) {
 	if err != nil || rows.Len() == 0 {
 		return shown, err
 	}
-	shown.HasSites = !counts(query) && triggerGoal(program, query) != ""
-	longest := 0.0
-	pictured := len(command.Pictures(rows.Row(0))) > 0
+	isCounted := counts(query)
+	isPictured := len(command.Pictures(rows.Row(0))) > 0
+	shown.HasSites = !isCounted && triggerGoal(program, query) != ""
 	if !shown.HasSites {
-		shown.BarColumn = j.barColumn(program, query, shown.Columns, rows.Row(0), pictured)
+		shown.BarColumn = j.barColumn(program, query, shown.Columns, rows.Row(0), isPictured)
 	}
-	if shown.BarColumn >= 0 {
+	hasBars := shown.BarColumn >= 0
+	longest := 0.0
+	if hasBars {
 		longest = greatest(rows, shown.BarColumn)
-	} else if pictured {
+	} else if isPictured {
 		shown.paging = newPaging(rows.Len(), picturedPageSize, j.Request.Page)
 	}
 	goals := tokenGoals(program, query, shown.Columns)
 	first, end := shown.bounds()
 	for i := first; i < end; i++ {
 		cells := rows.Row(i)
-		r := row{Matches: matches(query, shown.Columns, cells), Counted: counts(query)}
+		r := row{Matches: matches(query, shown.Columns, cells), Counted: isCounted}
 		for _, cell := range cells {
 			r.Cells = append(r.Cells, shortened(cell))
 		}
-		if shown.BarColumn < 0 {
-			for _, m := range matchesIn(cells, goals) {
-				r.Figures = append(r.Figures, m.figure())
-			}
-		} else if n, ok := cells[shown.BarColumn].Float(); ok && n > 0 {
-			r.Bar = n / longest
+		if hasBars {
+			r.Bar = barOf(cells[shown.BarColumn], longest)
+		} else {
+			r.Figures = figuresIn(cells, goals)
 		}
 		shown.Rows = append(shown.Rows, r)
 	}

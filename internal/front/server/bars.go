@@ -14,7 +14,7 @@ var amounts = []string{"count", "sum", "mean"}
 // They may come from select, or in a table without pictures from the body or from a rule.
 func (j job) barColumn(program *graft.Program, query *datalog.Query, columns []string, first []graft.Value, pictured bool) int {
 	for i, value := range first {
-		if _, isNumber := value.Float(); isNumber && query.Select != nil && aggregates(query.Select[i].Value, amounts) {
+		if isNumber(value) && query.Select != nil && aggregates(query.Select[i].Value, amounts) {
 			return i
 		}
 	}
@@ -23,11 +23,16 @@ func (j job) barColumn(program *graft.Program, query *datalog.Query, columns []s
 		if query.Select != nil {
 			name = query.Select[i].Value.String()
 		}
-		if _, isNumber := first[i].Float(); isNumber && j.clauses(program).counts(query.Body, name) {
+		if isNumber(first[i]) && j.tracer(program).counts(query.Body, name) {
 			return i
 		}
 	}
 	return -1
+}
+
+func isNumber(v graft.Value) bool {
+	_, ok := v.Float()
+	return ok
 }
 
 // A tracer follows a variable back through rules.
@@ -36,8 +41,8 @@ type tracer struct {
 	visited map[datalog.Term]bool
 }
 
-// clauses returns a tracer over the user's rules and the shipped files that a goal can call.
-func (j job) clauses(program *graft.Program) tracer {
+// tracer returns a tracer over the user's rules and the shipped files that a goal can call.
+func (j job) tracer(program *graft.Program) tracer {
 	texts := []string{j.Request.Rules}
 	predicates := program.Predicates()
 	for _, name := range graft.ShippedRules() {
@@ -100,6 +105,15 @@ func aggregates(term datalog.Term, names []string) (found bool) {
 		return !found
 	})
 	return found
+}
+
+// barOf returns the length of an amount's bar, from 0 to 1.
+func barOf(amount graft.Value, longest float64) float64 {
+	n, _ := amount.Float()
+	if n > 0 {
+		return n / longest
+	}
+	return 0
 }
 
 func greatest(rows *graft.Rows, column int) (most float64) {

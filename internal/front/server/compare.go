@@ -145,8 +145,10 @@ func (j job) comparison(ctx context.Context) (comparison, error) {
 		return comparison{}, err
 	}
 	parser := scores.Parsers[0]
-	c := comparison{Measure: measureOf(parser), Score: parser.Score.Bounds, Interval: parser.Score.Interval, Pairs: len(parser.Pairs), IllFormed: parser.IllFormed}
-	c.Counted = scores.Counted
+	c := comparison{
+		Measure: measureOf(parser), Counted: scores.Counted, Score: parser.Score.Bounds, Interval: parser.Score.Interval,
+		Pairs: len(parser.Pairs), IllFormed: parser.IllFormed,
+	}
 	for _, class := range parser.Classes() {
 		c.Classes = append(c.Classes, errorClass{class.Name, len(class.Errors), class.Pairs})
 	}

@@ -19,9 +19,12 @@ type recipe struct {
 
 var (
 	// cookbookPart matches a heading, a rule file whose first line is its name, a graft query with its flags, or the summary of a load.
-	cookbookPart = pattern.Lazy("(?m)^(##+) (.*)|^```prolog\n% (\\S+)\n([^\x00]*?)^```|^\\$ graft query ([^']*)'([^']*)'(.*)|^loaded (\\S+): .*? \\((\\w+)\\)")
-	rulesFlag    = pattern.Lazy(`--rules (\S+)`)
-	inFlag       = pattern.Lazy(`--in (\S+)`)
+	cookbookPart = pattern.Lazy(`(?m)^(##+) (.*)` +
+		"|^```prolog\n% (\\S+)\n((?s:.*?))^```" +
+		`|^\$ graft query ([^']*)'([^']*)'(.*)` +
+		`|^loaded (\S+): .*? \((\w+)\)`)
+	rulesFlag = pattern.Lazy(`--rules (\S+)`)
+	inFlag    = pattern.Lazy(`--in (\S+)`)
 	// The cookbook cuts its answers short to fit them in print.
 	finalLimit = pattern.Lazy(`\s+limit \d+$`)
 	// subject matches the word that a question is about: one that its title sets off, or the verb or frame in its goal.
@@ -52,8 +55,9 @@ func recipesIn(cookbook string) (recipes []recipe) {
 			for _, flag := range rulesFlag().FindAllStringSubmatch(flags, -1) {
 				r.Rules += cmp.Or(files[flag[1]], ".use "+flag[1]+".\n")
 			}
-			if flag := inFlag().FindStringSubmatch(flags); flag != nil {
-				r.In = strings.Split(flag[1], ",")
+			in := inFlag().FindStringSubmatch(flags)
+			if in != nil {
+				r.In = strings.Split(in[1], ",")
 				r.notation = notations[r.In[0]]
 			}
 			recipes = append(recipes, r)

@@ -22,18 +22,19 @@ type failure struct {
 var fieldsBySource = map[string]string{"query": "goal", rulesName: "rules"}
 
 func failureOf(err error) *failure {
-	if at, ok := errors.AsType[*graft.Error](err); ok && at.Source != nil && fieldsBySource[at.Source.Name] != "" {
-		before := utf16.Encode([]rune(at.Source.Text[:at.Offset]))
-		f := &failure{at.Message, at.Remedy, fieldsBySource[at.Source.Name], len(before)}
-		if at.Cause != nil && at.Cause.Error() == at.Message {
-			f.Message = spelled(at.Cause)
-		}
-		if at.Advice() != nil {
-			f.Remedy = spelled(at.Advice())
-		}
-		return f
+	at, ok := errors.AsType[*graft.Error](err)
+	if !ok || at.Source == nil || fieldsBySource[at.Source.Name] == "" {
+		return &failure{Message: spelled(err)}
 	}
-	return &failure{Message: spelled(err)}
+	before := utf16.Encode([]rune(at.Source.Text[:at.Offset]))
+	f := &failure{at.Message, at.Remedy, fieldsBySource[at.Source.Name], len(before)}
+	if at.Cause != nil && at.Cause.Error() == at.Message {
+		f.Message = spelled(at.Cause)
+	}
+	if at.Advice() != nil {
+		f.Remedy = spelled(at.Advice())
+	}
+	return f
 }
 
 // controls says where a user of the page sets each field that a message may name.

@@ -107,12 +107,16 @@ func isAboutWord(p graft.Predicate) bool {
 
 // splitOffset takes I + 1 or I - 1 apart. Any other term has the offset 0.
 func splitOffset(term datalog.Term) (base datalog.Term, offset int) {
-	if sum, ok := term.(*datalog.Arithmetic); ok {
-		n, isInt := sum.Right.(*datalog.Int)
-		sign := map[string]int{"+": 1, "-": -1}[sum.Op]
-		if isInt && sign != 0 {
-			return sum.Left, sign * int(n.Value)
-		}
+	sum, ok := term.(*datalog.Arithmetic)
+	if !ok {
+		return term, 0
+	}
+	n, isInt := sum.Right.(*datalog.Int)
+	switch {
+	case isInt && sum.Op == "+":
+		return sum.Left, int(n.Value)
+	case isInt && sum.Op == "-":
+		return sum.Left, -int(n.Value)
 	}
 	return term, 0
 }
@@ -120,16 +124,26 @@ func splitOffset(term datalog.Term) (base datalog.Term, offset int) {
 // matchesIn returns the documents that a row refers to.
 func matchesIn(row []graft.Value, goals []tokenGoal) (found []match) {
 	for _, picture := range command.Pictures(row) {
-		found = append(found, match{Picture: picture})
-	}
-	for _, g := range goals {
-		place, isPlaced := row[g.doc].Place()
-		index, isInt := row[g.index].Int()
-		for i, m := range found {
-			if isPlaced && isInt && m.Position == place.Record && m.Name == place.Corpus+":"+place.Document.ID {
-				found[i].words = append(found[i].words, int(index)+g.offset)
-			}
-		}
+		found = append(found, match{picture, wordsOf(picture, row, goals)})
 	}
 	return found
+}
+
+func figuresIn(row []graft.Value, goals []tokenGoal) (figures []figure) {
+	for _, m := range matchesIn(row, goals) {
+		figures = append(figures, m.figure())
+	}
+	return figures
+}
+
+// wordsOf returns the tokens of a picture's document at which the goals point in a row.
+func wordsOf(picture draw.Picture, row []graft.Value, goals []tokenGoal) (words []int) {
+	for _, g := range goals {
+		at := referenceTo(row[g.doc])
+		index, isInt := row[g.index].Int()
+		if isInt && picture.Position == at.Position && picture.Name == at.Corpus+":"+at.ID {
+			words = append(words, int(index)+g.offset)
+		}
+	}
+	return words
 }

@@ -35,10 +35,11 @@ func hasAggregate(column datalog.Term) bool {
 func matches(q *datalog.Query, columns []string, row []graft.Value) string {
 	w := goalWriter{goals: []string{q.Body.String()}}
 	for i, value := range row {
-		if q.Select == nil {
+		switch {
+		case q.Select == nil:
 			w.hold(columns[i], value)
-		} else if column := q.Select[i].Value; !hasAggregate(column) {
-			w.hold(w.expression(column), value)
+		case !hasAggregate(q.Select[i].Value):
+			w.hold(w.expression(q.Select[i].Value), value)
 		}
 	}
 	goal := strings.Join(w.goals, ", ")

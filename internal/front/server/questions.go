@@ -55,16 +55,22 @@ type scope = []string
 
 // suited lists the corpora that suit a recipe, the most like the cookbook's first.
 func (r recipe) suited(stored []graft.Corpus) []graft.Corpus {
-	unlikeness := func(c graft.Corpus) int {
-		return slices.Index([]bool{
-			c.Notation == r.notation && slices.Contains(r.In, c.Name),
-			c.Notation == r.notation,
-			isTree(c.Notation) && isTree(r.notation) || !aboutMeanings().MatchString(r.goal()+r.Rules),
-		}, true)
-	}
-	suited := slices.DeleteFunc(slices.Clone(stored), func(c graft.Corpus) bool { return unlikeness(c) < 0 })
-	slices.SortStableFunc(suited, func(a, b graft.Corpus) int { return cmp.Or(unlikeness(a)-unlikeness(b), b.Documents-a.Documents) })
+	suited := slices.DeleteFunc(slices.Clone(stored), func(c graft.Corpus) bool { return r.likeness(c) == 0 })
+	slices.SortStableFunc(suited, func(a, b graft.Corpus) int { return cmp.Or(r.likeness(b)-r.likeness(a), b.Documents-a.Documents) })
 	return suited
+}
+
+// likeness ranks a corpus by how like it is to the one in the cookbook. It is 0 for one that will not do.
+func (r recipe) likeness(c graft.Corpus) int {
+	switch {
+	case c.Notation == r.notation && slices.Contains(r.In, c.Name):
+		return 3
+	case c.Notation == r.notation:
+		return 2
+	case isTree(c.Notation) && isTree(r.notation), !aboutMeanings().MatchString(r.goal() + r.Rules):
+		return 1
+	}
+	return 0
 }
 
 func isTree(notation string) bool {
@@ -72,11 +78,11 @@ func isTree(notation string) bool {
 	return n != nil && n.Shape == lang.Tree
 }
 
-// scopes returns the scopes to try for a recipe, in two rounds: the user's own corpus if that suits, and then any.
+// scopes returns the scopes to try for a recipe, in rounds: the user's own corpus if that suits, and then any.
 // A recipe that compares corpora gets all of one notation at once.
-func (r recipe) scopes(stored []graft.Corpus, chosen scope) [2][]scope {
+func (r recipe) scopes(stored []graft.Corpus, chosen scope) [][]scope {
 	if r.In == nil {
-		return [2][]scope{1: {nil}}
+		return [][]scope{{nil}}
 	}
 	var own, each []scope
 	var alike scope
@@ -95,9 +101,9 @@ func (r recipe) scopes(stored []graft.Corpus, chosen scope) [2][]scope {
 		}
 	}
 	if len(r.In) > 1 && alike != nil {
-		return [2][]scope{1: {alike}}
+		return [][]scope{{alike}}
 	}
-	return [2][]scope{own, each}
+	return [][]scope{own, each}
 }
 
 // fit returns the question on the first scope that answers it. If none does, it looks for another word for the blank.
@@ -113,7 +119,8 @@ func (j job) fit(ctx context.Context, q question, scopes []scope) (question, boo
 	}
 	commonest := query.Body.String() + `, re_match("^\pL", _Blank) select _Blank, count(*) as N order by N desc limit 1`
 	for _, q.In = range scopes {
-		if row := j.firstRow(ctx, q, commonest); row != nil {
+		row := j.firstRow(ctx, q, commonest)
+		if row != nil {
 			q.Word = row[0]
 			return q, j.firstRow(ctx, q, q.goal()) != nil
 		}

@@ -70,9 +70,7 @@ func (j job) site(ctx context.Context) (s site, err error) {
 		}
 		row := t.Rows.Row(0)
 		s.Reason = joined(row[3])
-		for _, m := range matchesIn(row[:3], []tokenGoal{{doc: 0, index: 1}}) {
-			s.Figures = append(s.Figures, m.figure())
-		}
+		s.Figures = figuresIn(row[:3], []tokenGoal{{doc: 0, index: 1}})
 		for _, item := range row[2].Items() {
 			s.Candidates = append(s.Candidates, candidateOf(item.Items()))
 		}

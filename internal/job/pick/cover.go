@@ -9,12 +9,11 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/internal/base/parallel"
 )
 
-// An offer is a candidate, and at least what its features are worth for its cost.
+// An offer is a candidate with an upper bound on its gain, which is the worth of its features divided by its cost.
 type offer struct {
 	candidate int32
 	gain      worth
@@ -89,10 +88,10 @@ func (x *index) subset(ctx context.Context, job Job) (*Result, error) {
 func (x *index) demonstrations(ctx context.Context, job Job) (*Result, error) {
 	twins := map[string][]int32{}
 	for _, target := range job.Targets.Records {
-		twins[corpora.TextKey(target.Text)] = nil
+		twins[textKey(target.Text)] = nil
 	}
 	for candidate, record := range x.records {
-		key := corpora.TextKey(job.Pool.Records[record].Text)
+		key := textKey(job.Pool.Records[record].Text)
 		if _, ok := twins[key]; ok && key != "" {
 			twins[key] = append(twins[key], int32(candidate))
 		}
@@ -106,7 +105,7 @@ func (x *index) demonstrations(ctx context.Context, job Job) (*Result, error) {
 			for _, f := range x.wants[target] {
 				worths[f] = x.features[f].worth
 			}
-			barred := twins[corpora.TextKey(job.Targets.Records[target].Text)]
+			barred := twins[textKey(job.Targets.Records[target].Text)]
 			taken[target] = x.cover(ctx, x.shortlist(x.wants[target], barred, gains, job.N), worths, job.N)
 			for _, f := range x.wants[target] {
 				worths[f] = 0
@@ -123,7 +122,10 @@ const unavailable = -1
 // shortlist returns the offers among which to choose n demonstrations. For each wanted feature, they are its holders
 // that are most like the target. If those are too few, any others make up the number. Gains is scratch space.
 func (x *index) shortlist(wanted, barred []int32, gains []worth, n int) (list offers) {
-	clear(gains)
+	wanted, common := x.withoutCommon(wanted)
+	for candidate := range gains {
+		gains[candidate] = common
+	}
 	for _, f := range wanted {
 		w := x.features[f].worth
 		for _, candidate := range x.features[f].holders {
@@ -147,6 +149,20 @@ func (x *index) shortlist(wanted, barred []int32, gains []worth, n int) (list of
 		}
 	}
 	return list
+}
+
+// withoutCommon drops the features that much of a large pool has, as SQL has SELECT. Their holders would take most of the time to
+// list, and the holders of rarer features have them too. It also returns their worth, the most that they can add to any gain.
+func (x *index) withoutCommon(wanted []int32) (rare []int32, common worth) {
+	const many = 10_000
+	for _, f := range wanted {
+		if len(x.features[f].holders) > max(len(x.records)/4, many) {
+			common += x.features[f].worth
+		} else {
+			rare = append(rare, f)
+		}
+	}
+	return rare, common
 }
 
 // sortWants puts the rarest features of each target first. It goes by their holders alone, since their numbers depend on the timing of the query.

@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/engine/value"
 	"github.com/graft/graft/internal/job/ask"
 )
@@ -101,7 +100,7 @@ func (job Job) places(candidates []int) []int {
 	seen := make(map[[2]string]bool, len(candidates))
 	for place, record := range candidates {
 		r := &job.Pool.Records[record]
-		pair := [2]string{corpora.TextKey(r.Text), r.Meaning}
+		pair := [2]string{textKey(r.Text), r.Meaning}
 		if !seen[pair] {
 			places[record] = place
 		}

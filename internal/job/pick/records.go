@@ -1,8 +1,11 @@
 package pick
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/graft/graft/corpora"
 	"github.com/graft/graft/internal/base/jsontext"
@@ -21,6 +24,15 @@ func (job Job) Records(result *Result) (records []corpora.Record) {
 	}
 	return records
 }
+
+// textKey is the same for texts that differ only in case, spacing or a final mark.
+// It is in capitals, since a letter may have two small forms, as Greek's Σ has.
+func textKey(text string) string {
+	key := corpora.TextKey(text)
+	return strings.ToUpper(cmp.Or(strings.TrimRightFunc(key, isFinalMark), key))
+}
+
+func isFinalMark(r rune) bool { return unicode.Is(unicode.Sentence_Terminal, r) }
 
 func targetFields(target *corpora.Record, rank int) []corpora.Field {
 	return []corpora.Field{

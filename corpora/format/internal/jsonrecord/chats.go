@@ -284,7 +284,7 @@ func IsContext(key, value string) bool {
 
 // FrameForNewPair returns a frame without what followed from its own text: the tools' results, the later messages, and any words beside the calls.
 func FrameForNewPair(frame string) string {
-	isPast := false // the text
+	isPast := false // whether the message with the text has gone by
 	var prune func(list gjson.Result) string
 	prune = func(list gjson.Result) string {
 		var kept []string

@@ -123,7 +123,7 @@ func (f *file) learnKeys(sample []object) {
 	for i, c := range columns {
 		f.roles[c.Name] = roles[i]
 		if roles[i] == schema.ID {
-			f.Keys.IntegerIDs = len(c.Values) == 0 // which are its strings
+			f.Keys.IntegerIDs = len(c.Values) == 0 // A column's values are only its strings.
 		}
 		if roles[i] == schema.Meaning {
 			f.Keys.NestedMeanings = c.Nested && slices.ContainsFunc(c.Values, look.IsCalls)
