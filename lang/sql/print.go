@@ -104,12 +104,12 @@ func (p *printer) list(terms []*tree.Term) {
 	}
 }
 
-func (p *printer) spaced(terms []*tree.Term, print func(*tree.Term)) {
+func (p *printer) spaced(terms []*tree.Term, printTerm func(*tree.Term)) {
 	for i, t := range terms {
 		if i > 0 {
 			p.write(" ")
 		}
-		print(t)
+		printTerm(t)
 	}
 }
 

@@ -51,6 +51,10 @@ func selected(q *ir.Query) map[string]bool {
 	return names
 }
 
+func (h hinter) isSelected(r *ir.Rule, v *datalog.Variable) bool {
+	return r.Origin.Query && h.selected[v.Name]
+}
+
 func (h hinter) storedHints(r *ir.Rule) (hints []*datalog.Error) {
 	uses := r.Uses(r.Head)
 	if r.Origin.Query {
@@ -76,7 +80,7 @@ func (h hinter) storedHints(r *ir.Rule) (hints []*datalog.Error) {
 				hint = column.hintForConstant(h.Constant(r.Origin, a), atom.Args[c])
 			} else if constant, place := equatedWith(r, a); place != nil {
 				hint = column.hintForConstant(h.Constant(r.Origin, constant), place)
-			} else if v, ok := atom.Args[c].(*datalog.Variable); ok && uses[a.Variable] == 1 && !(r.Origin.Query && h.selected[v.Name]) {
+			} else if v, ok := atom.Args[c].(*datalog.Variable); ok && uses[a.Variable] == 1 && !h.isSelected(r, v) {
 				hint = column.hintForVariable(v)
 			}
 			if hint != nil {
