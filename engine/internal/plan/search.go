@@ -107,7 +107,7 @@ func (s *search) nextSteps(at *partial, joined []Step) []Step {
 	for _, joins := range []bool{true, false} {
 		for i := range goals {
 			g := &goals[i]
-			if at.done.Has(i) || joins != s.joins(at, g) {
+			if at.done.Has(i) || joins != s.joins(at, g) || s.awaitsPlace(at, g) {
 				continue
 			}
 			switch step, ok := s.bestStep(at, i); {
@@ -128,6 +128,17 @@ func (s *search) nextSteps(at *partial, joined []Step) []Step {
 		}
 	}
 	return append(joined, crossed...)
+}
+
+// awaitsPlace reports whether g is like token(D, I + 1, W), and the sum is ready but not yet computed. To run g first
+// would pair each token of a document with every other, which is never better, whatever the estimates say.
+func (s *search) awaitsPlace(at *partial, g *rewrite.Goal) bool {
+	if g.Stored == nil || g.Width() < 2 || !g.Stored.Columns[1].Counts {
+		return false
+	}
+	return slices.ContainsFunc(s.clause.Goals, func(sum rewrite.Goal) bool {
+		return sum.Role == ir.Arithmetic && !sum.Negated && sum.Args[2] == g.Args[1] && ir.BoundColumns(sum.Args, at.bound) == ir.FirstColumns(2)
+	})
 }
 
 // joins reports whether g may come next without multiplying two large sets of rows.
