@@ -26,7 +26,8 @@ def make_table(options: argparse.Namespace) -> None:
         table, budget=changed(table.budget, options), seeds=options.seeds or table.seeds
     )
     options.results.mkdir(parents=True, exist_ok=True)
-    tasks, methods = tables.tasks(options.data, options.results), tables.methods(options.data)
+    tasks = {name: tables.task(name, options.data, options.results) for name in table.tasks}
+    methods = tables.methods(options.data)
     for cell in table.cells():
         if fnmatch.fnmatch(str(cell), options.only):
             log.info("%s", cell)

@@ -2,15 +2,19 @@
 
 import random
 import re
+import tempfile
+import warnings
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import graft
 from experiments.pieces import split_text
 from experiments.trainer import Pair
 
+SUBSET = 300
 HELD_OUT = 300
 # A text with a rarer word than this is not held out: it may be all that teaches the word.
 COMMON = 10
@@ -25,11 +29,12 @@ class Task:
 
 @dataclass(frozen=True)
 class Method:
-    """Where new pairs come from: a rule file, a corpus of them, or nowhere."""
+    """Which given pairs are used, and where new ones come from: a rule file, files or nowhere."""
 
     rules: str | None = None
     induce: bool = False  # replaces the given span trees by learned ones
     files: tuple[Path, ...] = ()
+    subset: Literal["all", "random", "picked"] = "all"
 
 
 class Data:
@@ -44,6 +49,14 @@ class Data:
         self._load("train", self.db.export("given", exclude=[] if task.dev else ["dev"]))
         self.train, self.dev = self.pairs("train"), self.pairs("dev")
         self.tests = [self.read(path) for path in task.tests]
+
+    def given_pairs(self, method: Method, seed: int) -> list[Pair]:
+        if method.subset == "all":
+            return self.train
+        if method.subset == "random":
+            return random.Random(seed).sample(self.train, min(SUBSET, len(self.train)))
+        self._load("picked", self.db.pick(corpora="train", n=SUBSET, seed=seed))
+        return self.pairs("picked")
 
     def new_pairs(self, method: Method, sample: int, seed: int) -> list[Pair]:
         """Returns pairs that have no text of the development set. No test set is consulted."""
@@ -71,7 +84,9 @@ class Data:
 
     def pairs(self, corpus: str, exclude: Iterable[str] = ()) -> list[Pair]:
         # Parallel files spell a name without quotes, as the text does.
-        self.db.export(corpus, exclude=[*exclude], format="parallel", output=self.output)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "the parallel layout has no room")
+            self.db.export(corpus, exclude=[*exclude], format="parallel", output=self.output)
         return self._written()
 
     def score_dev(self, predictions: list[str]) -> float:
@@ -86,6 +101,19 @@ class Data:
             for suffix in (".src", ".tgt")
         )
         return [Pair(*pair) for pair in zip(texts, meanings, strict=True)]
+
+
+def template_split(files: Iterable[Path], folder: Path) -> Task:
+    """Writes parts of a corpus that share no template into a folder."""
+    folder.mkdir(exist_ok=True)
+    train, dev, test = (folder / f"{part}.jsonl" for part in ("train", "dev", "test"))
+    with tempfile.TemporaryDirectory() as scratch:
+        db = graft.open(Path(scratch, "graft.db"))
+        db.load("all", *files)
+        db.split("all", by="template", dev=0.1, test=0.2)
+        for path in (train, dev, test):
+            db.export(f"all_{path.stem}", output=path)
+    return Task(train, dev, (test,))
 
 
 def headline(gold: Path | list[str], predictions: list[str], **options: str) -> float:

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from experiments.pieces import join_meaning, split_meaning, split_text
+from experiments.pieces import Pieces, split_text
 from experiments.trainer import Budget, Pair, Parser
 
 # No piece has these spellings. END also starts a meaning.
@@ -24,6 +24,22 @@ PARSE_BATCH = 256
 State = tuple[Tensor, Tensor]
 
 
+class Dropout(nn.Module):
+    """Draws eight decisions from each random number. nn.Dropout took a fifth of a step on a CPU."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.dropped = round(256 * rate)
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if not self.training:
+            return inputs
+        numbers = inputs.new_empty(inputs.numel() // 8 + 1, dtype=torch.int64)
+        draws = numbers.random_(-(2**63), None).view(torch.uint8)[: inputs.numel()]
+        kept = (draws >= self.dropped).view(torch.uint8).view(inputs.shape)
+        return inputs * (kept.to(inputs.dtype) * (256 / (256 - self.dropped)))
+
+
 class DecoderLayer(nn.Module):
     def __init__(self, width: int, dropout: float) -> None:
         super().__init__()
@@ -31,7 +47,7 @@ class DecoderLayer(nn.Module):
         self.query = nn.Linear(width, width)
         self.combine = nn.Linear(2 * width, width)
         self.norm = nn.LayerNorm(width)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def forward(
         self, inputs: Tensor, state: State | None, memory: Tensor, mask: Tensor
@@ -46,30 +62,27 @@ class DecoderLayer(nn.Module):
 class CopyingLSTM(Parser):
     def __init__(self, pairs: Sequence[Pair], budget: Budget) -> None:
         super().__init__()
-        split = {p: (split_text(p.text), split_meaning(p.meaning)) for p in dict.fromkeys(pairs)}
-        # A piece that can always be copied is never written, so new names work like known ones.
-        written = {piece for text, meaning in split.values() for piece in {*meaning} - {*text}}
-        words = {word for text, _ in split.values() for word in text}
-        pieces = [*RESERVED, *sorted(written), *sorted(words - written)]
-        self.ids = {piece: number for number, piece in enumerate(pieces)}
+        pieces = Pieces(pairs)
+        self.shorthand = pieces.shorthand
+        self.ids = {p: n for n, p in enumerate([*RESERVED, *pieces.written, *pieces.words])}
         self.encoded = {
             pair: ([*map(self.ids.__getitem__, text), END], [*map(self.ids.__getitem__, meaning)])
-            for pair, (text, meaning) in split.items()
+            for pair, (text, meaning) in pieces.pairs.items()
         }
-        self.longest = max(len(meaning) for _, meaning in split.values())
+        self.longest = max(len(meaning) for _, meaning in self.encoded.values())
         self.word_dropout = budget.word_dropout
 
         width = budget.width
-        self.embedding = nn.Embedding(len(pieces), width)
+        self.embedding = nn.Embedding(len(self.ids), width)
         nn.init.normal_(self.embedding.weight, std=0.3)
-        self.dropout = nn.Dropout(budget.dropout)
+        self.dropout = Dropout(budget.dropout)
         self.encoder = nn.LSTM(width, width, batch_first=True, bidirectional=True)
         self.merge = nn.Linear(2 * width, width)
         self.norm = nn.LayerNorm(width)
         self.layers = nn.ModuleList(
             DecoderLayer(width, budget.dropout) for _ in range(budget.layers)
         )
-        self.write = nn.Linear(width, len(RESERVED) + len(written))
+        self.write = nn.Linear(width, len(RESERVED) + len(pieces.written))
         self.copy = nn.Linear(width, width)
 
     def loss(self, batch: Sequence[Pair]) -> Tensor:
@@ -98,7 +111,7 @@ class CopyingLSTM(Parser):
                 rows = self._greedy(self._tensor([sources[n] for n in batch]), len(pieces))
                 for number, row in zip(batch, rows, strict=True):
                     chosen = itertools.takewhile(lambda piece: piece != END, row)
-                    meanings[number] = join_meaning([pieces[piece] for piece in chosen])
+                    meanings[number] = self.shorthand.join(pieces[piece] for piece in chosen)
         return meanings
 
     def _greedy(self, source: Tensor, vocabulary: int) -> list[list[int]]:

@@ -11,7 +11,7 @@ import torch
 
 from experiments.data import Data, Method, Task
 from experiments.lstm import CopyingLSTM
-from experiments.trainer import Budget, Pair, Parser, fit, log, mix, predict
+from experiments.trainer import Budget, Pair, Parser, course, fit, log, predict
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,18 @@ def run(
     """Trains and predicts, unless `earlier` came from the same pairs, budget and seed."""
     with tempfile.TemporaryDirectory() as folder:
         data = Data(task, Path(folder))
+        given = data.given_pairs(method, seed)
         new = data.new_pairs(method, budget.sample, seed)
-    key = digest(data.train, new, data.dev, data.tests, budget, seed)
+    key = digest(given, new, data.dev, data.tests, budget, seed)
     if earlier and earlier.key == key:
         return earlier
-    log.info("training on %d given pairs and %d new ones", len(data.train), len(new))
+    log.info("training on %d given pairs and %d new ones", len(given), len(new))
     start = time.monotonic()
     torch.manual_seed(seed)
-    pairs = mix(data.train, new, budget.original_share)
+    pairs = given + new
     parser = new_parser(pairs, budget).to("cuda" if torch.cuda.is_available() else "cpu")
-    dev = fit(parser, pairs, lambda p: data.score_dev(predict(p, data.dev)), budget, seed)
+    stream = course(given, new, budget, seed)
+    dev = fit(parser, stream, lambda p: data.score_dev(predict(p, data.dev)), budget)
     predictions = [predict(parser, test) for test in data.tests]
     texts = {pair.text for pair in pairs}
     seen = [sum(pair.text in texts for pair in test) for test in data.tests]
@@ -64,4 +66,4 @@ def new_parser(pairs: list[Pair], budget: Budget) -> Parser:
         return CopyingLSTM(pairs, budget)
     from experiments.pretrained import Pretrained  # transformers takes seconds to import
 
-    return Pretrained(pairs, budget.model)
+    return Pretrained(pairs, budget)

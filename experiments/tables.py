@@ -8,16 +8,34 @@ from pathlib import Path
 from typing import NamedTuple
 
 import graft
-from experiments.data import Method, Task, ellipsis_cases, headline
+from experiments.data import Method, Task, ellipsis_cases, headline, template_split
 from experiments.runs import Outcome, digest
 from experiments.trainer import Budget
 
-GEOQUERY = Budget(steps=2000, layers=1)
-T5 = Budget(model="google-t5/t5-small", steps=250, batch=16, rate=0.001, decay=0.0, checkpoints=2)
-SCAN = Budget(steps=1000, rate=0.008, dropout=0.1, word_dropout=0.0)
+GEOQUERY = Budget(steps=3000, layers=1, original_share=0.4, checkpoints=1)
+T5 = Budget(
+    model="google-t5/t5-small",
+    steps=500,
+    rate=0.001,
+    decay=0.0,
+    precision="bfloat16",
+    checkpoints=1,
+    original_share=0.3,
+    dropout=0.0,
+)
+SCAN = Budget(steps=1500, rate=0.008, dropout=0.1, word_dropout=0.0)
 ADD_JUMP = replace(SCAN, steps=6000)
 COGS = Budget(steps=10_000, sample=100_000, width=96, rate=0.006, dropout=0.1, word_dropout=0.01)
+TEMPLATES = Budget(rate=0.008, dropout=0.15, original_share=0.35, finish=0.15, checkpoints=1)
+PICK = Budget(steps=700, rate=0.008, checkpoints=1)
 PMB = Budget(steps=4500, sample=600, checkpoints=2, width=96, rate=0.008, dropout=0.2)
+
+# The files of the corpora that graft splits by template.
+UNSPLIT = {
+    "nlmaps": "nlmaps/*",
+    "smcalflow": "lispress/smcalflow-cs-*",
+    "atis": "logic/atis_lambda_train.tsv",
+}
 
 
 class Cell(NamedTuple):
@@ -46,7 +64,16 @@ class Table:
         return results / f"{cell}.{digest(self.budget)}.json"
 
 
-def tasks(data: Path, results: Path) -> dict[str, Task]:
+def task(name: str, data: Path, results: Path) -> Task:
+    if name in UNSPLIT:
+        files = sorted(data.glob(UNSPLIT[name]))
+        if not files:
+            raise FileNotFoundError(f"no file matches {data / UNSPLIT[name]}")
+        return template_split(files, results / name)
+    return published_tasks(data, results)[name]
+
+
+def published_tasks(data: Path, results: Path) -> dict[str, Task]:
     query, question = data / "geoquery/query-split", data / "geoquery/question-split"
     scan, pmb = data / "scan", data / "pmb/5.1.0/en"
     geoquery = Task(query / "train.json", query / "dev.json", (query / "test.json",))
@@ -85,6 +112,8 @@ def methods(data: Path) -> dict[str, Method]:
         "subs-induced": Method("subs", induce=True),
         "subs_scan": Method("subs_scan", induce=True),
         "recombine": Method("recombine", induce=True),
+        "random": Method(subset="random"),
+        "picked": Method(subset="picked"),
         "vpe_augment": Method("vpe_augment"),
     }
 
@@ -163,5 +192,7 @@ TABLES = {
     "scan": Table(SCAN, ["right", "around-right"], ["none", "subs_scan", "recombine"]),
     "add-jump": Table(ADD_JUMP, ["add-jump"], ["none", "recombine"]),
     "cogs": Table(COGS, ["cogs"], ["none", "recombine"], details=by_case),
+    "templates": Table(TEMPLATES, ["nlmaps", "smcalflow"], ["none", "recombine"], seeds=3),
+    "pick": Table(PICK, ["atis", "nlmaps", "smcalflow"], ["random", "picked"], seeds=3),
     "ellipsis": Table(PMB, ["pmb"], ["none", "vpe_augment"], details=paired),
 }

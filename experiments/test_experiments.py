@@ -6,11 +6,11 @@ import torch
 import graft
 from experiments import tables
 from experiments.__main__ import main
-from experiments.data import Method, Task, ellipsis_cases, hold_out
-from experiments.lstm import CopyingLSTM
-from experiments.pieces import join_meaning, split_meaning
+from experiments.data import Data, Method, Task, ellipsis_cases, hold_out, template_split
+from experiments.lstm import CopyingLSTM, Dropout
+from experiments.pieces import CERTAIN, Shorthand, join_meaning, split_meaning
 from experiments.runs import run
-from experiments.trainer import Budget, Pair, fit, predict
+from experiments.trainer import Budget, Pair, course, fit, predict
 
 
 @pytest.fixture
@@ -31,6 +31,8 @@ def geo(tmp_path):
         "give ( theme = * cake ( nmod . on = table ) , agent = Liam )",
         "i_and ( i_jump ( ) , i_run ( i_left ) )",
         "( lambda $0 e ( flight $0 ) )",
+        '(Yield (& (Event.subject_? (?= "tea time")) (Find (^(Recipient) Empty) (PM 1L))))',
+        "query(area(keyval(name,Gare du Nord),keyval(de:place,city)),qtype(count))",
         "[IN:GET_WEATHER rain in [SL:LOCATION Oslo ] ]",
         'city.n.01 Name "Washington, D.C. :(" NEGATION <1 time.n.08 EQU now go.v.01 Co-Theme -2',
         "I_JUMP I_JUMP",
@@ -38,6 +40,36 @@ def geo(tmp_path):
 )
 def test_pieces_lose_nothing(meaning):
     assert join_meaning(split_meaning(meaning)) == meaning
+    shorthand = Shorthand([meaning])
+    assert shorthand.join(shorthand.split(meaning)).rstrip(") ") == meaning.rstrip(") ")
+
+
+def test_shorthand_takes_for_granted_only_what_never_varies():
+    common = [f"(both (name (string n{n})) (rest))" for n in range(CERTAIN)]
+    shorthand = Shorthand([*common, "(both (rare (thing)) (other))"])
+    assert shorthand.split(common[0]) == ["(both", "(name", "n0", "(rest"]
+    assert shorthand.split("(both (rare (thing)) (other))") == [
+        "(both",
+        "(rare",
+        "(thing",
+        "(other",
+    ]
+    assert shorthand.join(["(both", "(name", "oz", "(other"]) == "(both (name (string oz)) (other))"
+
+
+def test_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    dropped = Dropout(0.25)(torch.ones(101, 103))
+    assert (dropped == 0).float().mean() == pytest.approx(0.25, abs=0.02)
+    assert dropped.mean() == pytest.approx(1, abs=0.03)
+
+
+def test_the_last_steps_have_the_original_pairs_alone():
+    original, new = [Pair("a", "f")], [Pair(f"n{n}", "g") for n in range(100)]
+    stream = list(course(original, new, Budget(steps=40, finish=0.25), seed=0))
+    assert len(stream) == 40
+    assert {pair.meaning for batch in stream[:30] for pair in batch} == {"f", "g"}
+    assert {pair.meaning for batch in stream[30:] for pair in batch} == {"f"}
 
 
 def test_lstm_learns_and_copies_an_unseen_name():
@@ -49,7 +81,7 @@ def test_lstm_learns_and_copies_an_unseen_name():
     budget = Budget(steps=100, width=32)
     torch.manual_seed(0)
     parser = CopyingLSTM(pairs, budget)
-    fit(parser, pairs, lambda _: 0.0, budget, seed=0)
+    fit(parser, course(pairs, [], budget, seed=0), lambda _: 0.0, budget)
     unseen = [Pair("head of oz", "capital ( name ( oz ) )"), *pairs[:2]]
     assert predict(parser, unseen) == [pair.meaning for pair in unseen]
 
@@ -62,7 +94,7 @@ def test_the_best_checkpoint_is_kept():
         weights.append(parser.write.weight.clone())
         return scores[len(weights) - 1]
 
-    assert fit(parser, pairs, dev, budget, seed=0) == 0.9
+    assert fit(parser, [pairs] * 6, dev, budget) == 0.9
     assert [parser.write.weight.equal(each) for each in weights] == [False, True, False]
 
 
@@ -77,6 +109,15 @@ def test_a_run_is_repeated_only_if_its_pairs_change(geo):
     assert first.new_pairs == 20
     assert run(geo, subs, budget, 0, first) is first
     assert run(geo, Method("scfg"), budget, 0, first) is not first
+
+
+@pytest.mark.parametrize("subset", ["random", "picked"])
+def test_a_subset_comes_from_the_training_part_of_a_split(geo, tmp_path, monkeypatch, subset):
+    monkeypatch.setattr("experiments.data.SUBSET", 10)
+    data = Data(template_split([geo.train], tmp_path / "split"), tmp_path)
+    given = data.given_pairs(Method(subset=subset), seed=0)
+    assert len(given) == 10 and {*given} < {*data.train}
+    assert data.tests[0] and not {p.meaning for p in given} & {p.meaning for p in data.tests[0]}
 
 
 def test_a_table_resumes(geo, tmp_path, capsys):

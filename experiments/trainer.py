@@ -6,7 +6,7 @@ import logging
 import random
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,8 +14,8 @@ import torch
 
 log = logging.getLogger(__name__)
 
-# Batches are cut from a sorted pool of this many. A larger pool pads less, and mixes less.
-POOL = 8
+# Batches are cut from a sorted pool of up to this many. A larger pool pads less, and mixes less.
+POOL = 24
 
 
 class Pair(NamedTuple):
@@ -40,9 +40,11 @@ class Budget:
     batch: int = 32
     rate: float = 0.012  # the peak of the learning rate
     decay: float = 0.1  # of the weights
+    precision: str = "float32"  # or bfloat16, which is faster where the hardware has it
     checkpoints: int = 4  # spread over the second half of the steps
     sample: int = 30_000  # the most new pairs that a rule file gives
     original_share: float = 0.2  # the original pairs are repeated to make up about this much
+    finish: float = 0.0  # this share of the steps, at the end, has the original pairs alone
     width: int = 64  # this and the rest are for the LSTM alone
     layers: int = 2
     dropout: float = 0.25
@@ -52,8 +54,11 @@ class Budget:
         for name in ("steps", "batch", "checkpoints", "sample", "width", "layers"):
             if getattr(self, name) < 1:
                 raise ValueError(f"{name} must be at least 1")
-        if not 0 <= self.original_share < 1:
-            raise ValueError("original_share must be at least 0 and less than 1")
+        for name in ("original_share", "finish", "dropout"):
+            if not 0 <= getattr(self, name) <= 0.99:
+                raise ValueError(f"{name} must be from 0 to 0.99")
+        if self.precision not in ("float32", "bfloat16"):
+            raise ValueError("precision must be float32 or bfloat16")
 
 
 def mix(original: list[Pair], new: list[Pair], share: float) -> list[Pair]:
@@ -64,10 +69,22 @@ def mix(original: list[Pair], new: list[Pair], share: float) -> list[Pair]:
 def batches(pairs: list[Pair], size: int, rng: random.Random) -> Iterator[list[Pair]]:
     """Yields batches of similar lengths for ever, each pair once in an epoch."""
     stream = (pair for _ in itertools.count() for pair in rng.sample(pairs, len(pairs)))
+    # A pool that held most of a small corpus would give the same batches in every epoch.
+    count = min(POOL, 1 + len(pairs) // (4 * size))
     while True:
-        pool = sorted(itertools.islice(stream, POOL * size), key=lambda pair: len(pair.meaning))
-        for start in rng.sample(range(0, len(pool), size), POOL):
+        pool = sorted(itertools.islice(stream, count * size), key=lambda p: len(p.text + p.meaning))
+        for start in rng.sample(range(0, len(pool), size), count):
             yield pool[start : start + size]
+
+
+def course(
+    original: list[Pair], new: list[Pair], budget: Budget, seed: int
+) -> Iterator[list[Pair]]:
+    """Yields the batch of each step."""
+    rng, last = random.Random(seed), round(budget.finish * budget.steps)
+    mixed = mix(original, new, budget.original_share)
+    yield from itertools.islice(batches(mixed, budget.batch, rng), budget.steps - last)
+    yield from itertools.islice(batches(original, budget.batch, rng), last)
 
 
 def predict(parser: Parser, pairs: Sequence[Pair]) -> list[str]:
@@ -77,7 +94,7 @@ def predict(parser: Parser, pairs: Sequence[Pair]) -> list[str]:
 
 
 def fit(
-    parser: Parser, pairs: list[Pair], dev: Callable[[Parser], float], budget: Budget, seed: int
+    parser: Parser, stream: Iterable[list[Pair]], dev: Callable[[Parser], float], budget: Budget
 ) -> float:
     """Leaves the parser at its best checkpoint by `dev`, the last of a tie, and returns its score."""
     steps, warmup = budget.steps, 1 + budget.steps // 20
@@ -89,11 +106,12 @@ def fit(
     )
     checkpoints = {steps - n * steps // (2 * budget.checkpoints) for n in range(budget.checkpoints)}
     best, weights, start = 0.0, parser.state_dict(), time.monotonic()
-    stream = batches(pairs, budget.batch, random.Random(seed))
+    device = next(parser.parameters()).device.type
     parser.train()
-    for step, batch in enumerate(itertools.islice(stream, steps), start=1):
+    for step, batch in enumerate(stream, start=1):
         optimizer.zero_grad()
-        loss = parser.loss(batch)
+        with torch.autocast(device, torch.bfloat16, enabled=budget.precision == "bfloat16"):
+            loss = parser.loss(batch)
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(parser.parameters(), 1.0, foreach=True)
         optimizer.step()
