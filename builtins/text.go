@@ -10,7 +10,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-
 	"github.com/graft/graft/engine"
 	"github.com/graft/graft/engine/value"
 )
@@ -276,4 +275,3 @@ func numberOf(c *engine.Call, s string) (value.Value, bool) {
 	}
 	return c.Float(x), true
 }
-

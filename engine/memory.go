@@ -39,7 +39,7 @@ func watchMemory(ctx context.Context, baseline int64, limitOf func() int64, canc
 		if limit == 0 {
 			limit = limitOf()
 			if baseline > limit {
-				runtime.GC() // or the garbage of earlier queries would add much to the allowance
+				go runtime.GC() // or the garbage of earlier queries would add much to the allowance
 			}
 		}
 		// A heap below the baseline shows that the baseline counted garbage.
@@ -48,8 +48,7 @@ func watchMemory(ctx context.Context, baseline int64, limitOf func() int64, canc
 		if heap-baseline <= limit || heap <= collectAt {
 			continue
 		}
-		runtime.GC() // some of it may be garbage
-		live := memlimit.HeapBytes()
+		live := memlimit.LiveBytes() // some of the heap may be garbage
 		if live-baseline > limit {
 			cancel(fmt.Errorf("%w of %s", ErrMemoryLimit, humanize.IBytes(uint64(limit))))
 			return

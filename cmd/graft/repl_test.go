@@ -62,7 +62,7 @@ func TestShellCompletes(t *testing.T) {
 		".sche\tin_b\t":                         ".schema in_box",
 		".in dé\t":                              ".in démo",
 		".format conc\t":                        ".format concordance",
-		".use ellipsis_r\t":                     ".use ellipsis_report",
+		".use ellipsis_re\t":                    ".use ellipsis_report",
 		".load démo donné\t --repl\t":           ".load démo données.tsv --replace",
 	} {
 		term.press(keys + "\r")

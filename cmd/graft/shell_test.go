@@ -13,7 +13,7 @@ import (
 	"github.com/graft/graft/internal/front/console"
 )
 
-var shellQueries = flag.Int("shell-queries", 600, "the number of queries in TestLongShellKeepsItsSize")
+var shellQueries = flag.Int("shell-queries", 10_000, "the number of queries in TestLongShellKeepsItsSize")
 
 // A lineSource is a script whose lines are made as they are read. It ends at an empty one.
 type lineSource func() string

@@ -1,6 +1,7 @@
 package memlimit
 
 import (
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
@@ -42,6 +43,27 @@ func LimitGarbage() (stop func()) {
 		adjusting.Wait()
 		debug.SetGCPercent(before)
 	}
+}
+
+// LiveBytes starts a collection, and returns the size of the heap that it finds in use. It does not wait
+// for the sweep, in which [runtime.GC] yields after each span, and so takes seconds while all cores are busy.
+func LiveBytes() int64 {
+	state := []metrics.Sample{{Name: "/gc/cycles/forced:gc-cycles"}, {Name: "/gc/heap/live:bytes"}}
+	metrics.Read(state)
+	before, done := state[0].Value.Uint64(), make(chan struct{})
+	go func() {
+		runtime.GC()
+		close(done)
+	}()
+	// The collection may merge with one that is not counted as forced, so its end counts too.
+	for ended := false; !ended && state[0].Value.Uint64() == before; metrics.Read(state) {
+		select {
+		case <-done:
+			ended = true
+		case <-time.After(time.Millisecond):
+		}
+	}
+	return int64(state[1].Value.Uint64())
 }
 
 // garbagePercent returns the garbage to allow, as a percentage of the live bytes.

@@ -41,7 +41,10 @@ def rewrite(name, text, edits):
     Path(name).write_text(text, encoding="utf-8")
     facts = "".join(f"edit({json.dumps(edit, ensure_ascii=False)[1:-1]}).\n" for edit in edits)
     Path("edits.dl").write_text(RULES + facts, encoding="utf-8")
-    for command in (["load", "c", name, "--replace"], ["rewrite", "edits.dl", "--in", "c", "-o", "new-" + name]):
+    for command in (
+        ["load", "c", name, "--replace"],
+        ["rewrite", "edits.dl", "--in", "c", "-o", "new-" + name],
+    ):
         subprocess.run([GRAFT, *command], check=True, stdout=subprocess.DEVNULL)
     return Path("new-" + name).read_text(encoding="utf-8")
 
@@ -49,7 +52,16 @@ def rewrite(name, text, edits):
 def connected(triples, top):
     reached = {top}
     variables = {source for source, role, _ in triples if role == ":instance"}
-    while more := {v for s, _, t in triples if {s, t} & reached and _ != ":instance" for v in (s, t) if v in variables} - reached:
+    while (
+        more := {
+            v
+            for s, _, t in triples
+            if {s, t} & reached and _ != ":instance"
+            for v in (s, t)
+            if v in variables
+        }
+        - reached
+    ):
         reached |= more
     return {t for t in triples if t[0] in reached}
 
@@ -59,10 +71,18 @@ def edit_graph(g):
     variables = [v for v, _ in penman.configure(g, model=model).nodes()]
     triples, top = set(g.triples), g.top
     pairs = [(s, t) for s, _, t in g.edges()]
-    edges = [e for e in g.edges() if pairs.count((e.source, e.target)) == 1 and e.role not in (":mod", ":domain")]
-    kind = rng.choice(["rename", "grow", "mark", "reroot"] + ["relabel", "detach", "move"] * bool(edges))
+    edges = [
+        e
+        for e in g.edges()
+        if pairs.count((e.source, e.target)) == 1 and e.role not in (":mod", ":domain")
+    ]
+    kind = rng.choice(
+        ["rename", "grow", "mark", "reroot"] + ["relabel", "detach", "move"] * bool(edges)
+    )
     a = b = rng.choice(variables)
-    extra = rng.choice(["p53_(gene)", "Ann Lee", 'a "b"', "007", "Köln"]) if kind == "mark" else "novel"
+    extra = (
+        rng.choice(["p53_(gene)", "Ann Lee", 'a "b"', "007", "Köln"]) if kind == "mark" else "novel"
+    )
     if kind in ("relabel", "detach", "move"):
         a, role, b = rng.choice(edges)
         triples.remove((a, role, b))
@@ -80,11 +100,19 @@ def edit_graph(g):
         head = rng.choice([v for v in variables if v != b])
         triples.add((head, role, b))
         extra = variables.index(head)
-    return [g.metadata["id"], kind, variables.index(a), variables.index(b), extra], top, connected(triples, top)
+    return (
+        [g.metadata["id"], kind, variables.index(a), variables.index(b), extra],
+        top,
+        connected(triples, top),
+    )
 
 
 def marked_concepts(g):
-    return {t[0]: mark.indices for t, mark in penman.surface.alignments(g).items() if t[1] == ":instance"}
+    return {
+        t[0]: mark.indices
+        for t, mark in penman.surface.alignments(g).items()
+        if t[1] == ":instance"
+    }
 
 
 def paths_agree(g):
@@ -95,7 +123,11 @@ def paths_agree(g):
         token, path = item.split("-")
         node = tree
         for step in path.split(".")[1:]:
-            node = node[1][int(step)][1] if isinstance(node, tuple) and step != "r" and int(step) < len(node[1]) else None
+            node = (
+                node[1][int(step)][1]
+                if isinstance(node, tuple) and step != "r" and int(step) < len(node[1])
+                else None
+            )
         if isinstance(node, tuple):
             found.add((node[0], int(token)))
     return found == marked
@@ -107,9 +139,14 @@ def check_graphs(name, text, read):
     after = read(rewrite(name, text, [edit for edit, _, _ in plans]))
     for old, new, (edit, top, triples) in zip(before, after, plans, strict=True):
         names = dict.fromkeys(new.variables() - old.variables(), "NEW")
-        got = {(names.get(s, s), role, t if role == ":instance" else names.get(t, t)) for s, role, t in new.triples}
+        got = {
+            (names.get(s, s), role, t if role == ":instance" else names.get(t, t))
+            for s, role, t in new.triples
+        }
         assert (new.top, got) == (top, triples), (edit, got ^ triples)
-        assert marked_concepts(new) == {v: i for v, i in marked_concepts(old).items() if v in new.variables()}, edit
+        assert marked_concepts(new) == {
+            v: i for v, i in marked_concepts(old).items() if v in new.variables()
+        }, edit
         assert paths_agree(new) or not paths_agree(old), edit
         assert {**new.metadata, "alignments": ""} == {**old.metadata, "alignments": ""}, edit
     print(name, len(after))
@@ -123,13 +160,27 @@ def check_treebank(text):
         root = next(w for w in words if w["head"] == 0)
         kind = "rename" if word is root else rng.choice(["rename", "relabel", "move"])
         head = (word["head"] or 1) - 1
-        column, content = {"rename": ("lemma", "novel"), "relabel": ("deprel", "novel"), "move": ("head", root["id"])}[kind]
+        column, content = {
+            "rename": ("lemma", "novel"),
+            "relabel": ("deprel", "novel"),
+            "move": ("head", root["id"]),
+        }[kind]
         source = word["id"] - 1 if kind == "rename" else head
-        edits.append([sentence.metadata["sent_id"], kind, source, word["id"] - 1, root["id"] - 1 if kind == "move" else content])
+        edits.append(
+            [
+                sentence.metadata["sent_id"],
+                kind,
+                source,
+                word["id"] - 1,
+                root["id"] - 1 if kind == "move" else content,
+            ]
+        )
         word[column] = content
     for want, got in zip(sentences, conllu.parse(rewrite("tree.conllu", text, edits)), strict=True):
         # The enhanced graph may follow the basic tree.
-        assert [{**w, "deps": None} for w in want] == [{**w, "deps": None} for w in got], want.metadata["sent_id"]
+        assert [{**w, "deps": None} for w in want] == [{**w, "deps": None} for w in got], (
+            want.metadata["sent_id"]
+        )
         assert list(want.metadata.items()) == list(got.metadata.items())
     print("tree.conllu", len(sentences))
 
@@ -145,7 +196,9 @@ def read_json(text):
 for file in ("bio-dev-aligned.amr", "prince-200.gold.amr"):
     source = (DATA / "amr" / file).read_text(encoding="utf-8")
     check_graphs(file, source, read_penman)
-    cells = (json.dumps({"graph": penman.encode(g, model=model)}) + "\n" for g in read_penman(source))
+    cells = (
+        json.dumps({"graph": penman.encode(g, model=model)}) + "\n" for g in read_penman(source)
+    )
     check_graphs(file + ".jsonl", "".join(cells), read_json)
 with gzip.open(DATA / "ud/ewt/train.conllu.gz", "rt", encoding="utf-8") as treebank:
     check_treebank("\n\n".join(treebank.read().split("\n\n")[:1000]) + "\n\n")
