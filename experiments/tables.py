@@ -192,7 +192,7 @@ TABLES = {
     "scan": Table(SCAN, ["right", "around-right"], ["none", "subs_scan", "recombine"]),
     "add-jump": Table(ADD_JUMP, ["add-jump"], ["none", "recombine"]),
     "cogs": Table(COGS, ["cogs"], ["none", "recombine"], details=by_case),
-    "templates": Table(TEMPLATES, ["nlmaps", "smcalflow"], ["none", "recombine"], seeds=3),
+    "templates": Table(TEMPLATES, ["nlmaps", "smcalflow"], ["none", "recombine"]),
     "pick": Table(PICK, ["atis", "nlmaps", "smcalflow"], ["random", "picked"], seeds=3),
     "ellipsis": Table(PMB, ["pmb"], ["none", "vpe_augment"], details=paired),
 }

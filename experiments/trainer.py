@@ -45,9 +45,9 @@ class Budget:
     sample: int = 30_000  # the most new pairs that a rule file gives
     original_share: float = 0.2  # the original pairs are repeated to make up about this much
     finish: float = 0.0  # this share of the steps, at the end, has the original pairs alone
+    dropout: float = 0.25  # a pretrained model keeps its own rate, unless this is 0
     width: int = 64  # this and the rest are for the LSTM alone
     layers: int = 2
-    dropout: float = 0.25
     word_dropout: float = 0.05
 
     def __post_init__(self) -> None:
