@@ -20,6 +20,8 @@ type Regexp struct {
 	bounded *syntax.Prog
 	// needle is in every match. Most texts lack it, and looking for it is far quicker than running the pattern.
 	needle string
+	// signs, unless it is nil, likewise has some bytes, one of which is in every match.
+	signs *byteSet
 }
 
 // Compile compiles a pattern in the syntax of package regexp.
@@ -38,6 +40,9 @@ func Compile(pattern string) (*Regexp, error) {
 		return nil, err
 	}
 	re := &Regexp{standard: standard, needle: needleOf(tree)}
+	if re.needle == "" {
+		re.signs = signsOf(tree)
+	}
 	if hasBoundary(tree) {
 		re.bounded, err = syntax.Compile(tree.Simplify())
 	}
@@ -46,26 +51,6 @@ func Compile(pattern string) (*Regexp, error) {
 
 func hasBoundary(tree *syntax.Regexp) bool {
 	return tree.Op == syntax.OpWordBoundary || tree.Op == syntax.OpNoWordBoundary || slices.ContainsFunc(tree.Sub, hasBoundary)
-}
-
-// needleOf returns a text that every match contains, such as "ing" for [a-z]+ing. It may be empty.
-func needleOf(tree *syntax.Regexp) (longest string) {
-	switch tree.Op {
-	case syntax.OpLiteral:
-		// The replacement character also matches any byte that is not UTF-8.
-		text := string(tree.Rune)
-		if tree.Flags&syntax.FoldCase == 0 && !strings.ContainsRune(text, utf8.RuneError) {
-			return text
-		}
-	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
-		for _, part := range tree.Sub {
-			needle := needleOf(part)
-			if len(needle) > len(longest) {
-				longest = needle
-			}
-		}
-	}
-	return longest
 }
 
 // machineFor returns a machine for the text, or nil if package regexp is right about it.
@@ -78,7 +63,7 @@ func (re *Regexp) machineFor(text string) *machine {
 
 // Matches reports whether the pattern matches somewhere in text.
 func (re *Regexp) Matches(text string) bool {
-	if !strings.Contains(text, re.needle) {
+	if !re.mayMatch(text) {
 		return false
 	}
 	m := re.machineFor(text)
@@ -93,7 +78,7 @@ type Match = []int
 
 // FindAll returns the successive matches in text. An empty one straight after another does not count.
 func (re *Regexp) FindAll(text string) []Match {
-	if !strings.Contains(text, re.needle) {
+	if !re.mayMatch(text) {
 		return nil
 	}
 	m := re.machineFor(text)
